@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { NOTES_REF, noteLine } from "../src/memory/note.js";
-import { addEntries } from "../src/memory/session-edits.js";
+import { NOTES_REF, noteLine } from "../src/model/session/note.js";
+import { addEntries } from "../src/model/session/session-edits.js";
 import type { Bench, Trial } from "./harness.js";
 import { cloneOf, landedSession, type Size, sentence, sourceFile } from "./history.js";
 

@@ -1,11 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Entry, Kind } from "../src/memory/entry.js";
-import { planFold } from "../src/memory/fold-plan.js";
-import { shortHash } from "../src/memory/hash.js";
-import { layoutIn } from "../src/memory/layout.js";
-import type { Session } from "../src/memory/session.js";
-import { addEntries, addProse, newSession } from "../src/memory/session-edits.js";
+import type { Entry, Kind } from "../src/model/entry/entry.js";
+import { layoutIn } from "../src/model/layout.js";
+import type { Session } from "../src/model/session/session.js";
+import { addEntries, addProse, newSession } from "../src/model/session/session-edits.js";
+import { planFold } from "../src/model/shared/fold-plan.js";
+import { shortHash } from "../src/text/hash.js";
 import type { Bench } from "./harness.js";
 
 export interface Size {

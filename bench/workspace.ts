@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { planFold } from "../src/memory/fold-plan.js";
-import { layoutIn } from "../src/memory/layout.js";
+import { layoutIn } from "../src/model/layout.js";
+import { planFold } from "../src/model/shared/fold-plan.js";
 import type { Bench, Trial } from "./harness.js";
 import { LARGE, landedSession, type Size, sentence } from "./history.js";
 

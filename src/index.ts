@@ -1,28 +1,33 @@
+export type { Patch } from "./curation/document/patch.js";
+export type { Delivery } from "./delivery/judging/verdict.js";
 export { createEnv, type Env, type Progress } from "./env.js";
 export { type ErrorCode, MemnyxError } from "./errors.js";
-export type { Patch } from "./memory/curation/patch.js";
-export type { Delivery } from "./memory/delivery.js";
-export type { Digest, DigestEntry } from "./memory/digest.js";
-export type { Drift } from "./memory/drift.js";
-export type { Decay, Kind } from "./memory/entry.js";
-export type { Finding, Severity } from "./memory/finding.js";
-export type { State } from "./memory/marker.js";
-export type { Authority, Identity } from "./memory/roster.js";
+export type { Drift } from "./freshness/drift.js";
+export type { SectionPolicies, SectionPolicy } from "./merge/basics/policies.js";
+export type {
+  Conflict,
+  ConflictReason,
+  ConflictStyle,
+  MergeOptions,
+  MergeResult,
+  Side,
+} from "./merge/basics/result.js";
 export { merge } from "./merge/merge.js";
-export type { SectionPolicies, SectionPolicy } from "./merge/policies.js";
-export type { Conflict, ConflictReason, ConflictStyle, MergeOptions, MergeResult, Side } from "./merge/result.js";
+export type { Decay, Kind } from "./model/entry/entry.js";
+export type { Finding, Severity } from "./model/finding.js";
+export type { Authority, Identity } from "./model/roster.js";
+export type { Digest, DigestEntry } from "./model/session/digest.js";
+export type { State } from "./model/session/marker.js";
 export { type AbandonResult, abandon } from "./operations/abandon.js";
 export { type AuditOptions, type AuditResult, audit } from "./operations/audit.js";
 export { type BriefOptions, type BriefResult, brief } from "./operations/brief.js";
-export { type CheckOptions, type CheckResult, check } from "./operations/check/check.js";
+export { type CheckOptions, type CheckResult, check } from "./operations/check.js";
 export { type CheckpointOptions, type CheckpointResult, checkpoint } from "./operations/checkpoint.js";
 export { type FinalizeOptions, type FinalizeResult, finalize } from "./operations/finalize.js";
 export { type FoldOptions, type FoldResult, fold } from "./operations/fold.js";
 export { type ForgetOptions, type ForgetResult, forget } from "./operations/forget.js";
 export { type MergeFileOptions, type MergeFileResult, mergeFile } from "./operations/merge-file.js";
-export { type RebuildNotesResult, rebuildNotes } from "./operations/notes/rebuild.js";
-export { type SyncNotesOptions, type SyncNotesResult, syncNotes } from "./operations/notes/sync.js";
-export type { SessionOptions, WriteOptions } from "./operations/options.js";
+export { type RebuildNotesResult, rebuildNotes } from "./operations/rebuild-notes.js";
 export { type RecalledEntry, type RecallOptions, type RecallResult, recall } from "./operations/recall.js";
 export { type ReconcileOptions, type ReconcileResult, reconcile } from "./operations/reconcile.js";
 export { type RememberOptions, type RememberResult, remember } from "./operations/remember.js";
@@ -30,12 +35,14 @@ export { type Rescued, type RescueOptions, type RescueResult, rescue } from "./o
 export { type SourcesOptions, type SourcesResult, sources } from "./operations/sources.js";
 export { type StartOptions, type StartResult, start } from "./operations/start.js";
 export { type SessionStatus, type StatusOptions, type StatusResult, status } from "./operations/status.js";
+export { type SyncNotesOptions, type SyncNotesResult, syncNotes } from "./operations/sync-notes.js";
 export { type WhyOptions, type WhyResult, type WhySession, why } from "./operations/why.js";
 export { type WorkstreamsResult, workstreams } from "./operations/workstreams.js";
-export type { ChangeReport } from "./setup/changes.js";
+export type { SessionOptions, WriteOptions } from "./project/options.js";
 export { type DoctorOptions, type DoctorResult, doctor } from "./setup/doctor.js";
 export { init, type SetupResult } from "./setup/init.js";
-export type { InitOptions } from "./setup/step.js";
+export type { ChangeReport } from "./setup/plan/changes.js";
+export type { InitOptions } from "./setup/plan/step.js";
 export { type UninstallOptions, uninstall } from "./setup/uninstall.js";
 export {
   addProject,
@@ -45,4 +52,4 @@ export {
   removeProject,
   updateProject,
   type WorkspaceResult,
-} from "./setup/workspace.js";
+} from "./setup/workspace/commands.js";

@@ -1,6 +1,6 @@
 import { basename, isAbsolute, join } from "node:path";
 import type { Env } from "../env.js";
-import { slugify } from "../memory/naming.js";
+import { slugify } from "../model/naming.js";
 import { isFolder, listFolder, readJson } from "../store/files.js";
 import { claudeHome, claudeProjectName } from "./transcripts.js";
 

@@ -1,42 +1,42 @@
-import type { CommandTable } from "./command.js";
+import type { CommandTable } from "./terminal/command.js";
 
 const workspace = (name: "init" | "add" | "update" | "remove" | "list") => async () => ({
-  command: (await import("./commands/workspace.js"))[name],
+  command: (await import("./setting-up/workspace.js"))[name],
 });
 
 /** The commands, under the headings that `--help` shows. */
 export const COMMAND_GROUPS: Record<string, CommandTable> = {
   "Setting up": {
-    init: () => import("./commands/init.js"),
-    uninstall: () => import("./commands/uninstall.js"),
-    doctor: () => import("./commands/doctor.js"),
+    init: () => import("./setting-up/init.js"),
+    uninstall: () => import("./setting-up/uninstall.js"),
+    doctor: () => import("./setting-up/doctor.js"),
   },
   Recording: {
-    start: () => import("./commands/start.js"),
-    remember: () => import("./commands/remember.js"),
-    checkpoint: () => import("./commands/checkpoint.js"),
-    finalize: () => import("./commands/finalize.js"),
-    abandon: () => import("./commands/abandon.js"),
+    start: () => import("./recording/start.js"),
+    remember: () => import("./recording/remember.js"),
+    checkpoint: () => import("./recording/checkpoint.js"),
+    finalize: () => import("./recording/finalize.js"),
+    abandon: () => import("./recording/abandon.js"),
   },
   Reading: {
-    brief: () => import("./commands/brief.js"),
-    recall: () => import("./commands/recall.js"),
-    sources: () => import("./commands/sources.js"),
+    brief: () => import("./reading/brief.js"),
+    recall: () => import("./reading/recall.js"),
+    sources: () => import("./reading/sources.js"),
   },
   Delivering: {
-    status: () => import("./commands/status.js"),
-    rescue: () => import("./commands/rescue.js"),
-    fold: () => import("./commands/fold.js"),
-    check: () => import("./commands/check.js"),
-    why: () => import("./commands/why.js"),
-    "notes sync": () => import("./commands/notes-sync.js"),
-    "notes rebuild": () => import("./commands/notes-rebuild.js"),
-    forget: () => import("./commands/forget.js"),
+    status: () => import("./delivering/status.js"),
+    rescue: () => import("./delivering/rescue.js"),
+    fold: () => import("./delivering/fold.js"),
+    check: () => import("./delivering/check.js"),
+    why: () => import("./reading/why.js"),
+    "notes sync": () => import("./delivering/notes-sync.js"),
+    "notes rebuild": () => import("./delivering/notes-rebuild.js"),
+    forget: () => import("./recording/forget.js"),
   },
   Curating: {
-    reconcile: () => import("./commands/reconcile.js"),
-    audit: () => import("./commands/audit.js"),
-    "merge-file": () => import("./commands/merge-file.js"),
+    reconcile: () => import("./curating/reconcile.js"),
+    audit: () => import("./curating/audit.js"),
+    "merge-file": () => import("./curating/merge-file.js"),
   },
   Workspaces: {
     "workspace init": workspace("init"),
@@ -46,7 +46,7 @@ export const COMMAND_GROUPS: Record<string, CommandTable> = {
     "workspace list": workspace("list"),
   },
   "For agents and hooks": {
-    mcp: () => import("./commands/mcp.js"),
-    hook: () => import("./commands/hook.js"),
+    mcp: () => import("./entry-points/mcp.js"),
+    hook: () => import("./entry-points/hook.js"),
   },
 };

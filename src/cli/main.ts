@@ -3,10 +3,10 @@ import { isatty } from "node:tty";
 import { CommanderError } from "commander";
 import { createEnv } from "../env.js";
 import { type ErrorCode, MemnyxError, systemCode, toMemnyxError } from "../errors.js";
-import { EXIT } from "./command.js";
 import { commandName, selectCommand } from "./program.js";
-import { terminalProgress } from "./progress.js";
-import { print, printJson } from "./streams.js";
+import { EXIT } from "./terminal/command.js";
+import { terminalProgress } from "./terminal/progress.js";
+import { print, printJson } from "./terminal/streams.js";
 
 const EXIT_CODES: Partial<Record<ErrorCode, number>> = { usage: EXIT.usage, "cannot-tell": EXIT.cannotTell };
 

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Command as Parser, Option as ParserOption } from "commander";
 import { VERSION } from "../build-info.js";
-import type { Command, Option } from "./command.js";
 import { COMMAND_GROUPS } from "./commands.js";
+import type { Command, Option } from "./terminal/command.js";
 
 export interface Selection {
   command: Command;

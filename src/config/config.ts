@@ -1,4 +1,4 @@
-import type { SectionPolicy } from "../merge/policies.js";
+import type { SectionPolicy } from "../merge/basics/policies.js";
 
 /** `.memnyxrc` with its defaults filled in. `.memnyxrc.example` explains each key. */
 export interface Config {

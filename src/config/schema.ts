@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { validate } from "../memory/validate.js";
+import { validate } from "../model/validate.js";
 import type { Config } from "./config.js";
 
 const text = z.string().check(z.minLength(1));

@@ -1,5 +1,5 @@
-import type { Finding } from "../memory/finding.js";
-import { shortHash } from "../memory/hash.js";
+import type { Finding } from "../model/finding.js";
+import { shortHash } from "../text/hash.js";
 
 /** A finding as a GitHub Actions workflow command: one line, whatever its text holds. */
 export function annotation({ rule, severity, path, line, message, hint }: Finding): string {

@@ -1,4 +1,3 @@
-import type { History } from "../memory/curation/bootstrap.js";
 import { literal } from "./history.js";
 import { listRemotes } from "./refs.js";
 import type { Repository } from "./repository.js";
@@ -63,4 +62,16 @@ export function readHistory({ git, head, branch, commonDir }: Repository): Histo
 export function unchangedSince({ git, head }: Repository, path: string): string | undefined {
   if (!head || git.run(["status", "--porcelain", "--", literal(path)]) !== "") return undefined;
   return git.run(["log", "-1", "--no-notes", "--format=%cs", head, "--", literal(path)]) || undefined;
+}
+
+export interface History {
+  branch: string | undefined;
+  /** Without credentials. */
+  remote: string | undefined;
+  /** YYYY-MM-DD. */
+  started: string | undefined;
+  /** The one with most commits first. */
+  authors: string[];
+  /** The subjects of the last few, newest first. */
+  commits: string[];
 }

@@ -1,4 +1,4 @@
-import type { Change, Commit } from "../memory/commit-graph.js";
+import type { Change, Commit } from "./commit-graph.js";
 import type { CommitReader } from "./run.js";
 import { fields, type Git } from "./run.js";
 

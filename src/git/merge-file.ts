@@ -1,6 +1,6 @@
 import { MemnyxError } from "../errors.js";
-import type { ConflictStyle, MergeOptions } from "../merge/result.js";
-import type { Three } from "../merge/three-way.js";
+import type { ConflictStyle, MergeOptions } from "../merge/basics/result.js";
+import type { Three } from "../merge/basics/three-way.js";
 import { type Git, gitFailure } from "./run.js";
 
 export const CONFLICT_STYLES: readonly ConflictStyle[] = ["merge", "diff3", "zdiff3"];

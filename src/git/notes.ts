@@ -1,4 +1,4 @@
-import { linesOfNote, NOTES_REF, notePath } from "../memory/note.js";
+import { linesOfNote, NOTES_REF, notePath } from "../model/session/note.js";
 import { filesBeyond, isAncestor } from "./history.js";
 import { readBlobs, readObjects } from "./objects.js";
 import { fields, type Git, gitFailure } from "./run.js";

@@ -1,5 +1,5 @@
-import type { Span } from "../memory/commit-graph.js";
-import { shortHash } from "../memory/hash.js";
+import { shortHash } from "../text/hash.js";
+import type { Span } from "./commit-graph.js";
 import type { Git } from "./run.js";
 
 export interface Patch {

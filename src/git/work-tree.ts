@@ -1,4 +1,4 @@
-import { count } from "../memory/text.js";
+import { count } from "../text/text.js";
 import { literal } from "./history.js";
 import { type CommitReader, fields, type Git } from "./run.js";
 

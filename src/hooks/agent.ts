@@ -4,10 +4,10 @@ import { callerVariables, startReply } from "../agents/reply.js";
 import type { Env } from "../env.js";
 import { type ErrorCode, MemnyxError, toMemnyxError } from "../errors.js";
 import { findRepository } from "../git/repository.js";
-import { oneLine, shorten } from "../memory/text.js";
 import { isFolder, readText } from "../store/files.js";
 import { isInside, pathWithin } from "../store/paths.js";
 import { recordHookFault, stateDirOf } from "../store/state.js";
+import { oneLine, shorten } from "../text/text.js";
 
 /** memnyx is off there, or the agent has a choice to make that no hook can make for it. */
 const NOT_FAULTS: readonly ErrorCode[] = ["not-a-repository", "not-opted-in", "ambiguous"];

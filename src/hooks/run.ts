@@ -1,25 +1,25 @@
 import { readFileSync, writeSync } from "node:fs";
+import { afterCheckout } from "../delivery/git-hooks/after-checkout.js";
+import { beforePush } from "../delivery/git-hooks/before-push.js";
+import type { HookOutcome } from "../delivery/git-hooks/outcome.js";
 import { createEnv, type Env } from "../env.js";
 import { toMemnyxError } from "../errors.js";
 import { findRepository, type Repository, repositoryFrom } from "../git/repository.js";
-import { oneLine, printable } from "../memory/text.js";
-import { afterCheckout } from "../operations/git-hooks/after-checkout.js";
-import { beforePush } from "../operations/git-hooks/before-push.js";
-import type { HookOutcome } from "../operations/git-hooks/outcome.js";
-import { type Project, projectIn } from "../operations/project.js";
+import { type Scope, scopeIn } from "../project/scope.js";
 import { recordHookFault, stateDirOf } from "../store/state.js";
+import { oneLine, printable } from "../text/text.js";
 
-const GIT_HOOKS: Record<string, (project: Project, args: string[]) => Promise<HookOutcome>> = {
-  "post-checkout": (project, [previous = "", , , lastMove = ""]) => afterCheckout(project, previous, lastMove),
-  "pre-push": (project, [remote = "origin"]) => prePush(project, remote),
-  "post-merge": async (project) => (await import("../operations/git-hooks/after-merge.js")).afterMerge(project),
+const GIT_HOOKS: Record<string, (scope: Scope, args: string[]) => Promise<HookOutcome>> = {
+  "post-checkout": (scope, [previous = "", , , lastMove = ""]) => afterCheckout(scope, previous, lastMove),
+  "pre-push": (scope, [remote = "origin"]) => prePush(scope, remote),
+  "post-merge": async (scope) => (await import("../delivery/git-hooks/after-merge.js")).afterMerge(scope),
 };
 
-async function prePush(project: Project, remote: string): Promise<HookOutcome> {
-  const outcome = await beforePush(project, remote, readFileSync(0, "utf8"));
-  if (outcome.stop || project.local || !project.config.notes.push) return outcome;
-  const { syncBeforePush } = await import("../operations/notes/sync.js");
-  return { lines: [...outcome.lines, ...syncBeforePush(project, remote)] };
+async function prePush(scope: Scope, remote: string): Promise<HookOutcome> {
+  const outcome = await beforePush(scope, remote, readFileSync(0, "utf8"));
+  if (outcome.stop || scope.local || !scope.config.notes.push) return outcome;
+  const { syncBeforePush } = await import("../operations/sync-notes.js");
+  return { lines: [...outcome.lines, ...syncBeforePush(scope, remote)] };
 }
 
 export function isGitHook(name: string): boolean {
@@ -38,7 +38,7 @@ export async function runGitHook(
   let repository: Repository | undefined;
   try {
     repository = repositoryFrom(env.variables.MEMNYX_PLACES?.split("\n") ?? [], env) ?? findRepository(env);
-    const outcome = repository && (await GIT_HOOKS[name]?.(await projectIn(repository, env), args));
+    const outcome = repository && (await GIT_HOOKS[name]?.(await scopeIn(repository, env), args));
     for (const line of outcome?.lines ?? []) say(line);
     return outcome?.stop ?? false;
   } catch (thrown) {

@@ -6,7 +6,7 @@ import * as z from "zod/mini";
 import { VERSION } from "../build-info.js";
 import type { Env } from "../env.js";
 import { toMemnyxError } from "../errors.js";
-import { printable } from "../memory/text.js";
+import { printable } from "../text/text.js";
 import { guessWarnings, presentFolder, requireFolder, withoutAgentSession } from "./place.js";
 import { optional, type Tool } from "./tool.js";
 import { TOOLS } from "./tools.js";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { patchSchema } from "../memory/curation/patch-schema.js";
-import { DECAYS, KIND_NAMES } from "../memory/entry.js";
+import { patchSchema } from "../curation/patch/patch-schema.js";
+import { DECAYS, KIND_NAMES } from "../model/entry/entry.js";
 import { brief } from "../operations/brief.js";
 import { checkpoint } from "../operations/checkpoint.js";
 import { finalize } from "../operations/finalize.js";

@@ -1,12 +1,12 @@
 import { findFrontMatter } from "../markdown/document.js";
-import { stampedIds } from "../memory/entry-syntax.js";
-import { laterState, STATES } from "../memory/marker.js";
-import { runsOf } from "./align.js";
+import { stampedIds } from "../model/entry/entry-syntax.js";
+import { laterState, STATES } from "../model/session/marker.js";
+import { runsOf } from "./basics/align.js";
+import { mergeLines } from "./basics/line-merge.js";
+import { linesOf, mapThree, type Piece, pick, SIDES, type Three } from "./basics/three-way.js";
 import type { Context } from "./combining/block-merge.js";
-import { mergeLines } from "./line-merge.js";
 import { laterLine, laterSide } from "./matching/snapshots.js";
 import { findDate } from "./parts/dates.js";
-import { linesOf, mapThree, type Piece, pick, SIDES, type Three } from "./three-way.js";
 import { readList } from "./yaml-list.js";
 
 // Front matter is merged as text, key by key, so that it need not be valid YAML and no value is written anew.

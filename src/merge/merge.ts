@@ -1,13 +1,13 @@
+import { mergeLines, mergeLinesCleanly } from "./basics/line-merge.js";
+import { writePieces } from "./basics/markers.js";
+import type { MergeOptions, MergeResult } from "./basics/result.js";
+import { applyForm, inOneForm } from "./basics/text-form.js";
+import { type Dispute, isDispute, mapThree, type Piece, pick, type Three } from "./basics/three-way.js";
 import { mergeTrees, type TreeContext } from "./combining/tree-merge.js";
 import { fieldsOf, mergeFrontMatter, removedEntries, splitFrontMatter } from "./front-matter.js";
-import { mergeLines, mergeLinesCleanly } from "./line-merge.js";
-import { writePieces } from "./markers.js";
-import type { MergeOptions, MergeResult } from "./result.js";
 import { furtherCopy, settleAnchor, settleMarker } from "./session-copies.js";
-import { applyForm, inOneForm } from "./text-form.js";
-import { type Dispute, isDispute, mapThree, type Piece, pick, type Three } from "./three-way.js";
 
-export type { Conflict, MergeOptions, MergeResult } from "./result.js";
+export type { Conflict, MergeOptions, MergeResult } from "./basics/result.js";
 
 /** Merges two versions of a Markdown file that both came from `base`, which is empty if both sides added the file. */
 export function merge(base: string, ours: string, theirs: string, options: MergeOptions = {}): MergeResult {

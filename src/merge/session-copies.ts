@@ -1,6 +1,6 @@
-import { STATES } from "../memory/marker.js";
-import type { Side } from "./result.js";
-import { isDispute, otherSide, type Piece, SIDES, type Three } from "./three-way.js";
+import { STATES } from "../model/session/marker.js";
+import type { Side } from "./basics/result.js";
+import { isDispute, otherSide, type Piece, SIDES, type Three } from "./basics/three-way.js";
 import { readList } from "./yaml-list.js";
 
 // A stacked branch, or one that was squashed and went on, has an outdated copy of a session. What memnyx itself

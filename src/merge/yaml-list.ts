@@ -1,4 +1,4 @@
-import { linesOf } from "./three-way.js";
+import { linesOf } from "./basics/three-way.js";
 
 interface Item {
   /** As it is written, quotes included. */

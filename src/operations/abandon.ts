@@ -1,20 +1,21 @@
+import { commitSessions, ownDestination } from "../delivery/commit-sessions.js";
+import { branchOf } from "../delivery/judging/subjects.js";
+import { survey } from "../delivery/judging/survey.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { readFileAt } from "../git/objects.js";
-import { updateMarker } from "../memory/session-edits.js";
+import { updateMarker } from "../model/session/session-edits.js";
+import { openScope } from "../project/open.js";
+import type { SessionOptions } from "../project/options.js";
+import { newRecord, withSession } from "../project/records.js";
+import { journalWarnings, placeOf, projectRefs, type Scope, withScopeLock } from "../project/scope.js";
+import { readSessionFile } from "../project/session-files.js";
+import { findCurrent } from "../sessions/current.js";
+import { findNamed, matchId, unknownSession } from "../sessions/find.js";
+import { describeProblem, noticeEdits } from "../sessions/notice.js";
+import { homeOf, saveSession, track } from "../sessions/save.js";
+import { shelve } from "../sessions/shelve.js";
 import type { SessionRecord } from "../store/journal.js";
-import { commitSessions, ownDestination } from "./delivery/commit-sessions.js";
-import { branchOf } from "./delivery/subjects.js";
-import { survey } from "./delivery/survey.js";
-import type { SessionOptions } from "./options.js";
-import { journalWarnings, type Project, placeOf, projectRefs, withProjectLock } from "./project.js";
-import { openScope } from "./scope.js";
-import { findCurrent } from "./sessions/current.js";
-import { findNamed, matchId, unknownSession } from "./sessions/find.js";
-import { describeProblem, noticeEdits } from "./sessions/notice.js";
-import { homeOf, newRecord, saveSession, track, withSession } from "./sessions/save.js";
-import { readSessionFile } from "./sessions/session-files.js";
-import { shelve } from "./sessions/shelve.js";
 
 export interface AbandonResult {
   session: string;
@@ -27,24 +28,24 @@ export interface AbandonResult {
 
 /** Gives a session up: nothing warns about it, rescues it or folds it any more. */
 export async function abandon(env: Env, options: SessionOptions = {}): Promise<AbandonResult> {
-  const project = await openScope(env, { ...options, anywhere: true });
-  const { journal, repository } = project;
-  return withProjectLock(project, async () => {
+  const scope = await openScope(env, { ...options, anywhere: true });
+  const { journal, repository } = scope;
+  return withScopeLock(scope, async () => {
     const wanted = options.session || env.variables.MEMNYX_SESSION;
-    const found = wanted ? await findAnywhere(project, wanted) : await findHere(project);
-    if (!found) return abandonOpening(project, wanted);
+    const found = wanted ? await findAnywhere(scope, wanted) : await findHere(scope);
+    if (!found) return abandonOpening(scope, wanted);
 
-    const home = homeOf(project, found);
-    const problems = home ? await noticeEdits(project, home, [found]) : [];
-    const { record, session: before } = track(project, journal.get(found.id) ?? found);
+    const home = homeOf(scope, found);
+    const problems = home ? await noticeEdits(scope, home, [found]) : [];
+    const { record, session: before } = track(scope, journal.get(found.id) ?? found);
     const session = updateMarker(before, { state: "abandoned" });
     const result = {
       session: record.id,
       entries: session.entries.length,
       commit: null,
-      warnings: [...problems.map(describeProblem), ...journalWarnings(project)],
+      warnings: [...problems.map(describeProblem), ...journalWarnings(scope)],
     };
-    if (!home || problems.length > 0 || readSessionFile(project, record.id, home) === undefined) {
+    if (!home || problems.length > 0 || readSessionFile(scope, record.id, home) === undefined) {
       journal.save({ ...withSession(record, session), closedAs: "abandoned" });
       return result;
     }
@@ -52,18 +53,18 @@ export async function abandon(env: Env, options: SessionOptions = {}): Promise<A
     const isCommittedHere =
       home === repository && readFileAt(repository.git, repository.head, session.path) !== undefined;
     if (!isCommittedHere) {
-      saveSession(project, { record, session });
-      shelve(project, record.id, "abandoned");
+      saveSession(scope, { record, session });
+      shelve(scope, record.id, "abandoned");
       return result;
     }
-    const destination = ownDestination(project, projectRefs(project), record, "git memnyx abandon");
-    const { commit } = await commitSessions(project, destination, [{ record, session }], "abandon");
+    const destination = ownDestination(scope, projectRefs(scope), record, "git memnyx abandon");
+    const { commit } = await commitSessions(scope, destination, [{ record, session }], "abandon");
     return { ...result, commit: commit ?? null };
   });
 }
 
-async function findHere(project: Project): Promise<SessionRecord | undefined> {
-  const current = await findCurrent(project, undefined);
+async function findHere(scope: Scope): Promise<SessionRecord | undefined> {
+  const current = await findCurrent(scope, undefined);
   if (current.found) return current.found.record;
   // Giving up finished work is a choice that must name it.
   if (!current.predecessor) return undefined;
@@ -71,10 +72,10 @@ async function findHere(project: Project): Promise<SessionRecord | undefined> {
   throw new MemnyxError("no-session", "No session is open here.", hint);
 }
 
-async function findAnywhere(project: Project, wanted: string): Promise<SessionRecord | undefined> {
-  const known = await findNamed(project, wanted);
-  if (known || project.layout.inFolder) return known;
-  const { sessions, snapshot } = await survey(project);
+async function findAnywhere(scope: Scope, wanted: string): Promise<SessionRecord | undefined> {
+  const known = await findNamed(scope, wanted);
+  if (known || scope.layout.inFolder) return known;
+  const { sessions, snapshot } = await survey(scope);
   const id = matchId(
     wanted,
     sessions.map(({ session }) => session.id),
@@ -92,15 +93,15 @@ async function findAnywhere(project: Project, wanted: string): Promise<SessionRe
   return newRecord(opening, session, snapshot.defaultCommits[0]);
 }
 
-function abandonOpening(project: Project, wanted: string | undefined): AbandonResult {
-  const { journal } = project;
+function abandonOpening(scope: Scope, wanted: string | undefined): AbandonResult {
+  const { journal } = scope;
   const id =
     wanted &&
     matchId(
       wanted,
       journal.openings().map((opening) => opening.id),
     );
-  const opening = wanted ? journal.openings().find((one) => one.id === id) : journal.opening(placeOf(project));
+  const opening = wanted ? journal.openings().find((one) => one.id === id) : journal.opening(placeOf(scope));
   if (wanted && !opening) throw unknownSession(wanted);
   if (!opening)
     throw new MemnyxError("no-session", "No session is open here.", "Name one: `git memnyx status` lists them.");

@@ -1,13 +1,13 @@
+import { duplicates, oversized, secretsIn, staleCitations, staleStatuses } from "../curation/audit/content.js";
+import { readAllMemory } from "../curation/audit/documents.js";
+import { type Fixable, type Remedy, warning } from "../curation/audit/findings.js";
+import { brokenLinks, completedByUser, completedInProject, sessionDumps } from "../curation/audit/leftovers.js";
+import { sessionFindings } from "../curation/audit/sessions.js";
+import { openSite, pathFrom, type Site, siteOfScope, withSiteLock } from "../curation/site/site.js";
 import { type Env, withProgress } from "../env.js";
-import type { Finding } from "../memory/finding.js";
-import { duplicates, oversized, secretsIn, staleCitations, staleStatuses } from "./audit/content.js";
-import { readAllMemory } from "./audit/documents.js";
-import { type Fixable, type Remedy, warning } from "./audit/findings.js";
-import { brokenLinks, completedByUser, completedInProject, sessionDumps } from "./audit/leftovers.js";
-import { sessionFindings } from "./audit/sessions.js";
-import type { WriteOptions } from "./options.js";
-import { openSite, pathFrom, type Site, siteOfScope, withSiteLock } from "./reconcile/site.js";
-import { acrossScopes } from "./scope.js";
+import type { Finding } from "../model/finding.js";
+import { acrossScopes } from "../project/open.js";
+import type { WriteOptions } from "../project/options.js";
 
 export interface AuditOptions extends WriteOptions {
   /** Offers each clean-up. */
@@ -49,7 +49,7 @@ export async function audit(env: Env, options: AuditOptions = {}): Promise<Audit
   }
   const settleAll = async (own: Site) => settle(own, await examine(own));
   if (top) {
-    const { warnings } = await acrossScopes(top, async (scope) => settleAll(await siteOfScope(scope)));
+    const { warnings } = await acrossScopes(top, async (one) => settleAll(await siteOfScope(one)));
     result.findings.push(...warnings.map((message) => warning("unreadable", null, null, message, "")));
   } else await settleAll(site);
   await settle(site, completedByUser(site));
@@ -57,7 +57,7 @@ export async function audit(env: Env, options: AuditOptions = {}): Promise<Audit
 }
 
 async function examine(site: Site): Promise<Fixable[]> {
-  const ofSessions = site.project ? await sessionFindings(site.project) : [];
+  const ofSessions = site.scope ? await sessionFindings(site.scope) : [];
   const memory = await readAllMemory(site);
   const found = [
     ...ofSessions,

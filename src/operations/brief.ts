@@ -1,33 +1,33 @@
 import { callerFrom } from "../agents/caller.js";
+import type { BriefContext, SectionWriter, Visit } from "../brief/parts/context.js";
+import { type BriefSection, fitBrief } from "../brief/parts/layout.js";
+import { selectEntries } from "../brief/parts/selection.js";
+import { documentSections } from "../brief/sections/documents.js";
+import { backgroundSections, leadingSections } from "../brief/sections/entries.js";
+import { headOf } from "../brief/sections/head.js";
+import { chainSections, lastSessionSections } from "../brief/sections/history.js";
+import { interruptedSections } from "../brief/sections/interrupted.js";
+import { preflightSections } from "../brief/sections/preflight.js";
+import { touchchainSections } from "../brief/sections/touchchain.js";
+import { itemIds, workstreamSections } from "../brief/sections/workstreams.js";
 import type { Env } from "../env.js";
-import { type BriefSection, fitBrief } from "../memory/brief-layout.js";
-import { fingerprintOf, type Loaded, loadedOf } from "../memory/fingerprint.js";
-import { type SessionSummary, sourceOf } from "../memory/known.js";
-import type { Memory } from "../memory/memory.js";
-import { type Identity, withoutGreeting } from "../memory/roster.js";
-import { isSameItem } from "../memory/workstream.js";
+import { fingerprintOf, type Loaded, loadedOf } from "../freshness/fingerprint.js";
+import { addLoaded } from "../freshness/loaded.js";
+import { doubtsAbout } from "../freshness/staleness.js";
+import { type Identity, withoutGreeting } from "../model/roster.js";
+import { isSameItem } from "../model/shared/workstream.js";
+import { requireCount } from "../project/limits.js";
+import { openScope } from "../project/open.js";
+import { identityOf } from "../roster/identity.js";
+import { type SessionSummary, sourceOf } from "../search/known.js";
+import type { Memory } from "../search/memory.js";
+import { readMemory } from "../sources/all.js";
+import { hostedMemory } from "../sources/hosted.js";
+import { branchChanges } from "../sources/reading/changes.js";
+import { beginReading, keepEditsSeen, type Reading } from "../sources/reading/reading.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
-import { addLoaded } from "../store/loaded.js";
 import { cacheDirOf } from "../store/state.js";
-import { branchChanges } from "./reading/changes.js";
-import { claimsOn } from "./reading/claims.js";
-import { identityOf } from "./reading/identity.js";
-import { requireCount } from "./reading/limits.js";
-import { readMemory } from "./reading/memory.js";
-import { beginReading, keepEditsSeen, type Reading } from "./reading/reading.js";
-import type { BriefContext, SectionWriter, Visit, Work } from "./reading/sections/context.js";
-import { documentSections } from "./reading/sections/documents.js";
-import { backgroundSections, leadingSections } from "./reading/sections/entries.js";
-import { headOf } from "./reading/sections/head.js";
-import { chainSections, lastSessionSections } from "./reading/sections/history.js";
-import { interruptedSections } from "./reading/sections/interrupted.js";
-import { preflightSections } from "./reading/sections/preflight.js";
-import { selectEntries } from "./reading/sections/selection.js";
-import { touchchainSections } from "./reading/sections/touchchain.js";
-import { itemIds, workstreamSections } from "./reading/sections/workstreams.js";
-import { hostedMemory } from "./reading/sources/hosted.js";
-import { doubtsAbout } from "./reading/staleness.js";
-import { openScope } from "./scope.js";
+import { type Assignment, claimsOn } from "../workstreams/claims.js";
 
 export interface BriefOptions {
   /** What the reader is about to do. Default: the goal of the open session. */
@@ -70,12 +70,12 @@ const SECTIONS: readonly SectionWriter[] = [
 /** What to know now. It writes nothing to the work tree. */
 export async function brief(env: Env, options: BriefOptions = {}): Promise<BriefResult> {
   requireCount("budget", options.budget);
-  const project = await openScope(env, { anywhere: true });
-  const reading = beginReading(project);
+  const scope = await openScope(env, { anywhere: true });
+  const reading = beginReading(scope);
   const { loaded, work: _, ...result } = await writeBrief(reading, options);
   await keepEditsSeen(reading);
   const caller = callerFrom(env.variables)?.sessionId;
-  if (caller) addLoaded(cacheDirOf(project), caller, loaded);
+  if (caller) addLoaded(cacheDirOf(scope), caller, loaded);
   return result;
 }
 
@@ -83,7 +83,7 @@ export async function writeBrief(
   reading: Reading,
   options: BriefOptions,
   visit?: Visit,
-): Promise<BriefResult & { loaded: Loaded; work: Work | undefined }> {
+): Promise<BriefResult & { loaded: Loaded; work: Assignment | undefined }> {
   const context = await gatherContext(reading, options, visit);
   const { memory, budget, session, identity } = context;
   const sections: BriefSection[] = [];
@@ -102,18 +102,18 @@ export async function writeBrief(
     loaded,
     work: context.work,
     warnings: [
-      ...new Set([...(reading.project.placement?.warnings ?? []), ...memory.warnings, ...reading.files.warnings]),
+      ...new Set([...(reading.scope.placement?.warnings ?? []), ...memory.warnings, ...reading.files.warnings]),
     ],
   };
 }
 
 async function workspaceSections(context: BriefContext): Promise<BriefSection[]> {
-  const { placement } = context.reading.project;
-  return placement ? (await import("./workspace/recap.js")).recapSections(context, placement) : [];
+  const { placement } = context.reading.scope;
+  return placement ? (await import("../brief/sections/workspace.js")).recapSections(context, placement) : [];
 }
 
 async function gatherContext(reading: Reading, options: BriefOptions, visit: Visit | undefined): Promise<BriefContext> {
-  const { env, config, repository } = reading.project;
+  const { env, config, repository } = reading.scope;
   const budget = options.budget ?? Math.floor(config.brief.budget);
   const record = currentRecord(reading, visit?.session);
   const session = record && (await summaryOf(reading, record));
@@ -145,7 +145,7 @@ async function workOf(
   reading: Reading,
   memory: Memory,
   { id, workstream, item }: SessionSummary,
-): Promise<Work | undefined> {
+): Promise<Assignment | undefined> {
   if (!workstream) return undefined;
   const items = memory.workstreams.find(({ slug }) => slug === workstream)?.items ?? [];
   const others = (await claimsOn(reading, memory, workstream)).filter(({ session }) => session !== id);
@@ -153,11 +153,8 @@ async function workOf(
 }
 
 /** Chosen as the writing commands choose, but that several candidates are no error: there is then none. */
-export function currentRecord(
-  { project, records, here }: Reading,
-  named: string | undefined,
-): SessionRecord | undefined {
-  const { variables } = project.env;
+export function currentRecord({ scope, records, here }: Reading, named: string | undefined): SessionRecord | undefined {
+  const { variables } = scope.env;
   const wanted = named ?? variables.MEMNYX_SESSION;
   const caller = callerFrom(variables)?.sessionId ?? "";
   const open = records.filter(({ state }) => state === "open");
@@ -166,15 +163,12 @@ export function currentRecord(
     open.filter(({ id }) => wanted && id.includes(wanted)),
     atHome.filter(({ callers }) => callers.includes(caller)),
     // Many agents share a folder.
-    atHome.filter(({ callers }) => !(project.layout.inFolder && caller && callers.length > 0)),
+    atHome.filter(({ callers }) => !(scope.layout.inFolder && caller && callers.length > 0)),
   ];
   return choices.find(({ length }) => length === 1)?.[0];
 }
 
-async function summaryOf(
-  { project, files }: Reading,
-  { id, text }: SessionRecord,
-): Promise<SessionSummary | undefined> {
-  const [parsed] = await files.parse([{ path: project.layout.session(id), format: "session", text }]);
+async function summaryOf({ scope, files }: Reading, { id, text }: SessionRecord): Promise<SessionSummary | undefined> {
+  const [parsed] = await files.parse([{ path: scope.layout.session(id), format: "session", text }]);
   return parsed?.session;
 }

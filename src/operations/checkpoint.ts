@@ -1,18 +1,18 @@
+import { commitSessions, ownDestination } from "../delivery/commit-sessions.js";
 import type { Env } from "../env.js";
 import { describeFiles, lastCommitOf, uncommittedPaths } from "../git/work-tree.js";
-import type { Anchor } from "../memory/anchor.js";
-import { findSecrets, requireNoSecret } from "../memory/secrets.js";
-import type { Session } from "../memory/session.js";
-import { setAnchor } from "../memory/session-edits.js";
-import { count } from "../memory/text.js";
-import { dateOf, timestamp } from "../memory/time.js";
+import { findSecrets, requireNoSecret } from "../model/secrets.js";
+import type { Anchor } from "../model/session/anchor.js";
+import type { Session } from "../model/session/session.js";
+import { setAnchor } from "../model/session/session-edits.js";
+import { openScope } from "../project/open.js";
+import type { SessionOptions } from "../project/options.js";
+import { journalWarnings, projectRefs, type Scope, withScopeLock } from "../project/scope.js";
+import { currentOrNew, findCurrent, isOwnMarker, saveCurrent } from "../sessions/current.js";
+import { delayWarnings } from "../sessions/save.js";
 import type { SessionRecord } from "../store/journal.js";
-import { commitSessions, ownDestination } from "./delivery/commit-sessions.js";
-import type { SessionOptions } from "./options.js";
-import { journalWarnings, type Project, projectRefs, withProjectLock } from "./project.js";
-import { openScope } from "./scope.js";
-import { currentOrNew, findCurrent, isOwnMarker, saveCurrent } from "./sessions/current.js";
-import { delayWarnings } from "./sessions/save.js";
+import { count } from "../text/text.js";
+import { dateOf, timestamp } from "../text/time.js";
 
 export interface CheckpointOptions extends SessionOptions {
   /** The next step. Without it, the last one given stands. */
@@ -40,42 +40,38 @@ const AUTOMATIC_WAIT_MS = 500;
 
 /** Saves the replay anchor of the current session. */
 export async function checkpoint(env: Env, options: CheckpointOptions = {}): Promise<CheckpointResult> {
-  const project = await openScope(env, options);
+  const scope = await openScope(env, options);
   await requireNoSecret(
     [options.next, options.tests, ...(options.context ?? [])].join("\n"),
-    project.config.secrets.allow,
+    scope.config.secrets.allow,
   );
   const accepts = (record: SessionRecord) =>
-    !(options.automatic && project.layout.inFolder) || isOwnMarker(project, record);
-  const gitState = await readGitState(project);
+    !(options.automatic && scope.layout.inFolder) || isOwnMarker(scope, record);
+  const gitState = await readGitState(scope);
   const save = async (): Promise<CheckpointResult> => {
-    const found = await findCurrent(project, options.session, { accepts });
+    const found = await findCurrent(scope, options.session, { accepts });
     if (!found.found && options.automatic) return { session: null, path: null, commit: null, warnings: [] };
-    const current = currentOrNew(project, found);
+    const current = currentOrNew(scope, found);
     const anchored = setAnchor(current.session, { ...workState(current.session, options), ...gitState });
-    const saved = saveCurrent(project, { ...current, session: anchored });
+    const saved = saveCurrent(scope, { ...current, session: anchored });
     const destination =
-      options.commit && !project.local
-        ? ownDestination(project, projectRefs(project), saved.record, "git memnyx checkpoint --commit")
+      options.commit && !scope.local
+        ? ownDestination(scope, projectRefs(scope), saved.record, "git memnyx checkpoint --commit")
         : undefined;
-    const commit = destination && (await commitSessions(project, destination, [saved], "checkpoint")).commit;
+    const commit = destination && (await commitSessions(scope, destination, [saved], "checkpoint")).commit;
     return {
       session: saved.session.id,
       path: saved.session.path,
       commit: commit ?? null,
-      warnings: [
-        ...current.warnings,
-        ...journalWarnings(project),
-        ...(commit ? [] : delayWarnings(project, saved.record)),
-      ],
+      warnings: [...current.warnings, ...journalWarnings(scope), ...(commit ? [] : delayWarnings(scope, saved.record))],
     };
   };
-  return withProjectLock(project, save, options.automatic ? AUTOMATIC_WAIT_MS : undefined);
+  return withScopeLock(scope, save, options.automatic ? AUTOMATIC_WAIT_MS : undefined);
 }
 
 type GitState = Pick<Anchor, "date" | "branch" | "lastCommit" | "uncommitted">;
 
-async function readGitState({ repository, layout, env, config }: Project): Promise<GitState> {
+async function readGitState({ repository, layout, env, config }: Scope): Promise<GitState> {
   const { git, head, branch } = repository;
   const date = dateOf(timestamp(env.now()));
   if (layout.inFolder) return { date, branch: undefined, lastCommit: undefined, uncommitted: undefined };

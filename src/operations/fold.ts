@@ -1,3 +1,5 @@
+import { advance, destinationIn } from "../delivery/commit-memory.js";
+import { foldableSessions, planAt } from "../delivery/foldable.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { buildCommit, moveRef, writeBlob } from "../git/commit.js";
@@ -6,18 +8,16 @@ import { localBranch } from "../git/refs.js";
 import { requireHead, requireIdle } from "../git/repository.js";
 import { listWorktrees } from "../git/worktrees.js";
 import { plainText, sameText } from "../markdown/lines.js";
-import type { FoldPlan } from "../memory/fold-plan.js";
-import type { Session } from "../memory/session.js";
-import { count } from "../memory/text.js";
 import { merge } from "../merge/merge.js";
+import type { Session } from "../model/session/session.js";
+import type { FoldPlan } from "../model/shared/fold-plan.js";
+import { openScope } from "../project/open.js";
+import type { WriteOptions } from "../project/options.js";
+import { memoryFile, projectRefs, type Scope, withScopeLock } from "../project/scope.js";
+import { writeMemoryFile } from "../project/session-files.js";
+import { requireWriter } from "../roster/authority.js";
 import { readText } from "../store/files.js";
-import { advance, destinationIn } from "./delivery/commit-memory.js";
-import { foldableSessions, planAt } from "./foldable.js";
-import type { WriteOptions } from "./options.js";
-import { memoryFile, type Project, projectRefs, withProjectLock } from "./project.js";
-import { requireWriter } from "./reading/authority.js";
-import { openScope } from "./scope.js";
-import { writeMemoryFile } from "./sessions/session-files.js";
+import { count } from "../text/text.js";
 
 const FOLD_BRANCH = "memnyx/fold";
 
@@ -43,21 +43,18 @@ export interface FoldResult {
 
 /** Moves what committed sessions hold into shared memory, and commits it. Running it again changes nothing. */
 export async function fold(env: Env, options: FoldOptions = {}): Promise<FoldResult> {
-  const project = await openScope(env, options);
-  const { repository, local } = project;
-  await requireWriter(project, options.agent);
+  const scope = await openScope(env, options);
+  const { repository, local } = scope;
+  await requireWriter(scope, options.agent);
   if (!local && !options.branch) requireIdle(repository, "git memnyx fold");
-  return withProjectLock(project, async () => {
-    const refs = projectRefs(project);
+  return withScopeLock(scope, async () => {
+    const refs = projectRefs(scope);
     const base = local ? undefined : options.branch ? refs.defaultTips[0]?.tip : undefined;
-    const { sessions, warnings } = await foldableSessions(
-      project,
-      local ? undefined : (base ?? requireHead(repository)),
-    );
+    const { sessions, warnings } = await foldableSessions(scope, local ? undefined : (base ?? requireHead(repository)));
     const result =
       options.branch && !local
-        ? foldOnBranch(project, sessions, base ?? requireHead(repository))
-        : foldHere(project, sessions);
+        ? foldOnBranch(scope, sessions, base ?? requireHead(repository))
+        : foldHere(scope, sessions);
     const onWorkBranch =
       !local && !options.branch && repository.branch !== undefined && repository.branch !== refs.defaultBranch;
     if (onWorkBranch && result.files.length > 0 && refs.branches.some(({ remote }) => remote)) {
@@ -78,13 +75,12 @@ function messageOf({ sessions }: FoldPlan): string {
 }
 
 /** Folds these sessions on the branch that is checked out. Hold the project's lock. */
-export function foldHere(project: Project, sessions: readonly Session[]): FoldResult {
-  const { repository, local } = project;
+export function foldHere(scope: Scope, sessions: readonly Session[]): FoldResult {
+  const { repository, local } = scope;
   const head = local ? undefined : requireHead(repository);
-  const planned = planAt(project, sessions, head);
-  if (!head) for (const [path, text] of planned.files) writeMemoryFile(project, path, text);
-  if (!head || project.dryRun || planned.files.size === 0)
-    return summary(planned, local ? undefined : repository.branch);
+  const planned = planAt(scope, sessions, head);
+  if (!head) for (const [path, text] of planned.files) writeMemoryFile(scope, path, text);
+  if (!head || scope.dryRun || planned.files.size === 0) return summary(planned, local ? undefined : repository.branch);
 
   const { git } = repository;
   const paths = [...planned.files.keys()];
@@ -94,13 +90,13 @@ export function foldHere(project: Project, sessions: readonly Session[]): FoldRe
   );
   const withEdits = (path: string, edited: string | undefined) =>
     keepEdits(path, versions.get(`${head}:${path}`), edited, planned.files.get(path) ?? "");
-  const working = new Map(paths.map((path) => [path, withEdits(path, readText(memoryFile(project, path)))]));
+  const working = new Map(paths.map((path) => [path, withEdits(path, readText(memoryFile(scope, path)))]));
   const staged = paths.map((path) => [path, withEdits(path, versions.get(`:0:${path}`))] as const);
   const differs = ([path, text]: readonly [string, string]) => !sameText(text, planned.files.get(path));
 
   const commit = buildCommit(git, head, planned.files, messageOf(planned));
   if (!commit) return summary(planned, repository.branch);
-  advance(project, destinationIn(project, repository, head), commit, messageOf(planned), {
+  advance(scope, destinationIn(scope, repository, head), commit, messageOf(planned), {
     working,
     edited: [...working, ...staged].filter(differs).map(([path]) => path),
     staged: new Map(staged.filter(differs).map(([path, text]) => [path, writeBlob(git, path, text)])),
@@ -123,11 +119,11 @@ function keepEdits(path: string, committed: string | undefined, edited: string |
   );
 }
 
-function foldOnBranch(project: Project, sessions: readonly Session[], base: string): FoldResult {
-  const { git } = project.repository;
-  const planned = planAt(project, sessions, base);
-  if (project.dryRun || planned.files.size === 0) return summary(planned, FOLD_BRANCH);
-  const holder = listWorktrees(project.repository).find(({ branch }) => branch === FOLD_BRANCH);
+function foldOnBranch(scope: Scope, sessions: readonly Session[], base: string): FoldResult {
+  const { git } = scope.repository;
+  const planned = planAt(scope, sessions, base);
+  if (scope.dryRun || planned.files.size === 0) return summary(planned, FOLD_BRANCH);
+  const holder = listWorktrees(scope.repository).find(({ branch }) => branch === FOLD_BRANCH);
   if (holder)
     throw new MemnyxError(
       "busy",
@@ -136,7 +132,7 @@ function foldOnBranch(project: Project, sessions: readonly Session[], base: stri
     );
 
   const commit = buildCommit(git, base, planned.files, messageOf(planned));
-  const existing = localBranch(projectRefs(project), FOLD_BRANCH)?.tip;
+  const existing = localBranch(projectRefs(scope), FOLD_BRANCH)?.tip;
   const shape = (id: string) => git.run(["log", "-1", "--no-notes", "--format=%T %P", id, "--"]);
   if (!commit || (existing && shape(existing) === shape(commit.id))) return summary(planned, FOLD_BRANCH, existing);
   moveRef(git, `refs/heads/${FOLD_BRANCH}`, existing, commit.id, messageOf(planned));

@@ -1,14 +1,14 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { readAllMemory } from "../curation/audit/documents.js";
+import { siteOfScope } from "../curation/site/site.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { readBlobs } from "../git/objects.js";
 import type { Worktree } from "../git/repository.js";
 import { gitIn } from "../git/run.js";
-import { shellWord } from "../memory/text.js";
-import { cacheDirOf } from "../store/state.js";
-import { writeAtomically } from "../store/writes.js";
-import { readAllMemory } from "./audit/documents.js";
+import type { WriteOptions } from "../project/options.js";
+import { openRepositoryScope, type Scope, withScopeLock } from "../project/scope.js";
 import {
   type FileCopy,
   filesIn,
@@ -17,11 +17,11 @@ import {
   privateFiles,
   purgerOf,
   worktreesOf,
-} from "./forgetting/copies.js";
-import { branchesHolding, commitsHolding, type Holder } from "./forgetting/history.js";
-import type { WriteOptions } from "./options.js";
-import { openProject, type Project, withProjectLock } from "./project.js";
-import { siteOfScope } from "./reconcile/site.js";
+} from "../sessions/forget/copies.js";
+import { branchesHolding, commitsHolding, type Holder } from "../sessions/forget/history.js";
+import { cacheDirOf } from "../store/state.js";
+import { writeAtomically } from "../store/writes.js";
+import { shellWord } from "../text/text.js";
 
 export interface ForgetOptions extends WriteOptions {
   /** The entry's whole id. */
@@ -49,19 +49,19 @@ export async function forget(env: Env, options: ForgetOptions): Promise<ForgetRe
   const { id } = options;
   // What is given in place of an id may be the very secret, so it is not repeated.
   if (!/^[\w.-]{1,64}$/.test(id)) throw unknownEntry();
-  const project = await openProject(env, { ...options, anywhere: true });
-  const purge = purgerOf(project, id);
+  const scope = await openRepositoryScope(env, { ...options, anywhere: true });
+  const purge = purgerOf(scope, id);
   // The search of history is slow in a large repository, and needs no lock.
-  const found = plan(project, id, purge);
-  const commits = commitsHolding(project, id, found.paths, purge);
-  const isKnown = found.said.length > 0 || commits.length > 0 || project.journal.forgotten().has(id);
+  const found = plan(scope, id, purge);
+  const commits = commitsHolding(scope, id, found.paths, purge);
+  const isKnown = found.said.length > 0 || commits.length > 0 || scope.journal.forgotten().has(id);
   if (!isKnown) throw unknownEntry();
   // Before the purge, which deletes the caches that this read makes.
-  const elsewhere = echoWarnings(await curatedFiles(project), id, found.said);
+  const elsewhere = echoWarnings(await curatedFiles(scope), id, found.said);
 
-  const { changed, records, warnings } = await withProjectLock(project, () => {
-    const planned = plan(project, id, purge);
-    if (!project.dryRun) apply(project, id, planned);
+  const { changed, records, warnings } = await withScopeLock(scope, () => {
+    const planned = plan(scope, id, purge);
+    if (!scope.dryRun) apply(scope, id, planned);
     return planned;
   });
   return {
@@ -69,7 +69,7 @@ export async function forget(env: Env, options: ForgetOptions): Promise<ForgetRe
     files: changed.map(({ file }) => file),
     journal: records.map((record) => record.id),
     commits,
-    branches: branchesHolding(project, [...new Set(commits.map(({ path }) => path))], purge),
+    branches: branchesHolding(scope, [...new Set(commits.map(({ path }) => path))], purge),
     warnings: [...warnings, ...elsewhere],
   };
 }
@@ -80,33 +80,33 @@ function unknownEntry(): MemnyxError {
   return new MemnyxError("unknown-id", "No entry has that id.", hint);
 }
 
-function plan(project: Project, id: string, purge: Purge) {
+function plan(scope: Scope, id: string, purge: Purge) {
   const warnings: string[] = [];
-  const all = privateFiles(project, id);
+  const all = privateFiles(scope, id);
   const changed = all.filter(({ purged }) => purged);
-  for (const worktree of worktreesOf(project)) {
-    const files = filesIn(project, worktree, purge, warnings);
+  for (const worktree of worktreesOf(scope)) {
+    const files = filesIn(scope, worktree, purge, warnings);
     const holding = files.filter(({ purged }) => purged);
     all.push(...files);
     // A changed file would block `--continue` and `--abort`.
-    if (worktree.operation && !project.local && holding.length > 0) {
+    if (worktree.operation && !scope.local && holding.length > 0) {
       warnings.push(`A ${worktree.operation} is in progress in ${worktree.root}. Run this again when it has ended.`);
       continue;
     }
     changed.push(...holding);
-    warnings.push(...stagedWarnings(project, worktree, holding, purge));
+    warnings.push(...stagedWarnings(scope, worktree, holding, purge));
   }
-  const copies = journalCopies(project, purge);
+  const copies = journalCopies(scope, purge);
   const records = copies.map(({ record }) => record);
   const said = [...all.flatMap(({ purged }) => purged?.said ?? []), ...copies.flatMap((copy) => copy.said)];
   const paths = [
     ...all.flatMap(({ path, purged }) => (purged && path ? [path] : [])),
-    ...records.map((record) => project.layout.session(record.id)),
+    ...records.map((record) => scope.layout.session(record.id)),
   ];
   return { changed, records, said, paths, warnings: [...warnings, ...echoWarnings(all, id, said)] };
 }
 
-function apply({ journal, stateDir }: Project, id: string, { changed, records }: ReturnType<typeof plan>): void {
+function apply({ journal, stateDir }: Scope, id: string, { changed, records }: ReturnType<typeof plan>): void {
   if (!journal.persistent) {
     const message = ".git is read-only here, so the journal cannot be purged. Nothing was changed.";
     throw new MemnyxError("io", message, "Run this again outside the sandbox.");
@@ -120,9 +120,9 @@ function apply({ journal, stateDir }: Project, id: string, { changed, records }:
 }
 
 /** The index is the user's, and we leave it. Where it is ahead of HEAD, the next commit would take the entry along. */
-function stagedWarnings(project: Project, worktree: Worktree, files: readonly FileCopy[], purge: Purge): string[] {
-  const paths = project.local ? [] : files.flatMap(({ path }) => path ?? []);
-  const git = gitIn(worktree.root, project.env.variables);
+function stagedWarnings(scope: Scope, worktree: Worktree, files: readonly FileCopy[], purge: Purge): string[] {
+  const paths = scope.local ? [] : files.flatMap(({ path }) => path ?? []);
+  const git = gitIn(worktree.root, scope.env.variables);
   const texts = readBlobs(
     git,
     paths.flatMap((path) => [`:0:${path}`, `HEAD:${path}`]),
@@ -135,8 +135,8 @@ function stagedWarnings(project: Project, worktree: Worktree, files: readonly Fi
 }
 
 /** The documents outside the memory folder, where `reconcile` may have copied the entry. */
-async function curatedFiles(project: Project): Promise<Pick<FileCopy, "file" | "text">[]> {
-  const { documents } = await readAllMemory(await siteOfScope(project));
+async function curatedFiles(scope: Scope): Promise<Pick<FileCopy, "file" | "text">[]> {
+  const { documents } = await readAllMemory(await siteOfScope(scope));
   return documents.filter(({ role }) => role === "state" || role === "record");
 }
 

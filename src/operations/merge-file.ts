@@ -7,13 +7,13 @@ import { MemnyxError, systemCode } from "../errors.js";
 import { configuredConflictStyle, configuredMarkerSize, gitMergeFile } from "../git/merge-file.js";
 import { findRepository } from "../git/repository.js";
 import { gitIn } from "../git/run.js";
+import { SECTION_POLICIES } from "../merge/basics/policies.js";
+import type { Conflict, ConflictStyle, MergeOptions } from "../merge/basics/result.js";
+import { mapThree } from "../merge/basics/three-way.js";
 import { merge } from "../merge/merge.js";
-import { SECTION_POLICIES } from "../merge/policies.js";
-import type { Conflict, ConflictStyle, MergeOptions } from "../merge/result.js";
-import { mapThree } from "../merge/three-way.js";
+import type { WriteOptions } from "../project/options.js";
 import { MAX_FILE_BYTES } from "../store/files.js";
 import { writeAtomically } from "../store/writes.js";
-import type { WriteOptions } from "./options.js";
 
 export interface MergeFileOptions extends WriteOptions {
   base: string;

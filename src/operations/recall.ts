@@ -1,26 +1,26 @@
 import { realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { callerFrom } from "../agents/caller.js";
+import type { Delivery } from "../delivery/judging/verdict.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
-import { type Catalog, kindAt } from "../memory/catalog.js";
-import type { Delivery } from "../memory/delivery.js";
-import type { Kind } from "../memory/entry.js";
-import { requireKind } from "../memory/kinds.js";
-import { type Known, sourceOf } from "../memory/known.js";
-import { Memory, workstreamsIn } from "../memory/memory.js";
-import { rank } from "../memory/ranking.js";
-import { Shortlist } from "../memory/shortlist.js";
+import { doubtsAbout } from "../freshness/staleness.js";
+import type { Kind } from "../model/entry/entry.js";
+import { requireKind } from "../model/entry/kinds.js";
+import { requireCount } from "../project/limits.js";
+import { acrossScopes, openScope } from "../project/open.js";
+import type { Scope } from "../project/scope.js";
+import { type Catalog, kindAt } from "../search/catalog.js";
+import { type Known, sourceOf } from "../search/known.js";
+import { Memory, workstreamsIn } from "../search/memory.js";
+import { rank } from "../search/ranking.js";
+import { Shortlist } from "../search/shortlist.js";
+import { readCatalogs } from "../sources/all.js";
+import { deliveriesOf } from "../sources/entry-delivery.js";
+import { hostedMemory } from "../sources/hosted.js";
+import { branchChanges } from "../sources/reading/changes.js";
+import { beginReading, keepEditsSeen, type Reading } from "../sources/reading/reading.js";
 import { isInside } from "../store/paths.js";
-import type { Project } from "./project.js";
-import { branchChanges } from "./reading/changes.js";
-import { deliveriesOf } from "./reading/entry-delivery.js";
-import { requireCount } from "./reading/limits.js";
-import { readCatalogs } from "./reading/memory.js";
-import { beginReading, keepEditsSeen, type Reading } from "./reading/reading.js";
-import { hostedMemory } from "./reading/sources/hosted.js";
-import { doubtsAbout } from "./reading/staleness.js";
-import { acrossScopes, openScope } from "./scope.js";
 
 export interface RecallOptions {
   /** Words, or an entry's id. Without any, the freshest entries come first. */
@@ -77,16 +77,16 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
   requireCount("limit", options.limit);
   const kind = options.kind === undefined ? undefined : requireKind(options.kind);
   const words = options.query?.trim() || undefined;
-  const project = await openScope(env, { anywhere: true });
-  const named = options.path === undefined ? undefined : pathInProject(project, options.path);
-  const own = beginReading(project);
+  const scope = await openScope(env, { anywhere: true });
+  const named = options.path === undefined ? undefined : pathInProject(scope, options.path);
+  const own = beginReading(scope);
   const changes = options.diff ? await branchChanges(own) : undefined;
   const paths = named || changes ? [...(named ? [named] : []), ...(changes?.all ?? [])] : undefined;
   const hosted = words ? [hostedMemory(words, callerFrom(env.variables)?.agent)] : [];
-  const { results: scopes, warnings } = await acrossScopes(project, async (scope) => {
-    const reading = scope === project ? own : beginReading(scope);
+  const { results: scopes, warnings } = await acrossScopes(scope, async (one) => {
+    const reading = one === scope ? own : beginReading(one);
     // The workspace's own memory is read once, with the workspace.
-    const catalogs = await readCatalogs(reading, scope === project ? hosted : [], { alone: scope !== project });
+    const catalogs = await readCatalogs(reading, one === scope ? hosted : [], { alone: one !== scope });
     await keepEditsSeen(reading);
     return { reading, catalogs };
   });
@@ -106,7 +106,7 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
   const found = [...matches.entries()];
   const recalled = new Map<Known, RecalledEntry>();
   for (const { reading, catalogs } of scopes) {
-    const { root } = reading.project.repository;
+    const { root } = reading.scope.repository;
     const ofScope = found.filter(({ origin }) => scopes.length === 1 || origin.root === root);
     for (const [known, entry] of await describe(reading, catalogs, ofScope)) recalled.set(known, entry);
   }
@@ -122,7 +122,7 @@ async function describe(
   catalogs: readonly Catalog[],
   found: readonly Known[],
 ): Promise<[Known, RecalledEntry][]> {
-  const { env, placement } = reading.project;
+  const { env, placement } = reading.scope;
   const deliveries = await deliveriesOf(reading, found);
   const doubts = doubtsAbout(env, found);
   // An item counts as done from the moment that a session ticks it, which its file shows only after the fold.
@@ -136,7 +136,7 @@ async function describe(
 }
 
 /** As git takes a path: relative to the current folder. Empty for the top of the work tree. */
-function pathInProject({ env, repository }: Project, given: string): string {
+function pathInProject({ env, repository }: Scope, given: string): string {
   // The current folder may have been reached through a symbolic link, and git names the top by its real path.
   const path = given.replaceAll("\\", "/");
   const spellings = [path, relative(env.cwd, resolve(env.cwd, path))].map((one) => resolve(realpathSync(env.cwd), one));

@@ -1,24 +1,24 @@
+import type { Skipped } from "../curation/document/draft.js";
+import { hasRewrites, type Update } from "../curation/document/patch.js";
+import { sentencesOf } from "../curation/document/wording.js";
+import { GOAL_SENTENCES } from "../curation/files/project-memory.js";
+import { applyGates, type Flag, type Proof } from "../curation/patch/gates.js";
+import { parsePatch } from "../curation/patch/patch-schema.js";
+import { memoryPaths, type Plan, planFiles } from "../curation/reconcile/proposals.js";
+import { NOTHING_RECORDED, type Recorded, readRecorded } from "../curation/reconcile/recorded.js";
+import { route, routeTo } from "../curation/reconcile/routing.js";
+import { type FileChange, type FileResult, renamed, type Settling, settle } from "../curation/reconcile/settle.js";
+import { shareOf } from "../curation/reconcile/touched.js";
+import { missingEvidence } from "../curation/site/citations.js";
+import { namedHome } from "../curation/site/homes.js";
+import { openSite, pathFrom, requireProjectRoot, type Site, siteOfScope, withSiteLock } from "../curation/site/site.js";
 import type { Env } from "../env.js";
 import { countUncommitted } from "../git/activity.js";
-import type { Skipped } from "../memory/curation/draft.js";
-import { applyGates, type Flag, type Proof } from "../memory/curation/gates.js";
-import { hasRewrites, type Update } from "../memory/curation/patch.js";
-import { parsePatch } from "../memory/curation/patch-schema.js";
-import { GOAL_SENTENCES } from "../memory/curation/project-memory.js";
-import { sentencesOf } from "../memory/curation/wording.js";
-import { requireNoSecret } from "../memory/secrets.js";
-import type { SessionOptions } from "./options.js";
-import { missingEvidence } from "./reconcile/citations.js";
-import { namedHome } from "./reconcile/homes.js";
-import { memoryPaths, type Plan, planFiles } from "./reconcile/proposals.js";
-import { NOTHING_RECORDED, type Recorded, readRecorded } from "./reconcile/recorded.js";
-import { route, routeTo } from "./reconcile/routing.js";
-import { type FileChange, type FileResult, renamed, type Settling, settle } from "./reconcile/settle.js";
-import { openSite, pathFrom, requireProjectRoot, type Site, siteOfScope, withSiteLock } from "./reconcile/site.js";
-import { shareOf } from "./reconcile/touched.js";
-import { acrossScopes } from "./scope.js";
+import { requireNoSecret } from "../model/secrets.js";
+import { acrossScopes } from "../project/open.js";
+import type { SessionOptions } from "../project/options.js";
 
-export type { FileChange, FileResult } from "./reconcile/settle.js";
+export type { FileChange, FileResult } from "../curation/reconcile/settle.js";
 
 export type ReconcileQuestion =
   | { type: "outside-git"; root: string }
@@ -63,12 +63,12 @@ export async function reconcile(env: Env, options: ReconcileOptions = {}): Promi
   const given = options.patch === undefined ? undefined : parsePatch(options.patch);
   const { site, top } = await openSite(env, options.dryRun);
   requireProjectRoot(site);
-  const recorded = given ? NOTHING_RECORDED : await readRecorded(site.project, options.session);
+  const recorded = given ? NOTHING_RECORDED : await readRecorded(site.scope, options.session);
   if (!top || given || options.file !== undefined) return reconcileSite(site, recorded, given, options);
-  const { results, warnings } = await acrossScopes(top, async (project) => {
-    const share = await shareOf(project, { top, recorded });
+  const { results, warnings } = await acrossScopes(top, async (scope) => {
+    const share = await shareOf(scope, { top, recorded });
     if (!share) return [];
-    const own = await siteOfScope(project);
+    const own = await siteOfScope(scope);
     requireProjectRoot(own);
     return [await reconcileSite(own, share, undefined, { ...options, approve: askingFor(site, own, options) })];
   });

@@ -2,21 +2,28 @@ import { existsSync, realpathSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
-import { DECAYS, type Decay, ENTRY_ID_DIGITS, type Entry, type Kind, MAX_ENTRY_CHARACTERS } from "../memory/entry.js";
-import { normalizeText } from "../memory/escaping.js";
-import { requireKind } from "../memory/kinds.js";
-import { requireNoSecret } from "../memory/secrets.js";
-import { addEntries } from "../memory/session-edits.js";
-import { oneLine } from "../memory/text.js";
-import { timestamp } from "../memory/time.js";
+import {
+  DECAYS,
+  type Decay,
+  ENTRY_ID_DIGITS,
+  type Entry,
+  type Kind,
+  MAX_ENTRY_CHARACTERS,
+} from "../model/entry/entry.js";
+import { normalizeText } from "../model/entry/escaping.js";
+import { requireKind } from "../model/entry/kinds.js";
+import { requireNoSecret } from "../model/secrets.js";
+import { addEntries } from "../model/session/session-edits.js";
+import { openScope } from "../project/open.js";
+import type { SessionOptions } from "../project/options.js";
+import { journalWarnings, type Scope, withScopeLock } from "../project/scope.js";
+import { currentOrNew, findCurrent, saveCurrent } from "../sessions/current.js";
+import { addPrivateEntry } from "../sessions/private.js";
+import { delayWarnings } from "../sessions/save.js";
+import { requireKnownEntries } from "../sources/references.js";
 import { isInside } from "../store/paths.js";
-import type { SessionOptions } from "./options.js";
-import { journalWarnings, type Project, withProjectLock } from "./project.js";
-import { openScope } from "./scope.js";
-import { currentOrNew, findCurrent, saveCurrent } from "./sessions/current.js";
-import { addPrivateEntry } from "./sessions/private.js";
-import { requireKnownEntries } from "./sessions/references.js";
-import { delayWarnings } from "./sessions/save.js";
+import { oneLine } from "../text/text.js";
+import { timestamp } from "../text/time.js";
 
 export interface RememberOptions extends SessionOptions {
   text: string;
@@ -46,19 +53,19 @@ export interface RememberResult {
 /** Records an entry in the current session, opening one if there is none. */
 export async function remember(env: Env, options: RememberOptions): Promise<RememberResult> {
   const given = toEntry(env, options);
-  const project = await openScope(env, options);
-  const entry = { ...given, evidence: given.evidence.map((piece) => fromTheTop(project, piece)) };
+  const scope = await openScope(env, options);
+  const entry = { ...given, evidence: given.evidence.map((piece) => fromTheTop(scope, piece)) };
   await requireNoSecret(
     [entry.text, entry.why, ...entry.evidence, ...entry.supersedes, ...entry.buildsOn].join("\n"),
-    project.config.secrets.allow,
+    scope.config.secrets.allow,
   );
-  return withProjectLock(project, async () => {
-    const current = currentOrNew(project, await findCurrent(project, options.session));
+  return withScopeLock(scope, async () => {
+    const current = currentOrNew(scope, await findCurrent(scope, options.session));
     const { record, session } = current;
-    await requireKnownEntries(project, session, [...entry.supersedes, ...entry.buildsOn]);
+    await requireKnownEntries(scope, session, [...entry.supersedes, ...entry.buildsOn]);
     const result = { id: entry.id, session: session.id, kind: entry.kind, path: session.path, duplicate: false };
     if (options.private) {
-      addPrivateEntry(project, current, entry);
+      addPrivateEntry(scope, current, entry);
       return { ...result, path: null, warnings: current.warnings };
     }
     // A command that is retried must not record twice. Breadcrumbs repeat by nature.
@@ -66,8 +73,8 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
       entry.kind === "breadcrumb"
         ? undefined
         : session.entries.find((other) => other.stamped && saysTheSame(other, entry));
-    const saved = saveCurrent(project, { record, session: twin ? session : addEntries(session, [entry]) });
-    const warnings = [...current.warnings, ...journalWarnings(project), ...delayWarnings(project, saved.record)];
+    const saved = saveCurrent(scope, { record, session: twin ? session : addEntries(session, [entry]) });
+    const warnings = [...current.warnings, ...journalWarnings(scope), ...delayWarnings(scope, saved.record)];
     return { ...result, id: twin?.id ?? entry.id, duplicate: twin !== undefined, warnings };
   });
 }
@@ -112,7 +119,7 @@ function saysTheSame(a: Entry, b: Entry): boolean {
 }
 
 /** Readers look for a cited path from the top of the work tree, and the user may be in a subfolder. */
-function fromTheTop({ env, repository: { root } }: Project, evidence: string): string {
+function fromTheTop({ env, repository: { root } }: Scope, evidence: string): string {
   const [, name = "", place = ""] = /^(.*?)((?::\d+(?:[-:]\d+)?|#[\w-]+)?)$/s.exec(evidence) ?? [];
   const path = resolve(realpathSync(env.cwd), name);
   if (path === root || !isInside(root, path) || !existsSync(path)) return evidence;

@@ -1,19 +1,19 @@
+import { carry } from "../delivery/carry.js";
+import { destinationOn } from "../delivery/commit-memory.js";
+import { unreachedTarget } from "../delivery/judging/advice.js";
+import type { Judged } from "../delivery/judging/judge.js";
+import { branchOf } from "../delivery/judging/subjects.js";
+import { type Survey, survey } from "../delivery/judging/survey.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { listRemotes, localBranch, splitRef } from "../git/refs.js";
 import { gitFailure } from "../git/run.js";
-import { shellWord } from "../memory/text.js";
-import { unreachedTarget } from "./delivery/advice.js";
-import { carry } from "./delivery/carry.js";
-import { destinationOn } from "./delivery/commit-memory.js";
-import type { Judged } from "./delivery/judge.js";
-import { branchOf } from "./delivery/subjects.js";
-import { type Survey, survey } from "./delivery/survey.js";
-import type { SessionOptions } from "./options.js";
-import { openProject, type Project, projectRefs, withProjectLock } from "./project.js";
-import { matchId, unknownSession } from "./sessions/find.js";
-import { describeProblem } from "./sessions/notice.js";
-import { lookUpPullRequest } from "./sessions/pull-request.js";
+import type { SessionOptions } from "../project/options.js";
+import { openRepositoryScope, projectRefs, type Scope, withScopeLock } from "../project/scope.js";
+import { matchId, unknownSession } from "../sessions/find.js";
+import { describeProblem } from "../sessions/notice.js";
+import { lookUpPullRequest } from "../sessions/pull-request.js";
+import { shellWord } from "../text/text.js";
 
 export interface RescueOptions extends SessionOptions {
   /** The branch to carry the memory to. Only this option reaches the default branch. */
@@ -43,27 +43,27 @@ export interface RescueResult {
 
 /** Carries one session, or all that are stranded, to a live branch. It never switches branches. */
 export async function rescue(env: Env, options: RescueOptions = {}): Promise<RescueResult> {
-  const project = await openProject(env, { ...options, anywhere: true });
-  if (project.local) {
+  const scope = await openRepositoryScope(env, { ...options, anywhere: true });
+  if (scope.local) {
     throw new MemnyxError(
       "usage",
       "This clone keeps its memory to itself (--local), so nothing can be stranded.",
       "`git memnyx recall` reads it.",
     );
   }
-  const { pullRequest } = lookUpPullRequest(project, projectRefs(project));
+  const { pullRequest } = lookUpPullRequest(scope, projectRefs(scope));
   const result: RescueResult = { rescued: [], unchanged: [], failed: [], pushed: [], warnings: [] };
   const toPush = new Set<string>();
 
-  await withProjectLock(project, async () => {
-    const found = await survey(project, { pullRequest });
+  await withScopeLock(scope, async () => {
+    const found = await survey(scope, { pullRequest });
     result.warnings.push(...found.problems.map(describeProblem));
-    if (options.onto) destinationOn(project, found.snapshot.refs, found.worktrees, options.onto);
-    for (const judged of chooseSessions(project, found, options.session, result)) {
+    if (options.onto) destinationOn(scope, found.snapshot.refs, found.worktrees, options.onto);
+    for (const judged of chooseSessions(scope, found, options.session, result)) {
       const { id } = judged.session;
       try {
         const onto = chooseBranch(judged, options.onto);
-        const rescued = onto && (await rescueOne(project, found, judged, onto));
+        const rescued = onto && (await rescueOne(scope, found, judged, onto));
         if (rescued) result.rescued.push(rescued);
         else result.unchanged.push({ id, reason: onto ? `${onto} has it already` : judged.reason });
         const holder = onto ?? judged.record?.rescuedTo?.find((name) => judged.belongsTo.includes(name));
@@ -75,12 +75,12 @@ export async function rescue(env: Env, options: RescueOptions = {}): Promise<Res
     }
   });
   // Outside the lock, which the pre-push hook takes.
-  for (const branch of options.push ? toPush : []) result.pushed.push(push(project, branch));
+  for (const branch of options.push ? toPush : []) result.pushed.push(push(scope, branch));
   return result;
 }
 
 function chooseSessions(
-  project: Project,
+  scope: Scope,
   { sessions, snapshot }: Survey,
   wanted: string | undefined,
   result: RescueResult,
@@ -95,10 +95,10 @@ function chooseSessions(
     sessions.map(({ session }) => session.id),
   );
   if (id) return sessions.filter(({ session }) => session.id === id);
-  const closed = project.journal.closed();
+  const closed = scope.journal.closed();
   const done = matchId(wanted, [
     ...snapshot.landed,
-    ...[...closed, ...project.journal.openings()].map((record) => record.id),
+    ...[...closed, ...scope.journal.openings()].map((record) => record.id),
   ]);
   if (!done) throw unknownSession(wanted);
   const fate = snapshot.landed.has(done)
@@ -126,25 +126,25 @@ function chooseBranch(judged: Judged, onto: string | undefined): string | undefi
   return belongsTo[0] ?? `memnyx/rescue-${session.id.replaceAll(/[^\p{L}\p{N}_-]+/gu, "-")}`;
 }
 
-async function rescueOne(project: Project, found: Survey, judged: Judged, onto: string): Promise<Rescued | undefined> {
+async function rescueOne(scope: Scope, found: Survey, judged: Judged, onto: string): Promise<Rescued | undefined> {
   // Read again for each session: the last one may have moved this branch.
-  const refs = projectRefs(project);
+  const refs = projectRefs(scope);
   const destination = destinationOn(
-    project,
+    scope,
     refs,
     found.worktrees,
     onto,
-    refs.defaultTips[0]?.tip ?? project.repository.head,
+    refs.defaultTips[0]?.tip ?? scope.repository.head,
   );
-  const { changed, commit, session } = await carry(project, found, judged, destination);
+  const { changed, commit, session } = await carry(scope, found, judged, destination);
   return changed
     ? { id: session.id, from: branchOf(judged) ?? null, onto, commit: commit ?? null, entries: session.entries.length }
     : undefined;
 }
 
-function push(project: Project, branch: string): string {
-  const { git } = project.repository;
-  const refs = projectRefs(project);
+function push(scope: Scope, branch: string): string {
+  const { git } = scope.repository;
+  const refs = projectRefs(scope);
   const upstream = localBranch(refs, branch)?.upstream;
   const remote = (upstream && splitRef(upstream).remote) ?? refs.defaultTips[0]?.remote ?? listRemotes(git)[0];
   if (!remote)
@@ -153,7 +153,7 @@ function push(project: Project, branch: string): string {
       `The memory is on ${branch}, and there is no remote to push it to.`,
       "Merge that branch here, or add a remote.",
     );
-  if (project.dryRun) return branch;
+  if (scope.dryRun) return branch;
   const args = ["push", "--", remote, `refs/heads/${branch}:refs/heads/${branch}`];
   const pushed = git.attempt(args, { hooks: true });
   if (pushed.status === 0) return branch;

@@ -1,12 +1,12 @@
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
-import type { Known } from "../memory/known.js";
-import { shellWord } from "../memory/text.js";
+import { openScope } from "../project/open.js";
+import type { WriteOptions } from "../project/options.js";
+import type { Known } from "../search/known.js";
+import { readMemory } from "../sources/all.js";
+import { beginReading } from "../sources/reading/reading.js";
 import { type Endpoint, isApproved, setApproval } from "../store/approval.js";
-import type { WriteOptions } from "./options.js";
-import { readMemory } from "./reading/memory.js";
-import { beginReading } from "./reading/reading.js";
-import { openScope } from "./scope.js";
+import { shellWord } from "../text/text.js";
 
 export interface SourcesOptions extends WriteOptions {
   /** The URL of the config's hosted knowledge base, to let this clone ask it. */
@@ -28,16 +28,16 @@ export async function sources(env: Env, options: SourcesOptions = {}): Promise<S
   const { approve, revoke } = options;
   if (approve !== undefined && revoke)
     throw new MemnyxError("usage", "--approve and --revoke exclude each other.", "Give one of them.");
-  const project = await openScope(env, { ...options, anywhere: true });
-  const { hosted } = project.config.sources;
+  const scope = await openScope(env, { ...options, anywhere: true });
+  const { hosted } = scope.config.sources;
   const isChanging = approve !== undefined || revoke;
   if (approve !== undefined) requireApprovable(hosted, approve);
-  if (isChanging && !project.dryRun) setApproval(project.stateDir, revoke ? undefined : hosted);
+  if (isChanging && !scope.dryRun) setApproval(scope.stateDir, revoke ? undefined : hosted);
 
-  const memory = await readMemory(beginReading(project));
+  const memory = await readMemory(beginReading(scope));
   const counts = new Map<string, number>();
   for (const name of memory.entries.map(nameOf)) counts.set(name, (counts.get(name) ?? 0) + 1);
-  const approved = isChanging ? !revoke : hosted !== undefined && isApproved(project.stateDir, hosted);
+  const approved = isChanging ? !revoke : hosted !== undefined && isApproved(scope.stateDir, hosted);
   return {
     sources: [...counts].map(([name, entries]) => ({ name, entries })).sort((a, b) => b.entries - a.entries),
     hosted: hosted ? { url: hosted.url, tokenVariable: hosted.tokenVariable, approved } : null,

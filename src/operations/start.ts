@@ -1,24 +1,18 @@
 import { callerFrom } from "../agents/caller.js";
+import type { Visit } from "../brief/parts/context.js";
+import type { PreflightCheck } from "../brief/parts/preflight.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
+import { fingerprintOf, type Loaded } from "../freshness/fingerprint.js";
+import { addLoaded } from "../freshness/loaded.js";
 import { localBranch } from "../git/refs.js";
-import { fingerprintOf, type Loaded } from "../memory/fingerprint.js";
-import { requireNoSecret } from "../memory/secrets.js";
-import { addProse, updateMarker } from "../memory/session-edits.js";
-import { isAt, type SessionRecord } from "../store/journal.js";
-import { addLoaded } from "../store/loaded.js";
-import { cacheDirOf } from "../store/state.js";
-import { type BriefResult, writeBrief } from "./brief.js";
-import type { SessionOptions } from "./options.js";
-import { journalWarnings, type Project, projectRefs, withProjectLock } from "./project.js";
-import type { Claim } from "./reading/claims.js";
-import { requireCount } from "./reading/limits.js";
-import type { PreflightCheck } from "./reading/preflight.js";
-import { beginReading } from "./reading/reading.js";
-import type { Visit } from "./reading/sections/context.js";
-import { openScope } from "./scope.js";
-import { type Binding, bind, bindingFor, suits, workWarnings } from "./sessions/binding.js";
-import { withCaller } from "./sessions/create.js";
+import { requireNoSecret } from "../model/secrets.js";
+import { addProse, updateMarker } from "../model/session/session-edits.js";
+import { requireCount } from "../project/limits.js";
+import { openScope } from "../project/open.js";
+import type { SessionOptions } from "../project/options.js";
+import { journalWarnings, projectRefs, type Scope, withScopeLock } from "../project/scope.js";
+import { withCaller } from "../sessions/create.js";
 import {
   currentOrNew,
   findCurrent,
@@ -26,9 +20,16 @@ import {
   isOwnMarker,
   type Opened,
   saveCurrent,
-} from "./sessions/current.js";
-import { delayWarnings, saveSession, track } from "./sessions/save.js";
-import { takeOver } from "./sessions/take-over.js";
+} from "../sessions/current.js";
+import { unknownSession } from "../sessions/find.js";
+import { delayWarnings, saveSession, track } from "../sessions/save.js";
+import { takeOver } from "../sessions/take-over.js";
+import { beginReading } from "../sources/reading/reading.js";
+import { isAt, type SessionRecord } from "../store/journal.js";
+import { cacheDirOf } from "../store/state.js";
+import { type Binding, bind, bindingFor, suits, workWarnings } from "../workstreams/binding.js";
+import { type Claim, onlyFetched } from "../workstreams/claims.js";
+import { type BriefResult, writeBrief } from "./brief.js";
 
 export interface StartOptions extends SessionOptions {
   goal?: string | undefined;
@@ -74,27 +75,28 @@ export async function start(env: Env, options: StartOptions = {}): Promise<Start
   if (options.resume && options.fresh)
     throw new MemnyxError("usage", "--resume and --fresh exclude each other.", "Give one of them.");
   requireCount("budget", options.budget);
-  const project = await openScope(env, options);
+  const scope = await openScope(env, options);
   await requireNoSecret(
     [options.goal, options.agent, options.workstream, options.item].join("\n"),
-    project.config.secrets.allow,
+    scope.config.secrets.allow,
   );
-  const target = options.for === undefined ? undefined : targetNamed(project, options.for);
-  const binding = await bindingFor(project, options);
-  const wish = { fresh: options.fresh, accepts: (record: SessionRecord) => mayContinue(project, record, binding) };
-  const { how, ...opened } = await withProjectLock(project, async () => {
+  const target = options.for === undefined ? undefined : targetNamed(scope, options.for);
+  const binding = await bindingFor(scope, options);
+  const wish = { fresh: options.fresh, accepts: (record: SessionRecord) => mayContinue(scope, record, binding) };
+  const { how, ...opened } = await withScopeLock(scope, async () => {
     const current = options.resume
-      ? await takeOver(project, options.resume)
-      : currentOrNew(project, await findCurrent(project, options.session, wish), {
+      ? await takeOver(scope, options.resume)
+      : currentOrNew(scope, await findCurrent(scope, options.session, wish), {
           goal: options.goal,
           workstream: binding?.workstream,
         });
-    const withGoal = withCaller(project, addProse(current.session, "Goal", options.goal), !current.isNew);
-    const { record, session } = saveCurrent(project, {
+    if (!current) throw (await onlyFetched(scope, options.resume ?? "")) ?? unknownSession(options.resume ?? "");
+    const withGoal = withCaller(scope, addProse(current.session, "Goal", options.goal), !current.isNew);
+    const { record, session } = saveCurrent(scope, {
       ...current,
       session: updateMarker(bind(withGoal, binding), { target, agent: options.agent }),
     });
-    const warnings = openBeside(project, record).map(
+    const warnings = openBeside(scope, record).map(
       ({ id }) => `${id} is open here too. Choose with --session, or set MEMNYX_SESSION=${record.id}.`,
     );
     return {
@@ -102,21 +104,21 @@ export async function start(env: Env, options: StartOptions = {}): Promise<Start
       path: session.path,
       branch: record.branch,
       resumed: !current.isNew,
-      how: visitOf(project, current, options),
-      warnings: [...current.warnings, ...warnings, ...journalWarnings(project), ...delayWarnings(project, record)],
+      how: visitOf(scope, current, options),
+      warnings: [...current.warnings, ...warnings, ...journalWarnings(scope), ...delayWarnings(scope, record)],
     };
   });
   // Tests and the network take their time, so the lock is not held meanwhile.
   const preflight = options.preflight
-    ? await (await import("./reading/preflight.js")).runPreflight(project)
+    ? await (await import("../brief/parts/preflight.js")).runPreflight(scope)
     : undefined;
   const { goal: intent, budget, agent } = options;
   const briefed = await writeBrief(
-    beginReading(project),
+    beginReading(scope),
     { intent, budget, agent },
     { session: opened.session, how, preflight },
   );
-  const fingerprint = await withProjectLock(project, () => recordBrief(project, opened.session, briefed));
+  const fingerprint = await withScopeLock(scope, () => recordBrief(scope, opened.session, briefed));
   const { work } = briefed;
   return {
     ...opened,
@@ -126,52 +128,52 @@ export async function start(env: Env, options: StartOptions = {}): Promise<Start
     brief: briefed.text,
     fingerprint,
     preflight: preflight ?? null,
-    warnings: [...new Set([...workWarnings(project, opened.session, work), ...opened.warnings, ...briefed.warnings])],
+    warnings: [...new Set([...workWarnings(scope, opened.session, work), ...opened.warnings, ...briefed.warnings])],
   };
 }
 
 /** Whoever names a piece of work gets a session of their own, unless theirs is on it already or on nothing yet. */
-function mayContinue(project: Project, record: SessionRecord, binding: Binding | undefined): boolean {
-  if (project.layout.inFolder && !isOwnMarker(project, record)) return false;
+function mayContinue(scope: Scope, record: SessionRecord, binding: Binding | undefined): boolean {
+  if (scope.layout.inFolder && !isOwnMarker(scope, record)) return false;
   if (!binding) return true;
-  const { session } = track(project, record);
-  const isTaken = session.marker.workstream_slug !== undefined && isAnotherAgents(project, record);
+  const { session } = track(scope, record);
+  const isTaken = session.marker.workstream_slug !== undefined && isAnotherAgents(scope, record);
   return suits(session, binding) && !isTaken;
 }
 
 /** The other open sessions that a later command could take for this one. */
-function openBeside({ journal, layout }: Project, own: SessionRecord): SessionRecord[] {
+function openBeside({ journal, layout }: Scope, own: SessionRecord): SessionRecord[] {
   if (layout.inFolder && own.callers.length > 0) return [];
   return journal.live().filter((other) => other.id !== own.id && other.state === "open" && isAt(other, own));
 }
 
-function visitOf({ env }: Project, { record, isNew }: Opened, { fresh }: StartOptions): Visit["how"] {
+function visitOf({ env }: Scope, { record, isNew }: Opened, { fresh }: StartOptions): Visit["how"] {
   if (isNew) return fresh ? "fresh" : "opened";
   return record.callers.includes(callerFrom(env.variables)?.sessionId ?? "") ? "continued" : "resumed";
 }
 
 /** Keeps the baseline for drift, and returns its fingerprint. The first sight of an entry stands. */
-function recordBrief(project: Project, id: string, briefed: BriefResult & { loaded: Loaded }): string | null {
-  const record = project.journal.get(id);
+function recordBrief(scope: Scope, id: string, briefed: BriefResult & { loaded: Loaded }): string | null {
+  const record = scope.journal.get(id);
   if (record?.state !== "open") return null;
   const loaded = { ...briefed.loaded, ...record.loaded };
   const fingerprint = Object.keys(loaded).length > 0 ? fingerprintOf(loaded) : undefined;
   // A folder's records last for one command, so its baseline waits in the cache.
-  if (project.layout.inFolder && !project.dryRun) addLoaded(cacheDirOf(project), id, loaded);
-  const { session } = track(project, record);
+  if (scope.layout.inFolder && !scope.dryRun) addLoaded(cacheDirOf(scope), id, loaded);
+  const { session } = track(scope, record);
   // The roster's own spelling, also of an agent that only the goal greeted: finalize judges its authority by it.
   const agent = (briefed.agent.roster && briefed.agent.name) || undefined;
   const marked = session.olderForm ? session : updateMarker(session, { fingerprint, agent });
   if (marked !== session || Object.keys(loaded).length > Object.keys(record.loaded ?? {}).length)
-    saveSession(project, { record: { ...record, loaded }, session: marked });
+    saveSession(scope, { record: { ...record, loaded }, session: marked });
   return fingerprint ?? null;
 }
 
-function targetNamed(project: Project, given: string): string {
-  const refs = projectRefs(project);
+function targetNamed(scope: Scope, given: string): string {
+  const refs = projectRefs(scope);
   const onRemote = refs.branches.find(({ remote, name }) => given === `${remote}/${name}` && !localBranch(refs, given));
   const name = onRemote?.name ?? given;
-  if (name.startsWith("-") || project.repository.git.ask(["check-ref-format", `refs/heads/${name}`]) === undefined) {
+  if (name.startsWith("-") || scope.repository.git.ask(["check-ref-format", `refs/heads/${name}`]) === undefined) {
     throw new MemnyxError(
       "usage",
       `"${given}" is not a branch name.`,

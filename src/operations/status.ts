@@ -1,25 +1,25 @@
 import { posix } from "node:path";
+import type { Judged } from "../delivery/judging/judge.js";
+import { parseCopy } from "../delivery/judging/snapshot.js";
+import { branchOf, type Subject } from "../delivery/judging/subjects.js";
+import { type Survey, survey } from "../delivery/judging/survey.js";
+import type { Delivery } from "../delivery/judging/verdict.js";
 import { type Env, withProgress } from "../env.js";
 import { listFiles } from "../git/history.js";
 import { readBlobs } from "../git/objects.js";
-import type { Delivery } from "../memory/delivery.js";
-import { folderSessionPath } from "../memory/layout.js";
-import type { State } from "../memory/marker.js";
-import { isEmpty, parseSession } from "../memory/session.js";
-import { compareText } from "../memory/text.js";
-import { compareTimes } from "../memory/time.js";
+import { folderSessionPath } from "../model/layout.js";
+import type { State } from "../model/session/marker.js";
+import { isEmpty, parseSession } from "../model/session/session.js";
+import { acrossScopes, openScope } from "../project/open.js";
+import { placeOf, projectRefs, type Scope, withScopeLock } from "../project/scope.js";
+import { readSessionFile } from "../project/session-files.js";
+import { sessionIdsHere } from "../sessions/find.js";
+import { describeProblem, type Problem, problemsOf } from "../sessions/notice.js";
+import { lookUpPullRequest } from "../sessions/pull-request.js";
+import { track } from "../sessions/save.js";
 import { isAt, type Opening } from "../store/journal.js";
-import type { Judged } from "./delivery/judge.js";
-import { parseCopy } from "./delivery/snapshot.js";
-import { branchOf, type Subject } from "./delivery/subjects.js";
-import { type Survey, survey } from "./delivery/survey.js";
-import { type Project, placeOf, projectRefs, withProjectLock } from "./project.js";
-import { acrossScopes, openScope } from "./scope.js";
-import { sessionIdsHere } from "./sessions/find.js";
-import { describeProblem, type Problem, problemsOf } from "./sessions/notice.js";
-import { lookUpPullRequest } from "./sessions/pull-request.js";
-import { track } from "./sessions/save.js";
-import { readSessionFile } from "./sessions/session-files.js";
+import { compareText } from "../text/text.js";
+import { compareTimes } from "../text/time.js";
 
 export interface StatusOptions {
   /** Also list the sessions that have landed, were abandoned, or were only opened. */
@@ -50,9 +50,9 @@ export interface StatusResult {
 
 /** The sessions of all worktrees and local branches, and how far each is on its way to the default branch. At the top of a workspace, those of all its projects. */
 export async function status(env: Env, options: StatusOptions = {}): Promise<StatusResult> {
-  const { results, warnings } = await acrossScopes(await openScope(env, { anywhere: true }), async (project) => {
-    const found = await (project.layout.inFolder ? folderStatus : repositoryStatus)(project, options);
-    const slug = project.placement?.slug;
+  const { results, warnings } = await acrossScopes(await openScope(env, { anywhere: true }), async (scope) => {
+    const found = await (scope.layout.inFolder ? folderStatus : repositoryStatus)(scope, options);
+    const slug = scope.placement?.slug;
     return slug ? { ...found, sessions: found.sessions.map((row) => ({ ...row, project: slug })) } : found;
   });
   const sessions = results.flatMap((result) => result.sessions);
@@ -63,15 +63,15 @@ export async function status(env: Env, options: StatusOptions = {}): Promise<Sta
 }
 
 /** Nothing carries a folder's sessions anywhere: one has landed once it is closed. */
-async function folderStatus(project: Project, { all }: StatusOptions): Promise<StatusResult> {
-  const { layout } = project;
+async function folderStatus(scope: Scope, { all }: StatusOptions): Promise<StatusResult> {
+  const { layout } = scope;
   const sessions: SessionStatus[] = [];
   const problems: Problem[] = [];
-  for (const id of sessionIdsHere(project)) {
+  for (const id of sessionIdsHere(scope)) {
     const path = layout.session(id);
     if (!all && path !== folderSessionPath(id, true)) continue;
     const read = () => {
-      const session = parseSession(readSessionFile(project, id) ?? "", id, path);
+      const session = parseSession(readSessionFile(scope, id) ?? "", id, path);
       const open = isEmpty(session) ? "empty" : "uncommitted";
       const delivery = ({ open, finalized: "landed", abandoned: "abandoned" } as const)[session.marker.state];
       sessions.push(toStatus({ session, record: undefined }, delivery, `it is in ${posix.dirname(path)}/`));
@@ -81,10 +81,10 @@ async function folderStatus(project: Project, { all }: StatusOptions): Promise<S
   return { sessions: [...sessions, ...problems.map(unreadableStatus)], warnings: problems.map(describeProblem) };
 }
 
-async function repositoryStatus(project: Project, options: StatusOptions): Promise<StatusResult> {
-  const hasSessionHere = project.journal.live().some((record) => isAt(record, placeOf(project)));
-  const lookup = hasSessionHere ? lookUpPullRequest(project, projectRefs(project)) : undefined;
-  const found = await withProjectLock(project, () => survey(project, { pullRequest: lookup?.pullRequest }));
+async function repositoryStatus(scope: Scope, options: StatusOptions): Promise<StatusResult> {
+  const hasSessionHere = scope.journal.live().some((record) => isAt(record, placeOf(scope)));
+  const lookup = hasSessionHere ? lookUpPullRequest(scope, projectRefs(scope)) : undefined;
+  const found = await withScopeLock(scope, () => survey(scope, { pullRequest: lookup?.pullRequest }));
 
   const isDone = ({ delivery, record }: Judged) =>
     delivery === "landed" || delivery === "abandoned" || record?.closedAs !== undefined;
@@ -92,7 +92,7 @@ async function repositoryStatus(project: Project, options: StatusOptions): Promi
     .filter((one) => options.all || !isDone(one))
     .map((one) => toStatus(one, one.delivery, one.reason));
   const unreadable = found.problems.filter(({ id }) => /^\d/.test(id)).map(unreadableStatus);
-  const rows = [...judged, ...unreadable, ...(options.all ? finishedSessions(project, found) : [])];
+  const rows = [...judged, ...unreadable, ...(options.all ? finishedSessions(scope, found) : [])];
   const unique = [...new Map(rows.toReversed().map((row) => [row.id, row])).values()];
   return {
     sessions: unique,
@@ -136,36 +136,33 @@ function unreadableStatus({ id }: Problem): SessionStatus {
 }
 
 /** Best source first: the default branch's own copy, then the journal's closed shelf, then what hooks have opened. */
-function finishedSessions(project: Project, { snapshot, worktrees }: Survey): SessionStatus[] {
-  const { repository, layout, journal } = project;
+function finishedSessions(scope: Scope, { snapshot, worktrees }: Survey): SessionStatus[] {
+  const { repository, layout, journal } = scope;
   const files = [...new Set(snapshot.defaultCommits)].flatMap((tip) => [...listFiles(repository.git, tip, layout.dir)]);
   const copies = files.flatMap(([path, blob]) => ({ id: layout.sessionAt(path), path, blob })).filter(({ id }) => id);
   const texts = readBlobs(
     repository.git,
     copies.map(({ blob }) => blob),
   );
-  const landed = Array.from(
-    withProgress(copies, "reading sessions", project.env.progress),
-    ({ id = "", path, blob }) => {
-      const session = parseCopy(texts.get(blob), id, path);
-      if (!session) return blankStatus(id, "landed", "it is on the default branch, and cannot be read");
-      if (session.marker.state === "abandoned")
-        return toStatus({ session, record: undefined }, "abandoned", "it was given up");
-      return toStatus({ session, record: journal.get(id) }, "landed", "it is on the default branch");
-    },
-  );
+  const landed = Array.from(withProgress(copies, "reading sessions", scope.env.progress), ({ id = "", path, blob }) => {
+    const session = parseCopy(texts.get(blob), id, path);
+    if (!session) return blankStatus(id, "landed", "it is on the default branch, and cannot be read");
+    if (session.marker.state === "abandoned")
+      return toStatus({ session, record: undefined }, "abandoned", "it was given up");
+    return toStatus({ session, record: journal.get(id) }, "landed", "it is on the default branch");
+  });
   const reasons = {
-    landed: project.local ? "memory is kept in this clone only" : "it landed, and a later commit removed it",
+    landed: scope.local ? "memory is kept in this clone only" : "it landed, and a later commit removed it",
     abandoned: "it was given up",
     empty: "nothing is recorded",
   };
   const closed = journal.closed().filter(({ id }) => !snapshot.landed.has(id));
   const exists = ({ branch, worktree }: Opening) =>
-    branch !== null || worktrees.some((one) => placeOf(project, one).worktree === worktree);
+    branch !== null || worktrees.some((one) => placeOf(scope, one).worktree === worktree);
   return [
     ...landed,
     ...closed.map((record) =>
-      toStatus(track(project, record), record.closedAs ?? "landed", reasons[record.closedAs ?? "landed"]),
+      toStatus(track(scope, record), record.closedAs ?? "landed", reasons[record.closedAs ?? "landed"]),
     ),
     ...journal
       .openings()

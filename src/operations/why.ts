@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
+import { memoryCommits, patchesOf, sessionsDeliveredBy } from "../delivery/notes/links.js";
+import { SessionTexts } from "../delivery/notes/session-texts.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { literal } from "../git/history.js";
@@ -7,13 +9,11 @@ import { notesTip, readNotes } from "../git/notes.js";
 import { requireHead } from "../git/repository.js";
 import { fields } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
-import { type Digest, type DigestEntry, digestOf } from "../memory/digest.js";
-import { isDurable } from "../memory/kinds.js";
-import { readNote } from "../memory/note.js";
+import { isDurable } from "../model/entry/kinds.js";
+import { type Digest, type DigestEntry, digestOf } from "../model/session/digest.js";
+import { readNote } from "../model/session/note.js";
+import { openRepositoryScope, type Scope } from "../project/scope.js";
 import { isInside } from "../store/paths.js";
-import { memoryCommits, patchesOf, sessionsDeliveredBy } from "./notes/links.js";
-import { SessionTexts } from "./notes/session-texts.js";
-import { openProject, type Project } from "./project.js";
 
 export interface WhyOptions {
   /** A commit, or a path relative to the current folder. */
@@ -47,14 +47,14 @@ const DEFAULT_LIMIT = 200;
 /** The sessions and decisions behind a commit or a file. Notes help, and the files alone are enough. */
 export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptions): Promise<WhyResult> {
   // A dry run writes no hint and no cache.
-  const project = await openProject(env, { dryRun: true, anywhere: true });
-  const { commit, path, commits } = findSubject(project, subject, limit + 1);
+  const scope = await openRepositoryScope(env, { dryRun: true, anywhere: true });
+  const { commit, path, commits } = findSubject(scope, subject, limit + 1);
   const looked = commits.slice(0, limit);
-  const texts = new SessionTexts(project, commit);
-  const behind = sessionsBehind(project, looked, texts, commit !== null);
+  const texts = new SessionTexts(scope, commit);
+  const behind = sessionsBehind(scope, looked, texts, commit !== null);
   const citing = path === null ? [] : texts.holding(path);
 
-  const forgotten = project.journal.forgotten();
+  const forgotten = scope.journal.forgotten();
   const sessions: WhySession[] = [];
   const missing: string[] = [];
   for (const id of new Set([...behind.keys(), ...citing])) {
@@ -66,14 +66,14 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
         .filter(({ text, why, evidence }) => mentions([text, why, evidence].join(" "), path))
         .map(({ id }) => id),
     );
-    const digest = await digestOf(session, project.config.secrets.allow);
+    const digest = await digestOf(session, scope.config.secrets.allow);
     const entries = digest.entries
       .filter((entry) => !forgotten.has(entry.id) && (cites.has(entry.id) || (behind.has(id) && isDurable(entry.kind))))
       .map((entry) => ({ ...entry, supersededBy: texts.successorOf(entry.id) ?? null }));
     if (behind.has(id) || entries.length > 0) sessions.push({ ...digest, commits: behind.get(id) ?? [], entries });
   }
 
-  const cut = shallowCommits(project.repository.commonDir);
+  const cut = shallowCommits(scope.repository.commonDir);
   const complete = !looked.some((id) => cut.has(id));
   const warnings = [
     ...(complete ? [] : ["This clone is shallow, so some history is out of sight. Run `git fetch --unshallow`."]),
@@ -91,7 +91,7 @@ function mentions(text: string, path: string | null): boolean {
 }
 
 /** A file in the work tree; else a commit; else a file that history has had. */
-function findSubject({ repository, env }: Project, subject: string, limit: number) {
+function findSubject({ repository, env }: Scope, subject: string, limit: number) {
   const { git, root } = repository;
   const head = requireHead(repository);
   const prefix = git.run(["-C", env.cwd, "rev-parse", "--show-prefix"]);
@@ -104,8 +104,8 @@ function findSubject({ repository, env }: Project, subject: string, limit: numbe
 
   const path = relative(root, file).replaceAll(sep, "/");
   // The top of the work tree has no renames to follow.
-  const scope = path === "" ? [head, "--"] : ["--follow", head, "--", literal(path)];
-  const log = ["log", "--no-notes", "--format=%H", `--max-count=${limit}`, ...scope];
+  const range = path === "" ? [head, "--"] : ["--follow", head, "--", literal(path)];
+  const log = ["log", "--no-notes", "--format=%H", `--max-count=${limit}`, ...range];
   const isPath = subject !== "" && isInside(root, file);
   const commits = isPath ? fields(git.run(log)) : [];
   if (commits.length > 0 || (isPath && isThere)) return { commit: null, path, commits };
@@ -114,18 +114,18 @@ function findSubject({ repository, env }: Project, subject: string, limit: numbe
 }
 
 /** Session id to its commits among these. */
-function sessionsBehind(project: Project, commits: string[], texts: SessionTexts, withMerges: boolean) {
-  const { git } = project.repository;
+function sessionsBehind(scope: Scope, commits: string[], texts: SessionTexts, withMerges: boolean) {
+  const { git } = scope.repository;
   const notes = readNotes(git, notesTip(git), commits);
-  const patches = patchesOf(project, commits);
+  const patches = patchesOf(scope, commits);
   const options = ["--no-walk", ...(withMerges ? ["--diff-merges=first-parent"] : [])];
-  const delivering = new Map(memoryCommits(project, commits, options).map((commit) => [commit.id, commit]));
+  const delivering = new Map(memoryCommits(scope, commits, options).map((commit) => [commit.id, commit]));
   const behind = new Map<string, string[]>();
   for (const commit of commits) {
     const delivery = delivering.get(commit);
     const ids = new Set([
       ...readNote(notes.get(commit)?.text).flatMap(({ id, abandoned }) => (abandoned ? [] : [id])),
-      ...(delivery ? sessionsDeliveredBy(project, delivery).filter((id) => texts.session(id)) : []),
+      ...(delivery ? sessionsDeliveredBy(scope, delivery).filter((id) => texts.session(id)) : []),
       ...texts.claiming(patches.get(commit)),
     ]);
     for (const id of ids) behind.set(id, [...(behind.get(id) ?? []), commit]);

@@ -1,10 +1,10 @@
 import type { Env } from "../env.js";
-import type { Workstream } from "../memory/workstream.js";
+import type { Workstream } from "../model/shared/workstream.js";
+import { openScope } from "../project/open.js";
+import { readMemory } from "../sources/all.js";
+import { beginReading } from "../sources/reading/reading.js";
+import { type Claim, claimsOn } from "../workstreams/claims.js";
 import { currentRecord } from "./brief.js";
-import { type Claim, claimsOn } from "./reading/claims.js";
-import { readMemory } from "./reading/memory.js";
-import { beginReading } from "./reading/reading.js";
-import { openScope } from "./scope.js";
 
 export interface WorkstreamsResult {
   /** As fold will leave them, each with the sessions that are open on it. */

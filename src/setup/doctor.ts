@@ -4,17 +4,17 @@ import { MemnyxError, toMemnyxError } from "../errors.js";
 import { cloneAround } from "../git/clone-files.js";
 import { openRepository } from "../git/repository.js";
 import { gitIsAtLeast } from "../git/version.js";
-import { quoted } from "../memory/entry-lines.js";
-import type { Finding } from "../memory/finding.js";
-import { type Project, projectDespiteConfig, projectRefs } from "../operations/project.js";
-import { requireCount } from "../operations/reading/limits.js";
-import { findPlacement, openScope } from "../operations/scope.js";
-import { realPathOf } from "../operations/workspace/locate.js";
-import { ownClone, type Placement, settingsFolders } from "../operations/workspace/placement.js";
+import type { Finding } from "../model/finding.js";
+import { requireCount } from "../project/limits.js";
+import { findPlacement, openScope } from "../project/open.js";
+import { projectRefs, type Scope, scopeDespiteConfig } from "../project/scope.js";
+import { realPathOf } from "../project/workspace/locate.js";
+import { ownClone, type Placement, settingsFolders } from "../project/workspace/placement.js";
 import { readText } from "../store/files.js";
 import { hookErrorPath } from "../store/state.js";
+import { quoted } from "../text/text.js";
 import type { ServerHealth } from "./mcp-probe.js";
-import { finding, fromError } from "./step.js";
+import { finding, fromError } from "./plan/step.js";
 import { STEPS } from "./steps.js";
 
 export interface DoctorOptions {
@@ -75,38 +75,38 @@ function serverFindings({ name, file, status, cause }: ServerHealth): Finding[] 
 }
 
 async function examineClone(env: Env): Promise<Finding[]> {
-  const { project, fault } = await projectDespiteConfig(openRepository(env), env);
-  const findings = [...(fault ? [fromError(fault)] : []), ...examineGit(project), ...examineJournal(project)];
+  const { scope, fault } = await scopeDespiteConfig(openRepository(env), env);
+  const findings = [...(fault ? [fromError(fault)] : []), ...examineGit(scope), ...examineJournal(scope)];
   for (const step of STEPS) {
     try {
-      findings.push(...((await step.examine?.(project)) ?? []));
+      findings.push(...((await step.examine?.(scope)) ?? []));
     } catch (error) {
       if (!(error instanceof MemnyxError)) throw error;
       findings.push(fromError(error));
     }
   }
-  return [...findings, ...lastHookFault(project, findings)];
+  return [...findings, ...lastHookFault(scope, findings)];
 }
 
-function examineGit(project: Project): Finding[] {
+function examineGit(scope: Scope): Finding[] {
   const findings: Finding[] = [];
-  if (!gitIsAtLeast(project.repository.git, OLDEST_GIT)) {
+  if (!gitIsAtLeast(scope.repository.git, OLDEST_GIT)) {
     findings.push(finding("git-too-old", "error", `memnyx needs git ${OLDEST_GIT} or later.`, "Upgrade git."));
   }
-  if (project.repository.head && projectRefs(project).defaultTips.length === 0) {
+  if (scope.repository.head && projectRefs(scope).defaultTips.length === 0) {
     const hint = "Run `git remote set-head origin --auto`, or set `defaultBranch` in .memnyxrc.";
     findings.push(finding("no-default-branch", "warning", "The default branch is not known here.", hint));
   }
   return findings;
 }
 
-function examineJournal({ journal }: Project): Finding[] {
+function examineJournal({ journal }: Scope): Finding[] {
   const hint = "Save what you can read of it, then delete it. The session's file and commits are not affected.";
   return journal.damaged().map((path) => finding("journal-damaged", "error", `${path} cannot be read.`, hint));
 }
 
 /** The record is dropped once it has been reported with nothing else wrong. */
-function lastHookFault({ stateDir }: Project, others: readonly Finding[]): Finding[] {
+function lastHookFault({ stateDir }: Scope, others: readonly Finding[]): Finding[] {
   const record = readText(hookErrorPath(stateDir))?.trim();
   if (!record) return [];
   if (!others.some(({ severity }) => severity === "error")) rmSync(hookErrorPath(stateDir), { force: true });

@@ -9,8 +9,8 @@ import { VERSION } from "../build-info.js";
 import type { Env } from "../env.js";
 import { type MemnyxError, systemCode } from "../errors.js";
 import { withoutRepositoryVariables } from "../git/run.js";
-import { quoted } from "../memory/entry-lines.js";
-import { anyHoldsSecret } from "../memory/secrets.js";
+import { anyHoldsSecret } from "../model/secrets.js";
+import { quoted } from "../text/text.js";
 
 export interface ServerHealth {
   name: string;

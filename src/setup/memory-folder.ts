@@ -2,41 +2,41 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { listWorktrees } from "../git/worktrees.js";
 import { sameText } from "../markdown/lines.js";
-import { hasOptedIn, type Project } from "../operations/project.js";
-import { keepHandEdits } from "../operations/sessions/hand-edits.js";
+import { hasOptedIn, type Scope } from "../project/scope.js";
+import { keepHandEdits } from "../sessions/hand-edits.js";
 import { isFolder, listFolder, readText } from "../store/files.js";
 import { pathWithin } from "../store/paths.js";
-import { setFile } from "./changes.js";
-import { finding, fromError, RUN_INIT, type SetupStep } from "./step.js";
-import { template } from "./templates.js";
+import { setFile } from "./plan/changes.js";
+import { finding, fromError, RUN_INIT, type SetupStep } from "./plan/step.js";
+import { template } from "./plan/templates.js";
 
-function readmePath({ repository, layout }: Project): string {
+function readmePath({ repository, layout }: Scope): string {
   return pathWithin(repository.root, `${layout.dir}/README.md`);
 }
 
-function isIgnored({ repository, layout }: Project): boolean {
+function isIgnored({ repository, layout }: Scope): boolean {
   return repository.git.ask(["check-ignore", "-q", "--no-index", "--", layout.session("2000-01-01-any")]) !== undefined;
 }
 
 /** The folder whose existence is the opt-in. */
 export const memoryFolder: SetupStep = {
-  install({ project, options, mayEditWorkTree }) {
-    const local = join(project.stateDir, "local");
+  install({ scope, options, mayEditWorkTree }) {
+    const local = join(scope.stateDir, "local");
     if (options.local && !isFolder(local)) {
-      const apply = () => mkdirSync(join(local, project.layout.dir), { recursive: true });
+      const apply = () => mkdirSync(join(local, scope.layout.dir), { recursive: true });
       return { changes: [{ action: "install", path: local, apply }] };
     }
-    if (project.local && !options.local && !options.clone) {
+    if (scope.local && !options.local && !options.clone) {
       const warning = `This clone keeps its memory to itself. To share it, move what ${local} holds to the work tree, delete that folder and run \`init\` again.`;
       return { changes: [], warnings: [warning] };
     }
-    const readme = mayEditWorkTree ? readmePath(project) : undefined;
+    const readme = mayEditWorkTree ? readmePath(scope) : undefined;
     return { changes: readme && readText(readme) === undefined ? setFile(readme, template("sessions-readme.md")) : [] };
   },
 
-  uninstall(project) {
-    if (project.local) return { changes: [] };
-    const readme = readmePath(project);
+  uninstall(scope) {
+    if (scope.local) return { changes: [] };
+    const readme = readmePath(scope);
     const holdsNoMemory = listFolder(join(readme, "..")).length === 1;
     return {
       changes:
@@ -44,15 +44,15 @@ export const memoryFolder: SetupStep = {
     };
   },
 
-  async examine(project) {
-    const { dir } = project.layout;
-    if (!hasOptedIn(project)) {
+  async examine(scope) {
+    const { dir } = scope.layout;
+    if (!hasOptedIn(scope)) {
       return [finding("not-opted-in", "warning", `This branch has no ${dir}/, so memnyx is off here.`, RUN_INIT)];
     }
-    const unreadable = (await keepHandEdits(project, listWorktrees(project.repository))).map(({ error }) =>
+    const unreadable = (await keepHandEdits(scope, listWorktrees(scope.repository))).map(({ error }) =>
       fromError(error),
     );
-    if (project.local || !isIgnored(project)) return unreadable;
+    if (scope.local || !isIgnored(scope)) return unreadable;
     const hint = "Take it out of .gitignore, or keep memory private with `init --local`.";
     return [
       ...unreadable,

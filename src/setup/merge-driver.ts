@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import type { Project } from "../operations/project.js";
+import type { Scope } from "../project/scope.js";
 import { readText } from "../store/files.js";
-import { hasBlock, withBlock, withoutBlock } from "./blocks.js";
-import { type Change, displayPath, setConfig, setFile } from "./changes.js";
-import { readLedger } from "./ledger.js";
-import { RUNTIME_HOOKS } from "./runtime.js";
-import { finding, RUN_INIT, type SetupStep } from "./step.js";
+import { RUNTIME_HOOKS } from "./hooks/runtime.js";
+import { hasBlock, withBlock, withoutBlock } from "./plan/blocks.js";
+import { type Change, displayPath, setConfig, setFile } from "./plan/changes.js";
+import { readLedger } from "./plan/ledger.js";
+import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
 const SHIM = `${RUNTIME_HOOKS}/merge-driver`;
 const BY_LINES = "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B || exit 1";
@@ -17,11 +17,11 @@ const CONFIG = {
 };
 
 /** The clone's own attributes: they hold in every worktree and on every branch, and leave nothing to commit. */
-function attributesPath({ repository }: Project): string {
+function attributesPath({ repository }: Scope): string {
   return join(repository.commonDir, "info", "attributes");
 }
 
-function attributeLines({ layout, config }: Project): string[] {
+function attributeLines({ layout, config }: Scope): string[] {
   const folder = `/${layout.dir.replaceAll(/[*?[\\]/g, "\\$&")}/`;
   const patterns = [folder, ...config.merge.files].map((pattern) =>
     pattern
@@ -40,43 +40,43 @@ function quoted(pattern: string): string {
   return `"${pattern.replaceAll(/["\\]/g, "\\$&").replaceAll(/\p{Cc}/gu, octal)}"`;
 }
 
-function configChanges(project: Project): Change[] {
-  return Object.entries(CONFIG).flatMap(([key, value]) => setConfig(project, key, [value]));
+function configChanges(scope: Scope): Change[] {
+  return Object.entries(CONFIG).flatMap(([key, value]) => setConfig(scope, key, [value]));
 }
 
-function attributeChanges(project: Project): Change[] {
-  const path = attributesPath(project);
-  return setFile(path, withBlock(readText(path) ?? "", attributeLines(project)));
+function attributeChanges(scope: Scope): Change[] {
+  const path = attributesPath(scope);
+  return setFile(path, withBlock(readText(path) ?? "", attributeLines(scope)));
 }
 
 /** Has git merge the memory folder, and the `merge.files` of the config, with `memnyx merge-file`. */
 export const mergeDriver: SetupStep = {
-  install: ({ project }) => ({ changes: [...configChanges(project), ...attributeChanges(project)] }),
+  install: ({ scope }) => ({ changes: [...configChanges(scope), ...attributeChanges(scope)] }),
 
-  uninstall(project) {
-    const path = attributesPath(project);
+  uninstall(scope) {
+    const path = attributesPath(scope);
     const text = readText(path) ?? "";
     const attributes = hasBlock(text) ? setFile(path, withoutBlock(text) || undefined) : [];
-    const { config } = readLedger(project);
+    const { config } = readLedger(scope);
     // git refuses a driver that has a name and no command, so the name goes first.
     const settings = Object.entries(CONFIG)
       .reverse()
-      .flatMap(([key, ours]) => setConfig(project, key, config[key]?.filter((value) => value !== ours) ?? []));
+      .flatMap(([key, ours]) => setConfig(scope, key, config[key]?.filter((value) => value !== ours) ?? []));
     return { changes: [...attributes, ...settings] };
   },
 
-  examine(project) {
-    const path = displayPath(project, attributesPath(project));
-    if (configChanges(project).length > 0 || !hasBlock(readText(attributesPath(project)))) {
+  examine(scope) {
+    const path = displayPath(scope, attributesPath(scope));
+    if (configChanges(scope).length > 0 || !hasBlock(readText(attributesPath(scope)))) {
       const message = "The merge driver is not set up in this clone, so git merges memory files by lines.";
       return [finding("merge-driver-missing", "warning", message, RUN_INIT)];
     }
-    if (attributeChanges(project).length > 0) {
+    if (attributeChanges(scope).length > 0) {
       const message = "The merge driver is set up for other files than `dir` and `merge.files` now name.";
       return [finding("merge-driver-outdated", "warning", message, RUN_INIT, path)];
     }
-    const { durable } = project.layout;
-    const driver = project.repository.git.run(["check-attr", "-z", "merge", "--", durable]).split("\0")[2];
+    const { durable } = scope.layout;
+    const driver = scope.repository.git.run(["check-attr", "-z", "merge", "--", durable]).split("\0")[2];
     if (driver === "memnyx") return [];
     const message = `A later line in ${path} takes ${durable} from the merge driver.`;
     return [

@@ -1,26 +1,26 @@
-import { NOTES_REF } from "../memory/note.js";
-import type { Project } from "../operations/project.js";
-import { type Change, localConfig, setConfig } from "./changes.js";
-import { finding, RUN_INIT, type SetupStep } from "./step.js";
+import { NOTES_REF } from "../model/session/note.js";
+import type { Scope } from "../project/scope.js";
+import { type Change, localConfig, setConfig } from "./plan/changes.js";
+import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
 const KEY = "notes.rewriteRef";
 
-function missingConfig(project: Project): Change[] {
-  const values = localConfig(project, KEY);
-  return project.local || values.includes(NOTES_REF) ? [] : setConfig(project, KEY, [...values, NOTES_REF]);
+function missingConfig(scope: Scope): Change[] {
+  const values = localConfig(scope, KEY);
+  return scope.local || values.includes(NOTES_REF) ? [] : setConfig(scope, KEY, [...values, NOTES_REF]);
 }
 
 /** Makes git copy our notes to the commits of an amend or a rebase. Other notes refs in the key stay. */
 export const notes: SetupStep = {
-  install: ({ project, options }) => ({ changes: options.local ? [] : missingConfig(project) }),
+  install: ({ scope, options }) => ({ changes: options.local ? [] : missingConfig(scope) }),
 
-  uninstall(project) {
-    const others = localConfig(project, KEY).filter((value) => value !== NOTES_REF);
-    return { changes: setConfig(project, KEY, others) };
+  uninstall(scope) {
+    const others = localConfig(scope, KEY).filter((value) => value !== NOTES_REF);
+    return { changes: setConfig(scope, KEY, others) };
   },
 
-  examine: (project) =>
-    missingConfig(project).map(() =>
+  examine: (scope) =>
+    missingConfig(scope).map(() =>
       finding("notes-not-rewritten", "warning", "Notes would stay behind at an amend or a rebase.", RUN_INIT),
     ),
 };

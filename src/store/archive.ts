@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { compareText } from "../memory/text.js";
+import { compareText } from "../text/text.js";
 import { listFolder } from "./files.js";
 import { writeAtomically } from "./writes.js";
 

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { State } from "../memory/marker.js";
+import type { State } from "../model/session/marker.js";
 import { listFolder, readJson } from "./files.js";
 import { writeAtomically } from "./writes.js";
 

@@ -1,8 +1,8 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { expect, test, vi } from "vitest";
+import { nextRecord } from "../../src/curation/files/decision-records.js";
+import { withIndexLine } from "../../src/curation/files/local-memory.js";
 import { finalize, reconcile } from "../../src/index.js";
-import { nextRecord } from "../../src/memory/curation/decision-records.js";
-import { withIndexLine } from "../../src/memory/curation/local-memory.js";
 import { record, sessionPath } from "../support/team.js";
 import { claudeFolder, NOW, outcomes, projectWith, STATUS, STATUS_FILE } from "./support.js";
 

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as z from "zod/mini";
-import { applyGates } from "../../src/memory/curation/gates.js";
-import { parsePatch, patchSchema } from "../../src/memory/curation/patch-schema.js";
+import { applyGates } from "../../src/curation/patch/gates.js";
+import { parsePatch, patchSchema } from "../../src/curation/patch/patch-schema.js";
 import { PROJECT } from "../support/sandbox.js";
 import { NOW, revise, STATUS } from "./support.js";
 

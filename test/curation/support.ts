@@ -1,6 +1,6 @@
+import { parsePatch } from "../../src/curation/patch/patch-schema.js";
+import { reviseDocument } from "../../src/curation/patch/revise.js";
 import { reconcile } from "../../src/index.js";
-import { parsePatch } from "../../src/memory/curation/patch-schema.js";
-import { reviseDocument } from "../../src/memory/curation/revise.js";
 import { Sandbox } from "../support/sandbox.js";
 import { DIR } from "../support/team.js";
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { terminalProgress } from "../../src/cli/progress.js";
+import { terminalProgress } from "../../src/cli/terminal/progress.js";
 import { parseRefUpdates } from "../../src/git/push.js";
 import { brief, fold, recall } from "../../src/index.js";
 import { record, Team, workAndFinalize } from "../support/team.js";

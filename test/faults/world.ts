@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs";
 import { expect } from "vitest";
+import { afterCheckout } from "../../src/delivery/git-hooks/after-checkout.js";
+import { afterMerge } from "../../src/delivery/git-hooks/after-merge.js";
+import { beforePush } from "../../src/delivery/git-hooks/before-push.js";
 import { openRepository } from "../../src/git/repository.js";
 import { merge, status } from "../../src/index.js";
-import { afterCheckout } from "../../src/operations/git-hooks/after-checkout.js";
-import { afterMerge } from "../../src/operations/git-hooks/after-merge.js";
-import { beforePush } from "../../src/operations/git-hooks/before-push.js";
-import { projectIn } from "../../src/operations/project.js";
+import { scopeIn } from "../../src/project/scope.js";
 import type { Folder } from "../support/sandbox.js";
 import { DIR, sessionPath, Team } from "../support/team.js";
 
@@ -43,7 +43,7 @@ export class World {
   }
 
   async hook(name, folder, ...args) {
-    const project = await projectIn(openRepository(folder.env), folder.env);
+    const project = await scopeIn(openRepository(folder.env), folder.env);
     return { afterCheckout, afterMerge, beforePush }[name](project, ...args);
   }
 

@@ -2,9 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { merge } from "../../src/index.js";
 import { parseDocument } from "../../src/markdown/document.js";
+import { linesOf } from "../../src/merge/basics/three-way.js";
 import { blocksOf } from "../../src/merge/parts/blocks.js";
 import { outlinesOf } from "../../src/merge/parts/outline.js";
-import { linesOf } from "../../src/merge/three-way.js";
 
 const SETTINGS = { seed: 20260301, numRuns: Number(process.env.PROPERTY_RUNS ?? 300) };
 

@@ -1,9 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { merge } from "../../src/index.js";
-import { addToDailyLog } from "../../src/memory/daily-log.js";
-import { promote } from "../../src/memory/durable.js";
-import { extendFoldRecord, readFoldRecord } from "../../src/memory/fold-record.js";
-import { reparse } from "../../src/memory/session.js";
+import { reparse } from "../../src/model/session/session.js";
 import {
   addEntries,
   addProse,
@@ -11,7 +8,10 @@ import {
   removeEntries,
   setAnchor,
   updateMarker,
-} from "../../src/memory/session-edits.js";
+} from "../../src/model/session/session-edits.js";
+import { addToDailyLog } from "../../src/model/shared/daily-log.js";
+import { promote } from "../../src/model/shared/durable.js";
+import { extendFoldRecord, readFoldRecord } from "../../src/model/shared/fold-record.js";
 import { conflictsOf, merged } from "./support.js";
 
 const ID = "2026-03-01-login-3fa9c1";

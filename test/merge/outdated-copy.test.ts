@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { merge } from "../../src/index.js";
-import { addEntries, newSession, setAnchor, updateMarker } from "../../src/memory/session-edits.js";
+import { addEntries, newSession, setAnchor, updateMarker } from "../../src/model/session/session-edits.js";
 
 const entry = (id, text) => ({ id, kind: "decision", text, evidence: [], supersedes: [], buildsOn: [] });
 const anchored = (session, lastCommit) =>

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { claudeProjectName } from "../../src/agents/transcripts.js";
 import { finalize, start } from "../../src/index.js";
-import { sessionId } from "../../src/memory/naming.js";
+import { sessionId } from "../../src/model/naming.js";
 import { record, Team } from "../support/team.js";
 
 test.each([

@@ -1,5 +1,5 @@
-import type { Commit } from "../../memory/commit-graph.js";
-import type { Three } from "../../merge/three-way.js";
+import type { Three } from "../../merge/basics/three-way.js";
+import type { Commit } from "../commit-graph.js";
 import type { DefaultBranchHints, Refs } from "../refs.js";
 
 export interface TreeFile {

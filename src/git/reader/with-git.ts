@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Env } from "../../env.js";
-import { type Three, VERSIONS } from "../../merge/three-way.js";
+import { type Three, VERSIONS } from "../../merge/basics/three-way.js";
 import { isAncestor, literal, readCommits } from "../history.js";
 import { notesTip, readNotes } from "../notes.js";
 import { readObjects } from "../objects.js";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { expandOid, listRefs, resolveRef } from "isomorphic-git";
-import type { Change } from "../../memory/commit-graph.js";
-import { NOTES_REF, notePath } from "../../memory/note.js";
-import { mergeLines } from "../../merge/line-merge.js";
-import { isDispute, mapThree, VERSIONS } from "../../merge/three-way.js";
+import { mergeLines } from "../../merge/basics/line-merge.js";
+import { isDispute, mapThree, VERSIONS } from "../../merge/basics/three-way.js";
+import { NOTES_REF, notePath } from "../../model/session/note.js";
 import { readText } from "../../store/files.js";
+import type { Change } from "../commit-graph.js";
 import { type Branch, type DefaultBranchHints, type Refs, splitRef } from "../refs.js";
 import { shallowCommits } from "../shallow.js";
 import { locate } from "./locate.js";

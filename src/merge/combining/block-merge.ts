@@ -1,10 +1,10 @@
-import { FACETS, type Facets, facetsOf } from "../item-key.js";
-import { cleanly, mergeLines } from "../line-merge.js";
+import { FACETS, type Facets, facetsOf } from "../basics/item-key.js";
+import { cleanly, mergeLines } from "../basics/line-merge.js";
+import type { SectionPolicies } from "../basics/policies.js";
+import { isDispute, mapThree, type Piece, pick, SIDES, type Three } from "../basics/three-way.js";
 import { laterLine } from "../matching/snapshots.js";
 import type { Part } from "../parts/outline.js";
 import { idOf, keyOf } from "../parts/traits.js";
-import type { SectionPolicies } from "../policies.js";
-import { isDispute, mapThree, type Piece, pick, SIDES, type Three } from "../three-way.js";
 import { mergeMarkup } from "./markup.js";
 import { mergeRecordLines } from "./record-lines.js";
 

@@ -1,13 +1,13 @@
-import { oneLine } from "../../memory/text.js";
+import { oneLine } from "../../text/text.js";
+import { type SectionPolicies, sectionPolicy } from "../basics/policies.js";
+import type { ConflictReason, Side } from "../basics/result.js";
+import { type Dispute, mapThree, otherSide, SIDES, type Three } from "../basics/three-way.js";
 import { type Layout, layoutOf, type Segment } from "../matching/layout.js";
 import { isReleased } from "../matching/match.js";
 import { type Rewrite, rewritesIn } from "../matching/rewrites.js";
 import { isAddition, isUntouched, partOf, type Unit, type Units } from "../matching/units.js";
 import { allPartsOf, type Part } from "../parts/outline.js";
 import { dateOf, idOf, isNumberedAlike, isPlaceholder, ordinalOf } from "../parts/traits.js";
-import { type SectionPolicies, sectionPolicy } from "../policies.js";
-import type { ConflictReason, Side } from "../result.js";
-import { type Dispute, mapThree, otherSide, SIDES, type Three } from "../three-way.js";
 import { orderSegment } from "./order.js";
 
 /** A unit to merge, or the units that each version sets against the others. */

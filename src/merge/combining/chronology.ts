@@ -1,4 +1,4 @@
-import { runsOf } from "../align.js";
+import { runsOf } from "../basics/align.js";
 import { partOf, type Unit } from "../matching/units.js";
 import { findDate } from "../parts/dates.js";
 import { type Part, remembered } from "../parts/outline.js";

@@ -1,5 +1,5 @@
-import { cleanly, mergeSequences } from "../line-merge.js";
-import { mapThree, SIDES, type Three } from "../three-way.js";
+import { cleanly, mergeSequences } from "../basics/line-merge.js";
+import { mapThree, SIDES, type Three } from "../basics/three-way.js";
 
 const LINK_TARGET = /\]\([^\s()]*\)/g;
 const TOKENS = /\]\([^\s()]*\)|\s+|[^\s\]]+|\]/g;

@@ -1,7 +1,7 @@
-import { cutAt, longestRising, runsOf } from "../align.js";
+import { cutAt, longestRising, runsOf } from "../basics/align.js";
+import type { Side } from "../basics/result.js";
 import type { Layout, Segment } from "../matching/layout.js";
 import { partOf, type Unit } from "../matching/units.js";
-import type { Side } from "../result.js";
 import { interleave } from "./chronology.js";
 
 /** Units that a side put side by side, and the stretch of the base's positions that they could stand in. */

@@ -1,7 +1,7 @@
+import { linesOf, otherSide, pick, SIDES } from "../basics/three-way.js";
 import { isAddition, isUntouched, partOf, type Unit, type Units } from "../matching/units.js";
 import { lastLeafOf, nextOf, type Part, previousOf } from "../parts/outline.js";
 import { captionOf, cellsOf, isCaption, isNumberedAlike, ordinalOf } from "../parts/traits.js";
-import { linesOf, otherSide, pick, SIDES } from "../three-way.js";
 
 const SENTENCE_CHARACTERS = 60;
 

@@ -1,7 +1,7 @@
+import { linesOf, mapThree, pick, type Three } from "../basics/three-way.js";
 import type { Part } from "../parts/outline.js";
 import { lineLabel } from "../parts/traits.js";
 import { overlap, wordsIn } from "../parts/words.js";
-import { linesOf, mapThree, pick, type Three } from "../three-way.js";
 
 // Some blocks are lists in all but syntax: `**Field:** value` lines, link definitions, a drawn file tree.
 // Their lines stand alone, which lines of prose and of code do not.

@@ -1,6 +1,6 @@
+import { mapThree, VERSIONS } from "../basics/three-way.js";
 import { partOf, type Unit, type Units } from "../matching/units.js";
 import { nextOf, type Part, previousOf } from "../parts/outline.js";
-import { mapThree, VERSIONS } from "../three-way.js";
 
 /** The blank lines and rules between two merged siblings, or before a first child: as the file has them. */
 export function gapBetween(previous: Unit | undefined, unit: Unit, parent: Unit, units: Units, eol: string): string {

@@ -1,3 +1,5 @@
+import type { ConflictReason, Side } from "../basics/result.js";
+import { mapThree, type Piece, pick, type Three, type Version } from "../basics/three-way.js";
 import { joinAdditions } from "../matching/additions.js";
 import { matchParts } from "../matching/match.js";
 import { isInSnapshot, laterSection } from "../matching/snapshots.js";
@@ -5,8 +7,6 @@ import { isUntouched, partOf, type Unit, Units } from "../matching/units.js";
 import { liftFooter } from "../parts/footer.js";
 import { allPartsOf, outlinesOf, type Part } from "../parts/outline.js";
 import { PartMap } from "../parts/part-map.js";
-import type { ConflictReason, Side } from "../result.js";
-import { mapThree, type Piece, pick, type Three, type Version } from "../three-way.js";
 import { type Context, mergeHeads } from "./block-merge.js";
 import { type Child, Children } from "./children.js";
 import { misfitsAmong } from "./placement.js";

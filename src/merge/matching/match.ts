@@ -1,10 +1,10 @@
-import { cutAt, groupBy, longestRising, type Pair, uniquePairs } from "../align.js";
-import { unmarked } from "../item-key.js";
+import { cutAt, groupBy, longestRising, type Pair, uniquePairs } from "../basics/align.js";
+import { unmarked } from "../basics/item-key.js";
+import type { SectionPolicies } from "../basics/policies.js";
 import { allPartsOf, nextOf, type Part, previousOf } from "../parts/outline.js";
 import { PartMap } from "../parts/part-map.js";
 import { bestPairs, similarity, wordsOf } from "../parts/similarity.js";
 import { areDistinct, dateOf, idOf, keyOf, labelOf, serialOf } from "../parts/traits.js";
-import type { SectionPolicies } from "../policies.js";
 import { snapshotName } from "./snapshots.js";
 
 /** The similarity that makes a part a rewording of another: in its place, and anywhere else. */

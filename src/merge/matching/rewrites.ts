@@ -1,8 +1,8 @@
-import { cutAt } from "../align.js";
+import { cutAt } from "../basics/align.js";
+import type { Side } from "../basics/result.js";
 import type { Part } from "../parts/outline.js";
 import { MAX_POOL, similarity, wordsOf } from "../parts/similarity.js";
 import { areDistinct, dateOf, idOf, isPlaceholder } from "../parts/traits.js";
-import type { Side } from "../result.js";
 import type { Segment } from "./layout.js";
 import { isAddition, partOf, type Unit } from "./units.js";
 

@@ -1,11 +1,11 @@
-import { stampedIds } from "../../memory/entry-syntax.js";
-import { oneLine, shorten } from "../../memory/text.js";
-import { unmarked } from "../item-key.js";
+import { stampedIds } from "../../model/entry/entry-syntax.js";
+import { oneLine, shorten } from "../../text/text.js";
+import { unmarked } from "../basics/item-key.js";
+import { type SectionPolicies, sectionPolicy } from "../basics/policies.js";
+import type { Side } from "../basics/result.js";
+import { otherSide, SIDES, type Three } from "../basics/three-way.js";
 import { type FoundDate, findDate } from "../parts/dates.js";
 import type { Part } from "../parts/outline.js";
-import { type SectionPolicies, sectionPolicy } from "../policies.js";
-import type { Side } from "../result.js";
-import { otherSide, SIDES, type Three } from "../three-way.js";
 import type { Unit } from "./units.js";
 
 // A snapshot says how things stood at one time, so a later one supersedes it. These are the only rules that drop text.

@@ -1,9 +1,9 @@
-import { uniquePairs } from "../align.js";
+import { uniquePairs } from "../basics/align.js";
+import type { ConflictReason, Side } from "../basics/result.js";
+import { pick, SIDES, type Three } from "../basics/three-way.js";
 import { allPartsOf, type Part } from "../parts/outline.js";
 import { PartMap } from "../parts/part-map.js";
 import { idOf, keyOf } from "../parts/traits.js";
-import type { ConflictReason, Side } from "../result.js";
-import { pick, SIDES, type Three } from "../three-way.js";
 
 /** One thing, as each version has it. An addition has no base; a side that deleted it has no part. */
 export interface Unit extends Three<Part | undefined> {

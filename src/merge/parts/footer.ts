@@ -1,4 +1,4 @@
-import { mapThree, type Three } from "../three-way.js";
+import { mapThree, type Three } from "../basics/three-way.js";
 import { adopt, descendantsOf, type Part } from "./outline.js";
 
 /**

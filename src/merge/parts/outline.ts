@@ -1,5 +1,5 @@
 import type { Block, BlockType } from "../../markdown/document.js";
-import { linesOf, mapThree, type Three } from "../three-way.js";
+import { linesOf, mapThree, type Three } from "../basics/three-way.js";
 import { blocksOf } from "./blocks.js";
 
 export type PartKind = "section" | Exclude<BlockType, "heading" | "list" | "rule">;

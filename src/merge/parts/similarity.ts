@@ -1,5 +1,5 @@
-import type { Pair } from "../align.js";
-import { unmarked } from "../item-key.js";
+import type { Pair } from "../basics/align.js";
+import { unmarked } from "../basics/item-key.js";
 import { type Part, remembered } from "./outline.js";
 import { overlap, type Words, wordsIn } from "./words.js";
 

@@ -1,6 +1,6 @@
-import { stampedIds } from "../../memory/entry-syntax.js";
-import { comparableText } from "../../memory/text.js";
-import { itemKey, unmarked } from "../item-key.js";
+import { stampedIds } from "../../model/entry/entry-syntax.js";
+import { comparableText } from "../../text/text.js";
+import { itemKey, unmarked } from "../basics/item-key.js";
 import { findDate } from "./dates.js";
 import { nextOf, type Part, previousOf, remembered } from "./outline.js";
 

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { AGENT_IDS, type AgentProfile, PROFILES, profileNamed } from "../../agents/profiles.js";
 import { MemnyxError } from "../../errors.js";
-import { hasBlock } from "../blocks.js";
+import { hasBlock } from "../plan/blocks.js";
 import { type Draft, entryAt } from "./draft.js";
 import { FENCES } from "./instructions.js";
 

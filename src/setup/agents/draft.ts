@@ -1,12 +1,12 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { MemnyxError } from "../../errors.js";
-import type { Project } from "../../operations/project.js";
+import type { Scope } from "../../project/scope.js";
 import { isFolder, readText } from "../../store/files.js";
 import { isInside } from "../../store/paths.js";
-import { type Change, setFile } from "../changes.js";
-import { readLedger } from "../ledger.js";
-import type { SetupPlan } from "../step.js";
+import { type Change, setFile } from "../plan/changes.js";
+import { readLedger } from "../plan/ledger.js";
+import type { SetupPlan } from "../plan/step.js";
 
 const MOST_LINKS = 20;
 
@@ -15,17 +15,17 @@ const MOST_LINKS = 20;
  * here and each real file gets one change. Names are relative to the top of the work tree.
  */
 export class Draft {
-  readonly #project: Project;
+  readonly #scope: Scope;
   readonly #texts = new Map<string, string | undefined>();
   readonly #warnings = new Set<string>();
 
-  constructor(project: Project) {
-    this.#project = project;
+  constructor(scope: Scope) {
+    this.#scope = scope;
   }
 
   /** The real file behind a name, which need not exist. Undefined when a link leads out of the work tree. */
   locate(name: string): string | undefined {
-    const { root } = this.#project.repository;
+    const { root } = this.#scope.repository;
     let path = resolve(root, name);
     for (let links = 0; links < MOST_LINKS; links++) {
       const parts = relative(root, path).split(sep);
@@ -57,7 +57,7 @@ export class Draft {
 
   /** What the file held before this clone's `init`, where that is known and had no part of ours yet. */
   original(name: string, ours: RegExp): string | undefined {
-    const before = readLedger(this.#project).files[this.locate(name) ?? ""]?.before;
+    const before = readLedger(this.#scope).files[this.locate(name) ?? ""]?.before;
     return typeof before === "string" && !ours.test(before) ? before : undefined;
   }
 
@@ -75,7 +75,7 @@ export class Draft {
     let folder = dirname(path);
     while (!entryAt(folder)) folder = dirname(folder);
     if (isFolder(folder)) return;
-    const name = relative(this.#project.repository.root, folder);
+    const name = relative(this.#scope.repository.root, folder);
     throw new MemnyxError("bad-file", `${name} is a file, where a folder is needed.`, "Move it out of the way.");
   }
 }

@@ -1,8 +1,8 @@
 import type { JSONPath } from "jsonc-parser";
 import { AGENT_HOOKS, type AgentHook, type AgentProfile, hookCall, hookCommand } from "../../agents/profiles.js";
-import type { Finding } from "../../memory/finding.js";
+import type { Finding } from "../../model/finding.js";
 import { readToml } from "../../store/toml-settings.js";
-import { finding } from "../step.js";
+import { finding } from "../plan/step.js";
 import type { Draft } from "./draft.js";
 import { missing, type Part } from "./part.js";
 import { SettingsFile } from "./settings-file.js";

@@ -1,6 +1,6 @@
 import type { AgentProfile } from "../../agents/profiles.js";
-import type { Finding } from "../../memory/finding.js";
-import { finding } from "../step.js";
+import type { Finding } from "../../model/finding.js";
+import { finding } from "../plan/step.js";
 import type { Draft } from "./draft.js";
 
 /** One part of an agent's wiring. Adding what is there, or removing what is not, changes nothing. */

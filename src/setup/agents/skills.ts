@@ -1,8 +1,8 @@
 import type { AgentProfile } from "../../agents/profiles.js";
 import { sameText } from "../../markdown/lines.js";
-import { shortHash } from "../../memory/hash.js";
-import { oneLine } from "../../memory/text.js";
-import { template } from "../templates.js";
+import { shortHash } from "../../text/hash.js";
+import { oneLine } from "../../text/text.js";
+import { template } from "../plan/templates.js";
 import { missing, type Part } from "./part.js";
 
 const SKILLS = ["memnyx-open", "memnyx-remember", "memnyx-close"];

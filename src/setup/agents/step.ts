@@ -1,10 +1,10 @@
 import { AGENT_IDS, type AgentProfile, PROFILES } from "../../agents/profiles.js";
 import { MemnyxError } from "../../errors.js";
 import { ignoredAmong } from "../../git/ignored.js";
-import type { Finding } from "../../memory/finding.js";
-import type { Project } from "../../operations/project.js";
-import { type Change, displayPath } from "../changes.js";
-import { finding, type SetupStep } from "../step.js";
+import type { Finding } from "../../model/finding.js";
+import type { Scope } from "../../project/scope.js";
+import { type Change, displayPath } from "../plan/changes.js";
+import { finding, type SetupStep } from "../plan/step.js";
 import { detectedAgents, isWired, namedAgents } from "./choose.js";
 import { Draft } from "./draft.js";
 import { hooks } from "./hooks.js";
@@ -21,19 +21,19 @@ const NOT_WIRED =
 
 /** Hooks, the MCP server, instructions and skills for each coding agent in use. All of it is for committing. */
 export const agents: SetupStep = {
-  install({ project, options, mayEditWorkTree }) {
+  install({ scope, options, mayEditWorkTree }) {
     const named = options.agents && namedAgents(options.agents);
     if (!mayEditWorkTree) {
       const isExpected = named ? named.length > 0 : options.local;
       return { changes: [], warnings: isExpected ? [NOT_WIRED] : [] };
     }
-    const { changes, warnings } = wire(project, named).plan();
-    return { changes, warnings: [...warnings, ...ignoredWarning(project, changes)] };
+    const { changes, warnings } = wire(scope, named).plan();
+    return { changes, warnings: [...warnings, ...ignoredWarning(scope, changes)] };
   },
 
-  uninstall(project) {
-    const draft = new Draft(project);
-    for (const profile of project.local ? [] : Object.values(PROFILES)) {
+  uninstall(scope) {
+    const draft = new Draft(scope);
+    for (const profile of scope.local ? [] : Object.values(PROFILES)) {
       for (const part of PARTS) {
         // One file that cannot be read must not keep the rest installed.
         const fault = faultOf(() => part.remove(draft, profile));
@@ -43,16 +43,16 @@ export const agents: SetupStep = {
     return draft.plan();
   },
 
-  examine(project) {
-    const draft = new Draft(project);
+  examine(scope) {
+    const draft = new Draft(scope);
     return Object.values(PROFILES).flatMap((profile) => examineAgent(draft, profile));
   },
 };
 
-function wire(project: Project, named: AgentProfile[] | undefined): Draft {
-  const draft = new Draft(project);
+function wire(scope: Scope, named: AgentProfile[] | undefined): Draft {
+  const draft = new Draft(scope);
   const fault = faultOf(() => {
-    const chosen = named ?? detectedAgents(draft, project.repository.root);
+    const chosen = named ?? detectedAgents(draft, scope.repository.root);
     if (!named && chosen.length === 0) draft.warn(NO_AGENT);
     for (const profile of chosen) for (const part of PARTS) part.add(draft, profile);
   });
@@ -69,9 +69,9 @@ function examineAgent(draft: Draft, profile: AgentProfile): Finding[] {
   return [...findings, finding("agent-file-unreadable", "error", fault.message, fault.hint)];
 }
 
-function ignoredWarning(project: Project, changes: readonly Change[]): string[] {
-  const paths = changes.flatMap((change) => ("path" in change ? displayPath(project, change.path) : []));
-  const ignored = ignoredAmong(project.repository.git, paths);
+function ignoredWarning(scope: Scope, changes: readonly Change[]): string[] {
+  const paths = changes.flatMap((change) => ("path" in change ? displayPath(scope, change.path) : []));
+  const ignored = ignoredAmong(scope.repository.git, paths);
   if (ignored.length === 0) return [];
   return [`git ignores ${ignored.join(", ")}. Teammates and new worktrees get only what you commit: \`git add -f\`.`];
 }

@@ -1,5 +1,5 @@
 import { isMap, isScalar, isSeq, parseDocument } from "yaml";
-import { HASH_FENCES, withBlock } from "../blocks.js";
+import { HASH_FENCES, withBlock } from "../plan/blocks.js";
 
 /** Makes a .gitlab-ci.yml include a file. Undefined where that would take rewriting the user's own `include`. */
 export function withInclude(text: string, path: string): string | undefined {

@@ -1,6 +1,6 @@
 import { plainText } from "../../markdown/lines.js";
-import { shortHash } from "../../memory/hash.js";
-import { template } from "../templates.js";
+import { shortHash } from "../../text/hash.js";
+import { template } from "../plan/templates.js";
 import type { Source } from "./source.js";
 
 const HEADER = "# Written by `memnyx init --ci`, which keeps it up to date until you edit it. Checksum:";

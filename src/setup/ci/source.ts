@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { MemnyxError } from "../../errors.js";
-import { shellWord } from "../../memory/text.js";
 import { readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
+import { shellWord } from "../../text/text.js";
 
 /** Where a pipeline gets its memnyx. */
 export interface Source {
@@ -76,7 +76,7 @@ function fromDependency(root: string): Source {
 }
 
 async function fromSpec(root: string, spec: string): Promise<Source> {
-  const { findSecrets } = await import("../../memory/secrets.js");
+  const { findSecrets } = await import("../../model/secrets.js");
   if ((await findSecrets(spec)).length > 0 || /\/\/[^/@]*:[^/@]*@|[\p{Cc}$`]/u.test(spec)) {
     const message = "--from is written into the pipeline, so it may hold no password, `$`, backtick or line break.";
     throw new MemnyxError("usage", message, "Give a plain git URL, or the URL or path of a tarball.");

@@ -2,13 +2,13 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../../build-info.js";
 import { MemnyxError } from "../../errors.js";
-import type { Project } from "../../operations/project.js";
+import type { Scope } from "../../project/scope.js";
 import { readText } from "../../store/files.js";
 import { parseSettings, setJson } from "../../store/json-settings.js";
 import { pathWithin } from "../../store/paths.js";
-import { type Change, setFile } from "../changes.js";
-import { readLedger } from "../ledger.js";
-import type { SetupPlan } from "../step.js";
+import { type Change, setFile } from "../plan/changes.js";
+import { readLedger } from "../plan/ledger.js";
+import type { SetupPlan } from "../plan/step.js";
 
 export const HUSKY = join(PACKAGE_ROOT, "dist", "husky");
 
@@ -21,14 +21,14 @@ interface Manifest {
   devDependencies?: Record<string, string>;
 }
 
-function readManifest({ repository }: Project): { path: string; text: string; data: Manifest } | undefined {
+function readManifest({ repository }: Scope): { path: string; text: string; data: Manifest } | undefined {
   const path = pathWithin(repository.root, "package.json");
   const text = readText(path);
   return text === undefined ? undefined : { path, text, data: parseSettings<Manifest>(text, "package.json") };
 }
 
-export function planManifest(project: Project, addHusky: boolean, from: string | undefined): SetupPlan {
-  const manifest = readManifest(project);
+export function planManifest(scope: Scope, addHusky: boolean, from: string | undefined): SetupPlan {
+  const manifest = readManifest(scope);
   if (!manifest && addHusky) {
     throw new MemnyxError(
       "usage",
@@ -65,11 +65,11 @@ export function planManifest(project: Project, addHusky: boolean, from: string |
   return { changes, warnings };
 }
 
-export function leaveManifest(project: Project, dropsHusky: boolean): Change[] {
-  const manifest = readManifest(project);
+export function leaveManifest(scope: Scope, dropsHusky: boolean): Change[] {
+  const manifest = readManifest(scope);
   if (!manifest) return [];
   const { path, data } = manifest;
-  const before = readLedger(project).files[path]?.before;
+  const before = readLedger(scope).files[path]?.before;
   const wasAdded = (name: string) => typeof before === "string" && !before.includes(name);
   const doomed = [...(wasAdded("memnyx") ? ["memnyx"] : []), ...(dropsHusky && wasAdded("husky") ? ["husky"] : [])];
   const steps = data.scripts?.prepare?.split(" && ") ?? [];

@@ -4,49 +4,49 @@ import { join, relative } from "node:path";
 import { MemnyxError } from "../../errors.js";
 import { withoutRepositoryVariables } from "../../git/run.js";
 import { listWorktrees } from "../../git/worktrees.js";
-import type { Project } from "../../operations/project.js";
+import type { Scope } from "../../project/scope.js";
 import { isFolder, listFolder, readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
-import { hasBlock, withoutBlock } from "../blocks.js";
-import { type Change, setConfig, setFile } from "../changes.js";
-import { readLedger } from "../ledger.js";
-import type { Setup, SetupPlan } from "../step.js";
+import { hasBlock, withoutBlock } from "../plan/blocks.js";
+import { type Change, setConfig, setFile } from "../plan/changes.js";
+import { readLedger } from "../plan/ledger.js";
+import type { Setup, SetupPlan } from "../plan/step.js";
 import { isExecutable, leaveFolder, readHook } from "./folder.js";
 import { HUSKY, leaveManifest, planManifest } from "./husky-manifest.js";
 import { type HookLocation, locateHooks, ownHooksFolder } from "./location.js";
 import { HOOK_NAMES, joinScript, runFormerHook, standInForLfs } from "./scripts.js";
 
 /** The folder of husky's committed scripts, also in a clone that has not installed its packages yet. */
-export function huskyFolder(project: Project, location: HookLocation): string | undefined {
-  const usual = pathWithin(project.repository.root, ".husky");
+export function huskyFolder(scope: Scope, location: HookLocation): string | undefined {
+  const usual = pathWithin(scope.repository.root, ".husky");
   return location.husky ?? (location.configured === undefined && isFolder(usual) ? usual : undefined);
 }
 
 /** Adds our lines to husky's scripts. With `--husky`, it first sets husky up. */
-export function joinHusky({ project, options }: Setup, location: HookLocation): SetupPlan {
-  const folder = huskyFolder(project, location) ?? pathWithin(project.repository.root, ".husky");
+export function joinHusky({ scope, options }: Setup, location: HookLocation): SetupPlan {
+  const folder = huskyFolder(scope, location) ?? pathWithin(scope.repository.root, ".husky");
   const takesOver = options.husky === true && !location.husky;
-  const manifest = planManifest(project, options.husky === true, options.from);
-  const former = takesOver ? formerHooks(project, location) : new Map<string, string[]>();
+  const manifest = planManifest(scope, options.husky === true, options.from);
+  const former = takesOver ? formerHooks(scope, location) : new Map<string, string[]>();
   const scripts = [...new Set([...HOOK_NAMES, ...former.keys()])].flatMap((name) => {
     const path = pathWithin(folder, name);
     const text = readText(path) ?? "";
     // An earlier `init --husky` knew which hooks there were before husky. Its lines stay.
     return /memnyx_former|\/lfs\/objects/.test(text) ? [] : setFile(path, joinScript(text, name, former.get(name)));
   });
-  const hooksPath = `${relative(project.repository.root, folder)}/_`;
+  const hooksPath = `${relative(scope.repository.root, folder)}/_`;
   const installation: Change[] = takesOver
     ? [
-        ...leaveFolder(ownHooksFolder(project)),
-        ...setConfig(project, "core.hooksPath", [hooksPath]),
-        { action: "install", path: join(folder, "_"), apply: () => runInstaller(project) },
+        ...leaveFolder(ownHooksFolder(scope)),
+        ...setConfig(scope, "core.hooksPath", [hooksPath]),
+        { action: "install", path: join(folder, "_"), apply: () => runInstaller(scope) },
       ]
     : [];
   return { changes: [...manifest.changes, ...scripts, ...installation], warnings: manifest.warnings };
 }
 
 /** For each hook that husky turns off, the lines that keep it running. */
-function formerHooks(project: Project, { folder, configured }: HookLocation): Map<string, string[]> {
+function formerHooks(scope: Scope, { folder, configured }: HookLocation): Map<string, string[]> {
   const place =
     configured === undefined
       ? '"$(git rev-parse --git-common-dir)"/hooks'
@@ -60,7 +60,7 @@ function formerHooks(project: Project, { folder, configured }: HookLocation): Ma
       !text.includes("memnyx_next");
     return /^[a-z]+(-[a-z]+)+$/.test(name) && isExecutable(join(folder, name)) && !isOnlyOurs;
   };
-  const usesLfs = isFolder(join(project.repository.commonDir, "lfs", "objects"));
+  const usesLfs = isFolder(join(scope.repository.commonDir, "lfs", "objects"));
   return new Map([
     ...(usesLfs ? HOOK_NAMES.map((name) => [name, standInForLfs(name)] as const) : []),
     ...listFolder(folder)
@@ -69,7 +69,7 @@ function formerHooks(project: Project, { folder, configured }: HookLocation): Ma
   ]);
 }
 
-function runInstaller({ repository, env }: Project): void {
+function runInstaller({ repository, env }: Scope): void {
   const variables = { ...withoutRepositoryVariables(env.variables), HUSKY: "1" };
   const { stdout, stderr } = spawnSync(process.execPath, [join(HUSKY, "bin.js")], {
     cwd: repository.root,
@@ -82,14 +82,14 @@ function runInstaller({ repository, env }: Project): void {
 }
 
 /** Worktrees that were made before `init` lack husky's ignored folder, so no hook fires in them. */
-export function supplyWorktrees(project: Project, generated: string): Change[] {
-  return listWorktrees(project.repository)
+export function supplyWorktrees(scope: Scope, generated: string): Change[] {
+  return listWorktrees(scope.repository)
     .slice(1)
     .flatMap((worktree): Change[] => {
-      const path = join(worktree.root, relative(project.repository.root, generated));
+      const path = join(worktree.root, relative(scope.repository.root, generated));
       if (existsSync(path) || !isFolder(join(path, ".."))) return [];
       const apply = () => {
-        if (isFolder(generated) && locateHooks(project, worktree).folder === path)
+        if (isFolder(generated) && locateHooks(scope, worktree).folder === path)
           cpSync(generated, path, { recursive: true });
       };
       return [{ action: "install", path, apply }];
@@ -97,15 +97,15 @@ export function supplyWorktrees(project: Project, generated: string): Change[] {
 }
 
 /** husky itself goes only if our `init` brought it, and nobody has given it a hook since. */
-export function leaveHusky(project: Project, folder: string): Change[] {
+export function leaveHusky(scope: Scope, folder: string): Change[] {
   const scripts = leaveFolder(folder);
-  const ledger = readLedger(project);
+  const ledger = readLedger(scope);
   const hooksPathBefore = ledger.config["core.hooksPath"];
   const removed = new Set(scripts.flatMap((change) => (change.action === "remove" ? [change.path] : [])));
   const isUnused = listFolder(folder).every((name) => name === "_" || removed.has(join(folder, name)));
   const dropsHusky = hooksPathBefore !== undefined && isUnused;
   const husky: Change[] = dropsHusky
-    ? [...setConfig(project, "core.hooksPath", hooksPathBefore), { action: "remove", path: join(folder, "_") }]
+    ? [...setConfig(scope, "core.hooksPath", hooksPathBefore), { action: "remove", path: join(folder, "_") }]
     : [];
-  return [...scripts, ...husky, ...leaveManifest(project, dropsHusky)];
+  return [...scripts, ...husky, ...leaveManifest(scope, dropsHusky)];
 }

@@ -5,8 +5,8 @@ import { editLines, splitLines } from "../../markdown/lines.js";
 import { readText } from "../../store/files.js";
 import { parseSettings, setJson } from "../../store/json-settings.js";
 import { pathWithin } from "../../store/paths.js";
-import { HASH_FENCES, withoutBlock } from "../blocks.js";
-import { RUNTIME_HOOKS } from "../runtime.js";
+import { HASH_FENCES, withoutBlock } from "../plan/blocks.js";
+import { RUNTIME_HOOKS } from "./runtime.js";
 import { HOOK_NAMES, type HookName } from "./scripts.js";
 
 // lefthook rewrites the script of each hook that its config names, so those are joined in the config.

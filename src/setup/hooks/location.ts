@@ -2,7 +2,7 @@ import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Worktree } from "../../git/repository.js";
 import { gitIn } from "../../git/run.js";
 import { listWorktrees } from "../../git/worktrees.js";
-import type { Project } from "../../operations/project.js";
+import type { Scope } from "../../project/scope.js";
 import { isInside, pathWithin } from "../../store/paths.js";
 
 /** Where git looks for one worktree's hooks. */
@@ -16,17 +16,16 @@ export interface HookLocation {
   configured: string | undefined;
 }
 
-export function ownHooksFolder({ repository }: Project): string {
+export function ownHooksFolder({ repository }: Scope): string {
   return join(repository.commonDir, "hooks");
 }
 
-export function locateHooks(project: Project, worktree: Worktree = project.repository): HookLocation {
-  const configured = gitIn(worktree.root, project.env.variables).ask(["config", "--type=path", "core.hooksPath"]);
-  if (configured === undefined)
-    return { folder: ownHooksFolder(project), owner: "clone", husky: undefined, configured };
+export function locateHooks(scope: Scope, worktree: Worktree = scope.repository): HookLocation {
+  const configured = gitIn(worktree.root, scope.env.variables).ask(["config", "--type=path", "core.hooksPath"]);
+  if (configured === undefined) return { folder: ownHooksFolder(scope), owner: "clone", husky: undefined, configured };
   const folder = resolve(worktree.root, configured);
-  if (isInside(project.repository.commonDir, folder)) return { folder, owner: "clone", husky: undefined, configured };
-  const roots = isAbsolute(configured) ? listWorktrees(project.repository).map(({ root }) => root) : [worktree.root];
+  if (isInside(scope.repository.commonDir, folder)) return { folder, owner: "clone", husky: undefined, configured };
+  const roots = isAbsolute(configured) ? listWorktrees(scope.repository).map(({ root }) => root) : [worktree.root];
   const root = roots.find((one) => isInside(one, folder));
   if (!root) return { folder, owner: "shared", husky: undefined, configured };
   // Throws where a branch has put a link on the way.

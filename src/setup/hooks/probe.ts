@@ -4,10 +4,10 @@ import { join } from "node:path";
 import type { Worktree } from "../../git/repository.js";
 import { withoutRepositoryVariables } from "../../git/run.js";
 import { listWorktrees } from "../../git/worktrees.js";
-import type { Finding } from "../../memory/finding.js";
-import type { Project } from "../../operations/project.js";
-import { hasBlock } from "../blocks.js";
-import { finding, RUN_INIT } from "../step.js";
+import type { Finding } from "../../model/finding.js";
+import type { Scope } from "../../project/scope.js";
+import { hasBlock } from "../plan/blocks.js";
+import { finding, RUN_INIT } from "../plan/step.js";
 import { configuredCommand, supportsConfiguredHooks } from "./configured.js";
 import { isExecutable, readHook, slotOf } from "./folder.js";
 import { findLefthookConfig, isLefthookScript, lefthookRuns } from "./lefthook.js";
@@ -21,13 +21,13 @@ const ARGUMENTS: Record<HookName, string[]> = {
   "post-merge": ["0"],
 };
 
-export function probeHooks(project: Project): Finding[] {
-  if (project.env.variables.MEMNYX === "0") {
+export function probeHooks(scope: Scope): Finding[] {
+  if (scope.env.variables.MEMNYX === "0") {
     return [finding("hooks-off", "warning", "MEMNYX=0 is set, so the hooks do nothing.", "Unset it.")];
   }
-  return listWorktrees(project.repository).flatMap((worktree) => {
-    const location = locateHooks(project, worktree);
-    const silent = HOOK_NAMES.filter((hook) => !fires(project, worktree, location, hook));
+  return listWorktrees(scope.repository).flatMap((worktree) => {
+    const location = locateHooks(scope, worktree);
+    const silent = HOOK_NAMES.filter((hook) => !fires(scope, worktree, location, hook));
     if (silent.length === 0) return [];
     const [cause, hint] = explain(location);
     return [
@@ -54,13 +54,13 @@ function explain({ folder, owner, husky, configured }: HookLocation): [cause: st
   return [`the hooks in ${folder} do not reach memnyx`, hint];
 }
 
-function fires(project: Project, worktree: Worktree, location: HookLocation, hook: HookName): boolean {
-  const [program, ...args] = wayToFire(project, worktree, location, hook) ?? [];
+function fires(scope: Scope, worktree: Worktree, location: HookLocation, hook: HookName): boolean {
+  const [program, ...args] = wayToFire(scope, worktree, location, hook) ?? [];
   if (!program) return false;
-  const token = project.env.randomHex(12);
+  const token = scope.env.randomHex(12);
   const { stdout, stderr } = spawnSync(program, [...args, ...ARGUMENTS[hook]], {
     cwd: worktree.root,
-    env: { ...withoutRepositoryVariables(project.env.variables), MEMNYX_PROBE: token },
+    env: { ...withoutRepositoryVariables(scope.env.variables), MEMNYX_PROBE: token },
     input: "",
     encoding: "utf8",
     timeout: PROBE_TIMEOUT_MS,
@@ -70,13 +70,13 @@ function fires(project: Project, worktree: Worktree, location: HookLocation, hoo
 
 /** A command that fires the hook as far as memnyx and no further: the user's own hooks may run a whole test suite. */
 function wayToFire(
-  project: Project,
+  scope: Scope,
   { root }: Worktree,
   { folder, husky }: HookLocation,
   hook: HookName,
 ): string[] | undefined {
-  const configured = configuredCommand(project, hook);
-  if (configured && supportsConfiguredHooks(project)) return ["sh", "-c", `${configured} "$@"`, hook];
+  const configured = configuredCommand(scope, hook);
+  if (configured && supportsConfiguredHooks(scope)) return ["sh", "-c", `${configured} "$@"`, hook];
   const script = join(folder, hook);
   if (!isExecutable(script)) return undefined;
   const throughGit = ["git", "hook", "run", hook, "--"];

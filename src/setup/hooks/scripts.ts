@@ -1,5 +1,5 @@
 import { splitLines } from "../../markdown/lines.js";
-import { withBlock } from "../blocks.js";
+import { withBlock } from "../plan/blocks.js";
 
 // The shell text that goes into hook files. It may be committed, so it names no version and no absolute path, and it
 // does nothing in a clone that has not run `init`.

@@ -1,11 +1,11 @@
 import type { JSONPath } from "jsonc-parser";
 import type { Env } from "../../env.js";
 import { MemnyxError } from "../../errors.js";
-import { REGISTRY_PATH, SCHEMA_VERSION } from "../../memory/registry.js";
-import type { WriteOptions } from "../../operations/options.js";
-import { locateWorkspace } from "../../operations/workspace/locate.js";
-import { openState } from "../../operations/workspace/state.js";
-import { type RegisteredProject, readWorkspace, type Workspace } from "../../operations/workspace/workspace.js";
+import type { WriteOptions } from "../../project/options.js";
+import { locateWorkspace } from "../../project/workspace/locate.js";
+import { REGISTRY_PATH, SCHEMA_VERSION } from "../../project/workspace/registry.js";
+import { openState } from "../../project/workspace/state.js";
+import { type RegisteredProject, readWorkspace, type Workspace } from "../../project/workspace/workspace.js";
 import { readText } from "../../store/files.js";
 import { setJson } from "../../store/json-settings.js";
 import { withLock } from "../../store/lock.js";

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { EMPTY_LESSONS } from "../../memory/durable.js";
-import { ACTIVE_FOLDER, LESSONS } from "../../memory/layout.js";
+import { ACTIVE_FOLDER, LESSONS } from "../../model/layout.js";
+import { EMPTY_LESSONS } from "../../model/shared/durable.js";
 import { isFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import { writeAtomically } from "../../store/writes.js";

@@ -1,0 +1,61 @@
+// Every folder of src/, in order. A file may import only from its own folder and from those listed before it.
+const FOLDERS = [
+  ["text", "markdown"],
+  ["merge/basics", "merge/parts", "merge/matching", "merge/combining", "merge"],
+  ["model", "model/entry", "model/session", "model/shared"],
+  ["store", "git", "git/reader", "config", "forge"],
+  ["agents/profiles", "agents"],
+  ["project/workspace", "project"],
+  ["sessions", "sessions/forget"],
+  ["delivery/judging", "delivery/notes", "delivery", "delivery/git-hooks"],
+  ["search"],
+  ["sources/formats", "sources/reading", "sources/own", "sources"],
+  ["freshness", "roster", "workstreams"],
+  ["brief/parts", "brief/sections", "brief"],
+  ["curation/document", "curation/patch", "curation/files", "curation/site", "curation/reconcile", "curation/audit"],
+  ["check/pull-request", "check/rules", "check"],
+  ["operations"],
+  ["setup/plan", "setup/hooks", "setup/agents", "setup/ci", "setup/workspace", "setup"],
+  ["options", "hooks", "mcp"],
+  ["cli/terminal", "cli/setting-up", "cli/recording", "cli/reading", "cli/delivering", "cli/curating"],
+  ["cli/entry-points", "cli"],
+].flat();
+
+// These few files stand before all folders, and import none.
+const FOUNDATION = "^src/(errors|env|build-info)\\.ts$";
+const filesIn = (folders) => folders.map((folder) => `^src/${folder}/[^/]+$`);
+
+module.exports = {
+  forbidden: [
+    ...FOLDERS.map((folder, index) => ({
+      name: `${folder} imports only from the folders before it`,
+      from: { path: filesIn([folder]) },
+      to: {
+        path: "^src/",
+        pathNot: [
+          FOUNDATION,
+          ...filesIn(FOLDERS.slice(0, index + 1)),
+          ...(folder.startsWith("merge") ? ["^src/model/"] : []),
+        ],
+      },
+    })),
+    {
+      name: "every folder is in the list",
+      from: { path: "^src/.+/", pathNot: filesIn(FOLDERS) },
+      to: {},
+    },
+    {
+      name: "the foundation imports no folder",
+      from: { path: FOUNDATION },
+      to: { path: "^src/", pathNot: FOUNDATION },
+    },
+    {
+      name: "the folders before store do no I/O",
+      from: { path: filesIn(FOLDERS.slice(0, FOLDERS.indexOf("store"))) },
+      to: { path: "^(node:)?(fs|child_process|os|process)\\b" },
+    },
+    { name: "every import resolves", from: {}, to: { couldNotResolve: true, path: "^\\." } },
+  ].map((rule) => ({ ...rule, severity: "error" })),
+  // swc's parser reports type imports too, and needs no TypeScript compiler API.
+  options: { parser: "swc", doNotFollow: "node_modules", exclude: "\\.d\\.ts$" },
+};

@@ -1,0 +1,47 @@
+import { stripVTControlCharacters } from "node:util";
+import { withoutRepositoryVariables } from "../../git/run.js";
+import type { Scope } from "../../project/scope.js";
+import { readText } from "../../store/files.js";
+import { pathWithin } from "../../store/paths.js";
+import { type Run, runProgram } from "../../store/programs.js";
+import { quoted } from "../../text/text.js";
+import { type HealthCheck, healthChecks } from "./stacks.js";
+
+export interface PreflightCheck extends Omit<HealthCheck, "command"> {
+  command: string;
+  /** `not-run`: in a dry run, or when the checks before it used up the time. */
+  result: Run["ended"] | "not-run";
+  /** The line of its output that sums it up. */
+  summary: string;
+}
+
+const COUNTS = /\d+ (tests? )?(passed|passing|failed|failing|errors?|problems?|issues?|warnings?)\b|^# fail [1-9]/i;
+
+/** Runs the project's tests and analyser, which are the branch's own code: only someone's explicit request may lead here. */
+export async function runPreflight({ repository: { root }, config, env, dryRun }: Scope): Promise<PreflightCheck[]> {
+  const read = (name: string) => {
+    try {
+      return readText(pathWithin(root, name));
+    } catch {
+      return undefined;
+    }
+  };
+  const deadline = Date.now() + config.brief.preflightSeconds * 1000;
+  // CI keeps a test runner from watching for changes.
+  const variables = { ...withoutRepositoryVariables(env.variables), CI: "1", NO_COLOR: "1" };
+  const checks: PreflightCheck[] = [];
+  for (const { command, ...check } of healthChecks(read)) {
+    const timeoutMs = deadline - Date.now();
+    const run = dryRun || timeoutMs <= 0 ? undefined : await runProgram(command, { cwd: root, variables, timeoutMs });
+    const summary = summaryOf(run?.output ?? "");
+    checks.push({ ...check, command: command.join(" "), result: run?.ended ?? "not-run", summary });
+  }
+  return checks;
+}
+
+function summaryOf(output: string): string {
+  const lines = stripVTControlCharacters(output)
+    .split(/[\r\n]+/)
+    .filter((line) => /\w/.test(line) && !line.startsWith("> "));
+  return quoted(lines.findLast((line) => COUNTS.test(line)) ?? lines.at(-1) ?? "", 160);
+}

@@ -1,0 +1,58 @@
+import { daysSince } from "../../model/entry/decay.js";
+import { type Known, newest } from "../../search/known.js";
+import { quoted } from "../../text/text.js";
+import { dateOf } from "../../text/time.js";
+import type { BriefContext } from "../parts/context.js";
+import { provenance } from "../parts/entry-lines.js";
+import { type BriefSection, plainSection } from "../parts/layout.js";
+
+const RECENT_DAYS = 14;
+const MOST_LINKS = 8;
+const EXCERPT = 120;
+
+/** What the leading entries were built on, and what has lately given way. */
+export function chainSections({ memory, selection, reading }: BriefContext): BriefSection[] {
+  const { own, relevant, permanent, unmerged, latest, decisions } = selection;
+  const leading = [own, relevant, permanent, unmerged, latest, decisions].flatMap((group) => group.slice(0, 10));
+  const describe = (known: Known) => `${quoted(known.entry.text, EXCERPT)} (${provenance(known)})`;
+
+  // A map's loop also visits what is added meanwhile, so this follows each chain to its end, and each entry once.
+  const chained = new Map(leading.map(({ entry }) => [entry.id, entry]));
+  const links: string[] = [];
+  for (const entry of chained.values()) {
+    for (const base of (entry.buildsOn ?? []).flatMap((id) => memory.find(id) ?? [])) {
+      const successor = memory.successors.get(base.entry.id);
+      const isOver = successor || base.entry.supersededBy !== undefined;
+      const what = isOver
+        ? `${base.entry.id}, since superseded${successor ? ` by ${successor.id}` : ""}`
+        : describe(base);
+      links.push(`- ${entry.id} builds on ${what}`);
+      chained.set(base.entry.id, base.entry);
+    }
+  }
+
+  const now = reading.scope.env.now().getTime();
+  // A superseded entry's words stay out of the brief: a reader could take them for current.
+  const replaced = [...memory.successors]
+    .filter(([, { time }]) => daysSince(time, now) <= RECENT_DAYS)
+    .sort(([, a], [, b]) => b.time - a.time)
+    .slice(0, MOST_LINKS)
+    .flatMap(([old, { id }]) => {
+      const date = memory.find(id)?.entry.date;
+      return date ? [`- ${quoted(old, 100)} was superseded by ${id} on ${date}`] : [];
+    });
+  return [plainSection("Context chain", [...links.slice(0, MOST_LINKS), ...replaced], 0.1)];
+}
+
+/** This agent's last finished session. An agent that the roster does not name gets anyone's. */
+export function lastSessionSections({ memory, identity, work }: BriefContext): BriefSection[] {
+  const finished = memory.sessions.filter(({ state, goal, outcome }) => state === "finalized" && (goal || outcome));
+  const own = finished.filter(({ agent }) => agent?.toLowerCase() === identity.name?.toLowerCase());
+  const last = newest(own) ?? (identity.roster ? undefined : newest(finished));
+  // The last session on the reader's workstream has a section of its own.
+  if (!last || (work && last === memory.lastSessionOn(work.workstream))) return [];
+  const facts = [last.id, !last.id.includes(dateOf(last.startedAt)) && dateOf(last.startedAt), last.agent];
+  const parts = [last.goal && `Goal: ${quoted(last.goal, 160)}`, last.outcome && `Outcome: ${quoted(last.outcome)}`];
+  const line = `- ${parts.filter(Boolean).join(" ")} (${quoted(facts.filter(Boolean).join("; "))})`;
+  return [plainSection(own.length > 0 && identity.name ? "Your last session" : "Last session", [line])];
+}

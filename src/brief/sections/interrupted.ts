@@ -1,0 +1,116 @@
+import { callerFrom } from "../../agents/caller.js";
+import { describeFiles, lastCommitOf } from "../../git/work-tree.js";
+import { isOld } from "../../model/entry/decay.js";
+import type { Anchor } from "../../model/session/anchor.js";
+import { DETACHED } from "../../model/session/marker.js";
+import type { SessionSummary } from "../../search/known.js";
+import { isHomeless } from "../../sources/reading/reading.js";
+import { isAt, type SessionRecord } from "../../store/journal.js";
+import { quoted, shellWord } from "../../text/text.js";
+import { compareTimes } from "../../text/time.js";
+import type { BriefContext } from "../parts/context.js";
+import { type BriefSection, plainSection } from "../parts/layout.js";
+
+const ANCHOR_FILES = ["docs/kb/REPLAY_ANCHOR.md", "docs/REPLAY_ANCHOR.md", "REPLAY_ANCHOR.md"];
+const SHARE = 0.25;
+const MOST_OFFERED = 3;
+
+/** Work that stopped halfway: the session here, those that have nowhere else to go on, and another tool's anchor. */
+export async function interruptedSections(context: BriefContext): Promise<BriefSection[]> {
+  const { memory, reading, visit } = context;
+  if (visit?.how === "fresh") return [];
+  const open = memory.sessions.filter(({ state }) => state === "open");
+  const offered = open
+    .sort((a, b) => Number(b.id === context.session) - Number(a.id === context.session) || newestFirst(a, b))
+    .flatMap((session) => {
+      const record = reading.records.find(({ id }) => id === session.id);
+      return sessionSection(context, session, record) ?? [];
+    });
+  const more = offered.length - MOST_OFFERED;
+  const rest = more > 0 ? [`${more} more are open: \`git memnyx status\` lists them.`] : [];
+  return [
+    ...offered.slice(0, MOST_OFFERED),
+    plainSection("Other interrupted sessions", rest),
+    ...(await foreignAnchor(context)),
+  ];
+}
+
+function newestFirst(a: SessionSummary, b: SessionSummary): number {
+  return compareTimes(b.startedAt, a.startedAt);
+}
+
+function sessionSection(
+  context: BriefContext,
+  session: SessionSummary,
+  record: SessionRecord | undefined,
+): BriefSection | undefined {
+  const { reading, visit, memory } = context;
+  const isHere = record ? isAt(record, reading.here) : session.branch === (reading.here.branch ?? DETACHED);
+  const isCurrent = session.id === visit?.session;
+  if (isCurrent && visit.how === "opened") return undefined;
+  if (!isHere && !(record && isHomeless(reading, record) && (record.entries > 0 || session.anchor))) return undefined;
+  // Many agents share a folder. Once one has begun, the others' sessions are listed as active, and not offered.
+  const { inFolder } = reading.scope.layout;
+  if (inFolder && (visit || context.session) && session.id !== context.session) return undefined;
+  // A session that landed while it was open, and that this clone has closed, is over.
+  if (!record && reading.scope.journal.has(session.id)) return undefined;
+
+  const caller = callerFrom(reading.scope.env.variables)?.sessionId;
+  const isOurs = isCurrent ? visit.how === "continued" : !visit && record?.callers.includes(caller ?? "");
+  const resume = isCurrent ? "It is resumed." : `Resume it: \`git memnyx start --resume ${shellWord(session.id)}\`.`;
+  const offer = `${quoted(session.id)} was left open. ${resume} To start fresh: \`git memnyx start --fresh\`.`;
+  // The current session's own questions are shown with its other entries.
+  const questions = (session.id === context.session ? [] : memory.from(session.id))
+    .filter(({ entry }) => entry.kind === "question" && !entry.done)
+    .map(({ entry }) => entry.text);
+  const anchor: Partial<Anchor> = {
+    branch: inFolder ? undefined : (record?.branch ?? session.branch),
+    ...session.anchor,
+    // The work tree knows better than a checkpoint, which may be hours old or missing.
+    ...(isHere && !inFolder && gitStateNow(context)),
+    task: session.goal ?? session.item ?? session.anchor?.task,
+    questions: [...(session.anchor?.questions ?? []), ...questions],
+  };
+  const title = isOurs ? "Where this session stands" : "Interrupted session";
+  return plainSection(title, [...(isOurs ? [] : [offer]), ...anchorLines(anchor)], SHARE);
+}
+
+function gitStateNow({ reading, changes }: BriefContext): Partial<Anchor> {
+  const { head, branch } = reading.scope.repository;
+  return {
+    branch: branch ?? "(detached HEAD)",
+    lastCommit: head && lastCommitOf(reading.commits, head),
+    uncommitted: describeFiles(changes.uncommitted),
+  };
+}
+
+/** The next step comes first, as a small budget may hold nothing more. */
+function anchorLines(anchor: Partial<Anchor>): string[] {
+  const labelled: [string, string | undefined][] = [
+    ["Next step", anchor.next],
+    ["Task", anchor.task],
+    ["Branch", anchor.branch],
+    ["Last commit", anchor.lastCommit],
+    ["Uncommitted", anchor.uncommitted],
+    ...(anchor.context ?? []).map((text): [string, string] => ["Critical context", text]),
+    ...(anchor.questions ?? []).map((text): [string, string] => ["Open question", text]),
+    ["Tests", anchor.tests],
+    ["Last checkpoint", anchor.date],
+  ];
+  return labelled.flatMap(([label, value]) => (value ? [`- ${label}: ${quoted(value, 500)}`] : []));
+}
+
+async function foreignAnchor({ reading: { scope, files }, memory }: BriefContext): Promise<BriefSection[]> {
+  const texts = ANCHOR_FILES.map((path) => ({ path, text: files.text(scope.repository.root, path) }));
+  const file = texts.find(({ text }) => text !== undefined);
+  const [parsed] = file ? await files.parse([{ ...file, format: "anchor" }]) : [];
+  // A knowledge base's session entry may hold one too. It stands until the next such entry.
+  const [latest] = memory.sessions.filter(({ foreign }) => foreign).sort(newestFirst);
+  const [source, anchor] = parsed?.anchor ? [file?.path, parsed.anchor] : [latest?.id, latest?.anchor];
+  const lines = anchor ? anchorLines(anchor) : [];
+  if (lines.length === 0) return [];
+  const age = { kind: "status", time: Date.parse(anchor?.date ?? "") || undefined } as const;
+  const doubt = isOld(age, scope.env.now().getTime()) ? " [possibly stale]" : "";
+  const offer = `${source} holds a replay anchor${doubt}. Resume from it, or start fresh: \`git memnyx start --fresh\`.`;
+  return [plainSection("Interrupted session", [offer, ...lines], SHARE)];
+}

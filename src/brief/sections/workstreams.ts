@@ -1,0 +1,121 @@
+import { KIND_NAMES } from "../../model/entry/entry.js";
+import { isSameItem, type Workstream } from "../../model/shared/workstream.js";
+import type { Known } from "../../search/known.js";
+import { isShown, type Memory } from "../../search/memory.js";
+import { compareText, oneLine, quoted, shellWord } from "../../text/text.js";
+import { describeClaim } from "../../workstreams/claims.js";
+import type { BriefContext } from "../parts/context.js";
+import { provenance } from "../parts/entry-lines.js";
+import { type BriefLine, type BriefSection, plainSection } from "../parts/layout.js";
+
+const ENTRIES_OF_LAST_SESSION = 5;
+
+/** The session's workstream, who else is on it, how its last session ended, and what is open on each workstream. */
+export function workstreamSections(context: BriefContext): BriefSection[] {
+  const { memory, work, reading } = context;
+  const overview = [openItemsSection(memory, work?.workstream), statusSection(memory, work?.workstream)];
+  if (!work) return [plainSection("Workstream", suggestion(memory)), ...overview];
+
+  const { workstream, item, others } = work;
+  const now = reading.scope.env.now();
+  const lines = [
+    `Workstream: ${quoted(workstream)}. Item: ${item ? quoted(item, 200) : "none chosen"}`,
+    ...others.map((claim) => {
+      const label = isSameItem(claim.item ?? undefined, item) ? "ON THE SAME ITEM" : "Also active";
+      return `- ${label}: ${describeClaim(claim, now)}`;
+    }),
+  ];
+  const own = plainSection("Workstream", lines, 0.15);
+  const status = statusLines(
+    memory,
+    memory.workstreams.filter(({ slug }) => slug === workstream),
+    "Status",
+  );
+  return [{ ...own, lines: [...own.lines, ...status] }, lastSessionSection(context, workstream), ...overview];
+}
+
+/** These sections stand for the workstreams' items and statuses, so no other shows them, or a status that is past. */
+export function itemIds(memory: Memory): Set<string> {
+  const current = memory.workstreams.flatMap(({ items, status }) => [...items, status].flatMap((one) => one?.id ?? []));
+  return new Set([...current, ...filedStatuses(memory).map(({ entry }) => entry.id)]);
+}
+
+/** The entries of workstream files that state a status: the present one, or a dated one. */
+function filedStatuses({ shelves, workstreams }: Memory): Known[] {
+  const status = KIND_NAMES.indexOf("status");
+  const found: Known[] = [];
+  for (const shelf of workstreams.length > 0 ? shelves : []) {
+    const { numbers, texts, known } = shelf.catalog;
+    for (let row = numbers.kinds.indexOf(status); row >= 0; row = numbers.kinds.indexOf(status, row + 1)) {
+      if (isShown(shelf, row) && texts.sources.at(row).includes("workstreams/")) found.push(known(row));
+    }
+  }
+  const isStatus = (known: Known) => known.entry.date || workstreams.some((one) => states(known, one.status));
+  return found.filter((known) => known.origin.format === "workstream" && isStatus(known));
+}
+
+function statusLines(memory: Memory, workstreams: readonly Workstream[], label?: string): BriefLine[] {
+  const filed = filedStatuses(memory);
+  return workstreams.flatMap(({ slug, status }) => {
+    if (!status) return [];
+    const shows = status.id ? memory.find(status.id) : filed.find((known) => states(known, status));
+    return {
+      text: `- ${label ?? quoted(slug)}${status.date ? ` (${status.date})` : ""}: ${quoted(status.text)}`,
+      shows,
+    };
+  });
+}
+
+function states({ entry }: Known, status: Workstream["status"]): boolean {
+  return status !== undefined && oneLine(entry.text).endsWith(status.text);
+}
+
+function statusSection(memory: Memory, current: string | undefined): BriefSection {
+  const others = memory.workstreams.filter(({ slug }) => slug !== current);
+  const latestFirst = others.sort((a, b) => compareText(b.status?.date, a.status?.date));
+  const title = current ? "Status of other workstreams" : "Status of workstreams";
+  return { title, share: 0.08, lines: statusLines(memory, latestFirst) };
+}
+
+function suggestion(memory: Memory): string[] {
+  const last = memory.lastWorkstream;
+  if (!last) return [];
+  const command = `git memnyx start --workstream ${shellWord(last)} --item TEXT`;
+  return [`The last workstream was ${quoted(last)}. To go on with it: \`${command}\`.`];
+}
+
+/** Other tools write an outcome as a list. */
+export function outcomeLine(outcome: string, limit: number): string {
+  return quoted(outcome.replace(/^[-*+] /, "").replaceAll(/[.;]?\s*\n[-*+] /g, "; "), limit);
+}
+
+function lastSessionSection({ memory, reading }: BriefContext, workstream: string): BriefSection {
+  const last = memory.lastSessionOn(workstream);
+  const title = "Last session on this workstream";
+  if (!last) return plainSection(title, []);
+  const parts = [
+    last.goal && `Goal: ${quoted(last.goal, 160)}`,
+    last.outcome && `Outcome: ${outcomeLine(last.outcome, 500)}`,
+  ];
+  const entries = memory.from(last.id).filter(({ entry }) => entry.kind === "decision" || entry.kind === "pitfall");
+  const lines = [
+    `- ${[...parts, `(${quoted(reading.scope.layout.session(last.id))})`].filter(Boolean).join(" ")}`,
+    ...entries.slice(0, ENTRIES_OF_LAST_SESSION).map(({ entry }) => `- ${entry.kind}: ${quoted(entry.text, 160)}`),
+  ];
+  return plainSection(title, lines, 0.12);
+}
+
+function openItemsSection(memory: Memory, current: string | undefined): BriefSection {
+  const linesOf = ({ slug, items }: Workstream): BriefLine[] =>
+    items
+      .filter(({ done }) => !done)
+      .map(({ id, text }, index) => {
+        const shows = id === undefined ? undefined : memory.find(id);
+        // A workstream's name goes with its first item, so that the budget never leaves it standing alone.
+        const name = index === 0 ? `${quoted(slug)}:\n` : "";
+        const origin = shows?.origin.reach === "unmerged" ? ` (${provenance(shows)})` : "";
+        return { text: `${name}  - [ ] ${quoted(text, 200)}${origin}`, shows };
+      });
+  const inOrder = memory.workstreams.toSorted((a, b) => Number(b.slug === current) - Number(a.slug === current));
+  return { title: "Open items", share: 0.2, lines: inOrder.flatMap(linesOf) };
+}

@@ -1,0 +1,91 @@
+import { MemnyxError } from "../../errors.js";
+import type { FileChange, TreeFile } from "../../git/reader/reader.js";
+import { DETACHED } from "../../model/session/marker.js";
+import { parseSession, type Session } from "../../model/session/session.js";
+import { decodeText, MAX_FILE_BYTES } from "../../store/files.js";
+import { historyHint, type Setting, type Sides } from "./sides.js";
+
+/** One version of a memory file. */
+export interface Version {
+  blob: string;
+  bytes: Buffer;
+  /** Set for a session's file that can be read. */
+  session: Session | undefined;
+  /** Why it cannot be. */
+  fault: MemnyxError | undefined;
+}
+
+/** A memory file that the pull request changes. A version is undefined where there is no such file. */
+export interface MemoryFile {
+  path: string;
+  /** Set for a session's file. */
+  sessionId: string | undefined;
+  /** Where the pull request left the base. */
+  fork: Version | undefined;
+  head: Version | undefined;
+  base: Version | undefined;
+}
+
+/** `onBase`: what the base has changed in memory since the fork. */
+export async function readMemoryFiles(
+  setting: Setting,
+  changes: readonly FileChange[],
+  onBase: readonly FileChange[],
+): Promise<MemoryFile[]> {
+  const later = new Map(onBase.map(({ path, after }) => [path, after]));
+  const files = changes.map(({ path, before, after }) => ({
+    path,
+    versions: [before, after, later.has(path) ? later.get(path) : before],
+  }));
+  const regular = files.flatMap(({ versions }) => versions.flatMap((file) => (file?.regular ? [file.blob] : [])));
+  const blobs = await readAll(setting, regular);
+  return files.map(({ path, versions }) => {
+    const sessionId = setting.layout.sessionAt(path);
+    const [fork, head, base] = versions.map((file) => file && toVersion(file, blobs, path, sessionId));
+    return { path, sessionId, fork, head, base };
+  });
+}
+
+/** What a partial clone lacks must not pass for clean. */
+export async function readAll(setting: Setting, blobs: readonly string[]): Promise<Map<string, Buffer>> {
+  const found = await setting.reader.readBlobs(blobs);
+  if (blobs.every((blob) => found.has(blob))) return found;
+  const hint = setting.ci ? historyHint(setting) : "Run `git fetch --refetch --no-filter`.";
+  throw new MemnyxError("cannot-tell", "This clone lacks some versions of the memory files.", hint);
+}
+
+function toVersion(file: TreeFile, blobs: Map<string, Buffer>, path: string, id: string | undefined): Version {
+  const version = { blob: file.blob, bytes: blobs.get(file.blob) ?? Buffer.alloc(0) };
+  try {
+    if (!file.regular) {
+      const hint = "memnyx follows no link that a branch supplies. Commit a real file there.";
+      throw new MemnyxError("unsafe-path", "This is a symbolic link or a submodule.", hint);
+    }
+    if (path.endsWith(".md") && version.bytes.length > MAX_FILE_BYTES) {
+      throw new MemnyxError("too-large", "This file is larger than 16 MB.", "Split it, or archive its older part.");
+    }
+    const text = path.endsWith(".md") ? decodeText(version.bytes, "This file") : "";
+    return { ...version, session: id === undefined ? undefined : parseSession(text, id, path), fault: undefined };
+  } catch (fault) {
+    if (!(fault instanceof MemnyxError)) throw fault;
+    return { ...version, session: undefined, fault };
+  }
+}
+
+/** Whether a session's marker says that it was made on this pull request's branch, or for it. */
+export function namesHead({ marker }: Session, { head }: Sides, { ci }: Setting): boolean {
+  if (marker.pr !== undefined && ci?.number !== undefined && marker.pr === ci.number) return true;
+  return marker.branch === (head.branch ?? DETACHED) || (head.branch !== undefined && marker.target === head.branch);
+}
+
+/** The sessions that the pull request delivers: new to the base, or its branch's own that it takes further. */
+export function isDelivered({ sessionId, head, base, fork }: MemoryFile, sides: Sides, setting: Setting): boolean {
+  if (sessionId === undefined || !head) return false;
+  if (!base) return !fork;
+  const earlier = base.session;
+  return head.blob !== base.blob && earlier?.marker.state === "open" && namesHead(earlier, sides, setting);
+}
+
+export function isAbandoned({ head }: MemoryFile): boolean {
+  return head?.session?.marker.state === "abandoned";
+}

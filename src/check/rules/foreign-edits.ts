@@ -1,0 +1,47 @@
+import type { Entry, PlacedEntry } from "../../model/entry/entry.js";
+import type { Finding } from "../../model/finding.js";
+import { readDurable } from "../../model/shared/durable.js";
+import { comparableText, count } from "../../text/text.js";
+import { report } from "../pull-request/findings.js";
+import type { MemoryFile, Version } from "../pull-request/memory-files.js";
+import type { Setting } from "../pull-request/sides.js";
+
+const IDS_LISTED = 5;
+
+/** Entries of earlier sessions that the pull request rewords or deletes, in their file or in MEMORY.md. */
+export function foreignEdits({ layout }: Setting, { path, sessionId, fork, head, base }: MemoryFile): Finding[] {
+  const isShared = path === layout.durable;
+  if (!fork || head?.fault || head?.blob === base?.blob || !(sessionId || isShared)) return [];
+  const entriesIn = (version: Version | undefined): PlacedEntry[] =>
+    isShared
+      ? readDurable(version?.bytes.toString() ?? "").filter(({ source }) => source !== undefined)
+      : (version?.session?.entries ?? []);
+  const after = new Map(entriesIn(head).map((entry) => [entry.id, entry]));
+  // A fold takes a superseded line out of MEMORY.md.
+  const superseded = new Set(isShared ? [...after.values()].flatMap(({ supersedes }) => supersedes) : []);
+  const touched = entriesIn(fork).filter(
+    (entry) => !superseded.has(entry.id) && essence(entry) !== essence(after.get(entry.id)),
+  );
+  if (touched.length === 0) return [];
+
+  const changed = touched.flatMap(({ id }) => after.get(id) ?? []);
+  const deleted = touched.length - changed.length;
+  const deeds = [
+    ...(changed.length > 0 ? [`changes ${count(changed.length, "entry", "entries")}`] : []),
+    ...(deleted > 0 ? [`deletes ${count(deleted, "entry", "entries")}`] : []),
+  ];
+  const ids = [...touched.slice(0, IDS_LISTED).map(({ id }) => id), ...(touched.length > IDS_LISTED ? ["…"] : [])];
+  return [
+    report("foreign-edit", {
+      path,
+      line: changed[0] && changed[0].start + 1,
+      message: `This ${deeds.join(" and ")} of ${isShared ? "other sessions" : "another session"}: ${ids.join(", ")}.`,
+      hint: "If that is not meant, put them back. `git memnyx remember TEXT --supersedes ID` corrects one and keeps its history.",
+    }),
+  ];
+}
+
+/** Ticking a checkbox changes nothing that an entry says. */
+function essence(entry: Entry | undefined): string | undefined {
+  return entry && comparableText([entry.text, entry.why, ...entry.evidence].join(" "));
+}

@@ -1,0 +1,30 @@
+import type { Finding } from "../../model/finding.js";
+import { report } from "../pull-request/findings.js";
+import type { MemoryFile } from "../pull-request/memory-files.js";
+
+// One marker is enough: a half-resolved conflict leaves the rest. `=======` alone also underlines a heading.
+const CONFLICT_MARKER = /^\uFEFF?(<{7,}|>{7,}|\|{7,})( |\r?$)/;
+
+/** Whether readers can make sense of the file as the pull request leaves it. */
+export function wellFormed({ path, head, sessionId }: MemoryFile): Finding[] {
+  if (!head) return [];
+  const lines = path.endsWith(".md") ? head.bytes.toString().split("\n") : [];
+  const conflict = lines.findIndex((line) => CONFLICT_MARKER.test(line));
+  if (conflict >= 0) {
+    const hint = "Resolve the conflict, keeping the entries of both sides. If it is an example, indent it.";
+    return [report("conflict-markers", { path, line: conflict + 1, message: "This is a conflict marker.", hint })];
+  }
+  if (head.fault) {
+    const { code, message, hint } = head.fault;
+    // The message begins with the place, which a finding gives by itself.
+    const rest = message.startsWith(path) ? message.slice(path.length) : message;
+    const [, line, cause = ""] = /^(?::(\d+))?:? ?(.*)$/s.exec(rest) ?? [];
+    const sentence = /^(hides|has) /.test(cause) ? `This ${cause}` : cause.replace(/^the /, "The ");
+    const rule = code === "bad-marker" ? "malformed-marker" : "unreadable-file";
+    return [report(rule, { path, line: Number(line ?? 1), message: sentence, hint })];
+  }
+  if (!head.session || head.session.marker.session_id === sessionId) return [];
+  const message = "`session_id` is not the name of the session's folder.";
+  const hint = "A session's folder is never renamed or copied. Put its name back, or correct the marker.";
+  return [report("malformed-marker", { path, line: 1, message, hint, severity: "warning" })];
+}

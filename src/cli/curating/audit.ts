@@ -1,0 +1,42 @@
+import type { Finding } from "../../model/finding.js";
+import { type AuditOptions, audit, type Cleanup } from "../../operations/audit.js";
+import { type Command, EXIT, lines } from "../terminal/command.js";
+import { confirm } from "../terminal/confirm.js";
+import { findingsReport } from "../terminal/findings.js";
+import { isInteractive } from "../terminal/streams.js";
+
+const OUTCOMES: Record<Cleanup["outcome"], string> = {
+  done: "Done",
+  proposed: "Proposed",
+  declined: "Declined",
+  refused: "Not done, since it has changed",
+};
+
+export const command: Command<Pick<AuditOptions, "fix" | "yes"> & { strict?: boolean }> = {
+  summary: "find stale paths, old statuses, oversize files, secrets and leftovers in all memory",
+  options: [
+    { flags: "--fix", help: "offer each clean-up" },
+    { flags: "-y, --yes", help: "with --fix, accept them all" },
+    { flags: "--strict", help: "exit 1 for a warning too" },
+  ],
+  writes: true,
+  async run({ env, flags }) {
+    const approve = (action: string, { message }: Finding) => confirm(`${message}\n${action}?`);
+    const data = await audit(env, { ...flags, approve: isInteractive() ? approve : undefined });
+    const report = findingsReport(data, "Nothing is stale or left over.");
+    const text = lines(
+      report.text,
+      data.cleanups.map(({ outcome, action }) => `${OUTCOMES[outcome]}: ${action}`),
+      data.cleanups.some(({ outcome }) => outcome === "proposed") &&
+        !flags.dryRun &&
+        "Nothing was deleted. Run this at a terminal to choose, or add --yes to accept all.",
+    );
+    return { ...report, text, exitCode: report.exitCode || exitCodeOf(data.findings, flags.strict ?? false) };
+  },
+};
+
+function exitCodeOf(findings: readonly Finding[], strict: boolean): number {
+  const unknown = findings.filter(({ rule }) => rule === "cannot-tell");
+  if (strict && findings.some((one) => one.severity === "warning" && !unknown.includes(one))) return EXIT.failure;
+  return unknown.length > 0 ? EXIT.cannotTell : EXIT.fine;
+}

@@ -1,0 +1,64 @@
+import { CONFLICT_STYLES } from "../../git/merge-file.js";
+import type { ConflictReason, ConflictStyle } from "../../merge/basics/result.js";
+import { type MergeFileResult, mergeFile } from "../../operations/merge-file.js";
+import { count } from "../../text/text.js";
+import { type Command, EXIT } from "../terminal/command.js";
+
+interface Flags {
+  path?: string;
+  conflictStyle?: ConflictStyle;
+  markerSize?: number;
+  baseLabel?: string;
+  oursLabel?: string;
+  theirsLabel?: string;
+}
+
+const REASONS: Record<ConflictReason, string> = {
+  changed: "both sides changed this",
+  deleted: "one side deleted what the other changed",
+  added: "both sides added this, differently",
+  id: "one id or number stands for two things",
+  moved: "one side moved this, and the other moved or deleted it",
+  placement: "the other side changed the place where this was added",
+};
+const CONFLICTS_LISTED = 10;
+
+export const command: Command<Flags> = {
+  summary: "merge two versions of a Markdown file, section by section",
+  args: {
+    "<base>": "the version that both came from; an empty file if there is none",
+    "<ours>": "our version, which the result replaces",
+    "<theirs>": "their version",
+  },
+  options: [
+    { flags: "--path <path>", help: "the file's name in the repository" },
+    { flags: "--conflict-style <style>", help: "default: git's merge.conflictStyle", choices: CONFLICT_STYLES },
+    { flags: "--marker-size <length>", help: "default: the conflict-marker-size attribute, else 7", number: true },
+    { flags: "--base-label <text>", help: "the base's name in conflict markers" },
+    { flags: "--ours-label <text>", help: "our name in conflict markers" },
+    { flags: "--theirs-label <text>", help: "their name in conflict markers" },
+  ],
+  writes: true,
+  examples: ["git memnyx merge-file base.md ours.md theirs.md --path AGENTS.md"],
+  async run({ env, args: [base = "", ours = "", theirs = ""], flags }) {
+    const { path, conflictStyle: style, markerSize, dryRun } = flags;
+    const labels = { base: flags.baseLabel, ours: flags.oursLabel, theirs: flags.theirsLabel };
+    const result = await mergeFile(env, { base, ours, theirs, path, style, markerSize, labels, dryRun });
+    return {
+      data: result,
+      text: dryRun ? `${result.path} would merge ${result.clean ? "cleanly" : "with conflicts"}.` : "",
+      warnings: [...result.notices.map((notice) => `${result.path}: ${notice}`), ...describeConflicts(result)],
+      exitCode: result.clean ? EXIT.fine : EXIT.failure,
+    };
+  },
+};
+
+function describeConflicts({ path, clean, conflicts }: MergeFileResult): string[] {
+  if (!clean && conflicts.length === 0) return [`${path}: conflict: see the markers in the file.`];
+  const listed = conflicts.slice(0, CONFLICTS_LISTED);
+  const more = conflicts.length - listed.length;
+  return [
+    ...listed.map(({ line, reason }) => `${path}:${line}: conflict: ${REASONS[reason]}.`),
+    ...(more > 0 ? [`${path}: ${count(more, "more conflict")}.`] : []),
+  ];
+}

@@ -1,0 +1,93 @@
+import {
+  type FileChange,
+  type FileResult,
+  type ReconcileOptions,
+  type ReconcileQuestion,
+  type ReconcileResult,
+  reconcile,
+} from "../../operations/reconcile.js";
+import { count, shorten } from "../../text/text.js";
+import { type Command, EXIT, lines, SESSION_OPTION } from "../terminal/command.js";
+import { confirm } from "../terminal/confirm.js";
+import { readPatch } from "../terminal/patch-file.js";
+import { isInteractive, print } from "../terminal/streams.js";
+
+type Flags = Pick<ReconcileOptions, "yes" | "keepFlagged" | "again" | "session"> & { patch?: string };
+
+export const command: Command<Flags> = {
+  summary: "bring a curated document up to date, section by section",
+  args: { "[file]": "the document; without one, each entry goes to its home" },
+  options: [
+    {
+      flags: "--patch <json-file>",
+      help: "apply this patch in place of the session's entries; - reads standard input",
+    },
+    { flags: "-y, --yes", help: "accept every change without asking" },
+    { flags: "--keep-flagged", help: "also write what the gates flag" },
+    { flags: "--again", help: "offer anew what an earlier run wrote and someone has removed" },
+    SESSION_OPTION,
+  ],
+  writes: true,
+  examples: [
+    "git memnyx reconcile",
+    "git memnyx reconcile PROJECT_MEMORY.md",
+    `echo '{"items": [{"text": "Add rate limits", "done": true}]}' | git memnyx reconcile TODO.md --patch - --yes`,
+  ],
+  async run({ env, args: [file], flags }) {
+    const patch = flags.patch === undefined ? undefined : await readPatch(flags.patch, env.cwd);
+    const asks = isInteractive() && flags.patch !== "-" && !flags.yes && !flags.dryRun;
+    const data = await reconcile(env, { ...flags, file, patch, approve: asks ? ask : undefined });
+    const exitCode = data.files.some(({ outcome }) => outcome === "refused") ? EXIT.failure : EXIT.fine;
+    return { data, text: report(data, { asks, dryRun: flags.dryRun ?? false }), warnings: data.warnings, exitCode };
+  },
+};
+
+function ask(question: ReconcileQuestion): Promise<boolean> {
+  if (question.type === "outside-git")
+    return confirm(`${question.root} is not in a git repository. Is it the project?`);
+  const doubts = question.flagged.map(({ text, reason }) => `Flagged ${quote(text)}: ${reason}`);
+  print(process.stderr, lines(preview(question.change), doubts));
+  return confirm(`${question.change.created ? "Create" : "Apply this to"} ${question.change.path}?`);
+}
+
+function quote(text: string): string {
+  return `"${shorten(text, 80)}"`;
+}
+
+function preview({ diff, before, after }: FileChange): string[] {
+  return [diff, `Size: ${before.lines} -> ${count(after.lines, "line")}`];
+}
+
+function report(data: ReconcileResult, { asks, dryRun }: { asks: boolean; dryRun: boolean }): string {
+  const { files, flagged, skipped, suggestions, stalePaths } = data;
+  const waiting = files.some(({ outcome }) => outcome === "proposed");
+  return lines(
+    // At a terminal the diffs have been shown already.
+    asks ? [] : files.flatMap((file) => [...preview(file), ""]),
+    flagged.length > 0 && "Flagged by the gates, which are heuristics and can be wrong:",
+    flagged.map(
+      ({ text, gate, reason, heldBack }) => `  ${heldBack ? "left out" : "kept"} (${gate}) ${quote(text)}: ${reason}`,
+    ),
+    flagged.some(({ heldBack }) => heldBack) && "  --keep-flagged writes them all the same.",
+    skipped.map(({ text, reason }) => `Skipped ${quote(text)}: ${reason}`),
+    suggestions,
+    stalePaths.length > 0 && `${count(stalePaths.length, "stale path")} flagged: ${stalePaths.join(", ")}`,
+    files.length === 0 &&
+      (skipped.length > 0 ? "Nothing was written." : "No durable changes: there is nothing to update."),
+    files.map(summary),
+    waiting && !dryRun && !asks && "Run this again with --yes, or at a terminal, to apply what is proposed.",
+  );
+}
+
+function summary({ path, outcome, created, changes, reason, undo }: FileResult): string {
+  const tally = new Map<string, number>();
+  for (const { action, section } of changes) {
+    const title = section.replace(/(?: \(|:).*/, "") || "the file";
+    const key = action === "replaced" ? `${title} replaced` : `${action} in ${title}`;
+    tally.set(key, action === "replaced" ? 0 : (tally.get(key) ?? 0) + 1);
+  }
+  const what = created ? "" : `: ${[...tally].map(([key, total]) => (total > 0 ? `${total} ${key}` : key)).join(", ")}`;
+  if (outcome === "written") return `${path} ${created ? "created" : "updated"}${what}. Undo: ${undo}`;
+  if (outcome === "refused") return `${path} was not written. ${reason} Run this again.`;
+  return `${path} ${outcome}, not written${what}.`;
+}

@@ -1,0 +1,67 @@
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import { annotation, codeQualityReport } from "../../forge/annotations.js";
+import { isGitHubActions } from "../../forge/ci.js";
+import { stepSummary } from "../../forge/step-summary.js";
+import { type CheckOptions, type CheckResult, check } from "../../operations/check.js";
+import { isInside, pathWithin } from "../../store/paths.js";
+import { count, oneLine } from "../../text/text.js";
+import { type Command, EXIT, lines } from "../terminal/command.js";
+import { findingsReport } from "../terminal/findings.js";
+
+interface Flags extends CheckOptions {
+  format?: "text" | "github";
+  summary?: string;
+  codeQuality?: string;
+}
+
+const EXIT_CODES = { pass: EXIT.fine, fail: EXIT.failure, unknown: EXIT.cannotTell };
+
+export const command: Command<Flags> = {
+  summary: "say whether a pull request's memory will land, complete and clean",
+  options: [
+    { flags: "--base <ref>", help: "what it merges into (default: the CI's base, else the default branch)" },
+    { flags: "--head <ref>", help: "what is merged (default: the CI's head, else HEAD)" },
+    { flags: "--require", help: "code that changes with no session is an error" },
+    { flags: "--format <format>", help: "default: github on GitHub Actions, else text", choices: ["text", "github"] },
+    { flags: "--summary <file>", help: "append a summary in Markdown (default: GITHUB_STEP_SUMMARY)" },
+    { flags: "--code-quality <file>", help: "write a GitLab code quality report" },
+  ],
+  examples: ["git memnyx check", "git memnyx check --base origin/develop --require"],
+  async run({ env, flags }) {
+    const data = await check(env, flags);
+    const verdict = describeVerdict(data);
+    const summary = flags.summary ?? env.variables.GITHUB_STEP_SUMMARY;
+    if (summary) appendFileSync(outputFile(env.cwd, summary), stepSummary(verdict, data.findings, data.sessions));
+    if (flags.codeQuality) {
+      const report = codeQualityReport(data.findings, `${data.dir}/README.md`);
+      writeFileSync(outputFile(env.cwd, flags.codeQuality), `${JSON.stringify(report, null, 2)}\n`);
+    }
+    const format = flags.format ?? (isGitHubActions(env.variables) ? "github" : "text");
+    const findings = format === "github" ? data.findings.map(annotation) : forTerminal(data);
+    return { data, text: lines(findings, verdict), exitCode: EXIT_CODES[data.verdict] };
+  },
+};
+
+/** Makes room for a report. The branch may have put a symbolic link where it goes. */
+function outputFile(cwd: string, name: string): string {
+  const given = resolve(cwd, name);
+  const file = isInside(cwd, given) ? pathWithin(cwd, relative(cwd, given)) : given;
+  mkdirSync(dirname(file), { recursive: true });
+  return file;
+}
+
+function forTerminal({ findings }: CheckResult): string[] {
+  // A file's name may hold a line break.
+  const shown = findings.map((finding) => ({ ...finding, path: finding.path && oneLine(finding.path) }));
+  return findings.length === 0 ? [] : [findingsReport({ findings: shown }, "").text];
+}
+
+function describeVerdict({ verdict, commits, sessions, baseName }: CheckResult): string {
+  if (verdict === "unknown") return "Cannot tell: this clone lacks history that the check needs.";
+  const scope =
+    commits === null
+      ? "the files at hand"
+      : `${count(commits, "commit")} with ${count(sessions.length, "session")} against ${oneLine(baseName)}`;
+  return `${verdict === "pass" ? "Passed" : "Failed"}: checked ${scope}.`;
+}

@@ -1,0 +1,16 @@
+import { type FoldOptions, fold } from "../../operations/fold.js";
+import type { Command } from "../terminal/command.js";
+import { describeFold } from "../terminal/fold-report.js";
+
+export const command: Command<FoldOptions> = {
+  summary: "move landed sessions' durable entries into shared memory, and commit",
+  options: [
+    { flags: "--branch", help: "commit to memnyx/fold, for a protected default branch" },
+    { flags: "--agent <name>", help: "who folds, as the roster has it; an exporter may not" },
+  ],
+  writes: true,
+  async run({ env, flags }) {
+    const data = await fold(env, flags);
+    return { data, text: describeFold(data, flags.dryRun), warnings: data.warnings };
+  },
+};

@@ -1,0 +1,33 @@
+import { type RescueOptions, rescue } from "../../operations/rescue.js";
+import { count, shellWord } from "../../text/text.js";
+import { type Command, EXIT, lines } from "../terminal/command.js";
+
+export const command: Command<RescueOptions> = {
+  summary: "cherry-pick stranded memory to a live branch",
+  args: { "[id]": "the session (default: all that are stranded)" },
+  options: [
+    { flags: "--onto <branch>", help: "the branch to carry it to" },
+    { flags: "--push", help: "push that branch" },
+  ],
+  writes: true,
+  async run({ env, args: [session], flags }) {
+    const data = await rescue(env, { ...flags, session });
+    const { rescued, unchanged, failed, pushed } = data;
+    const unpushed = new Set(rescued.map(({ onto }) => onto).filter((branch) => !pushed.includes(branch)));
+    const text = lines(
+      rescued.length + unchanged.length + failed.length === 0 && "Nothing is stranded.",
+      rescued.map(({ id, entries, onto, commit }) => {
+        const what = `${id} (${count(entries, "entry", "entries")}) onto ${onto}`;
+        return commit ? `Rescued ${what} as ${commit.slice(0, 10)}` : `Would rescue ${what}`;
+      }),
+      unchanged.map(({ id, reason }) => `${id} needs no rescue: ${reason}.`),
+      pushed.map((branch) => `${flags.dryRun ? "Would push" : "Pushed"} ${branch}`),
+      !flags.dryRun && unpushed.size > 0 && `Next: push and merge ${[...unpushed].map(shellWord).join(", ")}.`,
+    );
+    const warnings = [
+      ...data.warnings,
+      ...failed.map(({ id, message, hint }) => `${id} was not rescued. ${message} ${hint}`),
+    ];
+    return { data, text, warnings, exitCode: failed.length > 0 ? EXIT.failure : EXIT.fine };
+  },
+};

@@ -1,0 +1,42 @@
+import type { Drift } from "../../freshness/drift.js";
+import { type FinalizeOptions, finalize } from "../../operations/finalize.js";
+import { count, quoted } from "../../text/text.js";
+import { type Command, committedAs, lines, SESSION_OPTION } from "../terminal/command.js";
+import { describeFold } from "../terminal/fold-report.js";
+
+export const command: Command<FinalizeOptions> = {
+  summary: "complete the session, commit it and verify its delivery",
+  options: [
+    { flags: "--outcome <text>", help: "where the work stands at the end" },
+    { flags: "--done <item>", help: "a workstream item that is finished", repeatable: true },
+    { flags: "--fold", help: "fold into shared memory on this branch, now" },
+    { flags: "--strict", help: "refuse while a section is still a placeholder" },
+    SESSION_OPTION,
+  ],
+  writes: true,
+  async run({ env, flags }) {
+    const data = await finalize(env, flags);
+    const committed = committedAs(data.commit);
+    const contents = `${count(data.entries, "entry", "entries")}, ${data.durable} durable`;
+    const text = lines(
+      `${flags.dryRun ? "Would finalize" : "Finalized"} ${data.session} (${contents})${committed}`,
+      data.done.map((item) => `Done: ${quoted(item)}`),
+      data.placeholders.length > 0 && `Still placeholders: ${data.placeholders.join(", ")}`,
+      data.drift.map(describeDrift),
+      data.fold && describeFold(data.fold, flags.dryRun),
+      !flags.dryRun && `Delivery: ${data.delivery} (${data.reason})${data.pr ? `, pull request #${data.pr}` : ""}`,
+    );
+    return { data, text, warnings: data.warnings };
+  },
+};
+
+function describeDrift({ type, entry, other, text }: Drift): string {
+  const words = `"${quoted(text ?? "", 160)}"`;
+  const descriptions = {
+    changed: `was changed after it was loaded, and now reads ${words}`,
+    removed: "was removed or reworded after it was loaded",
+    superseded: `was superseded after it was loaded, by ${other}: ${words}`,
+    resembles: `resembles ${other}: ${words}. If it replaces that, record it with --supersedes ${other}`,
+  };
+  return `Drift: ${entry} ${descriptions[type]}`;
+}

@@ -1,0 +1,38 @@
+import { decodeText } from "../../store/files.js";
+import { printable } from "../../text/text.js";
+
+/** Memory text comes from anyone's branch, so all that reaches a terminal goes through here. A CI runner would obey `##[`. */
+export function print(stream: NodeJS.WriteStream, text: string): void {
+  if (text !== "") stream.write(`${printable(text).replaceAll("##[", "##\\[")}\n`);
+}
+
+export function printJson(data: object): void {
+  // JSON.stringify leaves the C1 controls bare, and a terminal obeys some of them, as a CI runner does `##[`.
+  const json = JSON.stringify(data, null, 2).replaceAll(/[\u007F-\u009F]|#(?=#\[)/g, (control) => {
+    return `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+  process.stdout.write(`${json}\n`);
+}
+
+export async function readStandardInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of process.stdin) chunks.push(chunk as Buffer);
+  return decodeText(Buffer.concat(chunks), "Standard input").replace(/^\uFEFF/, "");
+}
+
+export function isInteractive(): boolean {
+  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+}
+
+/** Asks on the terminal. Call it only when `isInteractive()`. The end of input is an empty answer. */
+export async function prompt(question: string): Promise<string> {
+  const { createInterface } = await import("node:readline");
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  return new Promise((resolve) => {
+    terminal.once("close", () => resolve(""));
+    terminal.question(printable(question), (answer) => {
+      resolve(answer.trim());
+      terminal.close();
+    });
+  });
+}

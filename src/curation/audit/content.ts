@@ -1,0 +1,122 @@
+import { basename, join } from "node:path";
+import { unchangedSince } from "../../git/activity.js";
+import { isShallow } from "../../git/shallow.js";
+import { linesIn } from "../../markdown/lines.js";
+import { isDurable } from "../../model/entry/kinds.js";
+import type { Finding } from "../../model/finding.js";
+import { allowHint, findSecrets } from "../../model/secrets.js";
+import { citationsIn, citedIn, proseBlocks } from "../document/citations.js";
+import { ageInDays, dateIn } from "../document/dates.js";
+import { nearDuplicates } from "../document/duplicates.js";
+import { listedIn } from "../document/listed.js";
+import { statusPlaces } from "../document/places.js";
+import { STATUS_LIFE_DAYS, statusDate } from "../document/status-date.js";
+import { citation, coreText } from "../document/wording.js";
+import { INDEX, indexLinks } from "../files/local-memory.js";
+import { oversize } from "../files/sizes.js";
+import { goneCommits, gonePaths } from "../site/citations.js";
+import { displayPath, type Site } from "../site/site.js";
+import type { AllMemory, Audited } from "./documents.js";
+import { warning } from "./findings.js";
+
+const STATUS_LINE = /^[\W_]*(?:current )?status\b[^:]{0,40}:[*_]*(?: ?[[(]?\d{4}-\d\d-\d\d)?/i;
+
+/** Durable entries that are still only in a session of this work tree, or private. */
+function unfolded(site: Site, { entries }: AllMemory) {
+  return entries.flatMap(({ entry, origin }) => {
+    const isOurs = origin.format === "private" || (origin.format === "session" && origin.reach === "here");
+    if (!isOurs || !isDurable(entry.kind)) return [];
+    const isPrivate = origin.format === "private" && site.scope;
+    const path = isPrivate ? displayPath(site, join(isPrivate.stateDir, "private", origin.path)) : origin.path;
+    return [{ ...entry, path }];
+  });
+}
+
+export function staleCitations(site: Site, memory: AllMemory): Finding[] {
+  const inDocuments = memory.documents
+    .filter(({ role }) => role !== "provenance")
+    .flatMap(({ document, path, indexed }) => {
+      // An index's links have a rule of their own.
+      const links = indexed && basename(path) === INDEX ? indexLinks(document) : [];
+      const linked = new Set(links.flatMap(({ label, target }) => [label, target.replace(/^\.\//, "")]));
+      return citationsIn(document).flatMap((one) => (linked.has(one.name) ? [] : [{ ...one, from: path }]));
+    });
+  const inEntries = unfolded(site, memory).flatMap(({ text, why = "", evidence = [], line, path }) =>
+    citedIn([text, why, ...evidence.map(citation)].join("\n")).map((one) => ({ ...one, line, from: path })),
+  );
+  const cited = [...inDocuments, ...inEntries];
+  const hint = "Correct or remove the citation, or supersede the entry.";
+  const paths = gonePaths(site, cited).map(({ from, line, name }) =>
+    warning("stale-path", from, line, `${name} does not exist.`, hint),
+  );
+  const commits = goneCommits(site, cited);
+  if (commits.length > 0 && site.repository && isShallow(site.repository)) {
+    const message = "This clone is shallow, so there is no telling whether the cited commits exist.";
+    return [...paths, warning("cannot-tell", null, null, message, "Run `git fetch --unshallow`, then audit again.")];
+  }
+  return [
+    ...paths,
+    ...commits.map(({ from, line, name }) =>
+      warning(
+        "stale-commit",
+        from,
+        line,
+        `Commit ${name} is not in this clone.`,
+        `A squash may have replaced it. ${hint}`,
+      ),
+    ),
+  ];
+}
+
+export function staleStatuses(site: Site, { document, path, role, local }: Audited): Finding[] {
+  if (role === "record" || role === "provenance") return [];
+  const now = site.env.now();
+  const committed = () =>
+    site.repository && !local && role === "state" ? unchangedSince(site.repository, path) : undefined;
+  const headed = statusPlaces(document, site.config.merge.sections).map((place) => ({
+    start: place.section.start,
+    date: statusDate(document, place, now) ?? committed(),
+  }));
+  const inline = proseBlocks(document.blocks)
+    .filter(({ type }) => type === "paragraph")
+    .flatMap((block) => linesIn(document, block).map((line, offset) => ({ line, start: block.start + offset })))
+    .map(({ line, start }) => ({ start, date: dateIn(STATUS_LINE.exec(line)?.[0] ?? "", now) }));
+  return [...headed, ...inline].flatMap(({ start, date }) => {
+    const age = date ? ageInDays(date, now) : 0;
+    if (age <= STATUS_LIFE_DAYS) return [];
+    const hint = "Record the present one with `git memnyx remember --kind status`, then run `git memnyx reconcile`.";
+    return [warning("stale-status", path, start + 1, `The Status is ${age} days old.`, hint)];
+  });
+}
+
+export function oversized({ path, text, indexed }: Audited): Finding[] {
+  const excess = oversize(basename(path), text, indexed);
+  return excess ? [warning("oversize", path, excess.line, excess.message, excess.hint)] : [];
+}
+
+export async function secretsIn({ config }: Site, { path, text }: Audited): Promise<Finding[]> {
+  return (await findSecrets(text, config.secrets.allow)).map((secret) => ({
+    rule: "secret",
+    severity: "error",
+    path,
+    line: secret.line,
+    message: `This looks like a secret (${secret.rule}).`,
+    hint: `Revoke it and remove it. ${allowHint(secret)}`,
+  }));
+}
+
+/** Fold and reconcile both draw on sessions, so what each writes is compared only with its own kind. */
+export function duplicates(site: Site, memory: AllMemory): Finding[] {
+  const itemsOf = (role: Audited["role"]) =>
+    memory.documents
+      .filter((one) => one.role === role && !(one.indexed && basename(one.path) === INDEX))
+      .flatMap(({ document, path }) => listedIn(document).map((listed) => ({ listed, path })))
+      .filter(({ listed }) => !listed.nested && !listed.trail.some((heading) => /\bstatus\b/i.test(heading)))
+      .map(({ listed, path }) => ({ text: listed.core, path, line: listed.block.start + 1 }));
+  const waiting = unfolded(site, memory).map(({ text, path, line }) => ({ text: coreText(text), path, line }));
+  return [itemsOf("state"), [...itemsOf("shared"), ...waiting]].flatMap(nearDuplicates).map(({ entry, original }) => {
+    const where = original.path === entry.path ? `line ${original.line}` : `${original.path}:${original.line}`;
+    const hint = "Keep the one that is right, or merge them.";
+    return warning("near-duplicate", entry.path, entry.line, `This entry says nearly the same as ${where}.`, hint);
+  });
+}

@@ -1,0 +1,83 @@
+import { basename, dirname, join } from "node:path";
+import { type Document, parseDocument } from "../../markdown/document.js";
+import { layoutIn } from "../../model/layout.js";
+import { memoryRoot, scopeIn } from "../../project/scope.js";
+import type { Known } from "../../search/known.js";
+import { readMemory } from "../../sources/all.js";
+import { FileReader } from "../../sources/reading/file-reader.js";
+import { markdownUnder } from "../../sources/reading/folders.js";
+import { beginReading } from "../../sources/reading/reading.js";
+import { PROJECT_MEMORY } from "../files/project-memory.js";
+import { DECISION_FOLDERS, type Home, INSTRUCTION_FILES, presentAt, STATUS_FILES } from "../site/homes.js";
+import { displayPath, type Site } from "../site/site.js";
+
+/**
+ * - `state`: says what is true now.
+ * - `record`: a decision record or knowledge base entry, whose Status is a verdict and does not age.
+ * - `shared`: what fold writes.
+ * - `provenance`: sessions, daily logs and private entries. They tell what was, and so cannot go stale as a whole.
+ */
+type Role = "state" | "record" | "shared" | "provenance";
+
+export interface Audited extends Home {
+  text: string;
+  document: Document;
+  role: Role;
+  /** In a folder that a MEMORY.md lists, as Claude Code keeps them. */
+  indexed: boolean;
+}
+
+export interface AllMemory {
+  documents: Audited[];
+  /** The entries that readers are shown, from every source. */
+  entries: Known[];
+  /** Why some files could not be read. */
+  unread: string[];
+}
+
+const CHECKED_IN_MEMORY = ".claude/memory";
+const RECORD_FOLDER = /(?:^|\/)(?:adrs?|decisions|kb|session_context)\//;
+
+export async function readAllMemory(site: Site): Promise<AllMemory> {
+  const { root, config, scope, claudeMemory } = site;
+  const files = new FileReader(undefined);
+  const entries = await currentEntries(site);
+  const documents = new Map<string, Audited>();
+  const add = (base: string, name: string, role: Role, path = displayPath(site, join(base, name))) => {
+    const file = join(base, name);
+    const text = documents.has(file) ? undefined : files.text(base, name);
+    if (text === undefined) return;
+    const local = dirname(file) === claudeMemory?.folder;
+    const indexed = local || dirname(path) === CHECKED_IN_MEMORY;
+    documents.set(file, { file, path, text, local, indexed, role, document: parseDocument(text) });
+  };
+
+  const layout = scope?.layout ?? layoutIn(config.dir);
+  const ownRoot = scope ? memoryRoot(scope) : root;
+  const ownFolders = layout.inFolder ? [layout.dir, dirname(layout.workstream(""))] : [layout.dir];
+  for (const path of ownFolders.flatMap((folder) => markdownUnder(files, ownRoot, folder))) {
+    const isShared = path === layout.durable || path === layout.workstream(basename(path, ".md"));
+    add(ownRoot, path, isShared ? "shared" : "provenance", scope?.local && !layout.inFolder ? undefined : path);
+  }
+  const foreign = [
+    ...[PROJECT_MEMORY, ...STATUS_FILES, ...INSTRUCTION_FILES].filter((path) => presentAt(site, path)),
+    ...[...DECISION_FOLDERS, CHECKED_IN_MEMORY].flatMap((folder) => markdownUnder(files, root, folder)),
+    ...entries.flatMap(({ origin }) => (origin.format === "foreign" && origin.reach === "here" ? origin.path : [])),
+  ];
+  const roleOf = (path: string) => (path === layout.durable ? "shared" : RECORD_FOLDER.test(path) ? "record" : "state");
+  for (const path of new Set(foreign)) add(root, path, roleOf(path));
+  const addAll = (folder: string, role: Role) => {
+    for (const name of markdownUnder(files, folder, "")) add(folder, name, role);
+  };
+  if (claudeMemory) addAll(claudeMemory.folder, "state");
+  if (scope) addAll(join(scope.stateDir, "private"), "provenance");
+  return { documents: [...documents.values()], entries, unread: [...new Set(files.warnings)] };
+}
+
+async function currentEntries({ repository, scope, env, root }: Site): Promise<Known[]> {
+  // As a dry run, it leaves no cache in a repository that has not opted in.
+  const read = scope ?? (repository && (await scopeIn(repository, env, { dryRun: true })));
+  if (!read) return [];
+  // In a workspace a reader is shown other scopes' entries too.
+  return (await readMemory(beginReading(read))).entries.filter(({ origin }) => origin.root === root);
+}

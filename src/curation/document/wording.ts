@@ -1,0 +1,91 @@
+import { itemKey } from "../../merge/basics/item-key.js";
+import { comparableText, oneLine, printable } from "../../text/text.js";
+
+const POINTER = /(?<=\S)\s*\(see ((?:`[^`]*`|[^()`])+)\)\.?$/;
+const NOTES = /,? dated \d{4}-\d\d\b|\((?:done|completed|added|shipped|due) [^()]*\)/gi;
+const SEPARATOR = /\s*(?:[:,;.](?:\s|$)|\s-{1,3}\s|[—–]|\s\(|\)(?:\s|$))\s*/g;
+const BREAK = " | ";
+const NAME = /^(?:\*\*(?<bold>[^*]+)\*\*|__(?<under>[^_]+)__|(?<plain>[^:—–]{1,60}?)(?::\s|\s-{1,2}\s|\s?[—–]))/;
+
+/** An item's text apart from its evidence pointer, "(see …)", and what the pointer lists. */
+export function splitPointer(text: string): { claim: string; pointer: string | undefined } {
+  const found = POINTER.exec(text);
+  return { claim: text.slice(0, found?.index), pointer: found?.[1] };
+}
+
+/** What makes two wordings one item. It is `itemKey`, less the pointer, notes of time and the choice of separator. */
+export function coreText(text: string): string {
+  const key = itemKey(splitPointer(oneLine(text)).claim.replaceAll(NOTES, ""));
+  return key.split(SEPARATOR).filter(Boolean).join(BREAK) || key;
+}
+
+/** Whether one core text is the other and then more, such as a reason. */
+export function continues(longer: string, shorter: string): boolean {
+  return longer.startsWith(`${shorter}${BREAK}`);
+}
+
+/** The thing that an item is about, where it leads with one: "**MCP server**: …" or "SSE streaming: …". */
+export function entityOf(text: string): { name: string; marked: boolean } | undefined {
+  const { bold, under, plain } = NAME.exec(text)?.groups ?? {};
+  const name = bold ?? under ?? plain;
+  if (name === undefined || (plain !== undefined && plain.split(" ").length > 5)) return undefined;
+  return { name: coreText(name), marked: plain === undefined };
+}
+
+/** The new wording, with its leading name in bold if the present one has the same name so. */
+export function withNameOf(present: string, next: string): string {
+  const [was, is] = [entityOf(present), entityOf(next)];
+  const plain = NAME.exec(next)?.groups?.plain;
+  return was?.marked && was.name === is?.name && plain ? `**${plain}**${next.slice(plain.length)}` : next;
+}
+
+/** Whether `next` has a word that `present` lacks. */
+export function saysMore(next: string, present: string): boolean {
+  const words = (text: string) => comparableText(text).match(/[\p{L}\p{N}]+(?:-\p{N}+)*/gu) ?? [];
+  const known = new Set(words(present));
+  return words(next).some((word) => !known.has(word));
+}
+
+/** The commit that a piece of evidence names, if it is one. */
+export function commitNamed(evidence: string): string | undefined {
+  const [, label, id = ""] = /^`?(commit:?\s*)?([0-9a-f]{7,64})`?$/i.exec(evidence.trim()) ?? [];
+  return label || /[a-f]/i.test(id) ? id : undefined;
+}
+
+/** Evidence in backticks, where the check for stale paths finds it. */
+export function citation(evidence: string): string {
+  const commit = commitNamed(evidence);
+  return `\`${commit ? `commit ${commit.slice(0, 12)}` : printable(oneLine(evidence)).replaceAll("`", "")}\``;
+}
+
+/** Adds evidence to a text's pointer. What the text cites already stays, and is not cited twice. */
+export function withEvidence(text: string, evidence: readonly string[], kept?: string): string {
+  const { claim, pointer } = splitPointer(text);
+  const cited = `${text} ${kept ?? ""}`;
+  const isCited = (one: string) => cited.includes(commitNamed(one)?.slice(0, 7) ?? citation(one));
+  const added = [...new Set(evidence.filter((one) => !isCited(one)).map(citation))];
+  const earlier = kept === undefined || pointer?.includes(kept) ? [] : [kept];
+  if (added.length === 0 && earlier.length === 0) return text;
+  const own = pointer === undefined || earlier[0]?.includes(pointer) ? [] : [pointer];
+  return `${claim} (see ${[...earlier, ...own, ...added].join(", ")})`;
+}
+
+/** PROJECT_MEMORY.md separates with colons and commas. Code and links keep their dashes, and a flag becomes code. */
+export function withoutDashes(text: string): string {
+  const outsideCode = (whole: string, change: (part: string) => string) =>
+    whole
+      .split(/(`[^`]*`|\b[a-z]+:\/\/\S+)/)
+      .map((part, index) => (index % 2 === 1 ? part : change(part)))
+      .join("");
+  const flagged = outsideCode(text, (part) => part.replaceAll(/(?<![\w-])--[a-z][\w=-]*/gi, "`$&`"));
+  const separated = outsideCode(flagged, (part) =>
+    part.replaceAll(/(?<=\d)(?:--|–)(?=\d)/g, " to ").replaceAll(/ ?(?:-{2,}|[—–]) ?/g, ", "),
+  );
+  return oneLine(separated).replaceAll(/^, |(?<=.),$/g, "");
+}
+
+export function sentencesOf(text: string): string[] {
+  return oneLine(text)
+    .split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|et al|[A-Z])\.)\s+(?=[\p{Lu}\d`*])/u)
+    .filter(Boolean);
+}

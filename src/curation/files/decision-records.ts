@@ -1,0 +1,90 @@
+import { parseDocument } from "../../markdown/document.js";
+import { readFrontMatter } from "../../markdown/front-matter.js";
+import { escapeProse, unescapeProse } from "../../model/entry/escaping.js";
+import { slugify } from "../../model/naming.js";
+import { shorten } from "../../text/text.js";
+import { today } from "../document/dates.js";
+import { asLine } from "../document/draft.js";
+import type { Item } from "../document/patch.js";
+import { findPlace } from "../document/places.js";
+import { citation, coreText, sentencesOf } from "../document/wording.js";
+
+/** An architecture decision record (ADR): one file in a folder of numbered ones. */
+export interface DecisionRecord {
+  name: string;
+  text: string;
+}
+
+const DATED_NAME = /^(?:\d{4}-\d\d-\d\d|20\d{6})(?=[-_])/;
+const NUMBERED_NAME = /^(\p{L}*[-_]?)(\d+)([-_ ]|(?=\.md$))/iu;
+const TITLE_NUMBER = /^(\p{L}*[- ]?)(\d+)([.:]? +(?:[-—–] +)?)/u;
+
+/** The record that already holds this decision. */
+export function recordOf(records: readonly DecisionRecord[], decision: string): DecisionRecord | undefined {
+  const wanted = coreText(decision);
+  return records.find(({ text }) => {
+    const document = parseDocument(text);
+    const title = document.blocks.find(({ type }) => type === "heading")?.text ?? "";
+    const stated =
+      findPlace(document, ["Decision", "Decision Outcome"])?.section.blocks.map((block) => block.text) ?? [];
+    return [title, title.replace(TITLE_NUMBER, ""), ...stated].some((one) => coreText(unescapeProse([one])) === wanted);
+  });
+}
+
+/** The number that a record's file name gives it. */
+export function numberOf(name: string): number | undefined {
+  const digits = DATED_NAME.test(name) ? undefined : NUMBERED_NAME.exec(name)?.[2];
+  return digits === undefined ? undefined : Number(digits);
+}
+
+/** The next record, named, numbered and headed as the last one is. */
+export function nextRecord(records: readonly DecisionRecord[], item: Item, now: Date): DecisionRecord {
+  const numbered = records.filter(({ name }) => numberOf(name) !== undefined);
+  const last = numbered.toSorted((a, b) => (numberOf(a.name) ?? 0) - (numberOf(b.name) ?? 0)).at(-1);
+  const dated = last ? undefined : records.map(({ name }) => DATED_NAME.exec(name)?.[0]).find(Boolean);
+  const number = (numberOf(last?.name ?? "") ?? 0) + 1;
+  const [, prefix = "", digits = "0000", separator = "-"] = NUMBERED_NAME.exec(last?.name ?? "") ?? [];
+  const title = shorten((sentencesOf(item.text)[0] ?? "").replace(/\.$/, ""), 100);
+  const slug = slugify(title, 60) || "decision";
+
+  const date = dated?.includes("-") ? today(now) : today(now).replaceAll("-", "");
+  const lead = dated ? date : `${prefix}${String(number).padStart(digits.length, "0")}`;
+  const name = `${lead}${separator || "-"}${separator === "_" ? slug.replaceAll("-", "_") : slug}.md`;
+  const heading = `# ${dated ? "" : numberInTitle(last, number)}${asLine(title)}`;
+  const replaced = item.match === undefined ? undefined : recordOf(records, item.match);
+  const lines = render(heading, item, { model: last?.text ?? "", replaced: replaced?.name, now });
+  return { name, text: `${lines.join("\n")}\n` };
+}
+
+function numberInTitle(last: DecisionRecord | undefined, number: number): string {
+  if (!last) return `${number}. `;
+  const title = parseDocument(last.text).blocks.find(({ type }) => type === "heading")?.text ?? "";
+  const [, prefix = "", digits = "", separator = ""] = TITLE_NUMBER.exec(title) ?? [];
+  if (digits === "" || Number(digits) !== number - 1) return "";
+  return `${prefix}${String(number).padStart(digits.length, "0")}${separator}`;
+}
+
+interface Surroundings {
+  model: string;
+  replaced: string | undefined;
+  now: Date;
+}
+
+function render(heading: string, { text, why, evidence = [] }: Item, { model, replaced, now }: Surroundings): string[] {
+  const section = (title: string, body: string[]) => (body.length > 0 ? ["", `## ${title}`, "", ...body] : []);
+  const frontMatter = readFrontMatter(model);
+  const opening =
+    frontMatter.status === "read" && "status" in frontMatter.data
+      ? ["---", "status: accepted", `date: ${today(now)}`, "---", "", heading]
+      : [heading, "", `Date: ${today(now)}`, ...section("Status", ["Accepted"])];
+  return [
+    ...opening,
+    ...(replaced ? ["", `Supersedes [${asLine(replaced)}](${encodeURIComponent(replaced)}).`] : []),
+    ...section("Context", why ? escapeProse(why) : []),
+    ...section("Decision", escapeProse(text)),
+    ...section(
+      "Evidence",
+      evidence.map((one) => `- ${asLine(citation(one))}`),
+    ),
+  ];
+}

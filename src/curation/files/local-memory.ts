@@ -1,0 +1,88 @@
+import { type Document, parseDocument } from "../../markdown/document.js";
+import { readFrontMatter, writeFrontMatter } from "../../markdown/front-matter.js";
+import { appendItems } from "../../markdown/section-edits.js";
+import { asLine, Draft } from "../document/draft.js";
+import { type Listed, listedIn } from "../document/listed.js";
+import { findPlace } from "../document/places.js";
+
+// Claude Code's own memory: a folder of topic files, and MEMORY.md, which lists them.
+
+export const INDEX = "MEMORY.md";
+const OTHER_TYPES = ["feedback", "user", "reference"];
+const LINK = /(?<!!)\[([^\]]*)\]\((?:<([^>]+)>|([^()\s]+))(?: "[^"]*")?\)/g;
+
+/** Whether a file is a feedback, user or reference memory. `path` has forward slashes. */
+export function isOffLimits(path: string, text: string | undefined): boolean {
+  const inMemoryFolder = /(?:^|\/)memory\/[^/]+$/.test(path);
+  if (inMemoryFolder && OTHER_TYPES.some((type) => path.split("/").at(-1)?.startsWith(`${type}_`))) return true;
+  // A description is often free text that is not valid YAML, so the type is read from its line.
+  const { frontMatter, lines } = parseDocument(text ?? "");
+  const keys = lines.slice(0, frontMatter?.end ?? 0).join("");
+  const type = /^\s*type:\s*["']?(\w+)/im.exec(keys)?.[1]?.toLowerCase() ?? "";
+  return OTHER_TYPES.includes(type) && (inMemoryFolder || /^name:/im.test(keys));
+}
+
+export function newLocalMemory(name: string): string {
+  const values = { name, description: `Notes on ${name} that stay on this machine`, type: "project" };
+  return writeFrontMatter("", values);
+}
+
+export interface IndexLink {
+  listed: Listed;
+  label: string;
+  target: string;
+}
+
+/** The links to files in an index's list items. */
+export function indexLinks(document: Document): IndexLink[] {
+  return listedIn(document).flatMap((listed) =>
+    [...listed.text.replaceAll(/(?<!\[)`[^`]*`(?!\])/g, "").matchAll(LINK)]
+      .map(([, label = "", angled, bare]) => ({
+        listed,
+        label,
+        target: decoded((angled ?? bare ?? "").replace(/#.*/, "")),
+      }))
+      .filter(({ target }) => target !== "" && !/^[a-z][a-z\d+.-]*:/i.test(target)),
+  );
+}
+
+function decoded(target: string): string {
+  try {
+    return decodeURIComponent(target);
+  } catch {
+    return target;
+  }
+}
+
+/** The index with a line for this file, in alphabetical order among the projects and in the style of the others. */
+export function withIndexLine(index: string, file: string, fileText: string): Draft {
+  const draft = new Draft(index);
+  const links = indexLinks(draft.document);
+  if (links.some(({ target }) => target.split("/").at(-1) === file)) return draft;
+  const place = findPlace(draft.document, ["Projects", "Project"]);
+  const isPeer = ({ listed, target }: IndexLink) =>
+    place ? listed.trail.join("\n") === place.trail.join("\n") : /(?:^|\/)project_/.test(target);
+  const peers = links.filter((link) => !link.listed.nested && isPeer(link));
+  const model = peers[0] ?? links[0];
+
+  const frontMatter = readFrontMatter(fileText);
+  const field = (key: string) => {
+    const value = frontMatter.status === "read" ? frontMatter.data[key] : undefined;
+    return typeof value === "string" && value !== "" ? value : undefined;
+  };
+  const label = (model?.label.endsWith(".md") ? file : (field("name") ?? file)).replaceAll(/[[\]]/g, "");
+  const folder = model?.target.startsWith("memory/") ? "memory/" : "";
+  const separator = /\)( ?(?:—|–|--?|:) )/.exec(model?.listed.text ?? "")?.[1] ?? " -- ";
+  const description = field("description");
+  const body = asLine(`[${label}](${folder}${encodeURI(file)})${description ? `${separator}${description}` : ""}`);
+
+  const later = peers.find((peer) => peer.label.localeCompare(label, "en", { sensitivity: "base" }) > 0)?.listed;
+  const neighbor = later ?? peers.at(-1)?.listed;
+  const at = later?.block.start ?? neighbor?.block.end ?? 0;
+  let next: string;
+  if (neighbor) next = draft.with({ start: at, end: at, lines: [`${neighbor.marker}${body}`] });
+  else if (place) next = appendItems(draft.document, place.section, [[`- ${body}`]]);
+  else next = draft.withSection("Projects", [`${draft.bullet} ${body}`]);
+  draft.change(place?.trail ?? ["Projects"], "added", body, next);
+  return draft;
+}

@@ -1,0 +1,132 @@
+import { linesIn } from "../../markdown/lines.js";
+import { appendItems } from "../../markdown/section-edits.js";
+import type { SectionPolicies } from "../../merge/basics/policies.js";
+import { asLine, type Draft, fromLine, REMOVED_SINCE } from "../document/draft.js";
+import { type Listed, listedIn, rowNames } from "../document/listed.js";
+import { asWritten, findListed, isAsWritten, isProtected, type Placement, stemsInOrder } from "../document/matching.js";
+import type { Item } from "../document/patch.js";
+import { BACKLOG, findPlace, isPinned, isTitled, type Place } from "../document/places.js";
+import {
+  continues,
+  coreText,
+  entityOf,
+  saysMore,
+  splitPointer,
+  withEvidence,
+  withNameOf,
+} from "../document/wording.js";
+
+/** Ticks, updates, removes or appends each item. None is written twice. */
+export function mergeItems(draft: Draft, placements: readonly Placement[], policies: SectionPolicies): void {
+  const names = placements.map(({ item }) => entityOf(item.text)?.name);
+  for (const [index, placement] of placements.entries()) {
+    // Two items about one thing would overwrite each other.
+    const name = names.indexOf(names[index]) === names.lastIndexOf(names[index]) ? names[index] : undefined;
+    const reason = mergeItem(draft, placement, name, policies);
+    if (reason) draft.skipped.push({ text: placement.item.text, reason });
+  }
+}
+
+/** Returns the reason, if it skips the item. */
+function mergeItem(
+  draft: Draft,
+  placement: Placement,
+  name: string | undefined,
+  policies: SectionPolicies,
+): string | undefined {
+  const { item, titles, leavesWhenDone } = placement;
+  const place = findPlace(draft.document, titles);
+  const listed = listedIn(draft.document);
+  const found = findListed(listed, placement, { place, name, policies });
+  const trail = found?.trail ?? place?.trail ?? titles.slice(0, 1);
+  if (draft.wasCarried(found ? versionOf(item) : item.origin)) {
+    return found || (item.done && leavesWhenDone) ? undefined : REMOVED_SINCE;
+  }
+  if (item.section === undefined && isPinned(trail, policies)) return "`merge.sections` says to preserve its section.";
+  const objection = found ? undefined : objectionToAdding(draft, placement, { place, listed, policies });
+  if (objection) return objection;
+  if (found) revise(draft, found, placement);
+  else append(draft, place, trail, placement);
+  draft.carry(trail, item.origin, versionOf(item));
+  return undefined;
+}
+
+/** An entry that has been ticked or has gained a reason since it was carried has something new to say. */
+function versionOf({ origin, why, evidence, done }: Item): string | undefined {
+  return origin && JSON.stringify([origin, why, evidence, done]);
+}
+
+function objectionToAdding(
+  draft: Draft,
+  { item, leavesWhenDone }: Placement,
+  { place, listed, policies }: { place: Place | undefined; listed: Listed[]; policies: SectionPolicies },
+): string | undefined {
+  const replaced = item.match === undefined || item.origin ? undefined : coreText(item.match);
+  const kept = listed.find((one) => one.core === replaced && isProtected(one, policies));
+  if (kept) return `Its match is in ${kept.trail.at(-1)}, which changes only when the patch names it.`;
+  if (item.remove || item.onlyIfListed || (item.done && leavesWhenDone)) return "No listed item matches it.";
+  const name = entityOf(item.text)?.name ?? coreText(item.text);
+  const isRow = place && rowNames(draft.document, place.section.blocks).includes(name);
+  return isRow ? "A table row has it. Edit the row, or replace the section." : undefined;
+}
+
+function revise(draft: Draft, found: Listed, placement: Placement): void {
+  const { item, wording, suffix = "", leavesWhenDone } = placement;
+  if (item.remove || (item.done && leavesWhenDone && found.tick === undefined)) {
+    draft.change(found.trail, "removed", found.text, draft.without(found.block));
+    return;
+  }
+  const evidence = item.evidence ?? [];
+  const reworded = withEvidence(
+    `${withNameOf(found.text, wording)}${suffix}`,
+    evidence,
+    splitPointer(found.text).pointer,
+  );
+  const source = needsRewording(found, placement) ? asLine(reworded) : withEvidence(found.source, evidence);
+  const text = fromLine(source);
+  const tick = tickFor(found.tick, item.done);
+  const lead = `${found.marker}${tick === undefined ? "" : `[${tick}] `}`;
+  if (source !== found.source) {
+    const line = `${lead}${source}${found.comments}`;
+    draft.change(found.trail, "updated", text, draft.with({ ...found.paragraph, lines: [line] }));
+  } else if (tick !== found.tick) {
+    const range = { start: found.block.start, end: found.block.start + 1 };
+    const rest = linesIn(draft.document, range).join("").slice(found.marker.length);
+    const line = found.tick === undefined ? `${lead}${rest}` : `${lead.trimEnd()}${rest.slice("[ ]".length)}`;
+    draft.change(found.trail, item.done ? "ticked" : "updated", text, draft.with({ ...range, lines: [line] }));
+  }
+}
+
+function needsRewording(found: Listed, placement: Placement): boolean {
+  const { item, wording } = placement;
+  const { core, text } = found;
+  const wanted = coreText(item.text);
+  if (isAsWritten(found, placement)) return false;
+  if (item.match !== undefined && core === coreText(item.match) && core !== wanted) return true;
+  // The file's own words stand while they say all that the patch says, or go on to give their own reason.
+  if (continues(core, wanted)) return false;
+  if (core === wanted) return saysMore(wording, text);
+  return item.why !== undefined || stemsInOrder(core) !== stemsInOrder(wanted);
+}
+
+function tickFor(present: string | undefined, done: boolean | undefined): string | undefined {
+  if (done) return present === "X" ? present : "x";
+  return done === false && present !== undefined ? " " : present;
+}
+
+function append(draft: Draft, place: Place | undefined, trail: readonly string[], placement: Placement): void {
+  const text = asWritten(placement);
+  const body = `${checkboxFor(draft, trail, placement.item)}${asLine(text)}`;
+  const next = place
+    ? appendItems(draft.document, place.section, [[`- ${body}`]])
+    : draft.withSection(trail.join(""), [`${draft.bullet} ${body}`]);
+  draft.change(trail, "added", text, next);
+}
+
+/** A new item has a checkbox where the one before it has, or where it opens a backlog. */
+function checkboxFor(draft: Draft, trail: readonly string[], { done }: Item): string {
+  if (done) return "[x] ";
+  const last = listedIn(draft.document).findLast((one) => !one.nested && one.trail.join("\n") === trail.join("\n"));
+  const boxed = last ? last.tick !== undefined : isTitled(trail.at(-1) ?? "", BACKLOG);
+  return boxed ? "[ ] " : "";
+}

@@ -1,0 +1,129 @@
+import { MemnyxError } from "../errors.js";
+import { buildCommit } from "../git/commit.js";
+import { readFileAt } from "../git/objects.js";
+import { requireIdle } from "../git/repository.js";
+import { sameText } from "../markdown/lines.js";
+import { requireNoSecret } from "../model/secrets.js";
+import { removedIds, reparse, type Session } from "../model/session/session.js";
+import { removeEntries, stampEntries, updateMarker } from "../model/session/session-edits.js";
+import { combineVersions } from "../model/session/session-versions.js";
+import { newRecord, versionOf, withSession } from "../project/records.js";
+import { placeOf, type Scope } from "../project/scope.js";
+import { readSessionFile } from "../project/session-files.js";
+import { park } from "../sessions/parking.js";
+import { shellWord } from "../text/text.js";
+import { timestamp } from "../text/time.js";
+import { advance, type Destination } from "./commit-memory.js";
+import { SESSION_TRAILER } from "./commit-sessions.js";
+import { missingCompanions } from "./companions.js";
+import type { Judged } from "./judging/judge.js";
+import { parseCopy, type Snapshot } from "./judging/snapshot.js";
+import { branchOf } from "./judging/subjects.js";
+import type { Survey } from "./judging/survey.js";
+import { possibleCopies, shareOf } from "./judging/work.js";
+import { writeNotes } from "./notes/write.js";
+
+export interface Carried {
+  /** False when the branch had all of it already. */
+  changed: boolean;
+  commit: string | undefined;
+  session: Session;
+}
+
+/** The cherry-pick of a rescue: one commit on the destination with all of the session's memory and nothing else. */
+export async function carry(
+  scope: Scope,
+  { snapshot, worktrees }: Survey,
+  judged: Judged,
+  destination: Destination,
+): Promise<Carried> {
+  const { journal } = scope;
+  const { worktree, branch, git } = destination;
+  const { id, path } = judged.session;
+  if (worktree) requireIdle(worktree, `git memnyx rescue ${shellWord(id)} --onto ${shellWord(branch ?? "")}`);
+  if (journal.readOnly) {
+    throw new MemnyxError(
+      "io",
+      ".git is read-only here, and a rescue has to commit.",
+      "Run it again outside the sandbox.",
+    );
+  }
+
+  const origin = branchOf(judged);
+  // An open session that leaves its branch has nobody left to finalize it.
+  const leavesHome = judged.delivery === "stranded" && branch !== origin;
+  const source =
+    leavesHome && judged.session.marker.state === "open" ? finalized(scope, judged.session) : judged.session;
+  const doomed = new Set([...journal.forgotten(), ...removedElsewhere(snapshot, judged)]);
+  const including = (text: string | undefined, session: Session) => {
+    const isEarlier = text !== undefined && judged.record?.versions.includes(versionOf(text)) === true;
+    return removeEntries(
+      combineVersions(text === undefined ? undefined : reparse(session, text), session, isEarlier),
+      doomed,
+    );
+  };
+  const existing = readFileAt(git, destination.tip, path);
+  const session = including(existing, source);
+  await requireNoSecret(session.text, scope.config.secrets.allow, path);
+  if (sameText(existing, session.text)) return { changed: false, commit: undefined, session };
+  if (scope.dryRun) return { changed: true, commit: undefined, session };
+
+  const inWorkTree = worktree && readSessionFile(scope, id, worktree);
+  const working = inWorkTree === undefined || sameText(inWorkTree, existing) ? session : including(inWorkTree, session);
+  const subject = `docs(sessions): rescue ${id}`;
+  const from = judged.carriers[0]
+    ? `${judged.carriers[0].label} (${judged.carriers[0].commit})`
+    : `the journal of ${origin ?? "a detached HEAD"}`;
+  const message = `${subject}\n\nCherry-picked from ${from}, memory paths only.\n\n${SESSION_TRAILER}: ${id}`;
+  const [carrier] = judged.carriers;
+  const companions = carrier ? await missingCompanions(scope, destination, carrier.commit, path) : [];
+  const commit = buildCommit(git, destination.tip, new Map([[path, session.text], ...companions]), message);
+  if (!commit) return { changed: false, commit: undefined, session };
+
+  // The journal first: after a crash, the rescue that is run again makes the same file.
+  const opening = { ...placeOf(scope), branch: origin ?? null, id, openedAt: session.marker.started_at, base: null };
+  const known = journal.save(
+    withSession(judged.record ?? newRecord(opening, session, snapshot.defaultCommits[0]), session),
+  );
+  advance(scope, destination, commit, subject, {
+    working: new Map([[path, working.text], ...companions]),
+    edited: working.text === session.text ? [] : [path],
+  });
+
+  // Left behind, an untracked copy would block the pull that brings the session back.
+  const oldHome = worktrees.find((one) => one !== worktree && placeOf(scope, one).worktree === known.worktree);
+  if (leavesHome && oldHome && !oldHome.operation) park(scope, oldHome, known);
+  const rescuedTo =
+    branch === origin || branch === undefined ? known.rescuedTo : [...new Set([...(known.rescuedTo ?? []), branch])];
+  const observed = worktree && branch === origin ? working.text : known.observed;
+  journal.save({
+    ...known,
+    observed,
+    parked: false,
+    committed: true,
+    rescuedTo,
+    announced: undefined,
+    closedAs: undefined,
+  });
+
+  const { work } = known;
+  const copies = work ? possibleCopies(snapshot, work, snapshot.unlanded.ancestry(destination.tip)) : [];
+  const workCommits = copies.filter((copy) => work && shareOf(snapshot, work, [copy]) !== "none");
+  writeNotes(scope, session, [...workCommits.map((copy) => copy.id), commit.id]);
+  return { changed: true, commit: commit.id, session };
+}
+
+/** What a reviewer has removed on any branch, in a version that the journal has not moved on from. */
+function removedElsewhere(snapshot: Snapshot, { session, record }: Judged): string[] {
+  const commits = [...snapshot.tips.map(({ commit }) => commit), ...snapshot.defaultCommits];
+  const texts = new Set(commits.flatMap((commit) => snapshot.textAt(commit, session.id) ?? []));
+  const unseen = [...texts].filter((text) => !record?.versions.includes(versionOf(text)));
+  return unseen
+    .flatMap((text) => parseCopy(text, session.id, session.path) ?? [])
+    .flatMap((copy) => [...removedIds(copy)]);
+}
+
+function finalized(scope: Scope, session: Session): Session {
+  const now = timestamp(scope.env.now());
+  return updateMarker(stampEntries(session, now), { state: "finalized", finalized_at: now });
+}

@@ -1,0 +1,66 @@
+import { MemnyxError } from "../errors.js";
+import { buildCommit } from "../git/commit.js";
+import type { Refs } from "../git/refs.js";
+import { requireHead, requireIdle } from "../git/repository.js";
+import { listWorktrees } from "../git/worktrees.js";
+import type { Scope } from "../project/scope.js";
+import { homeOf, saveSession, type Tracked } from "../sessions/save.js";
+import type { SessionRecord } from "../store/journal.js";
+import { advance, type Destination, destinationIn, destinationOn } from "./commit-memory.js";
+import { companionsInWorkTree } from "./companions.js";
+
+export const SESSION_TRAILER = "Memnyx-Session";
+
+/** A session's own branch, ready to be committed to. `command` is what to run again if it is not. */
+export function ownDestination(scope: Scope, refs: Refs, record: SessionRecord, command: string): Destination {
+  const home = homeOf(scope, record);
+  if (home) {
+    requireIdle(home, command);
+    return destinationIn(scope, home, requireHead(home));
+  }
+  if (record.branch !== null && refs.branches.some(({ name }) => name === record.branch)) {
+    return destinationOn(scope, refs, listWorktrees(scope.repository), record.branch);
+  }
+  const hint = `\`git memnyx rescue ${record.id}\` carries it to a live branch.`;
+  throw new MemnyxError("no-session", `The branch of session ${record.id} is gone.`, hint);
+}
+
+export interface Committed {
+  sessions: Tracked[];
+  /** Undefined when there was nothing new to commit, or nothing may be committed here. */
+  commit: string | undefined;
+}
+
+/** Saves sessions and commits them, and nothing else, to their own branch. Hold the project's lock. */
+export async function commitSessions(
+  scope: Scope,
+  destination: Destination,
+  sessions: readonly Tracked[],
+  verb: string,
+): Promise<Committed> {
+  const save = () => sessions.map((tracked) => saveSession(scope, tracked));
+  if (!scope.journal.persistent) return { sessions: save(), commit: undefined };
+
+  const files = new Map(sessions.map(({ session }) => [session.path, session.text]));
+  for (const { session } of sessions) {
+    for (const [path, text] of await companionsInWorkTree(scope, destination, session.path)) files.set(path, text);
+  }
+  const subject = `docs(sessions): ${verb} ${sessions[0]?.session.id}`;
+  const trailers = sessions.map(({ session }) => `${SESSION_TRAILER}: ${session.id}`);
+  // Built first, so that a missing identity or a failed signature leaves the session as it was.
+  const commit = buildCommit(destination.git, destination.tip, files, [subject, "", ...trailers].join("\n"));
+  const saved = save();
+  const edited = saved
+    .filter(({ session }) => session.text !== files.get(session.path))
+    .map(({ session }) => session.path);
+  const working = new Map([...files, ...saved.map(({ session }) => [session.path, session.text] as const)]);
+  if (commit) advance(scope, destination, commit, subject, { working, edited });
+  if (commit && destination.worktree === scope.repository) scope.repository.head = commit.id;
+  return {
+    sessions: saved.map(({ record, session }) => ({
+      session,
+      record: scope.journal.save({ ...record, committed: !edited.includes(session.path) }),
+    })),
+    commit: commit?.id,
+  };
+}

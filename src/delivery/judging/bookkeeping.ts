@@ -1,0 +1,60 @@
+import type { PullRequest } from "../../forge/gh.js";
+import type { Refs } from "../../git/refs.js";
+import { sameText } from "../../markdown/lines.js";
+import type { Scope } from "../../project/scope.js";
+import type { SessionRecord } from "../../store/journal.js";
+import { readHint, writeHint } from "../../store/state.js";
+import type { Judged } from "./judge.js";
+import type { Snapshot } from "./snapshot.js";
+
+/** Keeps what a survey has learned. A session that is done with moves to the closed shelf, where it costs nothing. */
+export function recordVerdicts(snapshot: Snapshot, sessions: Judged[], pullRequest: PullRequest | undefined): Judged[] {
+  const { journal, repository } = snapshot.scope;
+  return sessions.map((judged) => {
+    const { record, carriers, session } = judged;
+    if (!record) return judged;
+    const asked = record.branch === repository.branch ? pullRequest : undefined;
+    const next: SessionRecord = {
+      ...record,
+      committed:
+        record.committed || carriers.some(({ commit }) => sameText(snapshot.textAt(commit, session.id), session.text)),
+      announced: judged.delivery === "stranded" ? record.announced : undefined,
+      pullRequest: asked
+        ? { number: asked.number, state: asked.state, headCommit: asked.headCommit ?? null }
+        : record.pullRequest,
+      closedAs: closingOf(snapshot, judged, record),
+    };
+    return JSON.stringify(next) === JSON.stringify(record) ? judged : { ...judged, record: journal.save(next) };
+  });
+}
+
+function closingOf(
+  snapshot: Snapshot,
+  { delivery, facts, home, session }: Judged,
+  record: SessionRecord,
+): SessionRecord["closedAs"] {
+  if (delivery === "abandoned")
+    return facts.withdrawn || record.parked || facts.worktree !== "waiting" ? "abandoned" : undefined;
+  if (delivery === "empty")
+    return !home && (facts.branch.fate === "gone" || facts.worktree === "gone") ? "empty" : undefined;
+  if (delivery !== "landed" || (home && record.state === "open" && facts.onDefault === "held")) return undefined;
+  // The first default tip is the remote's. What only the local one has, a reset can still take away.
+  const isShared = facts.onDefault === "removed" || snapshot.holdsAt(snapshot.defaultCommits[0] ?? "", session);
+  return isShared || snapshot.scope.local ? "landed" : undefined;
+}
+
+/** After a reset or a forced push of the default branch, what had landed may be gone: those sessions are judged anew. */
+export function reopenIfRewritten(
+  { repository, journal, stateDir, local }: Scope,
+  refs: Refs,
+  landed: ReadonlySet<string>,
+): void {
+  const tip = refs.defaultTips[0]?.tip;
+  const lastSeen = readHint(stateDir, "default-tip");
+  if (!tip || tip === lastSeen || local) return;
+  if (lastSeen && repository.git.ask(["rev-list", "-1", lastSeen, `^${tip}`, "--"]) !== "") {
+    const vanished = journal.closed().filter(({ id, closedAs }) => closedAs === "landed" && !landed.has(id));
+    for (const record of vanished) journal.save({ ...record, closedAs: undefined });
+  }
+  if (journal.persistent) writeHint(stateDir, "default-tip", tip);
+}

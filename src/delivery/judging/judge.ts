@@ -1,0 +1,167 @@
+import { MemnyxError } from "../../errors.js";
+import type { PullRequest } from "../../forge/gh.js";
+import type { Commit } from "../../git/commit-graph.js";
+import { readFileAt } from "../../git/objects.js";
+import { localBranch } from "../../git/refs.js";
+import type { Worktree } from "../../git/repository.js";
+import { sameText } from "../../markdown/lines.js";
+import { isEmpty } from "../../model/session/session.js";
+import { placeOf } from "../../project/scope.js";
+import { readSessionFile } from "../../project/session-files.js";
+import { isAt } from "../../store/journal.js";
+import type { MergeEvidence } from "./merged.js";
+import { routeOfWork } from "./route.js";
+import type { Snapshot, Tip } from "./snapshot.js";
+import { branchOf, isOwnTip, type Subject } from "./subjects.js";
+import { type DeliveryFacts, judgeDelivery, type Verdict } from "./verdict.js";
+import { isOnMainline, shareOf } from "./work.js";
+
+export interface Judged extends Subject, Verdict {
+  facts: DeliveryFacts;
+  /** The tips that hold all of it. */
+  carriers: Tip[];
+  /** The live branches that it belongs to, best first. Never the default branch. */
+  belongsTo: string[];
+  /** Branches that carry some of its work, or that share it with another: too doubtful to act on. */
+  mayBelongTo: string[];
+  home: Worktree | undefined;
+}
+
+export interface Court {
+  snapshot: Snapshot;
+  evidence: MergeEvidence;
+  worktrees: readonly Worktree[];
+  /** What gh has just said of the branch that is checked out here. */
+  pullRequest: PullRequest | undefined;
+}
+
+/** The branch that the session was meant for, and those that it has been rescued to. */
+export function targetsOf({ session, record }: Subject): string[] {
+  return [...(session.marker.target ? [session.marker.target] : []), ...(record?.rescuedTo ?? [])];
+}
+
+export function judge(court: Court, subject: Subject): Judged {
+  const { snapshot, evidence, worktrees } = court;
+  const { session, record } = subject;
+  const { tips, refs, unlanded, mainline, scope } = snapshot;
+  const name = branchOf(subject);
+  const targets = targetsOf(subject);
+  const isHome = (tip: Tip) => isOwnTip(tip, subject) || targets.includes(tip.branch?.name ?? "");
+  const carriers = tips.filter(({ commit }) => snapshot.holdsAt(commit, session));
+  const workLanded = hasWorkLanded(court, subject);
+  const byForge = forgeVerdict(court, subject, carriers);
+  const hasMerged = (tip: Tip) => {
+    const asked = isOwnTip(tip, subject) || tip.branch?.name === session.marker.target ? byForge : undefined;
+    return asked ?? evidence.hasMerged(tip, subject, isHome(tip), workLanded && isOwnTip(tip, subject));
+  };
+
+  const ownTips = tips.filter((tip) => isOwnTip(tip, subject));
+  const ownTip = ownTips.find(({ branch }) => !branch?.remote);
+  const home = record && worktrees.find((worktree) => isAt(record, placeOf(scope, worktree)));
+  const isOnDefault = name !== undefined && name === refs.defaultBranch;
+  const fate = ownTip ? (hasMerged(ownTip) ? "merged" : "live") : home || isOnDefault ? "live" : "gone";
+  const deletes = ({ changes }: Commit) => changes.some(({ path, blob }) => path === session.path && !blob);
+  const wasWithdrawnFrom = ({ commit }: Tip) =>
+    !snapshot.sessionsBeyond(commit).includes(session.id) && unlanded.ancestry(commit).some(deletes);
+  const isHeld = snapshot.defaultCommits.some((commit) => snapshot.holdsAt(commit, session));
+  const isRemoved = mainline.commits.some(deletes) && !snapshot.textAt(snapshot.defaultCommits[0] ?? "", session.id);
+  const route = routeOfWork(
+    snapshot,
+    subject,
+    carriers.filter((tip) => !hasMerged(tip)),
+    hasMerged,
+  );
+  const history = [
+    ...mainline.commits,
+    ...[...carriers, ...ownTips].flatMap(({ commit }) => unlanded.ancestry(commit)),
+  ];
+
+  const facts: DeliveryFacts = {
+    state: session.marker.state,
+    empty: isEmpty(session),
+    onDefault: isHeld ? "held" : isRemoved ? "removed" : "absent",
+    withdrawn: tips.filter(isHome).some(wasWithdrawnFrom),
+    historyComplete: !snapshot.isCutShort(history) && !snapshot.hasUnreadCopy(session.id),
+    carriers: carriers.map((tip) => ({
+      name: tip.label,
+      pushed: tip.branch?.remote !== undefined,
+      merged: hasMerged(tip),
+    })),
+    branch: { name, fate },
+    worktree: worktreeFate(court, subject, home, ownTip?.commit ?? localBranch(refs, name)?.tip),
+    workTravelsOn: route.travelsOn,
+  };
+  const isLive = (branch: string) => {
+    const named = tips.filter((tip) => tip.branch?.name === branch);
+    const tip = named.find((one) => !one.branch?.remote) ?? named[0];
+    return tip !== undefined && !hasMerged(tip);
+  };
+  const candidates = [...route.targets, route.travelsOn, ...(record?.rescuedTo ?? []), name];
+  const belongsTo = [...new Set(candidates.filter((branch) => branch !== undefined))].filter(isLive);
+  return {
+    ...subject,
+    ...judgeDelivery(facts),
+    facts,
+    carriers,
+    home,
+    belongsTo,
+    mayBelongTo: route.doubtful.filter((branch) => !belongsTo.includes(branch)),
+  };
+}
+
+/** On the default branch in some form, or on another branch that has merged. */
+function hasWorkLanded({ snapshot, evidence }: Court, subject: Subject): boolean {
+  const work = subject.record?.work;
+  if (!work) return false;
+  const tookItAlong = (tip: Tip) =>
+    !isOwnTip(tip, subject) &&
+    evidence.hasMerged(tip, subject, false, false) &&
+    shareOf(snapshot, work, snapshot.unlanded.ancestry(tip.commit)) === "all";
+  return isOnMainline(snapshot, work) || snapshot.tips.some(tookItAlong);
+}
+
+function worktreeFate(
+  court: Court,
+  { record, session }: Subject,
+  home: Worktree | undefined,
+  tip: string | undefined,
+): DeliveryFacts["worktree"] {
+  const { snapshot, worktrees } = court;
+  if (!record) return "gone";
+  if (!home && !worktrees.some((worktree) => placeOf(snapshot.scope, worktree).worktree === record.worktree))
+    return "gone";
+  if (tip && sameText(snapshot.textAt(tip, session.id), session.text)) return "clean";
+  // After `reset --soft` the commit is gone and the file is still there to be committed again.
+  const isInWorkTree =
+    home !== undefined && !home.operation && sameText(fileIn(snapshot, home, session.id), session.text);
+  return !record.committed || isInWorkTree ? "waiting" : "clean";
+}
+
+function fileIn({ scope }: Snapshot, worktree: Worktree, id: string): string | undefined {
+  try {
+    return readSessionFile(scope, id, worktree);
+  } catch (error) {
+    // Noticing it has reported what is wrong with it.
+    if (error instanceof MemnyxError) return undefined;
+    throw error;
+  }
+}
+
+/** Whether the session's pull request has merged without it. Undefined when gh has not said. */
+function forgeVerdict(
+  { snapshot, pullRequest }: Court,
+  subject: Subject,
+  carriers: readonly Tip[],
+): boolean | undefined {
+  const { repository } = snapshot.scope;
+  const fresh = branchOf(subject) === repository.branch ? pullRequest : undefined;
+  if (fresh?.state === "open") return false;
+  const known = fresh ?? subject.record?.pullRequest;
+  if (known?.state !== "merged") return undefined;
+  const head = known.headCommit && repository.git.ask(["rev-parse", "--verify", "-q", `${known.headCommit}^{commit}`]);
+  // If the pull request had it, the default branch has it too, and we have only not fetched.
+  const hadIt = head
+    ? snapshot.holds(readFileAt(repository.git, head, subject.session.path), subject.session)
+    : carriers.some(({ branch }) => branch?.remote);
+  return hadIt ? undefined : true;
+}

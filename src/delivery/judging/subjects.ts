@@ -1,0 +1,48 @@
+import { DETACHED, STATES } from "../../model/session/marker.js";
+import type { Session } from "../../model/session/session.js";
+import type { SessionRecord } from "../../store/journal.js";
+import { parseCopy, type Snapshot, type Tip } from "./snapshot.js";
+
+/** A session whose delivery is to be judged. One that was found only in commits has no record. */
+export interface Subject {
+  session: Session;
+  record: SessionRecord | undefined;
+}
+
+export function branchOf({ record, session }: Subject): string | undefined {
+  if (record) return record.branch ?? undefined;
+  return session.marker.branch === DETACHED ? undefined : session.marker.branch;
+}
+
+/** The tips that are the session's own branch: here, on a remote, or its detached HEAD. */
+export function isOwnTip({ branch, worktree }: Tip, subject: Subject): boolean {
+  const name = branchOf(subject);
+  return name === undefined ? worktree !== undefined && worktree === subject.record?.worktree : branch?.name === name;
+}
+
+/** The local tips that hold a session which the journal does not know. */
+export function tipsWithStrangers(snapshot: Snapshot): Tip[] {
+  const isStranger = (id: string) => !snapshot.scope.journal.has(id);
+  return snapshot.tips.filter(
+    ({ branch, commit }) => !branch?.remote && snapshot.sessionsBeyond(commit).some(isStranger),
+  );
+}
+
+/** Sessions that local branches have added and the journal does not know, each in its furthest version. */
+export function discoverSubjects(snapshot: Snapshot, tips: readonly Tip[]): Subject[] {
+  const { layout, journal } = snapshot.scope;
+  const found = tips.flatMap(({ commit }) => {
+    const touched = new Set(
+      snapshot.unlanded.ancestry(commit).flatMap(({ changes }) => changes.map(({ path }) => path)),
+    );
+    const ids = snapshot.sessionsBeyond(commit).filter((id) => touched.has(layout.session(id)) && !journal.has(id));
+    return ids.map((id) => ({ id, commit }));
+  });
+  snapshot.readCopies([...new Set(found.map(({ id }) => id))]);
+  const progress = ({ marker, entries }: Session) => STATES.indexOf(marker.state) * 1e6 + entries.length;
+  const copies = found.flatMap(
+    ({ id, commit }) => parseCopy(snapshot.textAt(commit, id), id, layout.session(id)) ?? [],
+  );
+  const furthest = new Map(copies.sort((a, b) => progress(a) - progress(b)).map((session) => [session.id, session]));
+  return [...furthest.values()].map((session) => ({ session, record: undefined }));
+}

@@ -1,0 +1,129 @@
+import type { PullRequest } from "../../forge/gh.js";
+import { localBranch, type Refs } from "../../git/refs.js";
+import type { Worktree } from "../../git/repository.js";
+import { listWorktrees } from "../../git/worktrees.js";
+import { isEmpty } from "../../model/session/session.js";
+import { projectRefs, type Scope } from "../../project/scope.js";
+import { adoptNewFiles, landedIds, listSessionFolders } from "../../sessions/adopt.js";
+import { followUser } from "../../sessions/follow.js";
+import { noticeCommitted, noticeEdits, type Problem, problemsOf } from "../../sessions/notice.js";
+import { track } from "../../sessions/save.js";
+import type { SessionRecord } from "../../store/journal.js";
+import { recordVerdicts, reopenIfRewritten } from "./bookkeeping.js";
+import { type Judged, judge, targetsOf } from "./judge.js";
+import { MergeEvidence } from "./merged.js";
+import { Snapshot, type Tip } from "./snapshot.js";
+import { discoverSubjects, isOwnTip, type Subject, tipsWithStrangers } from "./subjects.js";
+import { possibleCopies, possibleSquashes } from "./work.js";
+
+export interface SurveyOptions {
+  /** Judge only these of the journal's sessions. Without it, local branches are searched for others too. */
+  only?: (record: SessionRecord) => boolean;
+  /** Refs to judge by in place of the real ones: how they will be after a push. Nothing is then recorded. */
+  supposing?: Refs;
+  pullRequest?: PullRequest | undefined;
+}
+
+export interface Survey {
+  sessions: Judged[];
+  problems: Problem[];
+  snapshot: Snapshot;
+  worktrees: Worktree[];
+}
+
+/** Brings the journal up to date with every worktree, then judges each session's delivery. Hold the project's lock. */
+export async function survey(scope: Scope, options: SurveyOptions = {}): Promise<Survey> {
+  const refs = options.supposing ?? projectRefs(scope);
+  const worktrees = listWorktrees(scope.repository);
+  const scanned = (options.only ? [scope.repository] : worktrees).map((worktree) => ({
+    worktree,
+    listing: listSessionFolders(scope, worktree),
+  }));
+  const landed = landedIds(scope, refs);
+  followUser(scope, refs);
+  if (!options.supposing) reopenIfRewritten(scope, refs, landed);
+  const snapshot = new Snapshot(scope, refs, worktrees, landed);
+
+  const problems: Problem[] = [];
+  for (const worktree of worktrees) problems.push(...(await noticeEdits(scope, worktree)));
+  for (const { worktree, listing } of scanned) {
+    const scan = async () => problems.push(...(await adoptNewFiles(scope, worktree, refs, landed, listing)).problems);
+    problems.push(...(await problemsOf(scope.layout.dir, scan)));
+  }
+  const records = () => scope.journal.live().filter(options.only ?? (() => true));
+  snapshot.readCopies(records().map(({ id }) => id));
+  for (const { id, branch } of records().filter((record) => !worktrees.some((one) => one.branch === record.branch))) {
+    const committed = snapshot.textAt(localBranch(refs, branch)?.tip ?? "", id);
+    if (committed !== undefined) await noticeCommitted(scope, id, committed);
+  }
+  const subjects: Subject[] = records().map((record) => track(scope, record));
+
+  const withStrangers = options.only ? [] : tipsWithStrangers(snapshot);
+  const unsettled = (subject: Subject) => !isSettled(snapshot, subject);
+  snapshot.readUnlanded([
+    ...withStrangers,
+    ...subjects.filter(unsettled).flatMap((subject) => tipsToRead(snapshot, subject)),
+  ]);
+  subjects.push(...discoverSubjects(snapshot, withStrangers));
+
+  const evidence = gatherEvidence(snapshot, subjects.filter(unsettled));
+  const judged = subjects.map((subject) =>
+    judge({ snapshot, evidence, worktrees, pullRequest: options.pullRequest }, subject),
+  );
+  const sessions = scope.local ? judged.map(inLocalMemory) : judged;
+  return {
+    sessions: options.supposing ? sessions : recordVerdicts(snapshot, sessions, options.pullRequest),
+    problems,
+    snapshot,
+    worktrees,
+  };
+}
+
+function isSettled(snapshot: Snapshot, { session }: Subject): boolean {
+  if (snapshot.scope.local || session.marker.state === "abandoned" || isEmpty(session)) return true;
+  return snapshot.defaultCommits.some((commit) => snapshot.holdsAt(commit, session));
+}
+
+function tipsConcerned(snapshot: Snapshot, subject: Subject): Tip[] {
+  const targets = targetsOf(subject);
+  const holdsACopy = ({ commit }: Tip) => snapshot.textAt(commit, subject.session.id) !== undefined;
+  return snapshot.tips.filter(
+    (tip) => isOwnTip(tip, subject) || targets.includes(tip.branch?.name ?? "") || holdsACopy(tip),
+  );
+}
+
+/** Work can be on any branch, which matters only while the memory is pushed nowhere. */
+function tipsToRead(snapshot: Snapshot, subject: Subject): Tip[] {
+  const concerned = tipsConcerned(snapshot, subject);
+  const isPushed = concerned.some(({ branch, commit }) => branch?.remote && snapshot.holdsAt(commit, subject.session));
+  return subject.record?.work?.patches.length && !isPushed ? snapshot.tips : concerned;
+}
+
+function gatherEvidence(snapshot: Snapshot, subjects: readonly Subject[]): MergeEvidence {
+  const { unlanded } = snapshot;
+  const works = subjects.flatMap(({ record }) => record?.work ?? []);
+  const copies = new Set(works.flatMap((work) => possibleCopies(snapshot, work, unlanded.commits)));
+  const withCopies =
+    copies.size === 0
+      ? []
+      : snapshot.tips.filter(({ commit }) => unlanded.ancestry(commit).some((one) => copies.has(one)));
+  const concerned = [...new Set([...subjects.flatMap((subject) => tipsConcerned(snapshot, subject)), ...withCopies])];
+  // A tip whose commits were not read would pass for one that the default branch contains.
+  const tips = concerned.filter(({ commit }) => snapshot.wasRead(commit));
+
+  const floors = subjects.flatMap(({ record }) => record?.floor ?? []);
+  snapshot.readMainline([...tips.flatMap(({ commit }) => unlanded.forks(commit)), ...floors]);
+  const landedCopies = works.flatMap((work) => [
+    ...possibleCopies(snapshot, work, snapshot.mainline.commits),
+    ...possibleSquashes(snapshot, work, snapshot.mainline.commits),
+  ]);
+  snapshot.readPatches([...copies, ...landedCopies].map(({ id }) => ({ commit: id })));
+  return new MergeEvidence(snapshot, tips);
+}
+
+/** With `--local` nothing travels: a finalized session has arrived in the clone's own shared memory. */
+function inLocalMemory(judged: Judged): Judged {
+  if (judged.delivery === "empty" || judged.delivery === "abandoned") return judged;
+  const delivery = judged.session.marker.state === "finalized" ? "landed" : "uncommitted";
+  return { ...judged, delivery, reason: "memory is kept in this clone only" };
+}

@@ -1,0 +1,57 @@
+import type { Entry } from "../model/entry/entry.js";
+import { isDurable } from "../model/entry/kinds.js";
+import { kindAt } from "../search/catalog.js";
+import { sourceOf } from "../search/known.js";
+import type { Memory } from "../search/memory.js";
+import { rank } from "../search/ranking.js";
+import { Shortlist } from "../search/shortlist.js";
+import { CLOSE_LIKENESS, likeness, stemsOf } from "../text/likeness.js";
+import { contentHash, type Loaded } from "./fingerprint.js";
+
+/**
+ * - `changed`, `removed`, `superseded`: what became of an entry after the session loaded it.
+ * - `resembles`: a new entry is much like an existing one, which it neither supersedes nor builds on.
+ */
+export interface Drift {
+  type: "changed" | "removed" | "superseded" | "resembles";
+  entry: string;
+  /** The entry that supersedes it, or that it resembles. */
+  other: string | null;
+  /** The text of `other`, or else the entry's own as it is now. */
+  text: string | null;
+}
+
+/** Likeness is measured only against the entries that a search for the new one finds first. */
+const CANDIDATES = 30;
+
+export function findDrift(memory: Memory, loaded: Loaded, session: { id: string; entries: readonly Entry[] }): Drift[] {
+  const replaced = new Set(session.entries.flatMap(({ supersedes }) => supersedes));
+  const changes = Object.entries(loaded).flatMap(([id, hash]) => (replaced.has(id) ? [] : changeOf(memory, id, hash)));
+  const current = session.entries.filter(({ id, kind }) => isDurable(kind) && !replaced.has(id));
+  return [...changes, ...current.flatMap((entry) => resemblanceOf(memory, entry, session.id))];
+}
+
+function changeOf(memory: Memory, id: string, hash: string): Drift[] {
+  const successor = memory.find(memory.successors.get(id)?.id ?? "")?.entry;
+  if (successor) return [{ type: "superseded", entry: id, other: successor.id, text: successor.text }];
+  const now = memory.find(id)?.entry;
+  if (!now || memory.successors.has(id) || now.supersededBy !== undefined)
+    return [{ type: "removed", entry: id, other: null, text: null }];
+  return contentHash(now) === hash ? [] : [{ type: "changed", entry: id, other: null, text: now.text }];
+}
+
+function resemblanceOf(memory: Memory, entry: Entry, session: string): Drift[] {
+  const found = new Shortlist(CANDIDATES);
+  for (const { catalog, byWords, scores } of rank(memory, { words: entry.text, typos: false }, 0)) {
+    byWords.forEach((match, row) => {
+      if (match > 0 && scores[row] && isDurable(kindAt(catalog, row))) found.offer(catalog, row, match);
+    });
+  }
+  const stems = stemsOf(entry.text);
+  const [closest] = [...found.entries()]
+    .filter((known) => sourceOf(known) !== session && !entry.buildsOn.includes(known.entry.id))
+    .map(({ entry: other }) => ({ other, share: likeness(stems, other.text) }))
+    .sort((a, b) => b.share - a.share);
+  if (!closest || closest.share < CLOSE_LIKENESS) return [];
+  return [{ type: "resembles", entry: entry.id, other: closest.other.id, text: closest.other.text }];
+}

@@ -1,0 +1,19 @@
+import type { IndexedEntry, Known } from "../search/known.js";
+import { shortHash } from "../text/hash.js";
+import { comparableText } from "../text/text.js";
+
+/** The entries that a brief showed: id to a hash of the content. */
+export type Loaded = Record<string, string>;
+
+export function loadedOf(shown: readonly Known[]): Loaded {
+  return Object.fromEntries(shown.map(({ entry }) => [entry.id, contentHash(entry)]));
+}
+
+/** Of ids and content both, so that an edit changes it. */
+export function fingerprintOf(loaded: Loaded): string {
+  return shortHash(Object.entries(loaded).sort().join("\n"));
+}
+
+export function contentHash({ kind, text, why = "" }: IndexedEntry): string {
+  return shortHash([kind, comparableText(text), comparableText(why)].join("\n"));
+}

@@ -1,9 +1,0 @@
-import type { Entry } from "./entry.js";
-import { shortHash } from "./hash.js";
-import { isDurable } from "./kinds.js";
-import { comparableText } from "./text.js";
-
-/** Equal for two entries that say the same. Fold takes durable entries of any kind for duplicates; breadcrumbs repeat by nature. */
-export function entryDigest({ id, kind, done, text }: Pick<Entry, "id" | "kind" | "done" | "text">): string {
-  return shortHash([isDurable(kind) || kind, kind === "breadcrumb" && id, done, comparableText(text)].join(), 10);
-}

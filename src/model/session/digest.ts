@@ -1,0 +1,37 @@
+import type { Kind } from "../entry/entry.js";
+import { anyHoldsSecret } from "../secrets.js";
+import type { State } from "./marker.js";
+import type { Session } from "./session.js";
+
+export interface DigestEntry {
+  id: string;
+  kind: Kind;
+  text: string;
+  why: string | null;
+  /** Null for an entry with no checkbox. */
+  done: boolean | null;
+}
+
+/** What a reviewer wants to know of a session. */
+export interface Digest {
+  id: string;
+  path: string;
+  state: State;
+  goal: string | null;
+  outcome: string | null;
+  entries: DigestEntry[];
+  /** Its file holds what looks like a secret, so none of its text is given. */
+  withheld: boolean;
+}
+
+export async function digestOf(session: Session, allowedSecrets: readonly string[]): Promise<Digest> {
+  const { id, path, marker, goal, outcome } = session;
+  const facts = { id, path, state: marker.state };
+  if (await anyHoldsSecret([session.text], allowedSecrets)) {
+    return { ...facts, goal: null, outcome: null, entries: [], withheld: true };
+  }
+  const entries = session.entries
+    .filter(({ kind }) => kind !== "breadcrumb")
+    .map(({ id, kind, text, why = null, done = null }) => ({ id, kind, text, why, done }));
+  return { ...facts, goal: goal?.trim() ?? null, outcome: outcome?.trim() ?? null, entries, withheld: false };
+}

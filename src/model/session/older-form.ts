@@ -1,0 +1,58 @@
+import type { Document } from "../../markdown/document.js";
+import { editLines, withoutEnding } from "../../markdown/lines.js";
+import { headingKey } from "../../markdown/sections.js";
+import { dateOf } from "../../text/time.js";
+import { DETACHED, type Marker } from "./marker.js";
+
+// The older form of a session keeps its facts in a Field/Value table.
+
+interface Field {
+  line: number;
+  /** Undefined for a placeholder such as "(pending)". */
+  value: string | undefined;
+}
+
+function tableFields(document: Document): Map<string, Field> {
+  const table = document.blocks.find((block) => block.type === "table");
+  const rows = (table?.children ?? []).map(({ start }): [string, Field] => {
+    const [name = "", cell = ""] = (document.lines[start] ?? "").trim().replace(/^\|/, "").split("|");
+    const value = cell.trim().replace(/^`(.*)`$/, "$1");
+    return [headingKey(name), { line: start, value: /^(\(.*\)|)$/.test(value) ? undefined : value }];
+  });
+  return new Map(rows);
+}
+
+export function markerFromTable(document: Document, id: string): Marker {
+  const fields = tableFields(document);
+  const numbers = (name: string) =>
+    [...(fields.get(name)?.value ?? "").matchAll(/(?:^|[#/])(\d+)\b/g)].map(([, n = ""]) => n);
+  const agentSession = fields.get("session id")?.value;
+  const [pr] = numbers("pr");
+  return {
+    session_id: id,
+    state: "open",
+    branch: fields.get("branch")?.value ?? DETACHED,
+    started_at: dateOf(id),
+    pr: pr === undefined ? undefined : Number(pr),
+    issues: [...new Set(numbers("issue s"))],
+    agent_session_ids: agentSession ? [agentSession] : [],
+  };
+}
+
+/** Fills the table's placeholders with what the marker has learned. */
+export function fillTable(document: Document, marker: Partial<Marker>): string {
+  const known = {
+    pr: marker.pr === undefined ? undefined : `#${marker.pr}`,
+    "session id": marker.agent_session_ids?.[0],
+    "issue s": marker.issues?.map((issue) => `#${issue}`).join(", "),
+  };
+  const fields = tableFields(document);
+  const edits = Object.entries(known).flatMap(([name, value]) => {
+    const field = fields.get(name);
+    if (!value || !field || field.value !== undefined) return [];
+    const row = withoutEnding(document.lines[field.line] ?? "");
+    const filled = row.replace(/\([^|()]*\)(?=\s*\|?\s*$)/, (old) => value.replaceAll("|", "\\|").padEnd(old.length));
+    return [{ start: field.line, end: field.line + 1, lines: [filled] }];
+  });
+  return editLines(document, edits);
+}

@@ -1,0 +1,46 @@
+import { MemnyxError } from "../../errors.js";
+import { parseDocument } from "../../markdown/document.js";
+import { editLines, linesIn } from "../../markdown/lines.js";
+import { readEntries } from "../entry/entries.js";
+import { stampedIds } from "../entry/entry-syntax.js";
+import { knownIds, parseSession } from "./session.js";
+import { updateMarker } from "./session-edits.js";
+
+export interface Purged {
+  text: string;
+  /** What the entry said. */
+  said: string[];
+}
+
+/**
+ * Takes an entry out of any memory file, also one that cannot be read as a session. A copy of its line goes with it.
+ * `idSeed` is what the ids of the file's hand-typed items derive from. Undefined when the file does not hold the entry.
+ */
+export function purgeEntry(source: string, idSeed: string, id: string): Purged | undefined {
+  const document = parseDocument(source);
+  const doomed = readEntries(document, idSeed).filter(
+    (entry) => entry.id === id || stampedIds(linesIn(document, entry).join("\n")).includes(id),
+  );
+  if (doomed.length === 0) return undefined;
+  const text = editLines(
+    document,
+    doomed.map(({ start, end }) => ({ start, end, lines: [] })),
+  );
+  // Of two hand-typed items in the same words, the second now has the first one's id.
+  const rest = purgeEntry(text, idSeed, id);
+  return { text: rest?.text ?? text, said: doomed.map((entry) => entry.text) };
+}
+
+/** The same for a session's file, whose marker then lists the id: that tells every clone that it was removed on purpose. */
+export function purgeFromSession(source: string, sessionId: string, id: string): Purged | undefined {
+  const purged = purgeEntry(source, sessionId, id);
+  if (!purged) return undefined;
+  try {
+    const session = parseSession(purged.text, sessionId, sessionId);
+    if (knownIds(session).has(id)) return purged;
+    return { ...purged, text: updateMarker(session, { entries: [...(session.marker.entries ?? []), id] }).text };
+  } catch (error) {
+    if (error instanceof MemnyxError) return purged;
+    throw error;
+  }
+}

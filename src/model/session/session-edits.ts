@@ -1,0 +1,109 @@
+import { MemnyxError } from "../../errors.js";
+import { parseDocument } from "../../markdown/document.js";
+import { editLines, isBlank, linesIn } from "../../markdown/lines.js";
+import { appendItems, contentBlocks, insertBlock, replaceBody } from "../../markdown/section-edits.js";
+import { findSection } from "../../markdown/sections.js";
+import { type Entry, KIND_NAMES } from "../entry/entry.js";
+import { renderEntry, stampItem } from "../entry/entry-syntax.js";
+import { escapeProse, unescapeProse } from "../entry/escaping.js";
+import { headingsOf, KINDS } from "../entry/kinds.js";
+import { sessionName } from "../naming.js";
+import { ANCHOR_HEADING, type Anchor, renderAnchor } from "./anchor.js";
+import type { Marker } from "./marker.js";
+import { writeMarker } from "./marker-syntax.js";
+import { fillTable } from "./older-form.js";
+import { knownIds, parseSession, reparse, SECTIONS, type Session } from "./session.js";
+
+export function newSession(marker: Marker, path: string): Session {
+  // A successor continues a finished account, so it gets only the sections that it comes to need.
+  const sections = Object.entries(SECTIONS).filter(([title]) => !marker.follows || title === "Goal");
+  const body = sections.flatMap(([title, purpose]) => ["", `## ${title}`, "", `<!-- ${purpose} -->`]);
+  const text = `${[`# Memory: ${sessionName(marker.session_id)}`, ...body].join("\n")}\n`;
+  return parseSession(writeMarker(text, marker, true), marker.session_id, path);
+}
+
+/** Writes only the keys that change. A session in the older form gains front matter, and keeps its table. */
+export function updateMarker(session: Session, changes: Partial<Marker>): Session {
+  const changed = Object.entries(changes).filter(
+    ([key, value]) => value !== undefined && String(value) !== String(session.marker[key as keyof Marker] ?? ""),
+  );
+  if (changed.length === 0) return session;
+  const values = { ...(session.olderForm ? session.marker : {}), ...Object.fromEntries(changed) };
+  return reparse(session, writeMarker(fillTable(session.document, values), values, session.olderForm));
+}
+
+export function addEntries(session: Session, entries: readonly Entry[]): Session {
+  if (entries.length === 0) return session;
+  let { text, document } = session;
+  for (const kind of KIND_NAMES) {
+    const items = entries.filter((entry) => entry.kind === kind).map(renderEntry);
+    if (items.length === 0) continue;
+    if (text !== session.text) document = parseDocument(text);
+    const section = findSection(document, headingsOf(kind), [ANCHOR_HEADING]);
+    const beforeAnchor = findSection(document, [ANCHOR_HEADING])?.start;
+    text = section
+      ? appendItems(document, section, items)
+      : insertBlock(document, [`## ${KINDS[kind].heading}`, "", ...items.flat()], beforeAnchor);
+  }
+  const listed = { entries: [...new Set([...knownIds(session), ...entries.map(({ id }) => id)])] };
+  const next = reparse(
+    session,
+    writeMarker(text, session.olderForm ? { ...session.marker, ...listed } : listed, session.olderForm),
+  );
+  const found = new Set(next.entries.map(({ id }) => id));
+  if ([...session.entries, ...entries].every(({ id }) => found.has(id))) return next;
+  const hint = "Close any code fence or comment that is open in that file, then record it again.";
+  throw new MemnyxError("bad-file", `The entry would not read back from ${session.path}.`, hint);
+}
+
+/** The ids stay listed in the marker, which is what keeps them from coming back. */
+export function removeEntries(session: Session, ids: ReadonlySet<string>): Session {
+  const doomed = session.entries.filter(({ id }) => ids.has(id));
+  if (doomed.length === 0) return session;
+  const text = editLines(
+    session.document,
+    doomed.map(({ start, end }) => ({ start, end, lines: [] })),
+  );
+  return updateMarker(reparse(session, text), { entries: [...knownIds(session)] });
+}
+
+/** Gives each item that was typed by hand its id. */
+export function stampEntries(session: Session, at: string): Session {
+  const edits = session.entries
+    .filter(({ stamped }) => !stamped)
+    .map((entry) => ({
+      ...entry,
+      lines: stampItem(linesIn(session.document, entry), { ...entry, at: entry.at ?? at }),
+    }));
+  return updateMarker(reparse(session, editLines(session.document, edits)), { entries: [...knownIds(session)] });
+}
+
+/** Fills Goal or Outcome. What someone has written there stays, and the new text follows it. */
+export function addProse(session: Session, title: "Goal" | "Outcome", prose: string | undefined): Session {
+  const lines = escapeProse(prose ?? "");
+  const existing = title === "Goal" ? session.goal : session.outcome;
+  if (lines.every(isBlank) || `\n${existing ?? ""}\n`.includes(`\n${unescapeProse(lines)}\n`)) return session;
+  const { document } = session;
+  const section = findSection(document, [title]);
+  if (!section) {
+    return reparse(
+      session,
+      insertBlock(document, [`## ${title}`, "", ...lines], findSection(document, [ANCHOR_HEADING])?.start),
+    );
+  }
+  const last = contentBlocks(document, section).at(-1);
+  return reparse(session, last ? insertBlock(document, lines, last.end) : replaceBody(document, section, lines));
+}
+
+export function setAnchor(session: Session, anchor: Anchor): Session {
+  const { document } = session;
+  const section = findSection(document, [ANCHOR_HEADING]);
+  if (!section) return reparse(session, insertBlock(document, renderAnchor(anchor)));
+  const gap = section.end < document.lines.length ? [""] : [];
+  const replaced = reparse(session, editLines(document, [{ ...section, lines: [...renderAnchor(anchor), ...gap] }]));
+  // An entry that someone moved into the old anchor is not the anchor's to take with it.
+  return addEntries(
+    replaced,
+    session.entries.filter(({ start }) => start >= section.start && start < section.end),
+  );
+}

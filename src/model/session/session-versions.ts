@@ -1,0 +1,73 @@
+import { sameText } from "../../markdown/lines.js";
+import { merge } from "../../merge/merge.js";
+import type { Entry } from "../entry/entry.js";
+import { laterState, type Marker } from "./marker.js";
+import { knownIds, removedIds, reparse, type Session } from "./session.js";
+import { addEntries, removeEntries, updateMarker } from "./session-edits.js";
+
+// The marker lists every id that a version has had, so two versions can tell "removed" from "not yet added" without
+// a common ancestor. The text merge settles wording; these rules then settle which entries there are.
+
+export interface Sighting {
+  /** What the work tree holds now. */
+  file: Session;
+  journal: Session;
+  /** What the work tree held when it was last seen. */
+  before: Session | undefined;
+  /** Git, not a person, put an earlier version back: a restore, stash or reset. */
+  wentBack: boolean;
+}
+
+/** The journal's next version, once the file has changed behind our back. */
+export function absorbFile({ file, journal, before, wentBack }: Sighting): Session {
+  const lagging = journal.marker.state !== "open" && file.marker.state === "open";
+  if (wentBack) {
+    // Restoring a file is also how someone undoes an accidental deletion.
+    const kept = lagging ? knownIds(journal) : new Set(journal.entries.map(({ id }) => id));
+    return addEntries(
+      journal,
+      file.entries.filter(({ id }) => !kept.has(id)),
+    );
+  }
+  const inStep = sameText(before?.text, journal.text);
+  const start = inStep ? file : mergeTexts(before?.text ?? "", file, journal);
+  // An item typed by hand is in no marker yet. When a later edit drops it, that edit reworded or deleted it.
+  const retyped = new Set(before?.entries.filter(({ stamped }) => !stamped).map(({ id }) => id));
+  const removed = removedIds(file);
+  const lost = missingFrom(start, journal).filter(({ id }) => !retyped.has(id) && !removed.has(id));
+  return withMarkerOf(removeEntries(addEntries(start, lost), removed), journal);
+}
+
+/** What a rescue commits: all that `source` has, merged with what the target has. A removal on either side stands. */
+export function combineVersions(target: Session | undefined, source: Session, targetIsEarlier: boolean): Session {
+  if (!target || sameText(target.text, source.text)) return source;
+  const edited = target.marker.state === "open" ? mergeTexts("", target, source) : target;
+  const start = targetIsEarlier ? source : edited;
+  const removed = new Set([...removedIds(target), ...removedIds(source)]);
+  const complete = [source, target].reduce(
+    (session, other) =>
+      addEntries(
+        session,
+        missingFrom(session, other).filter(({ id }) => !removed.has(id)),
+      ),
+    start,
+  );
+  return withMarkerOf(withMarkerOf(removeEntries(complete, removed), source), target);
+}
+
+function missingFrom(session: Session, other: Session): Entry[] {
+  const present = new Set(session.entries.map(({ id }) => id));
+  return other.entries.filter(({ id }) => !present.has(id));
+}
+
+function mergeTexts(base: string, ours: Session, theirs: Session): Session {
+  return reparse(ours, merge(base, ours.text, theirs.text, { favor: "ours" }).text);
+}
+
+/** A state never goes back, and a listed id is never forgotten. */
+function withMarkerOf(session: Session, other: Session): Session {
+  const state = laterState(session.marker.state, other.marker.state);
+  const entries = [...new Set([...(session.marker.entries ?? []), ...(other.marker.entries ?? [])])];
+  const caughtUp: Partial<Marker> = state === session.marker.state ? {} : other.marker;
+  return updateMarker(session, { ...caughtUp, state, entries });
+}

@@ -1,0 +1,138 @@
+import { MemnyxError } from "../../errors.js";
+import { type Document, MAX_NESTING, parseDocument } from "../../markdown/document.js";
+import { linesIn } from "../../markdown/lines.js";
+import { contentBlocks } from "../../markdown/section-edits.js";
+import { allSections, findSection } from "../../markdown/sections.js";
+import { readEntries } from "../entry/entries.js";
+import type { PlacedEntry } from "../entry/entry.js";
+import { stampedIds } from "../entry/entry-syntax.js";
+import { unescapeProse } from "../entry/escaping.js";
+import { headingsOf, kindNamed } from "../entry/kinds.js";
+import { ANCHOR_HEADING, type Anchor, readAnchor } from "./anchor.js";
+import { laterState, type Marker } from "./marker.js";
+import { readMarker } from "./marker-syntax.js";
+import { markerFromTable } from "./older-form.js";
+
+/** One version of a session's file. */
+export interface Session {
+  /** The name of its folder. */
+  id: string;
+  /** For messages. */
+  path: string;
+  text: string;
+  document: Document;
+  marker: Marker;
+  /** True while it has a Field/Value table and no front matter. */
+  olderForm: boolean;
+  goal: string | undefined;
+  outcome: string | undefined;
+  anchor: Anchor | undefined;
+  entries: PlacedEntry[];
+}
+
+/** The sections that every session has, and what each is for. */
+export const SECTIONS = {
+  Goal: "What this session is for.",
+  "Key Decisions": "One item for each decision, with its reason and what was ruled out.",
+  Approach: "How the work was done.",
+  "Problems Encountered": "One item for each problem, with its cause and its fix.",
+  Outcome: "Where the work stands at the end.",
+  "Follow-ups": "One checkbox for each thing left to do.",
+} as const;
+
+/** Throws when the marker is malformed, or when entries could be misread as removed. */
+export function parseSession(text: string, id: string, path: string): Session {
+  const document = parseDocument(text);
+  const conflict = document.lines.findIndex((line) => /^<{7}( |\r?\n)/.test(line));
+  if (conflict >= 0 && document.lines.slice(conflict).some((line) => /^>{7}(\s|$)/.test(line))) {
+    const hint = "Resolve the conflict, keeping the entries of both sides.";
+    throw new MemnyxError("conflict", `${path}:${conflict + 1} holds conflict markers.`, hint);
+  }
+  if (document.tooDeepAt !== undefined) {
+    const message = `${path}:${document.tooDeepAt + 1}: lists and quotes may nest at most ${MAX_NESTING} levels deep.`;
+    throw new MemnyxError("too-large", message, "Flatten them. Nothing was changed.");
+  }
+  const marker = readMarker(text, id, path);
+  const entries = readEntries(document, id);
+  requireNoHiddenEntry(document, entries, path);
+  return {
+    id,
+    path,
+    text,
+    document,
+    marker: marker ?? markerFromTable(document, id),
+    olderForm: marker === undefined,
+    goal: proseOf(document, "Goal"),
+    outcome: proseOf(document, "Outcome") ?? proseOf(document, "Accomplished"),
+    anchor: readAnchor(document),
+    entries,
+  };
+}
+
+/** The same session with another text. */
+export function reparse(session: Session, text: string): Session {
+  return text === session.text ? session : parseSession(text, session.id, session.path);
+}
+
+/** An unclosed fence or comment swallows the items after it. They must not pass for removed. */
+function requireNoHiddenEntry(document: Document, entries: PlacedEntry[], path: string): void {
+  const seen = new Set(entries.map(({ id }) => id));
+  for (const block of document.blocks) {
+    if (block.type === "list") continue;
+    const hidden = stampedIds(linesIn(document, block).join("\n")).find((id) => !seen.has(id));
+    if (hidden === undefined) continue;
+    const hint = "Close the code fence or comment that starts there, or make the entry a list item again.";
+    throw new MemnyxError("bad-file", `${path}:${block.start + 1} hides entry ${hidden}.`, hint);
+  }
+}
+
+function proseOf(document: Document, title: string): string | undefined {
+  const section = findSection(document, [title]);
+  const blocks = section ? contentBlocks(document, section) : [];
+  return blocks.map((block) => unescapeProse(linesIn(document, block))).join("\n\n") || undefined;
+}
+
+/** The ids that this version has or has had. */
+export function knownIds({ marker, entries }: Session): Set<string> {
+  return new Set([...(marker.entries ?? []), ...entries.map(({ id }) => id)]);
+}
+
+export function removedIds({ marker, entries }: Session): Set<string> {
+  const present = new Set(entries.map(({ id }) => id));
+  return new Set(marker.entries?.filter((id) => !present.has(id)));
+}
+
+/**
+ * Whether `copy` delivers `latest`: it is as far along, each entry is in it or was removed from it on purpose, and it
+ * has none that `latest` has removed. Other words count against it only if it `isEarlier`: else they are a later edit.
+ */
+export function holds(copy: Session, latest: Session, isEarlier = false): boolean {
+  const [known, removed] = [knownIds(copy), removedIds(latest)];
+  const words = new Map(latest.entries.map(({ id, text, why }) => [id, `${text}\n${why}`]));
+  const isOutdated = ({ id, text, why }: PlacedEntry) =>
+    removed.has(id) || (isEarlier && words.has(id) && words.get(id) !== `${text}\n${why}`);
+  const asFar = laterState(copy.marker.state, latest.marker.state) === copy.marker.state;
+  return asFar && latest.entries.every(({ id }) => known.has(id)) && !copy.entries.some(isOutdated);
+}
+
+/** The standard sections that have nothing but their placeholder. */
+export function placeholderSections({ document }: Session): string[] {
+  return Object.keys(SECTIONS).filter((title) => {
+    const kind = kindNamed(title);
+    const section = findSection(document, kind ? headingsOf(kind) : [title]);
+    return section && allSections(section).every((part) => contentBlocks(document, part).length === 0);
+  });
+}
+
+/** Opened, with nothing recorded: a goal or an automatic checkpoint is not worth a rescue. */
+export function isEmpty({ marker, entries, anchor, document }: Session): boolean {
+  if (marker.state !== "open" || entries.length > 0 || anchor?.next || anchor?.context.length) return false;
+  const ignored = [findSection(document, ["Goal"]), findSection(document, [ANCHOR_HEADING])];
+  const firstSection = document.blocks.find((block) => block.level > 1)?.start ?? 0;
+  const written = contentBlocks(document, { blocks: document.blocks }).filter(
+    ({ type, start }) => type !== "heading" && start > firstSection,
+  );
+  return written.every(({ start }) =>
+    ignored.some((section) => section && start >= section.start && start < section.end),
+  );
+}

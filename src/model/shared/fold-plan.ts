@@ -1,0 +1,120 @@
+import { comparableText } from "../../text/text.js";
+import { compareTimes, dateOf } from "../../text/time.js";
+import { isDurable } from "../entry/kinds.js";
+import type { Layout } from "../layout.js";
+import type { Session } from "../session/session.js";
+import { addToDailyLog, type Breadcrumb, breadcrumbsOf } from "./daily-log.js";
+import { type DurableEntry, type Promotion, promote, readDurable, removeDurable } from "./durable.js";
+import { extendFoldRecord, type FoldRecord, readFoldRecord } from "./fold-record.js";
+import { foldWorkstream, workstreamKeys, workstreamOf } from "./workstream-fold.js";
+
+export interface FoldInput {
+  layout: Layout;
+  sessions: readonly Session[];
+  /** A shared file as it is before the fold. */
+  read(path: string): string | undefined;
+  /** Ids that `forget` has purged. */
+  forgotten: ReadonlySet<string>;
+}
+
+export interface FoldPlan {
+  /** The new text of each file that changes. */
+  files: Map<string, string>;
+  sessions: string[];
+  promoted: number;
+  duplicates: number;
+  breadcrumbs: number;
+}
+
+export function planFold({ layout, sessions, read, forgotten }: FoldInput): FoldPlan {
+  const record = readFoldRecord(read(layout.folded));
+  const durable = readDurable(read(layout.durable) ?? "");
+  const cited = new Set(durable.map(({ source }) => source));
+  const additions: FoldRecord = new Map();
+  const candidates: Promotion[] = [];
+  const breadcrumbs: Breadcrumb[] = [];
+
+  const inOrder = sessions.toSorted((a, b) => compareTimes(a.marker.started_at, b.marker.started_at));
+  for (const session of inOrder) {
+    const isNew = (key: string) => !record.get(session.id)?.has(key) && !forgotten.has(key);
+    const entries = session.entries.filter(({ id, kind }) => isDurable(kind) && isNew(id));
+    const crumbs = (layout.inFolder ? [] : breadcrumbsOf(session)).filter(({ key }) => isNew(key));
+    const keys = [
+      ...crumbs.map(({ key }) => key),
+      ...entries.map(({ id }) => id),
+      ...workstreamKeys(session).filter(isNew),
+    ];
+    if (keys.length > 0) additions.set(session.id, new Set(keys));
+    // The older workflow promoted by hand. Its choice of what to keep stands.
+    if (session.olderForm && cited.has(session.id) && !record.has(session.id)) continue;
+    const { started_at } = session.marker;
+    candidates.push(...entries.map((entry) => ({ entry, date: dateOf(entry.at ?? started_at), source: session.id })));
+    if (!session.olderForm) breadcrumbs.push(...crumbs);
+  }
+
+  const files = workstreamFiles({ layout, sessions: inOrder, read }, additions);
+  const superseded = new Set(
+    [...durable, ...candidates.map(({ entry }) => entry)].flatMap(({ supersedes }) => supersedes),
+  );
+  const current = candidates.filter(({ entry }) => !superseded.has(entry.id));
+  // A superseded line gives way only if its session still holds it: one that was typed here has no other copy.
+  const givesWay = ({ id, source }: DurableEntry) => superseded.has(id) && source !== undefined;
+  const promotions = withoutDuplicates(
+    current,
+    durable.filter((entry) => !givesWay(entry)),
+  );
+  if (promotions.length > 0) {
+    const kept = removeDurable(read(layout.durable) ?? "", givesWay);
+    files.set(layout.durable, promote(kept, promotions, { asLessons: layout.inFolder }));
+  }
+  for (const date of new Set(breadcrumbs.map(({ at }) => dateOf(at)))) {
+    const path = layout.dailyLog(date);
+    files.set(
+      path,
+      addToDailyLog(
+        read(path),
+        date,
+        breadcrumbs.filter(({ at }) => at.startsWith(date)),
+      ),
+    );
+  }
+  if (additions.size > 0) files.set(layout.folded, extendFoldRecord(read(layout.folded), additions));
+  return {
+    files,
+    sessions: [...additions.keys()],
+    promoted: promotions.length,
+    duplicates: current.length - promotions.length,
+    breadcrumbs: breadcrumbs.length,
+  };
+}
+
+function workstreamFiles(
+  { layout, sessions, read }: Omit<FoldInput, "forgotten">,
+  additions: FoldRecord,
+): Map<string, string> {
+  const unfolded = sessions.flatMap((session) => {
+    const [slug, keys] = [workstreamOf(session), additions.get(session.id)];
+    return slug && keys ? [{ slug, session, keys }] : [];
+  });
+  const files = new Map<string, string>();
+  for (const slug of new Set(unfolded.map((one) => one.slug))) {
+    const path = layout.workstream(slug);
+    const text = foldWorkstream(
+      read(path),
+      slug,
+      unfolded.filter((one) => one.slug === slug),
+    );
+    if (text !== read(path)) files.set(path, text);
+  }
+  return files;
+}
+
+function withoutDuplicates(candidates: readonly Promotion[], existing: readonly DurableEntry[]): Promotion[] {
+  const seen = new Set(existing.flatMap(({ id, text }) => [id, comparableText(text)]));
+  return candidates.filter(({ entry }) => {
+    const key = comparableText(entry.text);
+    const isNew = !seen.has(key) && !seen.has(entry.id);
+    seen.add(key);
+    return isNew;
+  });
+}

@@ -1,0 +1,135 @@
+import { type Block, type Document, parseDocument } from "../../markdown/document.js";
+import { editLines, linesIn, withoutEnding } from "../../markdown/lines.js";
+import { appendItems, contentBlocks, insertBlock } from "../../markdown/section-edits.js";
+import { findSection } from "../../markdown/sections.js";
+import { comparableText, compareText, oneLine } from "../../text/text.js";
+import type { Entry } from "../entry/entry.js";
+import { parseItem, renderEntry } from "../entry/entry-syntax.js";
+import { escapeText } from "../entry/escaping.js";
+import { headingsOf, KINDS } from "../entry/kinds.js";
+import { type Item, isSameItem, type Workstream } from "./workstream.js";
+
+const STATUS_LINE = /^((?:[-*+] +)?\**Status\**) *(?:[([](\d{4}-\d\d-\d\d)[)\]])?\**:(?:\*\*)? *(.*)$/i;
+const LEADING_DATE = /^\**[[(]?(\d{4}-\d\d-\d\d)[\])]?\**:?\s*(?:[-–—]\s+)?/;
+
+type Statement = NonNullable<Workstream["status"]>;
+
+export function newWorkstream(slug: string, date: string): string {
+  return `# Workstream: ${slug}\n\nStarted: ${date}\n\n## Status\n\n## Open Items\n\n## Decisions\n`;
+}
+
+/** Every checkbox, under any heading and at any depth, with its zero-based line. */
+export function readItems(document: Document): (Item & { line: number })[] {
+  const listItemsIn = (blocks: readonly Block[]): Block[] =>
+    blocks.flatMap((block) => [...(block.type === "item" ? [block] : []), ...listItemsIn(block.children)]);
+  return listItemsIn(document.blocks).flatMap(({ start, end, children }) => {
+    const { text, done } = parseItem(linesIn(document, { start, end: children[0]?.end ?? end }));
+    return done === undefined || text === "" ? [] : [{ text: titleOf(text), done, line: start }];
+  });
+}
+
+/** Text that was pasted from a web page has no-break spaces. */
+function itemsIn(source: string): ReturnType<typeof readItems> {
+  return readItems(parseDocument(source.replaceAll("\u00A0", " ")));
+}
+
+/** An item goes by its first paragraph. */
+export function titleOf(text: string): string {
+  return oneLine(text.split(/\n\s*(?:\n|[-*+] )/)[0] ?? "");
+}
+
+/** From a `Status:` line, or else the latest statement under a Status heading. */
+export function readStatus(document: Document): Workstream["status"] {
+  const [, , labelDate, stated] = STATUS_LINE.exec(lineAt(document, statusLine(document))) ?? [];
+  const { text = "", date = labelDate } = (stated === undefined ? latestStatement(document) : dated(stated)) ?? {};
+  return text ? { text, date } : undefined;
+}
+
+function latestStatement(document: Document): (Statement & { block: Block }) | undefined {
+  const section = findSection(document, headingsOf("status"));
+  const blocks = (section ? contentBlocks(document, section) : []).flatMap((block) =>
+    block.type === "list" ? block.children : [block],
+  );
+  const statements = blocks.map((block) => ({ block, ...dated(parseItem(linesIn(document, block)).text) }));
+  return statements.sort((a, b) => compareText(b.date, a.date))[0];
+}
+
+function dated(whole: string): Statement {
+  const [prefix = "", date] = LEADING_DATE.exec(whole) ?? [];
+  return { text: oneLine(whole.slice(prefix.length)), date };
+}
+
+/** It replaces the last dated statement, unless that is of a later day. What else stands under the heading stays. */
+export function setStatus(source: string, status: Pick<Entry, "text"> | Entry, date: string): string {
+  const document = parseDocument(source);
+  if ((readStatus(document)?.date ?? "") > date) return source;
+  const text = `[${date}] ${oneLine(status.text)}`;
+  const start = statusLine(document);
+  const [, label] = STATUS_LINE.exec(lineAt(document, start)) ?? [];
+  if (label) {
+    const closed = label.includes("**") && !label.endsWith("**") ? `${label}**` : label;
+    return editLines(document, [{ start, end: start + 1, lines: [`${closed}: ${escapeText(text)}`] }]);
+  }
+  const lines = "id" in status ? renderEntry({ ...status, text }) : [`- ${escapeText(text)}`];
+  const section = findSection(document, headingsOf("status"));
+  const latest = latestStatement(document);
+  if (latest?.date) return editLines(document, [{ ...latest.block, lines }]);
+  if (section) return appendItems(document, section, [lines]);
+  const firstSection = document.blocks.filter(({ type }) => type === "heading")[1];
+  return insertBlock(document, [headingLike(document, KINDS.status.heading), "", ...lines], firstSection?.start);
+}
+
+/** An item that is there already in the same words is not added again. */
+export function addItems(source: string, followups: readonly Entry[]): string {
+  return followups.reduce((text, entry) => {
+    const title = titleOf(entry.text);
+    // Work recurs: an item that was ticked does not stand for a new one in the same words.
+    const isListed = itemsIn(text).some(
+      (item) => isSameItem(item.text, title) && (!item.done || entry.done || item.id === entry.id),
+    );
+    if (isListed) return entry.done ? tickItem(text, title) : text;
+    return appendUnder(text, "followup", renderEntry({ ...entry, done: entry.done ?? false }));
+  }, source);
+}
+
+/** An item that is not listed, because the session that opened it has not landed, is added as done. */
+export function tickItem(source: string, title: string): string {
+  const document = parseDocument(source);
+  const listed = itemsIn(source).filter(({ text }) => isSameItem(text, title));
+  if (listed.length === 0) return appendUnder(source, "followup", [`- [x] ${escapeText(oneLine(title))}`]);
+  const edits = listed
+    .filter(({ done }) => !done)
+    .map(({ line }) => ({ start: line, end: line + 1, lines: [lineAt(document, line).replace(/\[\s\]/, "[x]")] }));
+  return editLines(document, edits);
+}
+
+export function addDecision(source: string, decision: Entry, date: string): string {
+  if (comparableText(source).includes(`] ${comparableText(decision.text)} <!--`)) return source;
+  return appendUnder(source, "decision", renderEntry({ ...decision, text: `[${date}] ${oneLine(decision.text)}` }));
+}
+
+function appendUnder(source: string, kind: "followup" | "decision", item: readonly string[]): string {
+  const document = parseDocument(source);
+  const title = kind === "followup" ? "Open Items" : "Decisions";
+  const section = findSection(document, [title]) ?? findSection(document, headingsOf(kind));
+  if (section) return appendItems(document, section, [item]);
+  return insertBlock(document, [headingLike(document, title), "", ...item]);
+}
+
+/** At the level of the file's other sections. */
+function headingLike({ blocks }: Document, title: string): string {
+  const [top, first] = blocks.filter(({ type }) => type === "heading");
+  return `${"#".repeat(Math.min(6, first?.level ?? (top?.level ?? 1) + 1))} ${title}`;
+}
+
+/** Above the sections, where a line of that form speaks for the whole workstream. -1 if there is none. */
+function statusLine(document: Document): number {
+  const end = document.blocks.filter(({ type }) => type === "heading")[1]?.start ?? document.lines.length;
+  const prose = document.blocks.filter(({ type, start }) => start < end && (type === "paragraph" || type === "list"));
+  const isProse = (index: number) => prose.some((block) => index >= block.start && index < block.end);
+  return document.lines.findIndex((line, index) => isProse(index) && STATUS_LINE.test(withoutEnding(line)));
+}
+
+function lineAt({ lines }: Document, index: number): string {
+  return withoutEnding(lines[index] ?? "");
+}

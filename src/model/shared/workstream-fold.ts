@@ -1,0 +1,76 @@
+import { oneLine } from "../../text/text.js";
+import { compareTimes, dateOf } from "../../text/time.js";
+import type { Entry } from "../entry/entry.js";
+import { slugify } from "../naming.js";
+import { withLineFeeds } from "../session/folder-marker.js";
+import type { Session } from "../session/session.js";
+import { type Contribution, WORKSTREAM_KEY } from "./workstream.js";
+import { addDecision, addItems, newWorkstream, setStatus, tickItem, titleOf } from "./workstream-file.js";
+
+/** A session, and the keys of the fold record that it has not had yet. */
+export interface Unfolded {
+  session: Session;
+  keys: ReadonlySet<string>;
+}
+
+/** A marker comes from anyone's branch, and the slug becomes a path. */
+export function workstreamOf({ marker }: Pick<Session, "marker">): string | undefined {
+  return slugify(marker.workstream_slug ?? "") || undefined;
+}
+
+/** What the fold record lists once a session has reached its workstream, its durable entries aside. */
+export function workstreamKeys(session: Session): string[] {
+  if (!workstreamOf(session)) return [];
+  const followups = followupsOf(session).map(({ id }) => id);
+  return session.marker.state === "finalized" ? [...followups, WORKSTREAM_KEY] : followups;
+}
+
+/** All that a session has for its workstream, as readers show it before the fold. */
+export function contributionOf(session: Session): Contribution | undefined {
+  const slug = workstreamOf(session);
+  if (!slug) return undefined;
+  const status = statusOf(session);
+  return {
+    slug,
+    at: endOf(session),
+    status: status && { text: oneLine(status.text), date: dateOf(endOf(session)), id: status.id },
+    items: followupsOf(session).map(({ id, text, done = false }) => ({ id, text: titleOf(text), done })),
+    ticks: session.marker.done ?? [],
+  };
+}
+
+/** A workstream's file after taking in its sessions. */
+export function foldWorkstream(source: string | undefined, slug: string, unfolded: readonly Unfolded[]): string {
+  const started = dateOf(unfolded[0]?.session.marker.started_at ?? "");
+  let text = source?.trim() ? withLineFeeds(source) : newWorkstream(slug, started);
+  const inOrder = unfolded.toSorted((a, b) => compareTimes(endOf(a.session), endOf(b.session)));
+  for (const { session, keys } of inOrder) {
+    const entries = session.entries.filter(({ id }) => keys.has(id));
+    text = addItems(text, followupsOf({ entries }));
+    for (const decision of entries.filter(({ kind }) => kind === "decision")) {
+      text = addDecision(text, decision, dateOf(decision.at ?? session.marker.started_at));
+    }
+  }
+  for (const { session } of inOrder.filter(({ keys }) => keys.has(WORKSTREAM_KEY))) {
+    const status = statusOf(session);
+    if (status) text = setStatus(text, status, dateOf(endOf(session)));
+    text = (session.marker.done ?? []).reduce(tickItem, text);
+  }
+  const hadLoneCrs = source?.trim() && withLineFeeds(source) !== source;
+  return hadLoneCrs ? text.replaceAll("\n", "\r") : text;
+}
+
+function followupsOf({ entries }: { entries: readonly Entry[] }): Entry[] {
+  const superseded = new Set(entries.flatMap(({ supersedes }) => supersedes));
+  return entries.filter(({ id, kind }) => kind === "followup" && !superseded.has(id));
+}
+
+/** Its last status entry, else its outcome. */
+function statusOf({ entries, outcome, marker }: Session): Entry | { text: string; id?: undefined } | undefined {
+  if (marker.state !== "finalized") return undefined;
+  return entries.findLast(({ kind }) => kind === "status") ?? (outcome ? { text: outcome } : undefined);
+}
+
+function endOf({ marker }: Session): string {
+  return marker.finalized_at ?? marker.started_at;
+}

@@ -1,0 +1,126 @@
+import { MemnyxError } from "../../errors.js";
+import { comparableText, shorten } from "../../text/text.js";
+import { compareTimes } from "../../text/time.js";
+import { stemOf } from "../../text/words.js";
+import { slugify } from "../naming.js";
+
+// Plain data and no parser, so that a brief can list open items from its cache.
+
+/** One checkbox of a workstream. */
+export interface Item {
+  text: string;
+  done: boolean;
+  /** The entry that it is. A nested checkbox is part of its parent's. */
+  id?: string | undefined;
+}
+
+export interface Workstream {
+  slug: string;
+  /** `id` is that of the session's entry, while fold has not taken it. */
+  status?: { text: string; date: string | undefined; id?: string | undefined } | undefined;
+  items: Item[];
+}
+
+/** What a session has for its workstream, and fold has not yet taken there. */
+export interface Contribution extends Workstream {
+  at: string;
+  /** The items that it completed. */
+  ticks: string[];
+}
+
+/** In the fold record: the session's status and ticks have reached its workstream. */
+export const WORKSTREAM_KEY = "workstream";
+
+const FILLERS = new Set(["a", "an", "the", "to", "of", "for", "and", "in", "on"]);
+const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
+/** A longer wording names an item only while most of it is that item's. */
+const LEAST_OVERLAP = 0.7;
+
+/** The slug of a workstream's name or an item's text. `C++` and `C#` are spelt out, to stay apart from `C`. */
+export function workSlug(text: string, limit?: number): string {
+  const spelt = text.replaceAll(/(?<=\p{L})\+\+/gu, "pp").replaceAll(/(?<=\b[a-z])#(?![\p{L}\p{N}])/giu, "sharp");
+  return slugify(spelt, limit);
+}
+
+/** The slug of a workstream that someone named. It becomes a file's name, so what looks like a path is refused. */
+export function workstreamSlug(name: string): string {
+  const slug = workSlug(name.trim().replace(/\.md$/i, ""));
+  if (slug && !/[\\/]|\.\./.test(name.normalize("NFKC"))) return slug;
+  const hint = "Give a few words with letters or digits, and no `/`, `\\` or `..`.";
+  throw new MemnyxError("usage", `"${shorten(name, 80)}" cannot name a workstream.`, hint);
+}
+
+export function isSameItem(a: string | undefined, b: string | undefined): boolean {
+  return a !== undefined && b !== undefined && comparableText(a) === comparableText(b);
+}
+
+/** The items that `wanted` may mean: those of the strictest test that any passes, open ones before ticked ones. */
+export function itemsLike<T extends Item>(wanted: string, items: readonly T[]): T[] {
+  const slug = workSlug(wanted, Infinity);
+  const words = wordsOf(wanted);
+  const tests = [
+    (text: string) => isSameItem(text, wanted),
+    (text: string) => slug !== "" && (workSlug(text, Infinity) === slug || workSlug(text) === slug),
+    (text: string) => covers(wordsOf(text), words),
+    (text: string) => covers(words, wordsOf(text)) && wordsOf(text).size >= LEAST_OVERLAP * words.size,
+    (text: string) => UNSPACED_SCRIPT.test(slug) && workSlug(text, Infinity).includes(slug),
+  ];
+  const found = tests.map((test) => items.filter(({ text }) => test(text))).find(({ length }) => length > 0) ?? [];
+  const open = found.filter(({ done }) => !done);
+  return open.length > 0 ? open : found;
+}
+
+/** The one item that `wanted` means, if any. Throws where it could mean several. */
+export function matchItem<T extends Item>(wanted: string, items: readonly T[]): T | undefined {
+  const found = itemsLike(wanted, items);
+  if (found.length < 2) return found[0];
+  const message = `"${shorten(wanted, 80)}" matches several items:${listOfItems(found)}`;
+  throw new MemnyxError("ambiguous", message, "Give more of its words, and name its workstream.");
+}
+
+/** Each after its workstream's name, if they are of several. */
+export function listOfItems(items: readonly (Item & { workstream?: string })[]): string {
+  const isMixed = items.some(({ workstream }) => workstream !== items[0]?.workstream);
+  return items
+    .slice(0, 20)
+    .map(({ text, workstream }) => `\n  ${isMixed ? `${workstream}: ` : ""}${shorten(text, 120)}`)
+    .join("");
+}
+
+function wordsOf(text: string): Set<string> {
+  const words = workSlug(text, Infinity).split("-");
+  return new Set(words.filter((word) => word !== "" && !FILLERS.has(word)).map(stemOf));
+}
+
+function covers(whole: ReadonlySet<string>, part: ReadonlySet<string>): boolean {
+  return part.size > 0 && [...part].every((word) => whole.has(word));
+}
+
+export function withoutItems<T extends Workstream>(workstream: T, ids: ReadonlySet<string> | undefined): T {
+  return { ...workstream, items: workstream.items.filter(({ id }) => !ids?.has(id ?? "")) };
+}
+
+/** The workstreams as fold will leave them, in order of name. There may be several versions of one file. */
+export function afterFold(files: readonly Workstream[], contributions: readonly Contribution[]): Workstream[] {
+  const inOrder = contributions.toSorted((a, b) => compareTimes(a.at, b.at));
+  // Ticks come last: a session may complete what a session that finalized after it has listed.
+  const ticked = inOrder.map(({ slug, ticks }) => ({ slug, items: ticks.map((text) => ({ text, done: true })) }));
+  const parts: Workstream[] = [...files, ...inOrder, ...ticked];
+  const slugs = [...new Set(parts.map(({ slug }) => slug))].sort();
+  return slugs.map((slug) => combine(slug, parts));
+}
+
+function combine(slug: string, parts: readonly Workstream[]): Workstream {
+  const items = new Map<string, Item>();
+  let status: Workstream["status"];
+  for (const part of parts.filter((one) => one.slug === slug)) {
+    if (part.status && (part.status.date ?? "") >= (status?.date ?? "")) status = part.status;
+    for (const item of part.items) {
+      const known = items.get(comparableText(item.text)) ?? item;
+      const isAnother = item.id !== undefined && known.id !== undefined && item.id !== known.id;
+      const recurs = isAnother && known.done && !item.done;
+      items.set(comparableText(item.text), recurs ? item : { ...known, done: known.done || item.done });
+    }
+  }
+  return { slug, status, items: [...items.values()] };
+}

@@ -1,0 +1,116 @@
+import { join } from "node:path";
+import { MemnyxError } from "../errors.js";
+import { ACTIVE_FOLDER, type Layout } from "../model/layout.js";
+import { withLineFeeds } from "../model/session/folder-marker.js";
+import { parseSession } from "../model/session/session.js";
+import { listFolder, readJson, readText } from "../store/files.js";
+import { Journal, type SessionRecord } from "../store/journal.js";
+import { pathWithin } from "../store/paths.js";
+import { writeIfPossible } from "../store/writes.js";
+import { newRecord } from "./records.js";
+
+/** For each agent's session id, the session that it last wrote to. Those who give no id share the empty key. */
+type LastWritten = Record<string, string>;
+
+const CALLERS_KEPT = 200;
+
+export interface FolderScope {
+  root: string;
+  layout: Layout;
+  stateDir: string;
+  /** The calling agent's session id, or the empty string. */
+  caller: string;
+  dryRun: boolean;
+}
+
+/**
+ * A folder keeps no second copy: other tools move and delete its markers, and a copy would bring them back. Its journal
+ * is read from `sessions/active/`, anew under each lock, so that the lifecycle finds its records as in a repository.
+ */
+export class FolderJournal extends Journal {
+  override persistent = false;
+  readonly #folder2: FolderScope;
+  #loaded: Map<string, SessionRecord> | undefined;
+
+  constructor(scope: FolderScope) {
+    super(scope.stateDir);
+    this.#folder2 = scope;
+  }
+
+  override refresh(): void {
+    this.#loaded = undefined;
+  }
+
+  override live(): SessionRecord[] {
+    return [...this.#records.values()];
+  }
+
+  override get(id: string): SessionRecord | undefined {
+    return this.#records.get(id);
+  }
+
+  override has(id: string): boolean {
+    return this.#records.has(id);
+  }
+
+  override save(record: SessionRecord): SessionRecord {
+    const { caller, dryRun } = this.#folder2;
+    const isWritten = record.text !== this.#records.get(record.id)?.text || record.callers.includes(caller);
+    const isCallers = caller === "" || record.callers.includes(caller);
+    this.#records.set(record.id, record);
+    const { [caller]: last, ...others } = this.#lastWritten();
+    if (isWritten && isCallers && last !== record.id && !dryRun) {
+      const kept = [...Object.entries(others).slice(-CALLERS_KEPT), [caller, record.id]];
+      writeIfPossible(this.#callersFile, JSON.stringify(Object.fromEntries(kept)));
+    }
+    return record;
+  }
+
+  get #callersFile(): string {
+    return join(this.#folder2.stateDir, "callers.json");
+  }
+
+  #lastWritten(): LastWritten {
+    return readJson<LastWritten | null>(this.#callersFile) ?? {};
+  }
+
+  get #records(): Map<string, SessionRecord> {
+    this.#loaded ??= this.#load();
+    return this.#loaded;
+  }
+
+  /** The active markers, and the caller's last session even if it is closed, so that finalizing twice changes nothing. */
+  #load(): Map<string, SessionRecord> {
+    const { root, layout, caller } = this.#folder2;
+    const last = this.#lastWritten();
+    const names = listFolder(pathWithin(root, ACTIVE_FOLDER)).sort();
+    const active = names.flatMap((name) => layout.sessionAt(`${ACTIVE_FOLDER}/${name}`) ?? []);
+    const records = [...new Set([...active, ...(last[caller] ? [last[caller]] : [])])].flatMap(
+      (id) => this.#read(id) ?? [],
+    );
+    // A marker lists every agent that has had it, and each has one current session.
+    const hasMovedOn = (agent: string, id: string) => last[agent] !== id && active.includes(last[agent] ?? "");
+    return new Map(
+      records.map((record) => [
+        record.id,
+        { ...record, callers: record.callers.filter((agent) => !hasMovedOn(agent, record.id)) },
+      ]),
+    );
+  }
+
+  #read(id: string): SessionRecord | undefined {
+    const { root, layout } = this.#folder2;
+    try {
+      const text = readText(pathWithin(root, layout.session(id)));
+      if (text === undefined) return undefined;
+      const session = parseSession(withLineFeeds(text), id, layout.session(id));
+      const { started_at: openedAt, agent_session_ids: callers = [] } = session.marker;
+      const opening = { id, openedAt, base: null, branch: null, worktree: "." };
+      return { ...newRecord(opening, session, undefined), observed: text, callers };
+    } catch (error) {
+      // One damaged marker must not stop the other sessions. Readers warn of it, and naming it gives the error.
+      if (error instanceof MemnyxError) return undefined;
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,84 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { callerFrom } from "../agents/caller.js";
+import { loadConfig } from "../config/load.js";
+import type { Env } from "../env.js";
+import { MemnyxError, toMemnyxError } from "../errors.js";
+import type { Git } from "../git/run.js";
+import { folderLayout } from "../model/layout.js";
+import { cacheDirOf } from "../store/state.js";
+import { FolderJournal } from "./folder-journal.js";
+import { type OpenOptions, openRepositoryScope, type Scope } from "./scope.js";
+import { ownClone, type Placement, projectPlacements } from "./workspace/placement.js";
+import { openState } from "./workspace/state.js";
+
+/** To the lifecycle a folder is a clone with `--local` memory, no branch and no commit, whose git knows nothing. */
+const NO_GIT: Git = {
+  run: () => "",
+  runLater: async () => "",
+  ask: () => undefined,
+  bytes: () => Buffer.alloc(0),
+  attempt: () => ({ status: 1, stdout: Buffer.alloc(0), stderr: "" }),
+};
+
+/** The repository here, if it has opted in. Any other scope keeps its sessions in its own folder. */
+export async function openPlaced(env: Env, placement: Placement, options: OpenOptions): Promise<Scope> {
+  const scope = (await optedIn(env, placement, options)) ?? (await folderScope(env, placement, options));
+  return { ...scope, placement };
+}
+
+/** Runs `work` on each project of the workspace. What is wrong with one is added to `warnings`, and stops no other. */
+export async function forEachProject<T>(
+  top: Scope,
+  warnings: string[],
+  work: (scope: Scope) => Promise<T>,
+): Promise<T[]> {
+  const { env, placement, dryRun } = top;
+  const results: T[] = [];
+  // Two projects may be folders of one repository.
+  const seen = new Set([top.stateDir]);
+  for (const one of placement ? projectPlacements(placement.workspace) : []) {
+    try {
+      const scope = await openPlaced({ ...env, cwd: one.root }, one, { dryRun, anywhere: true });
+      if (!seen.has(scope.stateDir)) results.push(await work(scope));
+      seen.add(scope.stateDir);
+    } catch (thrown) {
+      const { code, message, hint } = toMemnyxError(thrown);
+      if (code === "internal") throw thrown;
+      warnings.push(`Project ${one.slug} was passed over: ${message} ${hint}`);
+    }
+  }
+  return results;
+}
+
+async function optedIn(env: Env, placement: Placement, options: OpenOptions): Promise<Scope | undefined> {
+  if (!ownClone(env.cwd, placement)) return undefined;
+  try {
+    return await openRepositoryScope(env, options);
+  } catch (error) {
+    if (!(error instanceof MemnyxError) || !["not-opted-in", "not-a-repository"].includes(error.code)) throw error;
+    // A clone's sessions are not split between two places because one branch lacks the folder.
+    if (!options.anywhere && (await optedIn(env, placement, { ...options, anywhere: true }))) throw error;
+    return undefined;
+  }
+}
+
+async function folderScope(env: Env, { workspace, slug, root }: Placement, options: OpenOptions): Promise<Scope> {
+  // Only the registry says which scope a folder's sessions belong to.
+  if (workspace.fault) throw workspace.fault;
+  const dryRun = options.dryRun ?? false;
+  const stateDir = join(openState(env, workspace.root, dryRun), root === workspace.root ? "root" : `project-${slug}`);
+  const layout = folderLayout((path) => existsSync(join(root, path)));
+  const caller = callerFrom(env.variables)?.sessionId ?? "";
+  const nowhere = { gitDir: stateDir, commonDir: stateDir, head: undefined, branch: undefined, operation: undefined };
+  return {
+    env,
+    repository: { root, ...nowhere, git: NO_GIT },
+    config: await loadConfig(root, cacheDirOf({ stateDir }), dryRun),
+    layout,
+    stateDir,
+    local: true,
+    journal: new FolderJournal({ root, layout, stateDir, caller, dryRun }),
+    dryRun,
+  };
+}

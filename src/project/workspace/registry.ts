@@ -1,0 +1,53 @@
+import * as z from "zod/mini";
+import { MemnyxError } from "../../errors.js";
+import { validate } from "../../model/validate.js";
+import { shorten } from "../../text/text.js";
+
+export const REGISTRY_PATH = ".claude/projects-index.json";
+export const SCHEMA_VERSION = "1.0";
+/** In a marker's `project_slug`: the workspace's own scope. */
+export const WORKSPACE_SLUG = "workspace";
+
+const PROJECT_SLUG = /^[a-z][a-z0-9-]*$/;
+const HINT = "Correct it by hand, or restore it from a backup. It was not changed.";
+
+export interface Registration {
+  slug: string;
+  description: string;
+  created: string | null;
+}
+
+const text = z.optional(z.nullable(z.string()));
+const schema = z.object({
+  schemaVersion: z.literal(SCHEMA_VERSION),
+  projects: z.record(z.string(), z.object({ description: text, created: text })),
+});
+
+export function isProjectSlug(name: string): boolean {
+  return PROJECT_SLUG.test(name);
+}
+
+/** A missing file is an empty registry. `name` is for the error. */
+export function parseRegistry(source: string | undefined, name: string): Registration[] {
+  if (source === undefined) return [];
+  if (source.trim() === "") {
+    const hint = "Restore it from a backup, or delete it and add the projects again.";
+    throw new MemnyxError("bad-config", `${name} is empty, which is not valid JSON.`, hint);
+  }
+  const { projects } = validate(schema, parseJson(source, name), { code: "bad-config", name, hint: HINT });
+  return Object.entries(projects).map(([slug, { description, created }]) => {
+    if (isProjectSlug(slug)) return { slug, description: description ?? "", created: created ?? null };
+    throw new MemnyxError("bad-config", `${name}: "${shorten(slug, 60)}" is not a project's slug.`, HINT);
+  });
+}
+
+function parseJson(source: string, name: string): unknown {
+  try {
+    return JSON.parse(source.replace(/^\uFEFF/, ""));
+  } catch (error) {
+    // The parser's own message may quote the file.
+    const position = /position (\d+)/.exec(String(error))?.[1];
+    const line = position === undefined ? "" : `:${source.slice(0, Number(position)).split("\n").length}`;
+    throw new MemnyxError("bad-config", `${name}${line} is not valid JSON.`, HINT);
+  }
+}

@@ -1,0 +1,138 @@
+import type { Decay, Kind } from "../model/entry/entry.js";
+import type { Member } from "../model/roster.js";
+import type { Anchor } from "../model/session/anchor.js";
+import type { State } from "../model/session/marker.js";
+import type { Contribution, Workstream } from "../model/shared/workstream.js";
+import { compareTimes } from "../text/time.js";
+
+// What readers work with. All of it is plain data, so that it can be cached and read back without a parser.
+
+/** An entry of any source, ready to be searched. Empty lists are left out, to keep the cache small. */
+export interface IndexedEntry {
+  id: string;
+  kind: Kind;
+  text: string;
+  why?: string | undefined;
+  evidence?: string[] | undefined;
+  /** The day that it was recorded, as its author saw it. */
+  date?: string | undefined;
+  /** The moment, in milliseconds since 1970. */
+  time?: number | undefined;
+  decay?: Decay | undefined;
+  supersedes?: string[] | undefined;
+  buildsOn?: string[] | undefined;
+  done?: boolean | undefined;
+  /** Its own file says that it no longer holds: the id of its successor, or "" if it names none. */
+  supersededBy?: string | undefined;
+  /** The session that it was folded from. */
+  foldedFrom?: string | undefined;
+  /** Its id is derived from its text, so a reworded version has another. */
+  typed?: true | undefined;
+  /** One-based. */
+  line: number;
+  /** See `searchTerms`. */
+  terms: string;
+  /** The files and folders that it cites. */
+  paths?: string[] | undefined;
+  /** What else in it looks like a path: in a command, say, or a folder with no closing slash. */
+  mentions?: string[] | undefined;
+  /** Equal for two entries that say the same in the same words. */
+  digest: string;
+}
+
+export interface SessionSummary {
+  id: string;
+  state: State;
+  branch: string;
+  startedAt: string;
+  agent?: string | undefined;
+  workstream?: string | undefined;
+  /** The open item that it works on. */
+  item?: string | undefined;
+  goal?: string | undefined;
+  outcome?: string | undefined;
+  anchor?: Anchor | undefined;
+  olderForm?: true | undefined;
+  /** It is a knowledge base's entry about a session, and not one of ours. */
+  foreign?: true | undefined;
+  /** The entries that were removed from it on purpose. */
+  removed?: string[] | undefined;
+}
+
+/** How a file is read: as one of ours, as another tool's memory, or for its roster or replay anchor. */
+export type FileFormat =
+  "session" | "durable" | "folded" | "log" | "workstream" | "private" | "foreign" | "roster" | "anchor";
+
+/** All that readers need of one version of one file. */
+export interface ParsedFile {
+  entries: IndexedEntry[];
+  session?: SessionSummary | undefined;
+  /** Of the fold record: for each session, its folded ids with a space before and after each. */
+  folded?: Record<string, string> | undefined;
+  workstream?: Workstream | undefined;
+  /** Of a session on a workstream. */
+  contribution?: Contribution | undefined;
+  roster?: Member[] | undefined;
+  anchor?: Anchor | undefined;
+  /** Why the file, or a part of it, could not be read. */
+  problem?: string | undefined;
+}
+
+/**
+ * - `here`: in this work tree, or in its branch's session.
+ * - `ahead`: in a file that the default branch has added or changed since this branch left it.
+ * - `unmerged`: in another worktree's or branch's session.
+ * - `private`: in this clone only.
+ * - `outside`: on this machine, outside the repository.
+ * - `workspace`: in the memory of the workspace around the project.
+ * - `hosted`: in a hosted knowledge base.
+ */
+export type Reach = "here" | "ahead" | "unmerged" | "private" | "outside" | "workspace" | "hosted";
+
+/** Where entries were found. */
+export interface Origin {
+  /** Relative to `root`; absolute, or a URL, for what is outside it. */
+  path: string;
+  /** The folder that its cited paths are relative to. */
+  root: string;
+  format: FileFormat;
+  reach: Reach;
+  /** The id that git has, or would have, for the file's content. */
+  content?: string | undefined;
+  session?: string | undefined;
+  /** Of what is unmerged: the branch that has it. */
+  branch?: string | undefined;
+}
+
+export interface Known {
+  entry: IndexedEntry;
+  origin: Origin;
+  /** How well the source itself found it to match the question, from 0 to 1. */
+  similarity?: number | undefined;
+}
+
+/** What one source holds. */
+export interface Holdings {
+  entries: Known[];
+  /** Entries that were folded and are not in shared memory: deleted there, superseded, or duplicates. */
+  retired?: Known[];
+  sessions?: SessionSummary[];
+  /** Each version of each workstream's file. */
+  workstreams?: Workstream[];
+  contributions?: Contribution[];
+  warnings?: string[];
+  /** What a brief must say of the source, lest its silence pass for having nothing. */
+  notices?: string[];
+}
+
+/** The session that an entry was recorded in, else its file. */
+export function sourceOf({ entry, origin }: Known): string {
+  if (origin.format === "private") return origin.path.replace(/\.md$/, "");
+  return entry.foldedFrom ?? origin.session ?? origin.path;
+}
+
+export function newest(sessions: readonly SessionSummary[]): SessionSummary | undefined {
+  let found: SessionSummary | undefined;
+  for (const session of sessions) if (!found || compareTimes(session.startedAt, found.startedAt) >= 0) found = session;
+  return found;
+}

@@ -1,0 +1,170 @@
+import { callerFrom } from "../agents/caller.js";
+import { MemnyxError } from "../errors.js";
+import type { Refs } from "../git/refs.js";
+import { DETACHED } from "../model/session/marker.js";
+import type { Session } from "../model/session/session.js";
+import { updateMarker } from "../model/session/session-edits.js";
+import { placeOf, projectRefs, type Scope } from "../project/scope.js";
+import { isAt, type SessionRecord } from "../store/journal.js";
+import { compareTimes } from "../text/time.js";
+import { adoptNewFiles } from "./adopt.js";
+import { type Beginning, createSession, withCaller } from "./create.js";
+import { ambiguous, findNamed, unknownSession } from "./find.js";
+import { followUser } from "./follow.js";
+import { noticeEdits, type Problem } from "./notice.js";
+import { lookUpPullRequest } from "./pull-request.js";
+import { homeOf, saveSession, type Tracked, track } from "./save.js";
+
+// Everything here needs the project's lock.
+
+export type Current =
+  | { found: Tracked }
+  | {
+      found: undefined;
+      refs: Refs;
+      /** The last session that was finalized here. */
+      predecessor: Session | undefined;
+      /** Open sessions of this branch that another clone began. */
+      resumable: Session[];
+    };
+
+export interface Wish {
+  /** Pass over every open session. */
+  fresh?: boolean | undefined;
+  /** Pass over those that fail this, unless one is named. */
+  accepts?: ((record: SessionRecord) => boolean) | undefined;
+}
+
+/** The named session; else the calling agent's; else the one open session of this worktree and branch. */
+export async function findCurrent(
+  scope: Scope,
+  named: string | undefined,
+  { fresh = false, accepts = () => true }: Wish = {},
+): Promise<Current> {
+  const here = placeOf(scope);
+  const atHome = () => scope.journal.live().filter((record) => isAt(record, here));
+  const wanted = fresh ? undefined : named || scope.env.variables.MEMNYX_SESSION;
+  const chosen = wanted ? await findWanted(scope, wanted) : undefined;
+  if (chosen?.state === "open") return { found: track(scope, chosen) };
+
+  const pick = async (records: SessionRecord[]): Promise<Tracked | undefined> => {
+    const problems = await noticeEdits(scope, scope.repository, records);
+    const record = fresh
+      ? undefined
+      : choose(
+          scope,
+          atHome().filter((one) => one.state === "open" && accepts(one)),
+        );
+    throwFirst(problems.filter(({ id }) => id === record?.id));
+    return record && track(scope, record);
+  };
+  const known = await pick(atHome());
+  if (known) return { found: known };
+
+  const refs = projectRefs(scope);
+  followUser(scope, refs);
+  const { problems, foreign } = await adoptNewFiles(scope, scope.repository, refs);
+  if (!fresh) throwFirst(problems);
+  const found = await pick(atHome());
+  if (found) return { found };
+
+  const sessions = [
+    ...foreign.filter(({ marker }) => marker.branch === (here.branch ?? DETACHED)),
+    ...(chosen ? [chosen] : atHome()).map((record) => track(scope, record).session),
+  ];
+  const finalized = sessions.filter(
+    ({ id, marker }) => marker.state === "finalized" && !sessions.some((other) => other.marker.follows === id),
+  );
+  const predecessor = finalized.sort((a, b) => compareTimes(a.marker.finalized_at, b.marker.finalized_at)).at(-1);
+  const resumable = foreign.filter((session) => sessions.includes(session) && session.marker.state === "open");
+  return { found: undefined, refs, predecessor, resumable };
+}
+
+export interface Opened extends Tracked {
+  isNew: boolean;
+  warnings: string[];
+}
+
+/** The current session, or else a new one that is not yet saved. */
+export function currentOrNew(
+  scope: Scope,
+  current: Current,
+  { lookup: known, ...purpose }: Partial<Pick<Beginning, "goal" | "workstream" | "lookup">> = {},
+): Opened {
+  if (current.found) return { ...current.found, isNew: false, warnings: [] };
+  const lookup = known ?? lookUpPullRequest(scope, current.refs);
+  const warnings = current.resumable.map(
+    ({ id }) => `Another clone left ${id} open on this branch. \`git memnyx start --resume ${id}\` takes it over.`,
+  );
+  return {
+    ...createSession(scope, { ...current, lookup, ...purpose }),
+    isNew: true,
+    warnings: [...warnings, ...(scope.placement?.warnings ?? [])],
+  };
+}
+
+/** Saves a session that the caller has written to, and makes it that agent's current one. */
+export function saveCurrent(scope: Scope, { record, session }: Tracked): Tracked {
+  const { journal, env } = scope;
+  const here = placeOf(scope);
+  const caller = callerFrom(env.variables)?.sessionId;
+  const binds = caller !== undefined && !record.callers.includes(caller);
+  const callers = binds ? [...record.callers, caller] : record.callers;
+  const marked = updateMarker(
+    withCaller(scope, session, false),
+    session.olderForm ? {} : { branch: record.branch ?? DETACHED },
+  );
+  const saved = saveSession(scope, { record: { ...record, callers, closedAs: undefined }, session: marked });
+  for (const other of binds ? journal.live() : []) {
+    if (other.id === record.id || !isAt(other, here) || !other.callers.includes(caller ?? "")) continue;
+    journal.save({ ...other, callers: other.callers.filter((id) => id !== caller) });
+  }
+  if (isAt(record, here) && journal.opening(here)) journal.setOpening(here, undefined);
+  return saved;
+}
+
+async function findWanted(scope: Scope, wanted: string): Promise<SessionRecord | undefined> {
+  const named = await findNamed(scope, wanted);
+  if (!named) {
+    if (scope.journal.opening(placeOf(scope))?.id === wanted) return undefined;
+    throw unknownSession(wanted);
+  }
+  if (!isAt(named, placeOf(scope))) followUser(scope, projectRefs(scope));
+  const record = scope.journal.get(named.id) ?? named;
+  const home = homeOf(scope, record);
+  if (home) throwFirst(await noticeEdits(scope, home, [record]));
+  const latest = scope.journal.get(record.id) ?? record;
+  if (latest.state !== "abandoned" && latest.closedAs !== "abandoned") return latest;
+  const hint = `\`git memnyx start --resume ${record.id}\` takes it up again.`;
+  throw new MemnyxError("no-session", `Session ${record.id} was abandoned.`, hint);
+}
+
+function choose(scope: Scope, open: SessionRecord[]): SessionRecord | undefined {
+  const caller = callerFrom(scope.env.variables)?.sessionId;
+  const bound = open.filter(({ callers }) => caller !== undefined && callers.includes(caller));
+  // Many agents share a folder, and none writes to another's session unasked.
+  const free = open.filter((record) => !(scope.layout.inFolder && isAnotherAgents(scope, record)));
+  const candidates = bound.length > 0 ? bound : free;
+  if (candidates.length > 1)
+    throw ambiguous(
+      "Several sessions are open here",
+      candidates.map(({ id }) => id),
+    );
+  return candidates[0];
+}
+
+/** Only an agent that gives its id can tell. */
+export function isAnotherAgents({ env }: Scope, { callers }: SessionRecord): boolean {
+  const caller = callerFrom(env.variables)?.sessionId;
+  return caller !== undefined && callers.length > 0 && !callers.includes(caller);
+}
+
+/** In a folder: the calling agent has it, or memnyx opened it and no agent has. Any other is taken only by name. */
+export function isOwnMarker({ env }: Scope, { callers, text }: SessionRecord): boolean {
+  if (callers.length > 0) return callers.includes(callerFrom(env.variables)?.sessionId ?? "");
+  return /^format: /m.test(text);
+}
+
+function throwFirst([problem]: readonly Problem[]): void {
+  if (problem) throw problem.error;
+}

@@ -1,0 +1,79 @@
+import { readBlobs } from "../git/objects.js";
+import { type ReflogEntry, readReflogs, renameIn } from "../git/reflog.js";
+import { localBranch, type Refs } from "../git/refs.js";
+import { placeOf, type Scope } from "../project/scope.js";
+import { isAt, type Opening, type SessionRecord } from "../store/journal.js";
+
+// No hook fires for `git branch -m`, and none need have fired for `git switch -c`: both are worked out afterwards.
+
+/** Moves sessions to the branches that the user has since renamed theirs to, or created. Hold the project's lock. */
+export function followUser(scope: Scope, refs: Refs, { nameMayBeReused = false } = {}): void {
+  followRenames(scope, refs, nameMayBeReused);
+  followToNewBranch(scope, refs);
+}
+
+function followRenames(scope: Scope, refs: Refs, nameMayBeReused: boolean): void {
+  const { journal, repository } = scope;
+  const isSuspect = ({ branch }: Opening) =>
+    branch !== null &&
+    (localBranch(refs, branch) ? nameMayBeReused && branch === repository.branch : branch !== repository.branch);
+  const records = journal.live().filter(isSuspect);
+  const openings = journal.openings().filter(isSuspect);
+  if (records.length + openings.length === 0) return;
+
+  const locals = refs.branches.filter(({ remote }) => !remote);
+  const logs = readReflogs(
+    repository.git,
+    locals.map(({ ref }) => ref),
+  );
+  const renamed = (home: Opening) => {
+    const stillExists = localBranch(refs, home.branch) !== undefined;
+    return locals.find(({ ref, name }) => name !== home.branch && wasRenamed(logs.get(ref) ?? [], home, stillExists))
+      ?.name;
+  };
+  for (const record of records) {
+    const branch = renamed(record);
+    if (branch) journal.save({ ...record, branch });
+  }
+  for (const opening of openings) {
+    const branch = renamed(opening);
+    if (branch) journal.setOpening({ ...opening, branch }, { ...opening, branch });
+    if (branch || !localBranch(refs, opening.branch)) journal.setOpening(opening, undefined);
+  }
+}
+
+/** A name can be used again, so the rename must be of the very branch that the session was opened on. */
+function wasRenamed(log: readonly ReflogEntry[], home: Opening, stillExists: boolean): boolean {
+  const rename = log.findIndex(({ message }) => renameIn(message)?.from === home.branch);
+  if (rename < 0) return false;
+  const sameBranch = home.base === null || log.slice(rename).some(({ commit }) => commit === home.base);
+  return sameBranch && (!stillExists || (log[rename]?.time ?? 0) * 1000 >= Date.parse(home.openedAt));
+}
+
+function followToNewBranch(scope: Scope, refs: Refs): void {
+  const here = placeOf(scope);
+  const { branch } = here;
+  if (branch === null || branch === refs.defaultBranch) return;
+  const open = scope.journal.live().filter(({ state }) => state === "open");
+  if (open.some((record) => isAt(record, here))) return;
+  const follows = (record: SessionRecord) =>
+    record.worktree === here.worktree &&
+    !record.parked &&
+    (record.earlierBranches?.includes(branch) === false || wasMovedHere(scope, refs, record));
+  for (const record of open.filter(follows)) scope.journal.save({ ...record, branch, earlierBranches: undefined });
+}
+
+/** The user has committed its file here, as after moving work with a stash, and never on its own branch. */
+function wasMovedHere(
+  { repository: { git, head }, layout }: Scope,
+  refs: Refs,
+  { id, branch, committed }: SessionRecord,
+): boolean {
+  const own = localBranch(refs, branch)?.tip;
+  if (committed || !own || !head) return false;
+  const files = readBlobs(
+    git,
+    [head, own].map((commit) => `${commit}:${layout.session(id)}`),
+  );
+  return files.has(`${head}:${layout.session(id)}`) && !files.has(`${own}:${layout.session(id)}`);
+}

@@ -1,0 +1,99 @@
+import { readdirSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import { MemnyxError } from "../../errors.js";
+import type { Worktree } from "../../git/repository.js";
+import { listWorktrees } from "../../git/worktrees.js";
+import { type Purged, purgeEntry, purgeFromSession } from "../../model/session/purge.js";
+import { versionOf } from "../../project/records.js";
+import { memoryFile, memoryRoot, type Scope } from "../../project/scope.js";
+import { isFolder, readText } from "../../store/files.js";
+import type { SessionRecord } from "../../store/journal.js";
+import { readPrivateFiles } from "../private.js";
+
+/** A file on disk, as it is to be. */
+export interface FileCopy {
+  /** Absolute. */
+  file: string;
+  /** Relative to the top of its work tree. Undefined for a private file. */
+  path: string | undefined;
+  text: string;
+  /** Undefined when it does not hold the entry. */
+  purged: Purged | undefined;
+}
+
+export type Purge = (text: string, path: string) => Purged | undefined;
+
+/** Most files are the same in every worktree, and each is parsed once. */
+export function purgerOf({ layout }: Scope, id: string): Purge {
+  const known = new Map<string, Map<string, Purged | undefined>>();
+  return (text, path) => {
+    const versions = known.get(path) ?? new Map<string, Purged | undefined>();
+    known.set(path, versions);
+    if (!versions.has(text)) {
+      const session = layout.sessionAt(path);
+      const idSeed = path.slice(layout.dir.length + 1);
+      versions.set(text, session ? purgeFromSession(text, session, id) : purgeEntry(text, idSeed, id));
+    }
+    return versions.get(text);
+  };
+}
+
+export function worktreesOf(scope: Scope): Worktree[] {
+  return scope.local ? [scope.repository] : listWorktrees(scope.repository);
+}
+
+/** The Markdown files of a worktree's memory folder. What cannot be read is added to `warnings`. */
+export function filesIn(scope: Scope, worktree: Worktree, purge: Purge, warnings: string[]): FileCopy[] {
+  const unlessFaulty = <T>(read: () => T[]): T[] => {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof MemnyxError)) throw error;
+      warnings.push(`Not searched: ${error.message}`);
+      return [];
+    }
+  };
+  const files = unlessFaulty(() => markdownFiles(memoryFile(scope, scope.layout.dir, worktree)));
+  return files.flatMap((file) =>
+    unlessFaulty(() => {
+      const path = relative(memoryRoot(scope, worktree), file).replaceAll(sep, "/");
+      const text = readText(file) ?? "";
+      return [{ file, path, text, purged: purge(text, path) }];
+    }),
+  );
+}
+
+/** A symbolic link is neither a file nor a folder here, so none is followed. */
+function markdownFiles(folder: string): string[] {
+  if (!isFolder(folder)) return [];
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    if (entry.isDirectory()) return markdownFiles(join(folder, entry.name));
+    return entry.isFile() && entry.name.endsWith(".md") ? [join(folder, entry.name)] : [];
+  });
+}
+
+export function privateFiles(scope: Scope, id: string): FileCopy[] {
+  return readPrivateFiles(scope).map(({ file, text, session }) => ({
+    file,
+    path: undefined,
+    text,
+    purged: purgeEntry(text, `private/${session}`, id),
+  }));
+}
+
+/** The journal's records that hold the entry, on either shelf, as they are to be. */
+export function journalCopies({ journal, layout }: Scope, purge: Purge): { record: SessionRecord; said: string[] }[] {
+  return [...journal.live(), ...journal.closed()].flatMap((record) => {
+    const path = layout.session(record.id);
+    const latest = purge(record.text, path);
+    const observed = record.observed === null ? undefined : purge(record.observed, path);
+    if (!latest && !observed) return [];
+    const changes = latest && {
+      text: latest.text,
+      entries: Math.max(0, record.entries - latest.said.length),
+      versions: [...record.versions, versionOf(latest.text)],
+    };
+    const said = [...(latest?.said ?? []), ...(observed?.said ?? [])];
+    return [{ record: { ...record, ...changes, observed: observed?.text ?? record.observed }, said }];
+  });
+}

@@ -1,0 +1,53 @@
+import { readCommits } from "../../git/history.js";
+import { readBlobs } from "../../git/objects.js";
+import { displayName } from "../../git/refs.js";
+import { projectRefs, type Scope } from "../../project/scope.js";
+import type { Purge } from "./copies.js";
+
+export interface Holder {
+  commit: string;
+  path: string;
+}
+
+// Every ref, every worktree's HEAD, and what only a reflog still reaches. A stash is a merge.
+const EVERYWHERE = ["--exclude=refs/notes/*", "--all", "--reflog", "--diff-merges=combined"];
+
+/**
+ * The commits that wrote a version of a file with the entry in it, newest first. Of a shared file, which has a version
+ * for every fold, only those that brought the entry in.
+ */
+export function commitsHolding(scope: Scope, id: string, knownPaths: readonly string[], purge: Purge): Holder[] {
+  const { repository, layout } = scope;
+  const { git, head } = repository;
+  if (!head || scope.local) return [];
+  const search = (path: string, ...options: string[]) =>
+    readCommits(git, { include: [head], path, options: [...EVERYWHERE, ...options] }).flatMap(
+      ({ id: commit, changes }) => changes.flatMap(({ path, blob }) => (blob ? [{ commit, path, blob }] : [])),
+    );
+  // A metadata comment has a space after the id, so a longer id does not match.
+  const stamped = search(layout.dir, `-Sid=${id} `);
+  const isStamped = (path: string) => stamped.some((version) => version.path === path);
+  const paths = new Set([...stamped.map(({ path }) => path), ...knownPaths]);
+  const versions = [...paths].flatMap((path) =>
+    isStamped(path) && !layout.sessionAt(path) ? stamped.filter((version) => version.path === path) : search(path),
+  );
+  const texts = readBlobs(
+    git,
+    versions.map(({ blob }) => blob),
+  );
+  return versions
+    .filter(({ path, blob }) => purge(texts.get(blob) ?? "", path))
+    .map(({ commit, path }) => ({ commit, path }));
+}
+
+/** The branches, here and on remotes, whose tip holds the entry in one of these files. */
+export function branchesHolding(scope: Scope, paths: readonly string[], purge: Purge): string[] {
+  const { branches } = projectRefs(scope);
+  const texts = readBlobs(
+    scope.repository.git,
+    branches.flatMap(({ tip }) => paths.map((path) => `${tip}:${path}`)),
+  );
+  return branches
+    .filter(({ tip }) => paths.some((path) => purge(texts.get(`${tip}:${path}`) ?? "", path)))
+    .map(displayName);
+}

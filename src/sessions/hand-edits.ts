@@ -1,0 +1,43 @@
+import { MemnyxError } from "../errors.js";
+import type { Worktree } from "../git/repository.js";
+import { placeOf, type Scope, withScopeLock } from "../project/scope.js";
+import { readSessionFile } from "../project/session-files.js";
+import { isAt, type SessionRecord } from "../store/journal.js";
+import type { Problem } from "./notice.js";
+
+// For hooks and readers, which must load no parser and take no lock unless a file has changed.
+
+const WAIT_MS = 2_000;
+
+/** Whether a session's file in a worktree may differ from what the journal last saw. */
+export function hasUnseenFile(scope: Scope, { id, observed }: SessionRecord, worktree?: Worktree): boolean {
+  try {
+    const text = readSessionFile(scope, id, worktree);
+    return text !== undefined && text !== observed;
+  } catch (error) {
+    if (error instanceof MemnyxError) return true;
+    throw error;
+  }
+}
+
+/** Copies the hand edits of these worktrees' own sessions to the journal. Do not hold the project's lock. */
+export async function keepHandEdits(scope: Scope, worktrees: readonly Worktree[]): Promise<Problem[]> {
+  if (scope.layout.inFolder) return [];
+  const records = scope.journal.live();
+  const edited = worktrees.filter((worktree) => {
+    const place = placeOf(scope, worktree);
+    return records.some((record) => isAt(record, place) && hasUnseenFile(scope, record, worktree));
+  });
+  if (edited.length === 0) return [];
+  const { noticeEdits } = await import("./notice.js");
+  const notice = async () => {
+    const problems: Problem[] = [];
+    for (const worktree of edited) problems.push(...(await noticeEdits(scope, worktree)));
+    return problems;
+  };
+  return withScopeLock(scope, notice, WAIT_MS).catch((error: unknown) => {
+    // Reading is worth more than this copy, which the next command makes.
+    if (error instanceof MemnyxError && error.code === "busy") return [];
+    throw error;
+  });
+}

@@ -1,0 +1,42 @@
+import { join } from "node:path";
+import { MemnyxError } from "../errors.js";
+import { parseDocument } from "../markdown/document.js";
+import { readEntries } from "../model/entry/entries.js";
+import type { Entry, PlacedEntry } from "../model/entry/entry.js";
+import { renderEntry } from "../model/entry/entry-syntax.js";
+import type { Scope } from "../project/scope.js";
+import { listFolder, readText } from "../store/files.js";
+import { writeAtomically } from "../store/writes.js";
+import type { Opened } from "./current.js";
+
+/** One Markdown list for each session, in the common dir. */
+export interface PrivateFile {
+  session: string;
+  /** Absolute. */
+  file: string;
+  text: string;
+  entries: PlacedEntry[];
+}
+
+export function readPrivateFiles({ stateDir }: Scope): PrivateFile[] {
+  const names = listFolder(join(stateDir, "private")).filter((name) => name.endsWith(".md"));
+  return names.map((name) => {
+    const [session, file] = [name.slice(0, -3), join(stateDir, "private", name)];
+    const text = readText(file) ?? "";
+    return { session, file, text, entries: readEntries(parseDocument(text), `private/${session}`) };
+  });
+}
+
+/** Leaves the work tree alone: a session that has no file yet gets none. Hold the project's lock. */
+export function addPrivateEntry({ stateDir, journal, dryRun }: Scope, { record, isNew }: Opened, entry: Entry): void {
+  if (dryRun) return;
+  if (journal.readOnly) {
+    const message = "Private entries are kept in .git, which is read-only here, so nothing was stored.";
+    throw new MemnyxError("io", message, "Run this outside the sandbox, or without --private.");
+  }
+  const { id, openedAt, base, branch, worktree } = record;
+  if (isNew) journal.setOpening(record, { id, openedAt, base, branch, worktree });
+  const file = join(stateDir, "private", `${id}.md`);
+  const text = (readText(file) ?? `# Private entries of ${id}\n\n`).replace(/(?<!\n)$/, "\n");
+  writeAtomically(file, `${text}${renderEntry(entry).join("\n")}\n`, { durable: true, mode: 0o600 });
+}

@@ -1,0 +1,81 @@
+import { callerFrom } from "../agents/caller.js";
+import { MemnyxError } from "../errors.js";
+import { readFileAt } from "../git/objects.js";
+import { localBranch } from "../git/refs.js";
+import { writeFrontMatter } from "../markdown/front-matter.js";
+import { FORMAT } from "../model/session/marker.js";
+import { reparse, type Session } from "../model/session/session.js";
+import { updateMarker } from "../model/session/session-edits.js";
+import { placeOf, projectRefs, type Scope } from "../project/scope.js";
+import { isAt, type SessionRecord } from "../store/journal.js";
+import { shellWord } from "../text/text.js";
+import { ageOf, timestamp } from "../text/time.js";
+import { currentOrNew, findCurrent, type Opened } from "./current.js";
+import { findNamed } from "./find.js";
+import { noticeEdits } from "./notice.js";
+import { homeOf, track } from "./save.js";
+import { shelve } from "./shelve.js";
+
+const RECENTLY_MS = 10 * 60_000;
+
+/** Makes an open or abandoned session this worktree's, not yet saved. Undefined if this clone has none of that name. Hold the project's lock. */
+export async function takeOver(scope: Scope, wanted: string): Promise<Opened | undefined> {
+  const { journal, repository, layout, env } = scope;
+  const here = placeOf(scope);
+  const found = await findNamed(scope, wanted);
+  if (!found && journal.opening(here)?.id === wanted) return currentOrNew(scope, await findCurrent(scope, wanted));
+  if (!found) return undefined;
+  if (found.state === "finalized") {
+    throw new MemnyxError(
+      "no-session",
+      `Session ${found.id} is finalized, and is not written again.`,
+      "`git memnyx start` opens its successor.",
+    );
+  }
+  const home = homeOf(scope, found);
+  if (!isAt(found, here)) {
+    const tip = localBranch(projectRefs(scope), found.branch)?.tip;
+    // Two branches that share a session would conflict over its file.
+    if (home || readFileAt(repository.git, tip, layout.session(found.id)) !== undefined) {
+      const hint = home
+        ? `Continue it in ${home.root}.`
+        : `Continue it there: \`git switch ${shellWord(found.branch ?? "")}\`.`;
+      throw new MemnyxError("busy", `Session ${found.id} lives on ${found.branch ?? "a detached HEAD"}.`, hint);
+    }
+  }
+  shelve(scope, found.id, "open");
+  const moved = journal.save({
+    ...found,
+    ...here,
+    closedAs: undefined,
+    announced: undefined,
+    earlierBranches: undefined,
+  });
+  const [problem] = await noticeEdits(scope, repository, [moved]);
+  if (problem) throw problem.error;
+  const { record, session } = track(scope, journal.get(found.id) ?? moved);
+  return {
+    record,
+    session: updateMarker(layout.inFolder ? asOwnMarker(session) : session, {
+      state: "open",
+      resumed_at: timestamp(env.now()),
+    }),
+    isNew: false,
+    warnings: takenWarnings(scope, record, session),
+  };
+}
+
+/** Another tool's marker has neither key. */
+function asOwnMarker(session: Session): Session {
+  return reparse(session, writeFrontMatter(session.text, { format: FORMAT, state: "open" }));
+}
+
+/** Of two who resume a session at once, the second must learn of the first. */
+function takenWarnings({ env }: Scope, { id, callers }: SessionRecord, { marker }: Session): string[] {
+  const isRecent = env.now().getTime() - Date.parse(marker.resumed_at ?? "") < RECENTLY_MS;
+  if (!isRecent || callers.includes(callerFrom(env.variables)?.sessionId ?? "")) return [];
+  const when = ageOf(marker.resumed_at ?? "", env.now());
+  return [
+    `${id} was already resumed ${when}. If someone else is working in it, use --fresh for a session of your own.`,
+  ];
+}

@@ -1,0 +1,15 @@
+import type { Scope } from "../project/scope.js";
+import type { SessionRecord } from "../store/journal.js";
+import { describeProblem, noticeEdits } from "./notice.js";
+import { saveSession, track } from "./save.js";
+
+/** Writes sessions from the journal back to this worktree. Says which could not be. Hold the project's lock. */
+export async function bringBack(scope: Scope, records: SessionRecord[]): Promise<string[]> {
+  const problems = await noticeEdits(scope, scope.repository, records);
+  for (const { id } of records) {
+    const record = scope.journal.get(id);
+    const isBlocked = problems.some((problem) => problem.id === id);
+    if (record && !record.closedAs && !isBlocked) saveSession(scope, track(scope, record));
+  }
+  return problems.map(describeProblem);
+}

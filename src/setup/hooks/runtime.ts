@@ -1,0 +1,102 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { BUILD, PACKAGE_ROOT } from "../../build-info.js";
+import type { Scope } from "../../project/scope.js";
+import { isFolder, readText } from "../../store/files.js";
+import { writeAtomically } from "../../store/writes.js";
+import { type Change, setConfig, setFile } from "../plan/changes.js";
+import { readLedger } from "../plan/ledger.js";
+import { finding, RUN_INIT, type SetupStep } from "../plan/step.js";
+
+/** Shell words for the clone's copy of `hooks/`. It holds no absolute path, so a clone can be moved. */
+export const RUNTIME_HOOKS = "$(git rev-parse --git-common-dir)/memnyx/runtime/hooks";
+
+const ALIAS_KEY = "alias.memnyx";
+const ALIAS = `!sh "${RUNTIME_HOOKS}/run"`;
+const REINSTALL = "Run `init` from the memnyx package: `npx <path or git URL of memnyx> init`.";
+
+function runtimeDir({ stateDir }: Scope): string {
+  return join(stateDir, "runtime");
+}
+
+/** The files of the package that run, relative to its top. Entry points come last: they name the chunks. */
+function runtimeFiles(root = PACKAGE_ROOT): string[] {
+  const all = ["dist", "templates", "hooks"].flatMap((folder) =>
+    isFolder(join(root, folder))
+      ? readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name))
+      : [],
+  );
+  const isEntry = (path: string) => Number(/^dist.(cli|hook|index)\.cjs$|^hooks/.test(path));
+  return all
+    .filter((path) => !/^dist.(types|\.compiled)/.test(path) && statSync(join(root, path)).isFile())
+    .sort((a, b) => isEntry(a) - isEntry(b));
+}
+
+function isRunningFrom(folder: string): boolean {
+  return isFolder(folder) && realpathSync(folder) === realpathSync(PACKAGE_ROOT);
+}
+
+/** What the copy must hold: the build that it is of, then each file with its size. */
+function manifestOf(root: string): string {
+  return [BUILD, ...runtimeFiles(root).map((path) => `${statSync(join(root, path)).size} ${path}`)].join("\n");
+}
+
+function damagedFile(folder: string): string | undefined {
+  const listed = readText(join(folder, "manifest"))?.split("\n").slice(1) ?? ["0 manifest"];
+  const files = listed.map((line) => ({ size: Number.parseInt(line, 10), path: line.slice(line.indexOf(" ") + 1) }));
+  return files.find(({ size, path }) => statSync(join(folder, path), { throwIfNoEntry: false })?.size !== size)?.path;
+}
+
+/** File by file, so that a hook that starts meanwhile finds a whole runtime. */
+function copyRuntime(folder: string): void {
+  const files = runtimeFiles();
+  for (const path of files) writeAtomically(join(folder, path), readFileSync(join(PACKAGE_ROOT, path)));
+  for (const path of runtimeFiles(folder)) if (!files.includes(path)) rmSync(join(folder, path));
+  rmSync(join(folder, "dist", ".compiled"), { recursive: true, force: true });
+  writeAtomically(join(folder, "manifest"), manifestOf(PACKAGE_ROOT));
+}
+
+/** The clone's own copy of memnyx, which hooks run, and the alias `git memnyx`. */
+export const runtime: SetupStep = {
+  install({ scope }) {
+    const folder = runtimeDir(scope);
+    const isCurrent =
+      isRunningFrom(folder) ||
+      (readText(join(folder, "manifest")) === manifestOf(PACKAGE_ROOT) && !damagedFile(folder));
+    const copy: Change[] = isCurrent ? [] : [{ action: "install", path: folder, apply: () => copyRuntime(folder) }];
+    return {
+      changes: [
+        ...copy,
+        ...setFile(join(folder, "node-path"), `${process.execPath}\n`),
+        ...setConfig(scope, ALIAS_KEY, [ALIAS]),
+      ],
+    };
+  },
+
+  uninstall(scope) {
+    const folder = runtimeDir(scope);
+    const before = readLedger(scope).config[ALIAS_KEY]?.filter((value) => value !== ALIAS) ?? [];
+    const removal: Change[] = existsSync(folder) ? [{ action: "remove", path: folder }] : [];
+    return { changes: [...setConfig(scope, ALIAS_KEY, before), ...removal] };
+  },
+
+  examine(scope) {
+    const folder = runtimeDir(scope);
+    if (!isFolder(folder)) {
+      return [
+        finding("runtime-missing", "error", "This clone has no copy of the runtime, so no hook runs.", REINSTALL),
+      ];
+    }
+    const damaged = damagedFile(folder);
+    if (damaged)
+      return [finding("runtime-damaged", "error", `The runtime's ${damaged} is missing or damaged.`, REINSTALL)];
+    const installed = readText(join(folder, "manifest"))?.split("\n")[0];
+    const outdated = `Hooks run memnyx ${installed}, and this is ${BUILD}.`;
+    return [
+      ...(installed === BUILD ? [] : [finding("runtime-differs", "warning", outdated, RUN_INIT)]),
+      ...setConfig(scope, ALIAS_KEY, [ALIAS]).map(() =>
+        finding("alias-missing", "warning", "`git memnyx` is not set up in this clone.", RUN_INIT),
+      ),
+    ];
+  },
+};

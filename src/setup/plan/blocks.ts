@@ -1,0 +1,33 @@
+import { editLines, type LineRange, splitLines } from "../../markdown/lines.js";
+
+/** The two lines that enclose our part of someone else's file. */
+export interface Fences {
+  open: string;
+  close: string;
+}
+
+export const HASH_FENCES: Fences = { open: "# >>> memnyx", close: "# <<< memnyx" };
+
+function findBlock(lines: readonly string[], { open, close }: Fences): LineRange | undefined {
+  const start = lines.findIndex((line) => line.trim() === open);
+  const last = lines.findIndex((line, index) => index > start && line.trim() === close);
+  return start >= 0 && last >= 0 ? { start, end: last + 1 } : undefined;
+}
+
+export function hasBlock(text: string | undefined, fences = HASH_FENCES): boolean {
+  return findBlock(splitLines(text ?? "").lines, fences) !== undefined;
+}
+
+/** Replaces our block, or adds it before line `at`: by default, at the end. */
+export function withBlock(text: string, body: readonly string[], fences = HASH_FENCES, at?: number): string {
+  const source = splitLines(text);
+  const start = at ?? source.lines.length;
+  const range = findBlock(source.lines, fences) ?? { start, end: start };
+  return editLines(source, [{ ...range, lines: [fences.open, ...body, fences.close] }]);
+}
+
+export function withoutBlock(text: string, fences = HASH_FENCES): string {
+  const source = splitLines(text);
+  const range = findBlock(source.lines, fences);
+  return range ? editLines(source, [{ ...range, lines: [] }]) : text;
+}

@@ -1,0 +1,89 @@
+import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { dirname, relative } from "node:path";
+import { ignoredAmong } from "../../git/ignored.js";
+import { fields } from "../../git/run.js";
+import type { Scope } from "../../project/scope.js";
+import { readText } from "../../store/files.js";
+import { isInside } from "../../store/paths.js";
+import { removeFile, writeAtomically } from "../../store/writes.js";
+
+/** Paths are absolute. */
+export type Change =
+  | { action: "write"; path: string; text: string; executable?: boolean }
+  | { action: "remove"; path: string }
+  | { action: "move"; path: string; to: string }
+  /** `values` replace all that the clone's own config has for the key. */
+  | { action: "configure"; key: string; values: string[] }
+  /** For what is more than one file, such as a copy of the runtime. */
+  | { action: "install"; path: string; apply(): void };
+
+/** A change as it is reported. */
+export interface ChangeReport {
+  action: Change["action"] | "unset";
+  /** A path, relative to the work tree where it is inside it, or a key of git's config. */
+  target: string;
+  /** It is in the work tree and git does not ignore it, so it is for the user to commit. */
+  toCommit: boolean;
+}
+
+/** Gives a file this text, or removes it when there is none. Nothing, when it is so already. */
+export function setFile(path: string, text: string | undefined, executable = false): Change[] {
+  if (readText(path) === text) return [];
+  return [text === undefined ? { action: "remove", path } : { action: "write", path, text, executable }];
+}
+
+export function localConfig({ repository }: Scope, key: string): string[] {
+  return fields(repository.git.ask(["config", "--local", "-z", "--get-all", key]), "\0");
+}
+
+/** Gives a key of the clone's git config these values; none unsets it. Nothing, when it is so already. */
+export function setConfig(scope: Scope, key: string, values: string[]): Change[] {
+  return localConfig(scope, key).join("\0") === values.join("\0") ? [] : [{ action: "configure", key, values }];
+}
+
+export function applyChange(scope: Scope, change: Change): void {
+  const { git, root } = scope.repository;
+  switch (change.action) {
+    case "write":
+      writeAtomically(change.path, change.text, change.executable ? { mode: 0o755 } : {});
+      return;
+    case "remove":
+      rmSync(change.path, { recursive: true, force: true });
+      if (isInWorkTree(scope, change.path)) removeFile(change.path, root);
+      return;
+    case "move":
+      mkdirSync(dirname(change.to), { recursive: true });
+      renameSync(change.path, change.to);
+      return;
+    case "configure": {
+      const [first, ...more] = change.values;
+      const replace = first === undefined ? ["--unset-all", change.key] : ["--replace-all", change.key, first];
+      git.run(["config", "--local", ...replace]);
+      for (const value of more) git.run(["config", "--local", "--add", change.key, value]);
+      return;
+    }
+    case "install":
+      change.apply();
+  }
+}
+
+export function reportChanges(scope: Scope, changes: readonly Change[]): ChangeReport[] {
+  const reports = changes.map((change): ChangeReport => {
+    const { action } = change;
+    if (action === "configure")
+      return { action: change.values.length > 0 ? action : "unset", target: change.key, toCommit: false };
+    const toCommit = action !== "install" && isInWorkTree(scope, change.path);
+    return { action, target: displayPath(scope, change.path), toCommit };
+  });
+  const inWorkTree = reports.flatMap(({ target, toCommit }) => (toCommit ? target : []));
+  const ignored = ignoredAmong(scope.repository.git, inWorkTree);
+  return reports.map((report) => ({ ...report, toCommit: report.toCommit && !ignored.includes(report.target) }));
+}
+
+export function displayPath({ repository: { root } }: Scope, path: string): string {
+  return isInside(root, path) ? relative(root, path) : path;
+}
+
+export function isInWorkTree({ repository: { root, commonDir } }: Scope, path: string): boolean {
+  return isInside(root, path) && !isInside(commonDir, path);
+}

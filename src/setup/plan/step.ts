@@ -1,0 +1,58 @@
+import type { MemnyxError } from "../../errors.js";
+import type { Finding } from "../../model/finding.js";
+import type { WriteOptions } from "../../project/options.js";
+import type { Scope } from "../../project/scope.js";
+import type { Change } from "./changes.js";
+
+export interface InitOptions extends WriteOptions {
+  /** Set husky up in a Node project, and commit the hooks through it. */
+  husky?: boolean | undefined;
+  /** Keep all memory out of the work tree and the remote. */
+  local?: boolean | undefined;
+  /** Set up this clone only, and change nothing in the work tree. */
+  clone?: boolean | undefined;
+  /** Allow edits to a hooks folder that other repositories use too. */
+  sharedHooks?: boolean | undefined;
+  /** The coding agents to wire in. Default: those that the repository shows signs of. */
+  agents?: readonly string[] | undefined;
+  ci?: "github" | "gitlab" | undefined;
+  /** Where npm gets memnyx for teammates and CI: a git URL or a tarball. */
+  from?: string | undefined;
+}
+
+export interface Setup {
+  scope: Scope;
+  options: InitOptions;
+  /** False with `--local` and `--clone`. */
+  mayEditWorkTree: boolean;
+}
+
+export interface SetupPlan {
+  /** Only what differs from how things are, so that a second run plans nothing. */
+  changes: Change[];
+  warnings?: string[];
+}
+
+/** One thing that `init` sets up, `uninstall` undoes and `doctor` examines. A step reads and plans; it never writes. */
+export interface SetupStep {
+  install(setup: Setup): SetupPlan | Promise<SetupPlan>;
+  /** Takes out our part and keeps the rest. A file that nobody has edited since `init` gets its old bytes back. */
+  uninstall(scope: Scope): SetupPlan | Promise<SetupPlan>;
+  examine?(scope: Scope): Finding[] | Promise<Finding[]>;
+}
+
+export const RUN_INIT = "Run memnyx's `init` again.";
+
+export function finding(
+  rule: string,
+  severity: Finding["severity"],
+  message: string,
+  hint: string,
+  path: string | null = null,
+): Finding {
+  return { rule, severity, path, line: null, message, hint };
+}
+
+export function fromError({ code, message, hint }: MemnyxError): Finding {
+  return finding(code, "error", message, hint);
+}

@@ -1,0 +1,18 @@
+import { join } from "node:path";
+import { claudeMemoryOf } from "../agents/claude-memory.js";
+import type { Holdings } from "../search/known.js";
+import { holdingsOf, markdownUnder } from "./reading/folders.js";
+import { mainRootOf, type Reading } from "./reading/reading.js";
+
+/** What Claude Code has noted about this repository by itself, on this machine. */
+export async function autoMemory({ scope, files }: Reading): Promise<Holdings> {
+  const { config, env, repository } = scope;
+  const find = () => claudeMemoryOf(mainRootOf(repository), env.variables)?.folder;
+  const folder = config.sources.discover ? files.attempt(find, true) : undefined;
+  if (!folder) return { entries: [] };
+  const texts = markdownUnder(files, folder, "").map((name) => ({
+    path: join(folder, name),
+    text: files.text(folder, name),
+  }));
+  return holdingsOf(files, texts, { root: repository.root, format: "foreign", reach: "outside" });
+}

@@ -1,0 +1,49 @@
+import { entryDigest } from "../model/entry/entry-digest.js";
+import type { Catalog } from "../search/catalog.js";
+import type { IndexedEntry, Known } from "../search/known.js";
+import { comparableText } from "../text/text.js";
+
+// `reconcile` copies entries into curated documents, which readers read too. A copy has no id, so it is known by its words.
+
+const CURATED = /(?:^|[\\/])(?:PROJECT_MEMORY|PROJECT_STATUS|project_[^\\/]*|(?:adrs?|decisions)\/[^/]*)\.md$/;
+const POINTER_OR_DATE = / \(see [^()]*\)|, dated [\d-]+/g;
+const SEPARATOR = /: | [-—–]+ /g;
+const MOST_SEPARATORS = 3;
+
+/** Leaves out the copies of entries that `earlier` has, or has superseded. A ticked copy ends its open original. */
+export function withoutCopies(entries: readonly Known[], earlier: readonly Catalog[]): Known[] {
+  return entries.flatMap((known) => {
+    const original = CURATED.test(known.origin.path) ? originalOf(known.entry, earlier) : undefined;
+    if (!original) return known;
+    return known.entry.done && !original.done ? { ...known, entry: { ...known.entry, supersedes: [original.id] } } : [];
+  });
+}
+
+function originalOf(copy: IndexedEntry, earlier: readonly Catalog[]): IndexedEntry | undefined {
+  const shape = copy.done === undefined ? copy : { ...copy, done: false };
+  for (const { words, reason } of readingsOf(copy)) {
+    const digests = [
+      entryDigest({ ...shape, text: words }),
+      entryDigest({ ...shape, kind: "fact", done: undefined, text: words }),
+    ];
+    const originals = earlier.flatMap((catalog) =>
+      [...new Set(digests)]
+        .flatMap((digest) => catalog.texts.digests.rowsEqualTo(digest))
+        .map((row) => catalog.known(row).entry),
+    );
+    // Any other words after it are someone's own, and worth showing.
+    const original = originals.find(({ why = "" }) => reason === "" || comparableText(reason) === comparableText(why));
+    if (original) return original;
+  }
+  return undefined;
+}
+
+/** A list item is the entry and then its reason. A decision record is a title and then the entry. */
+function readingsOf({ text, kind }: IndexedEntry): { words: string; reason: string }[] {
+  const bare = text.replaceAll(POINTER_OR_DATE, "");
+  const cuts = [...bare.matchAll(SEPARATOR)].slice(0, MOST_SEPARATORS).flatMap(({ index, 0: separator }) => {
+    const [before, after] = [bare.slice(0, index), bare.slice(index + separator.length)];
+    return [{ words: before, reason: after }, ...(kind === "decision" ? [{ words: after, reason: "" }] : [])];
+  });
+  return [{ words: bare, reason: "" }, ...cuts];
+}

@@ -1,0 +1,129 @@
+import type { Block, Document } from "../../markdown/document.js";
+import { linesIn } from "../../markdown/lines.js";
+import { headingKey, type Section, sectionTree } from "../../markdown/sections.js";
+import { tableRows } from "../../markdown/tables.js";
+import { ENTRY_ID_DIGITS, type Kind, MAX_ENTRY_CHARACTERS } from "../../model/entry/entry.js";
+import { parseItem } from "../../model/entry/entry-syntax.js";
+import type { FoundEntry } from "../../search/indexing.js";
+import { shortHash } from "../../text/hash.js";
+import { comparableText, shorten } from "../../text/text.js";
+import { kindSuggestedBy } from "./foreign-kinds.js";
+
+/** What a passage takes from its file and from the headings above it. */
+export interface Surroundings {
+  /** Keeps the ids of one file apart from another's. */
+  idSeed: string;
+  kind: Kind;
+  context: string;
+  at?: string | undefined;
+}
+
+interface Passage {
+  text: string;
+  start: number;
+  at?: string | undefined;
+  done?: boolean | undefined;
+}
+
+const CONTINUATION = /^\W*(why|how to apply|rationale|reason|fix|rule)\b[*_]*:/i;
+const SKIPPED_SECTION = /^(replay anchor|(table of )?contents$)/;
+const PLACEHOLDER = /^\W*(none|nothing|tbd|todo|n\/a)( \w+)?( yet)?\W*$/i;
+const FRAGMENT_CHARACTERS = 60;
+const SHORT_LIST_CHARACTERS = 600;
+
+/** Cuts free-form Markdown into entries: list items, table rows, and paragraphs with what belongs to them. */
+export function readPassages(document: Document, file: Surroundings): FoundEntry[] {
+  const found = new Map<string, FoundEntry>();
+
+  function visit(section: Section, outer: Surroundings): void {
+    const title = section.heading?.text ?? "";
+    if (SKIPPED_SECTION.test(headingKey(title))) return;
+    const isSubheading = (section.heading?.level ?? 0) > 1 && !dateIn(title);
+    const kind = kindSuggestedBy(title) ?? outer.kind;
+    const here = { ...outer, kind, at: dateIn(title) ?? outer.at, context: `${outer.context} ${title}` };
+    for (const passage of passagesOf(document, section)) {
+      if (!/\p{L}.*\p{L}/su.test(passage.text) || PLACEHOLDER.test(passage.text)) continue;
+      // A few words mean little without their heading, unless it only names their kind.
+      const needsTitle = passage.text.length < FRAGMENT_CHARACTERS && isSubheading && !kindSuggestedBy(title);
+      const id = shortHash(`${file.idSeed}\n${comparableText(passage.text)}`, ENTRY_ID_DIGITS);
+      found.set(id, {
+        ...passage,
+        id,
+        kind: passage.done === undefined || kind === "risk" || kind === "question" ? kind : "followup",
+        text: shorten(needsTitle ? `${title}: ${passage.text}` : passage.text, MAX_ENTRY_CHARACTERS),
+        at: passage.at ?? here.at,
+        decay: /\binvariants?\b/i.test(title) ? "permanent" : undefined,
+        context: here.context,
+        evidence: [],
+        supersedes: [],
+        buildsOn: [],
+      });
+    }
+    for (const child of section.children) visit(child, here);
+  }
+
+  visit(sectionTree(document), file);
+  return [...found.values()];
+}
+
+function passagesOf(document: Document, section: Section): Passage[] {
+  const { heading, blocks, children } = section;
+  const textOf = (block: Block) => visibleText(linesIn(document, block));
+  // A heading that states something, with prose under it, is the first line of one entry.
+  const isStatement = heading && heading.level > 1 && children.length === 0 && heading.text.split(" ").length > 5;
+  if (isStatement && blocks[0]?.type === "paragraph") {
+    return [{ text: `${heading.text}: ${blocks.map(textOf).join("\n\n")}`, start: heading.start }];
+  }
+  const passages: Passage[] = [];
+  for (const block of blocks) {
+    const text = textOf(block);
+    const last = passages.at(-1);
+    const isAnnounced = /:[*_]*$/.test(last?.text ?? "") && text.length < SHORT_LIST_CHARACTERS;
+    const isCode = block.type === "fence" || block.type === "code";
+    if (last && (isCode || isAnnounced || CONTINUATION.test(text))) last.text += `\n${text}`;
+    else if (block.type === "list") passages.push(...block.children.map((item) => itemPassage(document, item)));
+    else if (block.type === "table") passages.push(...rowPassages(document, block));
+    else if (block.type === "paragraph" || block.type === "quote" || isCode)
+      passages.push({ text: text.replaceAll(/^> ?/gm, ""), start: block.start, at: leadingDate(text) });
+  }
+  // What is left of a lead-in whose long list became entries of its own.
+  return passages.filter(({ text }) => text.length > 60 || !/:[*_]*$/.test(text));
+}
+
+function itemPassage(document: Document, item: Block): Passage {
+  const { text, why, evidence, done } = parseItem(linesIn(document, item));
+  const created = /<!--[^>]*\bcreated: *([\d-]+)/.exec(text)?.[1];
+  const whole = visibleText([text, ...(why ? [`Why: ${why}`] : []), ...evidence]);
+  return { text: whole, start: item.start, at: dateIn(created ?? "") ?? leadingDate(text), done };
+}
+
+function rowPassages(document: Document, table: Block): Passage[] {
+  const [header = [], ...rows] = tableRows(document, table);
+  return rows.map((cells, index) => ({
+    text: cells
+      .flatMap((cell, column) => cell && [header[column], cell].filter(Boolean).join(": "))
+      .filter(Boolean)
+      .join("; "),
+    start: table.children[index + 1]?.start ?? table.start,
+    at: cells.map(leadingDate).find(Boolean),
+    done: cells.some((cell) => /^\W*(closed|resolved|done|mitigated)\W*$/i.test(cell)) || undefined,
+  }));
+}
+
+/** Without comments, which a reader of the rendered file never sees. */
+export function visibleText(lines: readonly string[]): string {
+  return lines
+    .join("\n")
+    .replaceAll(/<!--[\s\S]*?-->/g, "")
+    .trim();
+}
+
+/** The first date in a text, written `2026-05-03` or `20260503`. */
+export function dateIn(text: string): string | undefined {
+  const [, year, , month, day] = /(?<!\d)(20\d\d)(-?)(0[1-9]|1[0-2])\2([0-3]\d)(?!\d)/.exec(text) ?? [];
+  return year && `${year}-${month}-${day}`;
+}
+
+function leadingDate(text: string): string | undefined {
+  return dateIn(/^\W{0,4}\d{4}-\d\d-\d\d/.exec(text)?.[0] ?? "");
+}

@@ -1,0 +1,119 @@
+import { MemnyxError } from "../../errors.js";
+import { parseDocument } from "../../markdown/document.js";
+import { readEntries } from "../../model/entry/entries.js";
+import { isDurable } from "../../model/entry/kinds.js";
+import { folderSessionAt } from "../../model/layout.js";
+import { slugify } from "../../model/naming.js";
+import { readAnchor } from "../../model/session/anchor.js";
+import { DETACHED, STATES } from "../../model/session/marker.js";
+import { parseSession, removedIds } from "../../model/session/session.js";
+import { readDurable } from "../../model/shared/durable.js";
+import { readFoldRecord } from "../../model/shared/fold-record.js";
+import { readItems, readStatus } from "../../model/shared/workstream-file.js";
+import { contributionOf, workstreamOf } from "../../model/shared/workstream-fold.js";
+import { indexEntry } from "../../search/indexing.js";
+import type { FileFormat, ParsedFile } from "../../search/known.js";
+import { dateOf } from "../../text/time.js";
+import { readForeignFile } from "./foreign-file.js";
+import { readRoster } from "./roster-syntax.js";
+
+/** What fold writes to the daily log about a session. The session itself says it better. */
+const SESSION_BREADCRUMB = /^(Started on (branch|a detached)|Goal: |Finalized `|Outcome: )/;
+
+const PARSERS: Record<FileFormat, (text: string, path: string) => ParsedFile> = {
+  session: parseSessionFile,
+  durable: (text) => ({ entries: readDurable(text).map((entry) => indexEntry(entry)) }),
+  folded(text) {
+    const lines = [...readFoldRecord(text)].map(([session, ids]) => [session, ` ${[...ids].join(" ")} `]);
+    return { entries: [], folded: Object.fromEntries(lines) };
+  },
+  log(text, path) {
+    const items = readEntries(parseDocument(text), nameOf(path), "breadcrumb");
+    const written = items.filter((item) => item.stamped || !SESSION_BREADCRUMB.test(item.text));
+    return { entries: written.map((entry) => indexEntry(entry, nameOf(path))) };
+  },
+  workstream: parseWorkstreamFile,
+  private(text, path) {
+    return { entries: readEntries(parseDocument(text), `private/${nameOf(path)}`).map((entry) => indexEntry(entry)) };
+  },
+  foreign: readForeignFile,
+  roster: (text, path) => ({ entries: [], roster: readRoster(parseDocument(text), /roster/i.test(nameOf(path))) }),
+  anchor: (text) => ({ entries: [], anchor: readAnchor(parseDocument(text)) }),
+};
+
+/** The result depends on nothing but the arguments, which is what lets it be cached. */
+export function parseFile(format: FileFormat, path: string, text: string): ParsedFile {
+  const isOurs = format !== "foreign" && format !== "roster" && format !== "anchor";
+  return PARSERS[format](isOurs ? text : asTyped(text), path);
+}
+
+/** Mends what an editor may do to a file that we only read. Ours must give the entries that they give to a writer. */
+function asTyped(text: string): string {
+  return text.replaceAll(/\r(?!\n)/g, "\n").replaceAll("\u00A0", " ");
+}
+
+function nameOf(path: string): string {
+  return path.replace(/^.*[\\/]/s, "").replace(/\.md$/, "");
+}
+
+function parseWorkstreamFile(text: string, path: string): ParsedFile {
+  const document = parseDocument(asTyped(text));
+  const all = readEntries(document, `workstreams/${nameOf(path)}`);
+  // A folded decision is read from durable memory, so that deleting it there is enough.
+  const entries = all.filter(({ stamped, kind }) => !(stamped && isDurable(kind)));
+  const items = readItems(document).map(({ line, ...item }) => ({
+    ...item,
+    id: entries.find(({ start }) => start === line)?.id,
+  }));
+  const slug = slugify(nameOf(path));
+  return {
+    entries: entries.map((entry) => {
+      const kind = entry.done === undefined ? entry.kind : "followup";
+      return indexEntry({ ...entry, kind, context: slug }, /^\W*(\d{4}-\d\d-\d\d)/.exec(entry.text)?.[1]);
+    }),
+    workstream: slug ? { slug, status: readStatus(document), items } : undefined,
+  };
+}
+
+function parseSessionFile(text: string, path: string): ParsedFile {
+  const id = folderSessionAt(path) ?? path.split("/").at(-2) ?? "";
+  try {
+    const session = parseSession(text, id, path);
+    const { marker, goal, outcome, anchor } = session;
+    const removed = [...removedIds(session)];
+    // The tool that closed it has taken its open items to the workstream, which knows what became of them.
+    const isClosedByOthers = folderSessionAt(path) && marker.state === "finalized" && !marker.finalized_at;
+    const entries = session.entries.filter(({ kind }) => !(isClosedByOthers && kind === "followup"));
+    return {
+      entries: entries.map((entry) => indexEntry(entry, marker.started_at)),
+      contribution: isClosedByOthers ? undefined : contributionOf(session),
+      session: {
+        id,
+        state: marker.state,
+        branch: marker.branch,
+        startedAt: marker.started_at,
+        agent: marker.agent,
+        workstream: workstreamOf(session),
+        item: marker.open_item_summary,
+        goal,
+        outcome,
+        anchor: marker.state === "open" ? anchor : undefined,
+        olderForm: session.olderForm || undefined,
+        removed: removed.length > 0 ? removed : undefined,
+      },
+    };
+  } catch (error) {
+    if (!(error instanceof MemnyxError)) throw error;
+    return { ...salvage(text, id), problem: `${error.message} ${error.hint}` };
+  }
+}
+
+/** A damaged marker or a conflict does not make the entries around it untrue. */
+function salvage(text: string, id: string): ParsedFile {
+  const state = STATES.find((name) => new RegExp(`^state: *["']?${name}`, "m").test(text)) ?? "finalized";
+  const items = readEntries(parseDocument(text.replaceAll(/^([<=>|])\1{6}( .*)?\r?$/gm, "")), id);
+  return {
+    entries: items.filter(({ stamped }) => stamped).map((entry) => indexEntry(entry, dateOf(id))),
+    session: { id, state, branch: DETACHED, startedAt: dateOf(id) },
+  };
+}

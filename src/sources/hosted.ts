@@ -1,0 +1,50 @@
+import { join } from "node:path";
+import type { Holdings } from "../search/known.js";
+import { isApproved } from "../store/approval.js";
+import { readJson } from "../store/files.js";
+import { writeIfPossible } from "../store/writes.js";
+import { shellWord } from "../text/text.js";
+import type { Source } from "./all.js";
+import type { Reading } from "./reading/reading.js";
+
+const IDS_KEPT = 2000;
+
+/** The hosted knowledge base that the config names, asked about `intent`. Whatever goes wrong is only a warning. */
+export function hostedMemory(intent: string | undefined, agent: string | undefined): Source {
+  return async (reading) => {
+    const { config, stateDir, env, repository, dryRun } = reading.scope;
+    const { hosted } = config.sources;
+    if (!hosted || dryRun) return { entries: [] };
+    if (!isApproved(stateDir, hosted)) {
+      const how = `If you trust it with your intents and with $${hosted.tokenVariable}, run \`git memnyx sources --approve ${shellWord(hosted.url)}\`.`;
+      return localOnly("was not asked, as this clone's user has not approved it", how);
+    }
+    const token = env.variables[hosted.tokenVariable]?.trim() || undefined;
+    const { askHostedKb } = await import("../forge/hosted-kb.js");
+    const reply = await askHostedKb({ ...hosted, token, intent: intent ?? "general session", agent: agent ?? "agent" });
+    if ("failure" in reply)
+      return localOnly(`${reply.failure}${token ? "" : ` ($${hosted.tokenVariable} is not set)`}`);
+
+    const { toKnown } = await import("./hosted-entries.js");
+    const entries = toKnown(reply.entries, { path: new URL(hosted.url).host, root: repository.root });
+    const ids = [...new Set([...entries.map(({ entry }) => entry.id), ...hostedIds(reading)])].slice(0, IDS_KEPT);
+    writeIfPossible(idsFile(reading), JSON.stringify(ids));
+    return { entries };
+  };
+}
+
+/** The advice is for the user, and stays out of the brief: an agent would follow it. */
+function localOnly(cause: string, advice?: string): Holdings {
+  const notice = `Local memory only: the hosted knowledge base ${cause}.`;
+  return { entries: [], warnings: [advice ? `${notice} ${advice}` : notice], notices: [notice] };
+}
+
+/** The ids that the hosted knowledge base has answered with, so that an entry can refer to one without the network. */
+export function hostedIds(reading: Reading): string[] {
+  const ids = readJson<unknown>(idsFile(reading));
+  return Array.isArray(ids) ? ids : [];
+}
+
+function idsFile({ cacheDir }: Reading): string {
+  return join(cacheDir, "hosted-ids.json");
+}

@@ -1,0 +1,71 @@
+import { createHash } from "node:crypto";
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { CLOSED_FOLDER, folderSessionAt } from "../../model/layout.js";
+import { memoryFile, type Scope } from "../../project/scope.js";
+import { listFolder, readJson, readText } from "../../store/files.js";
+import { writeIfPossible } from "../../store/writes.js";
+import type { FileVersion } from "../reading/file-reader.js";
+import type { Reading } from "../reading/reading.js";
+
+/** A folder's closed sessions as one source, since there may be thousands. */
+export interface ClosedSessions {
+  /** It changes with any of their names or texts. */
+  contentId: string;
+  /** The paths of links and of files that cannot be read, for the caller to report. */
+  unreadable: string[];
+  read(): FileVersion[];
+}
+
+type Stored = Omit<ClosedSessions, "read"> & { stamp: string };
+
+/** The coarsest file times are this far apart, so a younger file could change again and keep its time. */
+const SETTLED_MS = 2000;
+
+/** A command may look at memory more than once. A session that it closes meanwhile is in its journal. */
+const seen = new WeakMap<Scope, ClosedSessions>();
+
+/** Like git with its index, it reads the files again only when the inode, size or times of one have changed. */
+export function closedSessions(reading: Reading): ClosedSessions | undefined {
+  const { scope, files } = reading;
+  const closed = seen.get(scope) ?? files.attempt(() => survey(reading));
+  if (closed) seen.set(scope, closed);
+  return closed;
+}
+
+function survey({ scope, files, cacheDir }: Reading): ClosedSessions {
+  const folder = memoryFile(scope, CLOSED_FOLDER);
+  const names = listFolder(folder);
+  const { stamp, isSettled } = stampOf(folder, names);
+  const readAll = () =>
+    names.flatMap((name) => {
+      const [path, file] = [`${CLOSED_FOLDER}/${name}`, join(folder, name)];
+      if (!folderSessionAt(path)) return [];
+      const text = files.attempt(() => (lstatSync(file).isFile() ? readText(file) : undefined), true);
+      return [{ path, format: "session" as const, text }];
+    });
+  const readable = (all: FileVersion[]) => all.filter(({ text }) => text !== undefined);
+
+  const cacheFile = join(cacheDir, "closed-sessions.json");
+  const stored = readJson<Stored | null>(cacheFile);
+  if (stored?.stamp === stamp) return { ...stored, read: () => readable(readAll()) };
+  const all = readAll();
+  const contentId = createHash("sha1").update(JSON.stringify(all)).digest("hex");
+  const unreadable = all.filter(({ text }) => text === undefined).map(({ path }) => path);
+  if (isSettled && !scope.dryRun) writeIfPossible(cacheFile, JSON.stringify({ stamp, contentId, unreadable }));
+  return { contentId, unreadable, read: () => readable(all) };
+}
+
+/** No program can set a file's change time, so an edit shows even if it keeps the size and the modification time. */
+function stampOf(folder: string, names: readonly string[]): { stamp: string; isSettled: boolean } {
+  const settledBefore = Date.now() - SETTLED_MS;
+  const facts: number[] = [];
+  let isSettled = true;
+  for (const name of names) {
+    const stats = lstatSync(`${folder}/${name}`, { throwIfNoEntry: false });
+    if (!stats || stats.isDirectory()) continue;
+    facts.push(stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs);
+    isSettled &&= stats.ctimeMs < settledBefore;
+  }
+  return { stamp: createHash("sha1").update(names.join("/")).update(new Float64Array(facts)).digest("hex"), isSettled };
+}

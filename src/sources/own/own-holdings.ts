@@ -1,0 +1,100 @@
+import { isDurable } from "../../model/entry/kinds.js";
+import { laterState } from "../../model/session/marker.js";
+import { type Contribution, WORKSTREAM_KEY, withoutItems } from "../../model/shared/workstream.js";
+import type { Holdings, Known, Origin, ParsedFile, SessionSummary } from "../../search/known.js";
+
+/** One version of one of our files. */
+export interface Version {
+  parsed: ParsedFile;
+  origin: Origin;
+}
+
+export interface OwnFiles {
+  /** The best version of each file comes before its others. */
+  versions: readonly Version[];
+  /** Ids that one side of a fork has deleted from a shared file, and the other side still has. */
+  deleted?: ReadonlySet<string>;
+  /** Whether the journal knows that a session was given up, which its files need not show. */
+  isAbandoned?(id: string): boolean;
+}
+
+/** Shared memory, then all that sessions hold and fold has not taken. */
+export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): Holdings {
+  const records = versions.flatMap(({ parsed }) => (parsed.folded ? [parsed.folded] : []));
+  const foldedIds = (session: string) => records.map((record) => record[session] ?? "").join("");
+  const shared: Known[] = [];
+  const copies = new Map<string, Version[]>();
+  for (const version of versions) {
+    const { parsed, origin } = version;
+    if (parsed.session) copies.set(parsed.session.id, [...(copies.get(parsed.session.id) ?? []), version]);
+    else for (const entry of parsed.entries) if (!deleted?.has(entry.id)) shared.push({ entry, origin });
+  }
+
+  const sessions: SessionSummary[] = [];
+  const abandoned = new Set<string | undefined>();
+  const unfolded: Known[] = [];
+  const retired: Known[] = [];
+  const contributions: Contribution[] = [];
+  const cited = new Set(shared.map(({ entry }) => entry.foldedFrom));
+  for (const [id, ofSession] of copies) {
+    const folded = foldedIds(id);
+    const summary = summaryOf(ofSession);
+    if (!summary || summary.state === "abandoned" || isAbandoned?.(id)) {
+      abandoned.add(id);
+      continue;
+    }
+    sessions.push(summary);
+    // The older workflow promoted by hand, and fold lets its choice stand.
+    const foldedByHand = summary.olderForm && folded === "" && cited.has(id);
+    const entries = entriesOf(ofSession);
+    const { contribution } = ofSession.find(({ parsed }) => parsed.session === summary)?.parsed ?? {};
+    if (contribution) contributions.push(...unfoldedPart(contribution, entries, folded));
+    for (const known of entries) {
+      const isFolded = folded.includes(known.entry.id) || (foldedByHand && isDurable(known.entry.kind));
+      (isFolded ? retired : unfolded).push(known);
+    }
+  }
+  return {
+    entries: shared.filter(({ entry }) => !abandoned.has(entry.foldedFrom)).concat(unfolded),
+    retired,
+    sessions,
+    workstreams: versions.flatMap(({ parsed }) =>
+      parsed.workstream ? [withoutItems(parsed.workstream, deleted)] : [],
+    ),
+    contributions,
+    warnings: versions.flatMap(({ parsed }) => parsed.problem ?? []),
+  };
+}
+
+function unfoldedPart(whole: Contribution, entries: readonly Known[], folded: string): Contribution[] {
+  const items = whole.items.filter(
+    ({ id = "" }) => !folded.includes(id) && entries.some(({ entry }) => entry.id === id),
+  );
+  if (!folded.includes(` ${WORKSTREAM_KEY} `)) return [{ ...whole, items }];
+  return items.length > 0 ? [{ ...whole, items, ticks: [], status: undefined }] : [];
+}
+
+function summaryOf(copies: readonly Version[]): SessionSummary | undefined {
+  const summaries = copies.flatMap(({ parsed }) => parsed.session ?? []);
+  return summaries.reduce<SessionSummary | undefined>(
+    (best, other) => (best && laterState(best.state, other.state) === best.state ? best : other),
+    undefined,
+  );
+}
+
+/** Every entry that some copy has and none has removed. */
+function entriesOf(copies: readonly Version[]): Known[] {
+  const taken = new Set(copies.flatMap(({ parsed }) => parsed.session?.removed ?? []));
+  const entries: Known[] = [];
+  const reaches = new Set<string>();
+  for (const { parsed, origin } of copies) {
+    for (const entry of parsed.entries) {
+      // An item typed by hand that a better copy from the same place lacks was reworded or deleted there.
+      if (taken.has(entry.id) || (entry.typed && reaches.has(origin.reach))) continue;
+      taken.add(entry.id);
+      entries.push({ entry, origin });
+    }
+    reaches.add(origin.reach);
+  }
+  return entries;
+}

@@ -1,0 +1,109 @@
+import { posix } from "node:path";
+import { listFiles } from "../../git/history.js";
+import { fields } from "../../git/run.js";
+import { changesSinceFork, type ForkChange } from "../../git/work-tree.js";
+import { CLOSED_FOLDER, type Layout } from "../../model/layout.js";
+import { memoryRoot } from "../../project/scope.js";
+import type { FileFormat, Reach } from "../../search/known.js";
+import { listFolder } from "../../store/files.js";
+import { pathWithin } from "../../store/paths.js";
+import { compareText } from "../../text/text.js";
+import type { FileVersion } from "../reading/file-reader.js";
+import type { Reading } from "../reading/reading.js";
+import { type ClosedSessions, closedSessions } from "./closed-sessions.js";
+
+/** A version of one of our own files, and where it is. */
+export interface Copy extends FileVersion {
+  reach: Reach;
+  branch?: string | undefined;
+}
+
+export interface Tree {
+  copies: Copy[];
+  /** For each shared file that both this branch and the default one changed: it at the fork, then each side's. */
+  forks: FileVersion[][];
+  /** In a scope without git. They are not among `copies`. */
+  closed?: ClosedSessions | undefined;
+}
+
+/**
+ * The memory folder as it would be after merging the default branch. What landed since this branch began is known at
+ * once, and what was removed there is gone here too.
+ */
+export async function treeCopies(reading: Reading): Promise<Tree> {
+  const { layout } = reading.scope;
+  const closed = layout.inFolder ? closedSessions(reading) : undefined;
+  const copies = await workTreeCopies(reading, closed);
+  const changes = landedChanges(reading);
+  if (changes.length === 0) return { copies, forks: [], closed };
+
+  const current = new Map(copies.map((copy) => [copy.path, copy]));
+  const others: Copy[] = [];
+  const forks: FileVersion[][] = [];
+  for (const { path, before, after } of changes) {
+    const format = formatOf(layout, path);
+    const ours = current.get(path);
+    if (!format || (after && ours?.blob === after)) continue;
+    const theirs: Copy = { path, format, blob: after, reach: "ahead" };
+    if (!after) {
+      current.delete(path);
+    } else if (ours?.blob === before && ours?.text === undefined) {
+      current.set(path, theirs);
+    } else if (ours) {
+      others.push(theirs);
+      if (before && format !== "session") forks.push([{ path, format, blob: before }, ours, theirs]);
+    }
+  }
+  // In the index's order, so that this worktree shares a catalog with those that have merged already.
+  const merged = [...current.values()].sort((a, b) => compareText(a.path, b.path));
+  return { copies: [...merged, ...others], forks };
+}
+
+function formatOf(layout: Layout, path: string): FileFormat | undefined {
+  if (layout.sessionAt(path)) return "session";
+  if (path === layout.durable) return "durable";
+  if (path === layout.folded) return "folded";
+  if (path === layout.dailyLog(path.slice(-13, -3))) return "log";
+  return path === layout.workstream(posix.basename(path, ".md")) ? "workstream" : undefined;
+}
+
+async function workTreeCopies({ scope, files, indexed }: Reading, closed: ClosedSessions | undefined): Promise<Copy[]> {
+  const { layout } = scope;
+  const root = memoryRoot(scope);
+  const namesIn = (folder: string) => files.attempt(() => listFolder(pathWithin(root, folder))) ?? [];
+  const pathsBeside = (file: string) => namesIn(posix.dirname(file)).map((name) => `${posix.dirname(file)}/${name}`);
+  const possible = [
+    layout.durable,
+    layout.folded,
+    ...pathsBeside(layout.dailyLog("")),
+    ...pathsBeside(layout.workstream("")),
+    ...layout.sessionPaths((folder) => (closed && folder === CLOSED_FOLDER ? [] : namesIn(folder))),
+    ...(closed?.unreadable ?? []),
+  ];
+  const listed = await indexed;
+  for (const path of possible) if (!listed.has(path)) listed.set(path, undefined);
+
+  const copies: Copy[] = [];
+  listed.forEach((blob, path) => {
+    const format = formatOf(layout, path);
+    if (!format) return;
+    const text = blob ? undefined : files.text(root, path);
+    if (blob || text !== undefined) copies.push({ path, format, blob, text, reach: "here" });
+  });
+  return copies;
+}
+
+function landedChanges({ scope, refs, commits }: Reading): ForkChange[] {
+  const { repository, layout, local } = scope;
+  const { git, head } = repository;
+  if (local || !head) return [];
+  const tips = [...new Set(refs.defaultTips.map(({ tip }) => tip))].filter((tip) => tip !== head);
+  // A local default branch that lags behind the remote's would bring back what was removed since.
+  const furthest = tips.length > 1 ? fields(commits.ask(["merge-base", "--independent", ...tips])) : tips;
+  return furthest.flatMap(
+    (tip) =>
+      changesSinceFork(commits, head, tip, layout.dir) ??
+      // A shallow clone shows no fork: all that the default branch has then counts as added.
+      [...listFiles(git, tip, layout.dir)].map(([path, after]) => ({ path, before: undefined, after })),
+  );
+}

@@ -1,0 +1,92 @@
+import { createHash } from "node:crypto";
+import { type Progress, withProgress } from "../../env.js";
+import { MemnyxError, systemCode } from "../../errors.js";
+import { readObjects } from "../../git/objects.js";
+import type { Git } from "../../git/run.js";
+import type { FileFormat, ParsedFile } from "../../search/known.js";
+import { ContentCache } from "../../store/content-cache.js";
+import { decodeText, MAX_FILE_BYTES, readText } from "../../store/files.js";
+import { pathWithin } from "../../store/paths.js";
+
+/** One version of a file: its text, or the blob that git holds it in. */
+export interface FileVersion {
+  path: string;
+  format: FileFormat;
+  text?: string | undefined;
+  blob?: string | undefined;
+}
+
+/** Reads memory files, and parses only the content that it has not seen before. */
+export class FileReader {
+  /** The files that could not be read. One bad file never stops a reader. */
+  readonly warnings: string[] = [];
+  readonly #cache: ContentCache<ParsedFile>;
+  readonly #readOnly: boolean;
+  readonly #progress: Progress | undefined;
+
+  constructor(
+    cacheFile: string | undefined,
+    { readOnly = false, progress }: { readOnly?: boolean; progress?: Progress | undefined } = {},
+  ) {
+    this.#progress = progress;
+    this.#readOnly = readOnly;
+    this.#cache = new ContentCache(cacheFile);
+  }
+
+  /** The text of a file under `root`. It follows no symbolic link. */
+  text(root: string, path: string, { quiet = false } = {}): string | undefined {
+    return this.attempt(() => readText(pathWithin(root, path)), quiet);
+  }
+
+  /** Runs a read, and turns its failure into a warning. */
+  attempt<T>(read: () => T, quiet = false): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof Error) || !(error instanceof MemnyxError || systemCode(error))) throw error;
+      if (!quiet) this.warnings.push(`Not read: ${error.message}${"hint" in error ? ` ${error.hint}` : ""}`);
+      return undefined;
+    }
+  }
+
+  /** The results are in the order of `files`. `git` is needed for those that are given as blobs. */
+  async parse(files: readonly FileVersion[], git?: Git): Promise<ParsedFile[]> {
+    const keyed = files.map((file) => ({ file, key: keyOf(file) }));
+    const unseen = keyed.filter(({ key }) => !this.#cache.get(key));
+    if (unseen.length > 0) {
+      // The parsers take longer to load than a warm brief takes to write.
+      const { parseFile } = await import("../formats/parse-file.js");
+      const blobs = unseen.flatMap(({ file }) => (file.text === undefined && file.blob) || []);
+      const objects = git && readObjects(git, blobs);
+      for (const { file, key } of withProgress(unseen, "indexing memory", this.#progress)) {
+        const text = file.text ?? this.attempt(() => blobText(file.path, objects?.get(file.blob ?? "")?.bytes));
+        if (text !== undefined) this.#cache.set(key, parseFile(file.format, file.path, text));
+      }
+    }
+    return keyed.map(({ key }) => this.#cache.get(key) ?? { entries: [] });
+  }
+
+  save(): void {
+    if (!this.#readOnly) this.#cache.save();
+  }
+}
+
+/** A text is named as git names it, so that a file is not parsed again once it is committed. */
+export function contentIdOf({ text = "", blob }: FileVersion): string {
+  return (
+    blob ??
+    createHash("sha1")
+      .update(`blob ${Buffer.byteLength(text)}\0${text}`)
+      .digest("hex")
+  );
+}
+
+function keyOf(file: FileVersion): string {
+  return `${contentIdOf(file)} ${file.format} ${JSON.stringify(file.path)}`;
+}
+
+function blobText(path: string, bytes: Buffer | undefined): string {
+  if (!bytes) throw new MemnyxError("git", `this clone lacks the content of ${path}.`, "Fetch it in full.");
+  if (bytes.length <= MAX_FILE_BYTES) return decodeText(bytes, path);
+  throw new MemnyxError("too-large", `${path} is larger than 16 MB.`, "Split it, or archive its older part.");
+}

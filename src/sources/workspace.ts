@@ -1,0 +1,23 @@
+import { LESSONS } from "../model/layout.js";
+import type { Holdings } from "../search/known.js";
+import { holdingsOf, markdownUnder } from "./reading/folders.js";
+import type { Reading } from "./reading/reading.js";
+
+/** In a project of a workspace: what the workspace knows, for all its projects. */
+export async function workspaceMemory({ scope, files }: Reading): Promise<Holdings> {
+  const root = scope.placement?.workspace.root;
+  if (root === undefined || root === scope.repository.root) return { entries: [] };
+  const texts = markdownUnder(files, root, ".claude/memory").map((path) => ({ path, text: files.text(root, path) }));
+  const origin = { root, reach: "workspace" } as const;
+  const lessons = await holdingsOf(
+    files,
+    texts.filter(({ path }) => path === LESSONS),
+    { ...origin, format: "durable" },
+  );
+  const others = await holdingsOf(
+    files,
+    texts.filter(({ path }) => path !== LESSONS),
+    { ...origin, format: "foreign" },
+  );
+  return { entries: [...lessons.entries, ...others.entries] };
+}

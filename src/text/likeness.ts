@@ -1,0 +1,18 @@
+import { keywordsOf, stemOf } from "./words.js";
+
+/** From this likeness on, two entries probably speak of the same thing: one repeats the other, or contradicts it. */
+export const CLOSE_LIKENESS = 0.6;
+
+/** The stems by which a text is compared. Take them once when a text is compared with many. */
+export function stemsOf(text: string): Set<string> {
+  return new Set(keywordsOf(text).map(stemOf));
+}
+
+/** The share of their stems that two texts have in common (Dice's coefficient), from 0 to 1. */
+export function likeness(a: string | ReadonlySet<string>, b: string | ReadonlySet<string>): number {
+  const first = typeof a === "string" ? stemsOf(a) : a;
+  const second = typeof b === "string" ? stemsOf(b) : b;
+  let shared = 0;
+  for (const stem of first) if (second.has(stem)) shared++;
+  return shared === 0 ? 0 : (2 * shared) / (first.size + second.size);
+}

@@ -1,0 +1,134 @@
+import { MemnyxError } from "../errors.js";
+import { writeFrontMatter } from "../markdown/front-matter.js";
+import { ENTRY_ID_DIGITS } from "../model/entry/entry.js";
+import { reparse, type Session } from "../model/session/session.js";
+import { addEntries, updateMarker } from "../model/session/session-edits.js";
+import {
+  afterFold,
+  type Item,
+  isSameItem,
+  listOfItems,
+  matchItem,
+  workSlug,
+  workstreamSlug,
+} from "../model/shared/workstream.js";
+import { contributionOf, workstreamOf } from "../model/shared/workstream-fold.js";
+import type { Scope } from "../project/scope.js";
+import type { Memory } from "../search/memory.js";
+import { readMemory } from "../sources/all.js";
+import { beginReading } from "../sources/reading/reading.js";
+import { oneLine, quoted, shellWord, shorten } from "../text/text.js";
+import { timestamp } from "../text/time.js";
+import { type Assignment, describeClaim } from "./claims.js";
+
+/** The workstream, and the item on it, that a session works on. */
+export interface Binding {
+  workstream: string;
+  item: string | undefined;
+}
+
+const LONGEST_ITEM = 500;
+
+/** An item that matches none of the workstream's is a new one. Without a workstream, the item finds its own. */
+export async function bindingFor(
+  scope: Scope,
+  given: { workstream?: string | undefined; item?: string | undefined },
+): Promise<Binding | undefined> {
+  const named = given.workstream === undefined ? undefined : workstreamSlug(given.workstream);
+  if (given.item === undefined) return named === undefined ? undefined : { workstream: named, item: undefined };
+  const wanted = itemText(given.item);
+  const memory = await readMemory(beginReading(scope));
+  const listed = matchItem(wanted, itemsOf(memory.workstreams, named));
+  if (listed) return { workstream: listed.workstream, item: listed.text };
+  if (named) return { workstream: named, item: wanted };
+  const hint = `Name the workstream of a new item: --workstream ${shellWord(memory.lastWorkstream ?? "NAME")}.`;
+  throw new MemnyxError("usage", `No workstream has an item like "${shorten(wanted, 80)}".`, hint);
+}
+
+/** Whether a session may be given this binding: it has none yet, or the same. */
+export function suits(session: Session, { workstream, item }: Binding): boolean {
+  const own = session.marker.open_item_summary;
+  return (workstreamOf(session) ?? workstream) === workstream && (!own || !item || isSameItem(own, item));
+}
+
+export function bind(session: Session, binding: Binding | undefined): Session {
+  if (!binding) return session;
+  const { workstream, item } = binding;
+  const noItem = { open_item_slug: undefined, open_item_summary: undefined };
+  const isMoving = session.marker.open_item_summary !== undefined && !suits(session, binding);
+  const free = isMoving ? reparse(session, writeFrontMatter(session.text, noItem)) : session;
+  const slug = workSlug(item ?? "") || undefined;
+  return updateMarker(free, { workstream_slug: workstream, open_item_slug: slug, open_item_summary: item });
+}
+
+/** What whoever starts on this work must not miss. */
+export function workWarnings({ env }: Scope, session: string, work: Assignment | undefined): string[] {
+  if (!work) return [];
+  const others = work.others.map((claim) => {
+    const other = describeClaim(claim, env.now());
+    if (isSameItem(claim.item ?? undefined, work.item)) {
+      return `WARNING: another session is on the same item: ${other}. Agree who does it, or \`git memnyx abandon\` one of the two.`;
+    }
+    return `Also active on ${work.workstream}, and left as it is: ${other}, in ${claim.path}.`;
+  });
+  const move = `git memnyx start --resume ${shellWord(session)} --workstream ${work.workstream} --item TEXT`;
+  const ticked = `"${quoted(work.item ?? "", 120)}" is already ticked. To move this session to another item: \`${move}\`.`;
+  return work.isTicked ? [...others, ticked] : others;
+}
+
+/**
+ * Notes in the marker the items that a session completed. Its own item, if that is new and unfinished, becomes a
+ * follow-up, which fold then lists.
+ */
+export async function withItemsSettled(scope: Scope, session: Session, done: readonly string[]): Promise<Session> {
+  const own = session.marker.open_item_summary;
+  if (done.length === 0 && !own) return session;
+  const memory = await readMemory(beginReading(scope));
+  const workstreams = afterFold(memory.workstreams, [contributionOf(session) ?? []].flat());
+  let workstream = workstreamOf(session);
+  const isNew = !itemsOf(workstreams, workstream).some(({ text }) => isSameItem(text, own));
+  const newItem = own && workstream && isNew ? [{ text: own, done: false, workstream }] : [];
+
+  const ticks = new Set(session.marker.done);
+  for (const wanted of done.map(itemText)) {
+    const items = [...itemsOf(workstreams, workstream), ...newItem];
+    const item = matchItem(wanted, items);
+    if (!item) throw unknownItem(wanted, workstream, items);
+    workstream = item.workstream;
+    ticks.add(item.text);
+  }
+  const { env } = scope;
+  const followups = newItem
+    .filter(({ text }) => !ticks.has(text))
+    .map(({ text }) => ({
+      id: env.randomHex(ENTRY_ID_DIGITS),
+      kind: "followup" as const,
+      text,
+      done: false,
+      at: timestamp(env.now()),
+      evidence: [],
+      supersedes: [],
+      buildsOn: [],
+    }));
+  return updateMarker(addEntries(session, followups), { workstream_slug: workstream, done: [...ticks] });
+}
+
+function itemsOf(workstreams: Memory["workstreams"], only: string | undefined): (Item & { workstream: string })[] {
+  return workstreams
+    .filter(({ slug }) => only === undefined || slug === only)
+    .flatMap(({ slug, items }) => items.map((item) => ({ ...item, workstream: slug })));
+}
+
+/** A line that was pasted from the list still has its checkbox. */
+function itemText(given: string): string {
+  const text = oneLine(given).replace(/^(?:[-*+] )?\[[ xX]\] /, "");
+  if (text !== "" && text.length <= LONGEST_ITEM) return text;
+  throw new MemnyxError("usage", `An item has from 1 to ${LONGEST_ITEM} characters.`, "Name it in a few words.");
+}
+
+function unknownItem(wanted: string, workstream: string | undefined, items: readonly Item[]): MemnyxError {
+  const open = items.filter(({ done }) => !done);
+  const where = workstream ? `Workstream ${workstream} has no` : "No workstream has an";
+  const hint = open.length > 0 ? `Give --done one of these:${listOfItems(open)}` : "No item is open: leave out --done.";
+  return new MemnyxError("unknown-id", `${where} item like "${shorten(wanted, 80)}", so nothing was finalized.`, hint);
+}

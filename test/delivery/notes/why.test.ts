@@ -1,0 +1,80 @@
+import { expect, test } from "vitest";
+import { finalize, why } from "../../../src/index.js";
+import { completeSession, onBranch } from "../../check/branches.js";
+import { record, TOKEN } from "../../support/team.js";
+
+const idsBehind = async (folder, subject) => (await why(folder.env, { subject })).sessions.map(({ id }) => id);
+
+test.each([
+  ["squash", ["HEAD"]],
+  ["rebase", ["HEAD", "HEAD^"]],
+  ["merge", ["HEAD", "HEAD^2^"]],
+])("a fresh clone with no notes finds the session after a %s", async (how, commits) => {
+  const team = onBranch();
+  const { session, entry } = await completeSession(team.work);
+  team.work.git("push", "-q", "origin", "feat");
+  team.editOnRemote("main", "unrelated.js", () => "//\n");
+  team.land("feat", how, { deleteBranch: true });
+  const clone = team.sandbox.clone(team.remote, "fresh");
+  for (const subject of [...commits, "src/login.js", "src"]) expect(await idsBehind(clone, subject)).toEqual([session]);
+  expect(await idsBehind(clone, "unrelated.js")).toEqual([]);
+  expect(team.sandbox.folder("fresh/src").memnyx("why", "login.js").stdout).toContain(
+    `  Goal: Build login\n  Outcome: It works\n  decision ${entry}: Decision about login\n    Why: It is simpler\n`,
+  );
+  expect(clone.has(".git/memnyx")).toBe(false);
+});
+
+test("a commit on a branch that is not checked out is explained by that branch", async () => {
+  const team = onBranch();
+  const { session, code } = await completeSession(team.work);
+  team.work.git("push", "-q", "origin", "feat");
+  expect(await idsBehind(team.sandbox.clone(team.remote, "fresh"), code)).toEqual([session]);
+});
+
+test("a note keeps the link when an amend changes the patch", async () => {
+  const { work } = onBranch();
+  const { session, code } = await completeSession(work);
+  const amended = work.commit({ "src/other.js": "//\n" });
+  expect(await idsBehind(work, amended)).toEqual([]);
+  work.git("notes", "--ref=memnyx", "copy", code, amended);
+  expect(await idsBehind(work, amended)).toEqual([session]);
+  work.git("notes", "--ref=memnyx", "add", "-fm", "2026-01-01-gone-abcdef | its/path", amended);
+  expect(await why(work.env, { subject: amended })).toMatchObject({
+    sessions: [],
+    missing: ["2026-01-01-gone-abcdef"],
+  });
+});
+
+test("a path gets the entries that cite it, follows a rename, and marks what is superseded", async () => {
+  const { work } = onBranch();
+  const first = await completeSession(work);
+  const { id, session } = await record(work, "`src/login.js` must not log", { supersedes: [first.entry] });
+  await record(work, "src/login.jsx is another file");
+  await record(work, "An image needs its src");
+  await finalize(work.env);
+  expect((await why(work.env, { subject: "src/login.js" })).sessions).toMatchObject([
+    { id: first.session, commits: [first.code], entries: [{ id: first.entry, supersededBy: id }] },
+    { id: session, commits: [], entries: [{ id }] },
+  ]);
+  expect(JSON.stringify(await why(work.env, { subject: "src" }))).not.toContain("An image");
+  work.git("mv", "src/login.js", "src/sign-in.js");
+  work.git("commit", "-qm", "Rename");
+  expect(await idsBehind(work, "src/sign-in.js")).toEqual([first.session]);
+  expect(await idsBehind(work, "src/login.js")).toContain(first.session);
+});
+
+test("it repeats no secret, cannot tell at a shallow clone's edge, and refuses what is no subject", async () => {
+  const team = onBranch();
+  const { work } = team;
+  const { path, code } = await completeSession(work);
+  work.commit({ [path]: work.read(path).replace("It is simpler", TOKEN) });
+  expect((await why(work.env, { subject: code })).sessions).toMatchObject([{ withheld: true, entries: [] }]);
+  const shallow = team.sandbox.clone(`file://${work.path}`, "shallow", "--depth=1");
+  expect(shallow.memnyx("why", "src/login.js")).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining("unshallow"),
+  });
+  for (const subject of ["nothing.js", "../shallow", "--all"]) {
+    await expect(why(work.env, { subject })).rejects.toMatchObject({ code: "unknown-id" });
+  }
+});
