@@ -3,15 +3,18 @@ import { allowHint, findSecrets } from "../model/secrets.js";
 import type { Session } from "../model/session/session.js";
 import { readFoldRecord } from "../model/shared/fold-record.js";
 import { type Gap, type Judgement, report } from "./pull-request/findings.js";
+import { type CheckContext, type HeadAndBase, historyHint } from "./pull-request/head-and-base.js";
 import { namesHead, readMemoryFiles } from "./pull-request/memory-files.js";
-import { historyHint, type Setting, type Sides } from "./pull-request/sides.js";
 import { readiness } from "./rules/own-sessions.js";
 
 /**
  * For a clone without the pull request's history, such as CI's depth-1 checkout. One tree can show that a session
  * which names this pull request is at fault. It can never show that all is well.
  */
-export async function judgeTree(setting: Setting, sides: Sides): Promise<Judgement & { sessions: Session[] }> {
+export async function judgeTree(
+  setting: CheckContext,
+  sides: HeadAndBase,
+): Promise<Judgement & { sessions: Session[] }> {
   const tree = sides.head.commit ?? sides.testMerge;
   const sessions = tree === undefined ? [] : await sessionsNamingHead(setting, sides, tree);
   const findings = [];
@@ -26,7 +29,7 @@ export async function judgeTree(setting: Setting, sides: Sides): Promise<Judgeme
   return { findings, sessions, gaps: [missingHistory(setting, sides)] };
 }
 
-async function sessionsNamingHead(setting: Setting, sides: Sides, tree: string): Promise<Session[]> {
+async function sessionsNamingHead(setting: CheckContext, sides: HeadAndBase, tree: string): Promise<Session[]> {
   const { reader, layout, ci } = setting;
   const { branch } = sides.head;
   const all = (await reader.diff(undefined, tree, layout.dir)).filter(
@@ -47,7 +50,7 @@ async function sessionsNamingHead(setting: Setting, sides: Sides, tree: string):
     .filter((one) => namesHead(one, sides, setting) && isThisOne(one));
 }
 
-function missingHistory(setting: Setting, { head, base }: Sides): Gap {
+function missingHistory(setting: CheckContext, { head, base }: HeadAndBase): Gap {
   const rules: Gap["rules"] = [
     "session-not-finalized",
     "session-missing",

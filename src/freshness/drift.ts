@@ -1,12 +1,12 @@
 import type { Entry } from "../model/entry/entry.js";
 import { isDurable } from "../model/entry/kinds.js";
 import { kindAt } from "../search/catalog.js";
-import { sourceOf } from "../search/known.js";
 import type { Memory } from "../search/memory.js";
 import { rank } from "../search/ranking.js";
 import { Shortlist } from "../search/shortlist.js";
+import { sourceOf } from "../search/source-contents.js";
 import { CLOSE_LIKENESS, likeness, stemsOf } from "../text/likeness.js";
-import { contentHash, type Loaded } from "./fingerprint.js";
+import { contentHash, type LoadedEntries } from "./fingerprint.js";
 
 /**
  * - `changed`, `removed`, `superseded`: what became of an entry after the session loaded it.
@@ -24,7 +24,11 @@ export interface Drift {
 /** Likeness is measured only against the entries that a search for the new one finds first. */
 const CANDIDATES = 30;
 
-export function findDrift(memory: Memory, loaded: Loaded, session: { id: string; entries: readonly Entry[] }): Drift[] {
+export function findDrift(
+  memory: Memory,
+  loaded: LoadedEntries,
+  session: { id: string; entries: readonly Entry[] },
+): Drift[] {
   const replaced = new Set(session.entries.flatMap(({ supersedes }) => supersedes));
   const changes = Object.entries(loaded).flatMap(([id, hash]) => (replaced.has(id) ? [] : changeOf(memory, id, hash)));
   const current = session.entries.filter(({ id, kind }) => isDurable(kind) && !replaced.has(id));

@@ -1,16 +1,16 @@
-import type { IndexedEntry, Known } from "../search/known.js";
+import type { IndexedEntry, MemoryEntry } from "../search/source-contents.js";
 import { shortHash } from "../text/hash.js";
 import { comparableText } from "../text/text.js";
 
 /** The entries that a brief showed: id to a hash of the content. */
-export type Loaded = Record<string, string>;
+export type LoadedEntries = Record<string, string>;
 
-export function loadedOf(shown: readonly Known[]): Loaded {
+export function loadedOf(shown: readonly MemoryEntry[]): LoadedEntries {
   return Object.fromEntries(shown.map(({ entry }) => [entry.id, contentHash(entry)]));
 }
 
 /** Of ids and content both, so that an edit changes it. */
-export function fingerprintOf(loaded: Loaded): string {
+export function fingerprintOf(loaded: LoadedEntries): string {
   return shortHash(Object.entries(loaded).sort().join("\n"));
 }
 

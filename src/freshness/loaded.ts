@@ -4,7 +4,7 @@ import { systemCode } from "../errors.js";
 import { listFolder, readJson } from "../store/files.js";
 import { writeIfPossible } from "../store/writes.js";
 import { shortHash } from "../text/hash.js";
-import type { Loaded } from "./fingerprint.js";
+import type { LoadedEntries } from "./fingerprint.js";
 
 // An agent's hook asks for the brief before any session exists. What it showed waits here, by the agent's own
 // session id, for finalize. It holds ids and hashes, and no text.
@@ -15,13 +15,13 @@ function loadedFile(cacheDir: string, caller: string): string {
   return join(cacheDir, "loaded", shortHash(caller, 20));
 }
 
-export function readLoaded(cacheDir: string, caller: string): Loaded {
+export function readLoaded(cacheDir: string, caller: string): LoadedEntries {
   const pairs = Object.entries(readJson<object | null>(loadedFile(cacheDir, caller)) ?? {});
   return Object.fromEntries(pairs.filter(([, hash]) => typeof hash === "string" && hash.length > 1));
 }
 
 /** The first sight of an entry stands: work may have been built on it. */
-export function addLoaded(cacheDir: string, caller: string, loaded: Loaded): void {
+export function addLoaded(cacheDir: string, caller: string, loaded: LoadedEntries): void {
   const earlier = readLoaded(cacheDir, caller);
   if (Object.keys(loaded).every((id) => id in earlier)) return;
   writeIfPossible(loadedFile(cacheDir, caller), JSON.stringify({ ...loaded, ...earlier }));

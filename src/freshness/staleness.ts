@@ -5,11 +5,11 @@ import { cloneAround } from "../git/clone-files.js";
 import { ignoredAmong } from "../git/ignored.js";
 import { fields, gitIn } from "../git/run.js";
 import { daysSince, isOld } from "../model/entry/decay.js";
-import type { Known } from "../search/known.js";
 import { endingsOf, foldersAround } from "../search/path-match.js";
+import type { MemoryEntry } from "../search/source-contents.js";
 
 /** For those of the entries that may no longer hold, by id: the reason to doubt them. */
-export function doubtsAbout(env: Env, entries: readonly Known[]): Map<string, string> {
+export function doubtsAbout(env: Env, entries: readonly MemoryEntry[]): Map<string, string> {
   const now = env.now().getTime();
   const doubts = new Map<string, string>();
   for (const { entry } of entries) {

@@ -11,7 +11,7 @@ import { preflightSections } from "../brief/sections/preflight.js";
 import { touchchainSections } from "../brief/sections/touchchain.js";
 import { itemIds, workstreamSections } from "../brief/sections/workstreams.js";
 import type { Env } from "../env.js";
-import { fingerprintOf, type Loaded, loadedOf } from "../freshness/fingerprint.js";
+import { fingerprintOf, type LoadedEntries, loadedOf } from "../freshness/fingerprint.js";
 import { addLoaded } from "../freshness/loaded.js";
 import { doubtsAbout } from "../freshness/staleness.js";
 import { type Identity, withoutGreeting } from "../model/roster.js";
@@ -19,8 +19,8 @@ import { isSameItem } from "../model/shared/workstream.js";
 import { requireCount } from "../project/limits.js";
 import { openScope } from "../project/open.js";
 import { identityOf } from "../roster/identity.js";
-import { type SessionSummary, sourceOf } from "../search/known.js";
 import type { Memory } from "../search/memory.js";
+import { type SessionSummary, sourceOf } from "../search/source-contents.js";
 import { readMemory } from "../sources/all.js";
 import { hostedMemory } from "../sources/hosted.js";
 import { branchChanges } from "../sources/reading/changes.js";
@@ -83,7 +83,7 @@ export async function writeBrief(
   reading: Reading,
   options: BriefOptions,
   visit?: Visit,
-): Promise<BriefResult & { loaded: Loaded; work: Assignment | undefined }> {
+): Promise<BriefResult & { loaded: LoadedEntries; work: Assignment | undefined }> {
   const context = await gatherContext(reading, options, visit);
   const { memory, budget, session, identity } = context;
   const sections: BriefSection[] = [];

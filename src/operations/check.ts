@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { gapFinding, type Judgement } from "../check/pull-request/findings.js";
+import { type CheckContext, findSides, type HeadAndBase } from "../check/pull-request/head-and-base.js";
 import { isAbandoned, isDelivered } from "../check/pull-request/memory-files.js";
-import { type PullRequest, readPullRequest } from "../check/pull-request/pull-request.js";
-import { findSides, type Setting, type Sides } from "../check/pull-request/sides.js";
-import { settleTerms, type Terms } from "../check/pull-request/terms.js";
+import { type CheckPolicy, readPolicy } from "../check/pull-request/policy.js";
+import { type PullRequestChanges, readPullRequest } from "../check/pull-request/pull-request.js";
 import { missingPaths } from "../check/rules/cited-paths.js";
 import { conflicts } from "../check/rules/conflicts.js";
 import { expectedSessions } from "../check/rules/expected-sessions.js";
@@ -62,7 +62,7 @@ export async function check(env: Env, options: CheckOptions = {}): Promise<Check
   const sides = await findSides(checkedOut, options);
   await requireOptIn(checkedOut, sides);
   const pull = await readPullRequest(checkedOut, sides);
-  const terms = pull && (await settleTerms(checkedOut, pull, options.require === true));
+  const terms = pull && (await readPolicy(checkedOut, pull, options.require === true));
   const config = terms?.config ?? checkedOut.config;
   const setting = { ...checkedOut, config };
   const { gaps, sessions, ...judged } = terms ? await judge(setting, pull, terms) : await judgeTree(setting, sides);
@@ -83,7 +83,7 @@ export async function check(env: Env, options: CheckOptions = {}): Promise<Check
   };
 }
 
-async function openSetting(env: Env): Promise<Setting> {
+async function openSetting(env: Env): Promise<CheckContext> {
   const reader = await openReader(env);
   const stateDir = stateDirOf(reader);
   if (isFolder(join(stateDir, "local"))) {
@@ -100,7 +100,7 @@ async function openSetting(env: Env): Promise<Setting> {
 }
 
 /** A sparse checkout may leave the folder out, and a pull request may delete it. */
-async function requireOptIn({ reader, layout }: Setting, { head, base, testMerge }: Sides): Promise<void> {
+async function requireOptIn({ reader, layout }: CheckContext, { head, base, testMerge }: HeadAndBase): Promise<void> {
   if (isFolder(join(reader.root, layout.dir))) return;
   for (const commit of [head.commit, base.commit, testMerge]) {
     if (commit && (await reader.diff(undefined, commit, layout.dir)).length > 0) return;
@@ -109,7 +109,11 @@ async function requireOptIn({ reader, layout }: Setting, { head, base, testMerge
   throw new MemnyxError("not-opted-in", message, "Run memnyx's `init`, and commit what it writes.");
 }
 
-async function judge(setting: Setting, pull: PullRequest, terms: Terms): Promise<Judgement & { sessions: Session[] }> {
+async function judge(
+  setting: CheckContext,
+  pull: PullRequestChanges,
+  terms: CheckPolicy,
+): Promise<Judgement & { sessions: Session[] }> {
   const delivered = pull.files.filter((file) => isDelivered(file, pull, setting));
   const findings = [...terms.findings, ...(await committedSecrets(setting, pull, terms))];
   // Abandoning a session silences every rule but that one.

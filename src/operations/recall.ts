@@ -11,10 +11,10 @@ import { requireCount } from "../project/limits.js";
 import { acrossScopes, openScope } from "../project/open.js";
 import type { Scope } from "../project/scope.js";
 import { type Catalog, kindAt } from "../search/catalog.js";
-import { type Known, sourceOf } from "../search/known.js";
 import { Memory, workstreamsIn } from "../search/memory.js";
 import { rank } from "../search/ranking.js";
 import { Shortlist } from "../search/shortlist.js";
+import { type MemoryEntry, sourceOf } from "../search/source-contents.js";
 import { readCatalogs } from "../sources/all.js";
 import { deliveriesOf } from "../sources/entry-delivery.js";
 import { hostedMemory } from "../sources/hosted.js";
@@ -104,7 +104,7 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
     }
   }
   const found = [...matches.entries()];
-  const recalled = new Map<Known, RecalledEntry>();
+  const recalled = new Map<MemoryEntry, RecalledEntry>();
   for (const { reading, catalogs } of scopes) {
     const { root } = reading.scope.repository;
     const ofScope = found.filter(({ origin }) => scopes.length === 1 || origin.root === root);
@@ -120,8 +120,8 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
 async function describe(
   reading: Reading,
   catalogs: readonly Catalog[],
-  found: readonly Known[],
-): Promise<[Known, RecalledEntry][]> {
+  found: readonly MemoryEntry[],
+): Promise<[MemoryEntry, RecalledEntry][]> {
   const { env, placement } = reading.scope;
   const deliveries = await deliveriesOf(reading, found);
   const doubts = doubtsAbout(env, found);
@@ -145,7 +145,7 @@ function pathInProject({ env, repository }: Scope, given: string): string {
   throw new MemnyxError("usage", `${given} is outside the work tree.`, "Give --path a file or folder inside it.");
 }
 
-function toRecalled(known: Known, delivery: Delivery | undefined, doubt: string | undefined): RecalledEntry {
+function toRecalled(known: MemoryEntry, delivery: Delivery | undefined, doubt: string | undefined): RecalledEntry {
   const { entry, origin } = known;
   const inFile = origin.reach !== "private" && origin.reach !== "hosted";
   const unmerged = origin.reach === "unmerged";

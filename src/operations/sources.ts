@@ -2,7 +2,7 @@ import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { openScope } from "../project/open.js";
 import type { WriteOptions } from "../project/options.js";
-import type { Known } from "../search/known.js";
+import type { MemoryEntry } from "../search/source-contents.js";
 import { readMemory } from "../sources/all.js";
 import { beginReading } from "../sources/reading/reading.js";
 import { type Endpoint, isApproved, setApproval } from "../store/approval.js";
@@ -63,7 +63,7 @@ function requireApprovable(hosted: Endpoint | undefined, given: string): void {
   throw new MemnyxError("bad-config", message, "Correct it in .memnyxrc.");
 }
 
-function nameOf({ origin }: Known): string {
+function nameOf({ origin }: MemoryEntry): string {
   if (origin.reach === "private") return "private entries";
   if (origin.format === "log") return "daily logs";
   if (origin.format !== "session") return origin.path;

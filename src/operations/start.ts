@@ -3,7 +3,7 @@ import type { Visit } from "../brief/parts/context.js";
 import type { PreflightCheck } from "../brief/parts/preflight.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
-import { fingerprintOf, type Loaded } from "../freshness/fingerprint.js";
+import { fingerprintOf, type LoadedEntries } from "../freshness/fingerprint.js";
 import { addLoaded } from "../freshness/loaded.js";
 import { localBranch } from "../git/refs.js";
 import { requireNoSecret } from "../model/secrets.js";
@@ -153,7 +153,7 @@ function visitOf({ env }: Scope, { record, isNew }: Opened, { fresh }: StartOpti
 }
 
 /** Keeps the baseline for drift, and returns its fingerprint. The first sight of an entry stands. */
-function recordBrief(scope: Scope, id: string, briefed: BriefResult & { loaded: Loaded }): string | null {
+function recordBrief(scope: Scope, id: string, briefed: BriefResult & { loaded: LoadedEntries }): string | null {
   const record = scope.journal.get(id);
   if (record?.state !== "open") return null;
   const loaded = { ...briefed.loaded, ...record.loaded };

@@ -2,7 +2,7 @@ import { DECAYS, KIND_NAMES, type Kind } from "../model/entry/entry.js";
 import { KINDS } from "../model/entry/kinds.js";
 import type { Contribution, Workstream } from "../model/shared/workstream.js";
 import { writtenWords } from "../text/words.js";
-import { type Known, type Origin, type SessionSummary, sourceOf } from "./known.js";
+import { type MemoryEntry, type Origin, type SessionSummary, sourceOf } from "./source-contents.js";
 import { indexTerms, type TermIndex } from "./term-index.js";
 import { TextColumn } from "./text-column.js";
 
@@ -33,16 +33,16 @@ export interface Catalog extends CatalogFacts {
   index(): TermIndex;
   /** Every word as it was written, for correcting a misspelt one. */
   vocabulary(): string;
-  known(row: number): Known;
+  known(row: number): MemoryEntry;
 }
 
 export function kindAt({ numbers }: Catalog, row: number): Kind {
   return KIND_NAMES[numbers.kinds[row] ?? 0] ?? "note";
 }
 
-export function catalogOf(rows: readonly Known[], facts: CatalogFacts): Catalog {
-  const text = (value: (known: Known) => string) => TextColumn.of(rows.map(value));
-  const number = (value: (known: Known) => number) => Uint8Array.from(rows, value);
+export function catalogOf(rows: readonly MemoryEntry[], facts: CatalogFacts): Catalog {
+  const text = (value: (known: MemoryEntry) => string) => TextColumn.of(rows.map(value));
+  const number = (value: (known: MemoryEntry) => number) => Uint8Array.from(rows, value);
   let index: TermIndex | undefined;
   let vocabulary: string | undefined;
   return {
@@ -72,7 +72,7 @@ export function catalogOf(rows: readonly Known[], facts: CatalogFacts): Catalog 
       vocabulary ??= writtenWords(rows.map(({ entry }) => `${entry.text} ${entry.why ?? ""}`).join(" ")).join(" ");
       return vocabulary;
     },
-    known: (row) => rows[row] as Known,
+    known: (row) => rows[row] as MemoryEntry,
   };
 }
 
@@ -126,7 +126,7 @@ export function decodeCatalog(parts: readonly Buffer[], locate: (origin: Origin)
     index: () => index,
     vocabulary: () => vocabulary.toString(),
     known(row) {
-      const [entry, origin] = JSON.parse(records.at(row)) as [Known["entry"], number];
+      const [entry, origin] = JSON.parse(records.at(row)) as [MemoryEntry["entry"], number];
       return { entry, origin: locate(JSON.parse(origins.at(origin)) as Origin) };
     },
   };

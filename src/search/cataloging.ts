@@ -1,13 +1,13 @@
 import { withoutItems } from "../model/shared/workstream.js";
 import { compareTimes } from "../text/time.js";
 import { type Catalog, catalogOf } from "./catalog.js";
-import type { Holdings, Known, SessionSummary } from "./known.js";
+import type { MemoryEntry, SessionSummary, SourceContents } from "./source-contents.js";
 
 /** Decides which of a source's entries stand: each once, and none that is superseded or forgotten. */
-export function toCatalog(holdings: Holdings, forgotten: ReadonlySet<string> = new Set()): Catalog {
-  const byId = new Map<string, Known>();
-  const successors = new Map<string, Known>();
-  const isKept = ({ entry }: Known) => !forgotten.has(entry.id);
+export function toCatalog(holdings: SourceContents, forgotten: ReadonlySet<string> = new Set()): Catalog {
+  const byId = new Map<string, MemoryEntry>();
+  const successors = new Map<string, MemoryEntry>();
+  const isKept = ({ entry }: MemoryEntry) => !forgotten.has(entry.id);
   for (const known of holdings.entries.filter(isKept)) if (!byId.has(known.entry.id)) byId.set(known.entry.id, known);
   const present = [...byId.values()];
   const retired = holdings.retired?.filter(isKept) ?? [];
@@ -17,7 +17,7 @@ export function toCatalog(holdings: Holdings, forgotten: ReadonlySet<string> = n
   }
 
   const digests = new Set<string>();
-  const shown = new Set<Known>();
+  const shown = new Set<MemoryEntry>();
   for (const known of present) {
     const { id, digest, supersededBy } = known.entry;
     const successor = supersededBy ? byId.get(supersededBy) : undefined;

@@ -3,7 +3,7 @@ import type { Entry } from "../model/entry/entry.js";
 import { entryDigest } from "../model/entry/entry-digest.js";
 import { dateOf } from "../text/time.js";
 import { searchTerms } from "../text/words.js";
-import type { IndexedEntry } from "./known.js";
+import type { IndexedEntry } from "./source-contents.js";
 
 export interface FoundEntry extends Entry {
   /** Zero-based. */

@@ -1,6 +1,6 @@
 import { afterFold, type Workstream } from "../model/shared/workstream.js";
 import type { Catalog } from "./catalog.js";
-import { type Known, newest, type SessionSummary } from "./known.js";
+import { type MemoryEntry, newest, type SessionSummary } from "./source-contents.js";
 
 /** A catalog, less the rows that the others make redundant. */
 export interface Shelf {
@@ -40,7 +40,7 @@ export class Memory {
   }
 
   /** Every entry that may be shown. It decodes them all, which a ranked read need not. */
-  get entries(): Known[] {
+  get entries(): MemoryEntry[] {
     return this.shelves.flatMap((shelf) => {
       const rows = Array.from({ length: shelf.catalog.shown }, (_, row) => row);
       return rows.filter((row) => isShown(shelf, row)).map(shelf.catalog.known);
@@ -58,7 +58,7 @@ export class Memory {
   }
 
   /** Also finds an entry that is superseded, or is another's duplicate. */
-  find(id: string): Known | undefined {
+  find(id: string): MemoryEntry | undefined {
     for (const { catalog } of this.shelves) {
       const [row] = catalog.texts.ids.rowsEqualTo(id);
       if (row !== undefined) return catalog.known(row);
@@ -67,7 +67,7 @@ export class Memory {
   }
 
   /** The entries of one session or file that may be shown. */
-  from(source: string): Known[] {
+  from(source: string): MemoryEntry[] {
     return this.shelves.flatMap((shelf) =>
       shelf.catalog.texts.sources
         .rowsEqualTo(source)

@@ -6,7 +6,7 @@ import type { Memory } from "./memory.js";
 import { matchPaths } from "./path-match.js";
 import { matchWords } from "./word-match.js";
 
-export interface Question {
+export interface SearchQuery {
   words?: string | undefined;
   /** Files or folders, relative to the top of the work tree. */
   paths?: readonly string[] | undefined;
@@ -29,7 +29,7 @@ const PASSING_KIND_WEIGHT = 0.8;
 /** An id among the words asks for that very entry. */
 const NAMED_RELEVANCE = 10;
 
-export function rank(memory: Memory, { words = "", paths = [], typos }: Question, now: number): Ranking[] {
+export function rank(memory: Memory, { words = "", paths = [], typos }: SearchQuery, now: number): Ranking[] {
   const catalogs = memory.shelves.map(({ catalog }) => catalog);
   const ofWords = matchWords(catalogs, words, { typos });
   const ofPaths = matchPaths(catalogs, paths);

@@ -1,7 +1,7 @@
 import type { Catalog } from "./catalog.js";
-import type { Known } from "./known.js";
+import type { MemoryEntry } from "./source-contents.js";
 
-interface Place {
+interface Candidate {
   catalog: Catalog;
   row: number;
   value: number;
@@ -13,7 +13,7 @@ export class Shortlist {
   /** A row that is worth less would not be kept. */
   floor = Number.NEGATIVE_INFINITY;
   readonly #limit: number;
-  #kept: Place[] = [];
+  #kept: Candidate[] = [];
   #floorTime = 0;
 
   constructor(limit: number) {
@@ -34,13 +34,13 @@ export class Shortlist {
   }
 
   /** Best first. Each is decoded only when it is reached. */
-  *entries(): Generator<Known> {
+  *entries(): Generator<MemoryEntry> {
     for (const { catalog, row } of this.#kept.sort(bestFirst).slice(0, this.#limit)) yield catalog.known(row);
   }
 }
 
 /** Of two that are as good, the newer. Of two from one moment, the one further down its file, unless it is undated. */
-function bestFirst(a: Place, b: Place): number {
+function bestFirst(a: Candidate, b: Candidate): number {
   if (a.value !== b.value) return a.value > b.value ? -1 : 1;
   if (a.time !== b.time) return a.time > b.time ? -1 : 1;
   return a.time === 0 ? a.row - b.row : b.row - a.row;

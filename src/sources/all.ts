@@ -1,7 +1,7 @@
 import type { Catalog } from "../search/catalog.js";
 import { toCatalog } from "../search/cataloging.js";
-import type { Holdings } from "../search/known.js";
 import { Memory } from "../search/memory.js";
+import type { SourceContents } from "../search/source-contents.js";
 import { autoMemory } from "./auto-memory.js";
 import { withoutCopies } from "./curated-copies.js";
 import { existingMemory } from "./existing.js";
@@ -11,7 +11,7 @@ import type { Reading } from "./reading/reading.js";
 import { workspaceMemory } from "./workspace.js";
 
 /** Somewhere that entries are read from, in place. */
-export type Source = (reading: Reading) => Promise<Holdings>;
+export type Source = (reading: Reading) => Promise<SourceContents>;
 
 /** The sources on this machine, beside our own files. Where two hold the same entry, the earlier one's is shown. */
 const LOCAL_SOURCES: readonly Source[] = [privateMemory, existingMemory, autoMemory];

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { claudeMemoryOf } from "../agents/claude-memory.js";
-import type { Holdings } from "../search/known.js";
+import type { SourceContents } from "../search/source-contents.js";
 import { holdingsOf, markdownUnder } from "./reading/folders.js";
 import { mainRootOf, type Reading } from "./reading/reading.js";
 
 /** What Claude Code has noted about this repository by itself, on this machine. */
-export async function autoMemory({ scope, files }: Reading): Promise<Holdings> {
+export async function autoMemory({ scope, files }: Reading): Promise<SourceContents> {
   const { config, env, repository } = scope;
   const find = () => claudeMemoryOf(mainRootOf(repository), env.variables)?.folder;
   const folder = config.sources.discover ? files.attempt(find, true) : undefined;

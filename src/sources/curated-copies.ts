@@ -1,6 +1,6 @@
 import { entryDigest } from "../model/entry/entry-digest.js";
 import type { Catalog } from "../search/catalog.js";
-import type { IndexedEntry, Known } from "../search/known.js";
+import type { IndexedEntry, MemoryEntry } from "../search/source-contents.js";
 import { comparableText } from "../text/text.js";
 
 // `reconcile` copies entries into curated documents, which readers read too. A copy has no id, so it is known by its words.
@@ -11,7 +11,7 @@ const SEPARATOR = /: | [-—–]+ /g;
 const MOST_SEPARATORS = 3;
 
 /** Leaves out the copies of entries that `earlier` has, or has superseded. A ticked copy ends its open original. */
-export function withoutCopies(entries: readonly Known[], earlier: readonly Catalog[]): Known[] {
+export function withoutCopies(entries: readonly MemoryEntry[], earlier: readonly Catalog[]): MemoryEntry[] {
   return entries.flatMap((known) => {
     const original = CURATED.test(known.origin.path) ? originalOf(known.entry, earlier) : undefined;
     if (!original) return known;

@@ -1,6 +1,6 @@
 import type { Delivery } from "../delivery/judging/verdict.js";
 import { blobIds } from "../git/objects.js";
-import type { Known } from "../search/known.js";
+import type { MemoryEntry } from "../search/source-contents.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
 import { isHomeless, type Reading } from "./reading/reading.js";
 
@@ -9,11 +9,11 @@ import { isHomeless, type Reading } from "./reading/reading.js";
  * so it knows that a branch merged without an entry only once `status` or a hook has found that out.
  * An entry that git does not carry has no delivery.
  */
-export async function deliveriesOf(reading: Reading, entries: readonly Known[]): Promise<Map<string, Delivery>> {
+export async function deliveriesOf(reading: Reading, entries: readonly MemoryEntry[]): Promise<Map<string, Delivery>> {
   const { scope, files, records } = reading;
   const { git } = scope.repository;
   const carried = entries.filter(({ origin }) => ["here", "ahead", "unmerged"].includes(origin.reach));
-  const recordOf = ({ origin }: Known) => records.find(({ id }) => id === origin.session);
+  const recordOf = ({ origin }: MemoryEntry) => records.find(({ id }) => id === origin.session);
   if (scope.local) {
     return new Map(
       carried.map((known) => [known.entry.id, recordOf(known)?.state === "open" ? "uncommitted" : "landed"]),
@@ -25,7 +25,10 @@ export async function deliveriesOf(reading: Reading, entries: readonly Known[]):
     [...stops.values()].flat().map(({ name }) => name),
   );
 
-  async function isIn(blob: string | undefined, { entry, origin: { path, format, content } }: Known): Promise<boolean> {
+  async function isIn(
+    blob: string | undefined,
+    { entry, origin: { path, format, content } }: MemoryEntry,
+  ): Promise<boolean> {
     if (!blob || blob === content) return blob !== undefined;
     const [copy] = await files.parse([{ path, format, blob }], git);
     return copy?.entries.some(({ id }) => id === entry.id) ?? false;
@@ -47,7 +50,7 @@ export async function deliveriesOf(reading: Reading, entries: readonly Known[]):
 /** The copies to look in, the furthest first. */
 function stopsOf(
   { scope, refs, worktrees, records }: Reading,
-  { origin }: Known,
+  { origin }: MemoryEntry,
 ): { name: string; delivery: Delivery }[] {
   const record = records.find(({ id }) => id === origin.session);
   const branch = origin.reach === "unmerged" ? origin.branch : scope.repository.branch;

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Holdings } from "../search/known.js";
+import type { SourceContents } from "../search/source-contents.js";
 import { isFolder } from "../store/files.js";
 import { pathWithin } from "../store/paths.js";
 import { holdingsOf, markdownUnder } from "./reading/folders.js";
@@ -20,7 +20,7 @@ const CONVENTIONS = [
 const NOT_MEMORY = /(^|\/)(readme|_?index|replay_anchor|agent_roster|([^/]*[-_])?template)\.\w+$/i;
 
 /** Memory that the repository had before memnyx, or keeps beside it: found by convention, or listed in the config. */
-export async function existingMemory(reading: Reading): Promise<Holdings> {
+export async function existingMemory(reading: Reading): Promise<SourceContents> {
   const { scope, files } = reading;
   const { root } = scope.repository;
   const { discover, paths } = scope.config.sources;

@@ -1,7 +1,7 @@
 import type { HostedEntry } from "../forge/hosted-kb.js";
 import { DECAYS, ENTRY_ID_DIGITS, MAX_ENTRY_CHARACTERS } from "../model/entry/entry.js";
 import { indexEntry } from "../search/indexing.js";
-import type { Known, Origin } from "../search/known.js";
+import type { MemoryEntry, Origin } from "../search/source-contents.js";
 import { shortHash } from "../text/hash.js";
 import { shorten } from "../text/text.js";
 import { kindSuggestedBy } from "./formats/foreign-kinds.js";
@@ -9,7 +9,7 @@ import { kindSuggestedBy } from "./formats/foreign-kinds.js";
 /** The server chose these for the question, so one without a score still counts as a fair match. */
 const UNSTATED_SIMILARITY = 0.5;
 
-export function toKnown(entries: readonly HostedEntry[], server: Pick<Origin, "path" | "root">): Known[] {
+export function toKnown(entries: readonly HostedEntry[], server: Pick<Origin, "path" | "root">): MemoryEntry[] {
   const origin: Origin = { ...server, format: "foreign", reach: "hosted" };
   return entries.flatMap((given) => {
     const text = shorten([given.title, given.content.trim()].filter(Boolean).join(": "), MAX_ENTRY_CHARACTERS);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Holdings } from "../search/known.js";
+import type { SourceContents } from "../search/source-contents.js";
 import { isApproved } from "../store/approval.js";
 import { readJson } from "../store/files.js";
 import { writeIfPossible } from "../store/writes.js";
@@ -34,7 +34,7 @@ export function hostedMemory(intent: string | undefined, agent: string | undefin
 }
 
 /** The advice is for the user, and stays out of the brief: an agent would follow it. */
-function localOnly(cause: string, advice?: string): Holdings {
+function localOnly(cause: string, advice?: string): SourceContents {
   const notice = `Local memory only: the hosted knowledge base ${cause}.`;
   return { entries: [], warnings: [advice ? `${notice} ${advice}` : notice], notices: [notice] };
 }

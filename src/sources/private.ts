@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import type { Holdings } from "../search/known.js";
+import type { SourceContents } from "../search/source-contents.js";
 import { holdingsOf, markdownUnder } from "./reading/folders.js";
 import type { Reading } from "./reading/reading.js";
 
 /** What `remember --private` has kept in this clone. */
-export function privateMemory({ scope, files }: Reading): Promise<Holdings> {
+export function privateMemory({ scope, files }: Reading): Promise<SourceContents> {
   const { journal, repository } = scope;
   const folder = join(scope.stateDir, "private");
   const isAbandoned = (name: string) => {

@@ -1,10 +1,10 @@
 import { LESSONS } from "../model/layout.js";
-import type { Holdings } from "../search/known.js";
+import type { SourceContents } from "../search/source-contents.js";
 import { holdingsOf, markdownUnder } from "./reading/folders.js";
 import type { Reading } from "./reading/reading.js";
 
 /** In a project of a workspace: what the workspace knows, for all its projects. */
-export async function workspaceMemory({ scope, files }: Reading): Promise<Holdings> {
+export async function workspaceMemory({ scope, files }: Reading): Promise<SourceContents> {
   const root = scope.placement?.workspace.root;
   if (root === undefined || root === scope.repository.root) return { entries: [] };
   const texts = markdownUnder(files, root, ".claude/memory").map((path) => ({ path, text: files.text(root, path) }));

@@ -5,13 +5,13 @@ import type { Reading } from "../../sources/reading/reading.js";
 import type { Assignment } from "../../workstreams/claims.js";
 import type { BriefSection } from "./layout.js";
 import type { PreflightCheck } from "./preflight.js";
-import type { Selection } from "./selection.js";
+import type { SelectedEntries } from "./selection.js";
 
 /** What the sections of a brief are written from. */
 export interface BriefContext {
   reading: Reading;
   memory: Memory;
-  selection: Selection;
+  selection: SelectedEntries;
   /** For each selected entry that may no longer hold, the reason. */
   doubts: ReadonlyMap<string, string>;
   identity: Identity;

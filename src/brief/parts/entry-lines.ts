@@ -1,8 +1,8 @@
-import { type Known, sourceOf } from "../../search/known.js";
+import { type MemoryEntry, sourceOf } from "../../search/source-contents.js";
 import { quoted } from "../../text/text.js";
 
 /** Where an entry comes from, and how far it has come. */
-export function provenance(known: Known): string {
+export function provenance(known: MemoryEntry): string {
   const { reach, branch } = known.origin;
   const standing = {
     here: [],
@@ -20,7 +20,7 @@ export function provenance(known: Known): string {
 }
 
 /** An entry as the brief shows it. `stale` is the reason to doubt it. */
-export function entryLine(known: Known, stale: string | undefined, limit: number): string {
+export function entryLine(known: MemoryEntry, stale: string | undefined, limit: number): string {
   const { kind, text, why, done } = known.entry;
   const reason = why ? ` Why: ${quoted(why, Math.floor(limit / 2))}` : "";
   const doubt = stale ? ` [possibly stale: ${quoted(stale, 100)}]` : "";

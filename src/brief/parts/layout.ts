@@ -1,10 +1,10 @@
-import type { Known } from "../../search/known.js";
+import type { MemoryEntry } from "../../search/source-contents.js";
 import { count, printable } from "../../text/text.js";
 
 export interface BriefLine {
   text: string;
   /** The entry that the line shows. */
-  shows?: Known | undefined;
+  shows?: MemoryEntry | undefined;
 }
 
 export interface BriefSection {
@@ -25,7 +25,7 @@ export interface BriefContent {
 
 export interface FittedBrief {
   text: string;
-  shown: Known[];
+  shown: MemoryEntry[];
   omitted: number;
 }
 

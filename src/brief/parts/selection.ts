@@ -1,10 +1,10 @@
 import { DECAYS, KIND_NAMES, type Kind } from "../../model/entry/entry.js";
 import { isDurable } from "../../model/entry/kinds.js";
 import { FLAGS } from "../../search/catalog.js";
-import type { Known } from "../../search/known.js";
 import type { Memory } from "../../search/memory.js";
-import { type Question, type Ranking, rank } from "../../search/ranking.js";
+import { type Ranking, rank, type SearchQuery } from "../../search/ranking.js";
 import { Shortlist } from "../../search/shortlist.js";
+import type { MemoryEntry } from "../../search/source-contents.js";
 
 /** An entry goes to the first of these that wants it. */
 const GROUPS = [
@@ -22,7 +22,7 @@ const GROUPS = [
 type Group = (typeof GROUPS)[number];
 
 /** The entries that each section may show, best first. */
-export type Selection = Record<Group, Known[]>;
+export type SelectedEntries = Record<Group, MemoryEntry[]>;
 
 const BY_KIND: Record<Kind, Group | undefined> = {
   decision: "decisions",
@@ -46,7 +46,7 @@ const LATEST = 3;
 /** What a line holds besides the entry's text, at the least. */
 const LINE_OVERHEAD = 50;
 
-export interface Reader {
+export interface SelectionOptions {
   /** The session that the reader works in. */
   session: string | undefined;
   budget: number;
@@ -57,9 +57,9 @@ export interface Reader {
 
 export function selectEntries(
   memory: Memory,
-  question: Question,
-  { session, budget, now, shownElsewhere }: Reader,
-): Selection {
+  question: SearchQuery,
+  { session, budget, now, shownElsewhere }: SelectionOptions,
+): SelectedEntries {
   const most = Math.ceil(budget / LINE_OVERHEAD);
   const lists = mapGroups((group) => new Shortlist(group === "latest" ? LATEST : most));
   for (const ranking of rank(memory, question, now)) offerAll(ranking, lists);
@@ -69,7 +69,7 @@ export function selectEntries(
   // Where not everything fits, what was just recorded is shown whatever its subject: nobody knows yet to ask for it.
   const isCrowded = memory.size * LINE_OVERHEAD * 4 > budget;
   const latest = isCrowded ? [...lists.latest.entries()] : [];
-  const isLatest = (known: Known) => latest.some(({ entry }) => entry.id === known.entry.id);
+  const isLatest = (known: MemoryEntry) => latest.some(({ entry }) => entry.id === known.entry.id);
   // Sections that could each fill the brief will have to share it, so there is no need to decode that much for each.
   const plentiful = GROUPS.filter((group) => group !== "latest" && group !== "relevant" && lists[group].isFull);
   const placed = new Set(shownElsewhere);
@@ -78,7 +78,7 @@ export function selectEntries(
     if (group === "latest") return fill(latest, budget, placed);
     if (group === "relevant") {
       // Far down among the matches, one of the latest might be cut.
-      const isSafe = (known: Known, index: number) => index === 0 || !isLatest(known);
+      const isSafe = (known: MemoryEntry, index: number) => index === 0 || !isLatest(known);
       return fill(lists.relevant.entries(), budget * RELEVANT_SHARE, placed, isSafe);
     }
     const sharers = group === "permanent" || group === "unmerged" ? 1 : Math.max(1, plentiful.length);
@@ -118,12 +118,12 @@ function mapGroups<T>(make: (group: Group) => T): Record<Group, T> {
 
 /** As many as could fit in `room`, of those that are not placed yet. */
 function fill(
-  entries: Iterable<Known>,
+  entries: Iterable<MemoryEntry>,
   room: number,
   placed: Set<string>,
-  isWanted = (_known: Known, _index: number) => true,
-): Known[] {
-  const taken: Known[] = [];
+  isWanted = (_known: MemoryEntry, _index: number) => true,
+): MemoryEntry[] {
+  const taken: MemoryEntry[] = [];
   let left = room;
   for (const known of entries) {
     if (left < 0) break;

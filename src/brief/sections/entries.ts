@@ -1,10 +1,10 @@
 import type { BriefContext } from "../parts/context.js";
 import { entryLine } from "../parts/entry-lines.js";
 import type { BriefSection } from "../parts/layout.js";
-import type { Selection } from "../parts/selection.js";
+import type { SelectedEntries } from "../parts/selection.js";
 
 interface Part {
-  group: keyof Selection;
+  group: keyof SelectedEntries;
   title: string;
   share: number;
 }

@@ -1,5 +1,5 @@
 import { daysSince } from "../../model/entry/decay.js";
-import { type Known, newest } from "../../search/known.js";
+import { type MemoryEntry, newest } from "../../search/source-contents.js";
 import { quoted } from "../../text/text.js";
 import { dateOf } from "../../text/time.js";
 import type { BriefContext } from "../parts/context.js";
@@ -14,7 +14,7 @@ const EXCERPT = 120;
 export function chainSections({ memory, selection, reading }: BriefContext): BriefSection[] {
   const { own, relevant, permanent, unmerged, latest, decisions } = selection;
   const leading = [own, relevant, permanent, unmerged, latest, decisions].flatMap((group) => group.slice(0, 10));
-  const describe = (known: Known) => `${quoted(known.entry.text, EXCERPT)} (${provenance(known)})`;
+  const describe = (known: MemoryEntry) => `${quoted(known.entry.text, EXCERPT)} (${provenance(known)})`;
 
   // A map's loop also visits what is added meanwhile, so this follows each chain to its end, and each entry once.
   const chained = new Map(leading.map(({ entry }) => [entry.id, entry]));

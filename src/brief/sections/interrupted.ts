@@ -3,7 +3,7 @@ import { describeFiles, lastCommitOf } from "../../git/work-tree.js";
 import { isOld } from "../../model/entry/decay.js";
 import type { Anchor } from "../../model/session/anchor.js";
 import { DETACHED } from "../../model/session/marker.js";
-import type { SessionSummary } from "../../search/known.js";
+import type { SessionSummary } from "../../search/source-contents.js";
 import { isHomeless } from "../../sources/reading/reading.js";
 import { isAt, type SessionRecord } from "../../store/journal.js";
 import { quoted, shellWord } from "../../text/text.js";

@@ -1,7 +1,7 @@
 import { KIND_NAMES } from "../../model/entry/entry.js";
 import { isSameItem, type Workstream } from "../../model/shared/workstream.js";
-import type { Known } from "../../search/known.js";
 import { isShown, type Memory } from "../../search/memory.js";
+import type { MemoryEntry } from "../../search/source-contents.js";
 import { compareText, oneLine, quoted, shellWord } from "../../text/text.js";
 import { describeClaim } from "../../workstreams/claims.js";
 import type { BriefContext } from "../parts/context.js";
@@ -41,16 +41,16 @@ export function itemIds(memory: Memory): Set<string> {
 }
 
 /** The entries of workstream files that state a status: the present one, or a dated one. */
-function filedStatuses({ shelves, workstreams }: Memory): Known[] {
+function filedStatuses({ shelves, workstreams }: Memory): MemoryEntry[] {
   const status = KIND_NAMES.indexOf("status");
-  const found: Known[] = [];
+  const found: MemoryEntry[] = [];
   for (const shelf of workstreams.length > 0 ? shelves : []) {
     const { numbers, texts, known } = shelf.catalog;
     for (let row = numbers.kinds.indexOf(status); row >= 0; row = numbers.kinds.indexOf(status, row + 1)) {
       if (isShown(shelf, row) && texts.sources.at(row).includes("workstreams/")) found.push(known(row));
     }
   }
-  const isStatus = (known: Known) => known.entry.date || workstreams.some((one) => states(known, one.status));
+  const isStatus = (known: MemoryEntry) => known.entry.date || workstreams.some((one) => states(known, one.status));
   return found.filter((known) => known.origin.format === "workstream" && isStatus(known));
 }
 
@@ -66,7 +66,7 @@ function statusLines(memory: Memory, workstreams: readonly Workstream[], label?:
   });
 }
 
-function states({ entry }: Known, status: Workstream["status"]): boolean {
+function states({ entry }: MemoryEntry, status: Workstream["status"]): boolean {
   return status !== undefined && oneLine(entry.text).endsWith(status.text);
 }
 

@@ -1,12 +1,12 @@
 import { MemnyxError } from "../../errors.js";
-import type { FileChange, TreeFile } from "../../git/reader/reader.js";
+import type { TreeChange, TreeFile } from "../../git/reader/reader.js";
 import { DETACHED } from "../../model/session/marker.js";
 import { parseSession, type Session } from "../../model/session/session.js";
 import { decodeText, MAX_FILE_BYTES } from "../../store/files.js";
-import { historyHint, type Setting, type Sides } from "./sides.js";
+import { type CheckContext, type HeadAndBase, historyHint } from "./head-and-base.js";
 
 /** One version of a memory file. */
-export interface Version {
+export interface MemoryFileVersion {
   blob: string;
   bytes: Buffer;
   /** Set for a session's file that can be read. */
@@ -21,16 +21,16 @@ export interface MemoryFile {
   /** Set for a session's file. */
   sessionId: string | undefined;
   /** Where the pull request left the base. */
-  fork: Version | undefined;
-  head: Version | undefined;
-  base: Version | undefined;
+  fork: MemoryFileVersion | undefined;
+  head: MemoryFileVersion | undefined;
+  base: MemoryFileVersion | undefined;
 }
 
 /** `onBase`: what the base has changed in memory since the fork. */
 export async function readMemoryFiles(
-  setting: Setting,
-  changes: readonly FileChange[],
-  onBase: readonly FileChange[],
+  setting: CheckContext,
+  changes: readonly TreeChange[],
+  onBase: readonly TreeChange[],
 ): Promise<MemoryFile[]> {
   const later = new Map(onBase.map(({ path, after }) => [path, after]));
   const files = changes.map(({ path, before, after }) => ({
@@ -47,14 +47,19 @@ export async function readMemoryFiles(
 }
 
 /** What a partial clone lacks must not pass for clean. */
-export async function readAll(setting: Setting, blobs: readonly string[]): Promise<Map<string, Buffer>> {
+export async function readAll(setting: CheckContext, blobs: readonly string[]): Promise<Map<string, Buffer>> {
   const found = await setting.reader.readBlobs(blobs);
   if (blobs.every((blob) => found.has(blob))) return found;
   const hint = setting.ci ? historyHint(setting) : "Run `git fetch --refetch --no-filter`.";
   throw new MemnyxError("cannot-tell", "This clone lacks some versions of the memory files.", hint);
 }
 
-function toVersion(file: TreeFile, blobs: Map<string, Buffer>, path: string, id: string | undefined): Version {
+function toVersion(
+  file: TreeFile,
+  blobs: Map<string, Buffer>,
+  path: string,
+  id: string | undefined,
+): MemoryFileVersion {
   const version = { blob: file.blob, bytes: blobs.get(file.blob) ?? Buffer.alloc(0) };
   try {
     if (!file.regular) {
@@ -73,13 +78,17 @@ function toVersion(file: TreeFile, blobs: Map<string, Buffer>, path: string, id:
 }
 
 /** Whether a session's marker says that it was made on this pull request's branch, or for it. */
-export function namesHead({ marker }: Session, { head }: Sides, { ci }: Setting): boolean {
+export function namesHead({ marker }: Session, { head }: HeadAndBase, { ci }: CheckContext): boolean {
   if (marker.pr !== undefined && ci?.number !== undefined && marker.pr === ci.number) return true;
   return marker.branch === (head.branch ?? DETACHED) || (head.branch !== undefined && marker.target === head.branch);
 }
 
 /** The sessions that the pull request delivers: new to the base, or its branch's own that it takes further. */
-export function isDelivered({ sessionId, head, base, fork }: MemoryFile, sides: Sides, setting: Setting): boolean {
+export function isDelivered(
+  { sessionId, head, base, fork }: MemoryFile,
+  sides: HeadAndBase,
+  setting: CheckContext,
+): boolean {
   if (sessionId === undefined || !head) return false;
   if (!base) return !fork;
   const earlier = base.session;

@@ -1,12 +1,12 @@
 import type { Commit } from "../../git/commit-graph.js";
-import type { FileChange } from "../../git/reader/reader.js";
+import type { TreeChange } from "../../git/reader/reader.js";
+import type { BranchTip, CheckContext, HeadAndBase } from "./head-and-base.js";
 import { type MemoryFile, readMemoryFiles } from "./memory-files.js";
-import type { Setting, Side, Sides } from "./sides.js";
 
 /** All that the rules judge. */
-export interface PullRequest extends Sides {
-  head: Side & { commit: string };
-  base: Side & { commit: string };
+export interface PullRequestChanges extends HeadAndBase {
+  head: BranchTip & { commit: string };
+  base: BranchTip & { commit: string };
   mergeBase: string;
   /** With what each changes in memory. */
   commits: Commit[];
@@ -15,12 +15,15 @@ export interface PullRequest extends Sides {
   /** The other files that it changes. */
   codePaths: string[];
   /** What the base has changed in memory since the two parted. */
-  onBase: FileChange[];
+  onBase: TreeChange[];
   pathsAtHead(): Promise<Set<string>>;
 }
 
 /** Undefined when the history at hand does not show which commits are the pull request's. */
-export async function readPullRequest(setting: Setting, sides: Sides): Promise<PullRequest | undefined> {
+export async function readPullRequest(
+  setting: CheckContext,
+  sides: HeadAndBase,
+): Promise<PullRequestChanges | undefined> {
   const { reader, layout } = setting;
   const [base, head] = [sides.base.commit, sides.head.commit];
   const divergence = base && head && (await reader.diverge(base, head, layout.dir));
@@ -28,7 +31,7 @@ export async function readPullRequest(setting: Setting, sides: Sides): Promise<P
   const { commits, mergeBase } = divergence;
   const changes = await reader.diff(mergeBase, head);
   const onBase = mergeBase === base ? [] : await reader.diff(mergeBase, base, layout.dir);
-  const isMemory = ({ path }: FileChange) => layout.contains(path) || path === layout.dir;
+  const isMemory = ({ path }: TreeChange) => layout.contains(path) || path === layout.dir;
 
   let paths: Set<string> | undefined;
   return {

@@ -3,14 +3,18 @@ import type { Kind } from "../../model/entry/entry.js";
 import type { Finding } from "../../model/finding.js";
 import type { Session } from "../../model/session/session.js";
 import { report } from "../pull-request/findings.js";
-import type { PullRequest } from "../pull-request/pull-request.js";
-import type { Setting } from "../pull-request/sides.js";
+import type { CheckContext } from "../pull-request/head-and-base.js";
+import type { PullRequestChanges } from "../pull-request/pull-request.js";
 
 /** These speak of what is yet to be, or of a moment that has passed. */
 const UNCHECKED_KINDS: Kind[] = ["followup", "question", "breadcrumb"];
 
 /** The paths that a session's entries cite and the head lacks. A path may be cited by its end, as `auth/login.ts`. */
-export async function missingPaths(setting: Setting, pull: PullRequest, session: Session): Promise<Finding[]> {
+export async function missingPaths(
+  setting: CheckContext,
+  pull: PullRequestChanges,
+  session: Session,
+): Promise<Finding[]> {
   const superseded = new Set(session.entries.flatMap(({ supersedes }) => supersedes));
   const citations = session.entries
     .filter(({ id, kind }) => !superseded.has(id) && !UNCHECKED_KINDS.includes(kind))
@@ -36,7 +40,7 @@ export async function missingPaths(setting: Setting, pull: PullRequest, session:
 }
 
 /** What the top .gitignore names outright, such as `dist/`, exists though no commit has it. */
-async function ignoredNames({ reader }: Setting, { head }: PullRequest): Promise<string[]> {
+async function ignoredNames({ reader }: CheckContext, { head }: PullRequestChanges): Promise<string[]> {
   const [file] = await reader.diff(undefined, head.commit, ".gitignore");
   const [bytes] = (await reader.readBlobs(file?.after ? [file.after.blob] : [])).values();
   const lines = (bytes?.toString() ?? "").split("\n");

@@ -2,11 +2,15 @@ import type { Finding } from "../../model/finding.js";
 import { holds } from "../../model/session/session.js";
 import { shellWord } from "../../text/text.js";
 import { type Gap, type Judgement, report } from "../pull-request/findings.js";
+import { type CheckContext, type HeadAndBase, historyHint } from "../pull-request/head-and-base.js";
 import { type MemoryFile, namesHead } from "../pull-request/memory-files.js";
-import { historyHint, type Setting, type Sides } from "../pull-request/sides.js";
 
 /** Forges merge with no driver, and run no CI on a pull request that conflicts. */
-export async function conflicts(setting: Setting, sides: Sides, files: readonly MemoryFile[]): Promise<Judgement> {
+export async function conflicts(
+  setting: CheckContext,
+  sides: HeadAndBase,
+  files: readonly MemoryFile[],
+): Promise<Judgement> {
   if (!sides.baseIsTip) return { findings: [], gaps: files.length > 0 ? [withoutTip(setting, sides, files)] : [] };
   const findings: Finding[] = [];
   for (const file of files) {
@@ -15,20 +19,20 @@ export async function conflicts(setting: Setting, sides: Sides, files: readonly 
   return { findings, gaps: [] };
 }
 
-function withoutTip(setting: Setting, { base, head }: Sides, files: readonly MemoryFile[]): Gap {
+function withoutTip(setting: CheckContext, { base, head }: HeadAndBase, files: readonly MemoryFile[]): Gap {
   // No other branch writes the folder of a session that this one began.
   const isNewAndOwn = (file: MemoryFile) => !file.fork && file.head?.session?.marker.branch === head.branch;
   const reason = `This clone lacks the tip of ${base.name}.`;
   return { rules: ["merge-conflict"], reason, hint: historyHint(setting), decisive: !files.every(isNewAndOwn) };
 }
 
-async function mergesCleanly({ reader }: Setting, { fork, head, base }: MemoryFile): Promise<boolean> {
+async function mergesCleanly({ reader }: CheckContext, { fork, head, base }: MemoryFile): Promise<boolean> {
   if (base?.blob === fork?.blob || base?.blob === head?.blob) return true;
   if (!head || !base) return false;
   return reader.mergesCleanly({ base: fork?.bytes ?? Buffer.alloc(0), ours: head.bytes, theirs: base.bytes });
 }
 
-function conflictFinding(setting: Setting, sides: Sides, { path, fork, head, base }: MemoryFile): Finding {
+function conflictFinding(setting: CheckContext, sides: HeadAndBase, { path, fork, head, base }: MemoryFile): Finding {
   const { name } = sides.base;
   const [ours, theirs] = [head?.session, base?.session];
   if (!fork && ours && theirs && holds(theirs, ours) && !namesHead(ours, sides, setting)) {

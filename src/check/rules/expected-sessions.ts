@@ -6,12 +6,12 @@ import { holds, knownIds, type Session } from "../../model/session/session.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { shellWord } from "../../text/text.js";
 import { type Gap, type Judgement, report } from "../pull-request/findings.js";
-import type { PullRequest } from "../pull-request/pull-request.js";
-import type { Setting } from "../pull-request/sides.js";
+import type { CheckContext } from "../pull-request/head-and-base.js";
+import type { PullRequestChanges } from "../pull-request/pull-request.js";
 import { notFinalized } from "./own-sessions.js";
 
 /** The sessions that the commits point to, by their notes or by this clone's journal, must be among them. */
-export async function expectedSessions(setting: Setting, pull: PullRequest): Promise<Judgement> {
+export async function expectedSessions(setting: CheckContext, pull: PullRequestChanges): Promise<Judgement> {
   const { journal, layout } = setting;
   const noted = await notedSessions(setting, pull.commits);
   const { records, gaps } = await journalled(setting, pull);
@@ -44,7 +44,7 @@ const NOTHING_POINTS: Gap = {
 
 /** For each session that a note names, the note that asks for it. Undefined where all call it abandoned. */
 async function notedSessions(
-  { reader }: Setting,
+  { reader }: CheckContext,
   commits: readonly Commit[],
 ): Promise<Map<string, string | undefined>> {
   const noted = new Map<string, string | undefined>();
@@ -57,7 +57,10 @@ async function notedSessions(
 }
 
 /** The sessions that were made on the head's branch or for it, and those whose work the commits carry. */
-async function journalled(setting: Setting, pull: PullRequest): Promise<{ records: SessionRecord[]; gaps: Gap[] }> {
+async function journalled(
+  setting: CheckContext,
+  pull: PullRequestChanges,
+): Promise<{ records: SessionRecord[]; gaps: Gap[] }> {
   const { journal, reader, layout } = setting;
   const { branch } = pull.head;
   const live = journal.live().filter(({ state, entries }) => state !== "open" || entries > 0);
@@ -89,13 +92,13 @@ function isSettled(record: SessionRecord | undefined): boolean {
 }
 
 /** A file that one of the commits deleted was removed on purpose. One that the base has needs no delivery. */
-async function isInChain({ commits, onBase, pathsAtHead }: PullRequest, path: string): Promise<boolean> {
+async function isInChain({ commits, onBase, pathsAtHead }: PullRequestChanges, path: string): Promise<boolean> {
   const isIn = (changes: readonly { path: string }[]) => changes.some((change) => change.path === path);
   return commits.some(({ changes }) => isIn(changes)) || isIn(onBase) || (await pathsAtHead()).has(path);
 }
 
 /** The committed copy lacks entries, or has one that was removed here, as by `forget`. */
-function behindJournal(pull: PullRequest, copy: Session, latest: Session): Finding {
+function behindJournal(pull: PullRequestChanges, copy: Session, latest: Session): Finding {
   const { id, path } = copy;
   const known = knownIds(copy);
   if (latest.entries.some((entry) => !known.has(entry.id))) {
@@ -108,7 +111,7 @@ function behindJournal(pull: PullRequest, copy: Session, latest: Session): Findi
   });
 }
 
-function missing({ head }: PullRequest, id: string, path: string, message: string): Finding {
+function missing({ head }: PullRequestChanges, id: string, path: string, message: string): Finding {
   const rescue = `git memnyx rescue ${shellWord(id)} --onto ${shellWord(head.branch ?? "BRANCH")}`;
   const abandon = `git memnyx abandon ${shellWord(id)} && git memnyx notes sync`;
   const hint = `In the clone that has it, run \`${rescue}\` and push, or give it up with \`${abandon}\`.`;

@@ -3,16 +3,16 @@ import type { Finding } from "../../model/finding.js";
 import { readDurable } from "../../model/shared/durable.js";
 import { comparableText, count } from "../../text/text.js";
 import { report } from "../pull-request/findings.js";
-import type { MemoryFile, Version } from "../pull-request/memory-files.js";
-import type { Setting } from "../pull-request/sides.js";
+import type { CheckContext } from "../pull-request/head-and-base.js";
+import type { MemoryFile, MemoryFileVersion } from "../pull-request/memory-files.js";
 
 const IDS_LISTED = 5;
 
 /** Entries of earlier sessions that the pull request rewords or deletes, in their file or in MEMORY.md. */
-export function foreignEdits({ layout }: Setting, { path, sessionId, fork, head, base }: MemoryFile): Finding[] {
+export function foreignEdits({ layout }: CheckContext, { path, sessionId, fork, head, base }: MemoryFile): Finding[] {
   const isShared = path === layout.durable;
   if (!fork || head?.fault || head?.blob === base?.blob || !(sessionId || isShared)) return [];
-  const entriesIn = (version: Version | undefined): PlacedEntry[] =>
+  const entriesIn = (version: MemoryFileVersion | undefined): PlacedEntry[] =>
     isShared
       ? readDurable(version?.bytes.toString() ?? "").filter(({ source }) => source !== undefined)
       : (version?.session?.entries ?? []);

@@ -2,11 +2,15 @@ import picomatch from "picomatch";
 import type { Finding } from "../../model/finding.js";
 import { count } from "../../text/text.js";
 import { report } from "../pull-request/findings.js";
-import type { PullRequest } from "../pull-request/pull-request.js";
-import type { Setting } from "../pull-request/sides.js";
+import type { CheckContext } from "../pull-request/head-and-base.js";
+import type { PullRequestChanges } from "../pull-request/pull-request.js";
 
 /** For a pull request that delivers no session. */
-export async function noSession(setting: Setting, pull: PullRequest, required: boolean): Promise<Finding[]> {
+export async function noSession(
+  setting: CheckContext,
+  pull: PullRequestChanges,
+  required: boolean,
+): Promise<Finding[]> {
   const { ignorePaths, skipLabel } = setting.config.check;
   const isIgnored = picomatch(ignorePaths.flatMap(asGlobs), { dot: true });
   const code = pull.codePaths.filter((path) => !isIgnored(path));
@@ -30,7 +34,7 @@ function asGlobs(pattern: string): string[] {
 }
 
 /** The forge's word on the author counts above the commits', in which anyone can give any name. */
-async function isByBot({ ci, config, reader }: Setting, { commits }: PullRequest): Promise<boolean> {
+async function isByBot({ ci, config, reader }: CheckContext, { commits }: PullRequestChanges): Promise<boolean> {
   const listed = config.check.bots.map((name) => name.toLowerCase());
   const isBot = (name: string) => name.endsWith("[bot]") || listed.includes(name.toLowerCase());
   if (ci?.author) return ci.author.isBot || isBot(ci.author.name);

@@ -4,11 +4,11 @@ import type { Finding } from "../../model/finding.js";
 import { placeholderSections, type Session } from "../../model/session/session.js";
 import { shellWord } from "../../text/text.js";
 import { report } from "../pull-request/findings.js";
+import type { CheckContext, HeadAndBase } from "../pull-request/head-and-base.js";
 import { namesHead, readMemoryFiles } from "../pull-request/memory-files.js";
-import type { Setting, Sides } from "../pull-request/sides.js";
 import { takeCopyCommand } from "./conflicts.js";
 
-export function notFinalized({ ci }: Setting, { id, path }: Pick<Session, "id" | "path">, line?: number): Finding {
+export function notFinalized({ ci }: CheckContext, { id, path }: Pick<Session, "id" | "path">, line?: number): Finding {
   const finalize = `git memnyx finalize --session ${shellWord(id)}`;
   return report("session-not-finalized", {
     path,
@@ -20,7 +20,7 @@ export function notFinalized({ ci }: Setting, { id, path }: Pick<Session, "id" |
 }
 
 /** Whether a session that the pull request delivers is ready to land. */
-export async function readiness(setting: Setting, sides: Sides, session: Session): Promise<Finding[]> {
+export async function readiness(setting: CheckContext, sides: HeadAndBase, session: Session): Promise<Finding[]> {
   const isOwn = namesHead(session, sides, setting);
   if (!isOwn && (await wasRemovedFromBase(setting, sides, session))) return [comingBack(sides, session)];
   if (session.marker.state !== "open") return placeholders(session);
@@ -30,12 +30,16 @@ export async function readiness(setting: Setting, sides: Sides, session: Session
 }
 
 /** After a squash, git takes a stacked branch's copy for a new file, and merges it without a word. */
-async function wasRemovedFromBase({ reader }: Setting, { head, base }: Sides, { path }: Session): Promise<boolean> {
+async function wasRemovedFromBase(
+  { reader }: CheckContext,
+  { head, base }: HeadAndBase,
+  { path }: Session,
+): Promise<boolean> {
   const onBase = head.commit && base.commit ? await reader.diverge(head.commit, base.commit, path) : undefined;
   return onBase?.commits.some(({ changes }) => changes.some(({ blob }) => blob === undefined)) ?? false;
 }
 
-function comingBack({ base }: Sides, { id, path }: Session): Finding {
+function comingBack({ base }: HeadAndBase, { id, path }: Session): Finding {
   const file = shellWord(path);
   return report("inherited-session", {
     path,
@@ -45,7 +49,7 @@ function comingBack({ base }: Sides, { id, path }: Session): Finding {
 }
 
 /** An open session is another pull request's to finalize while its own branch has it, on a remote. */
-async function inheritance(setting: Setting, sides: Sides, session: Session): Promise<Finding | undefined> {
+async function inheritance(setting: CheckContext, sides: HeadAndBase, session: Session): Promise<Finding | undefined> {
   const { id, path, marker } = session;
   const parent = setting.refs.branches.find(({ name, remote }) => name === marker.branch && remote !== undefined);
   if (!parent) return undefined;

@@ -2,12 +2,16 @@ import { removalHint, secretsAddedBy } from "../../delivery/git-hooks/outgoing-s
 import type { Finding } from "../../model/finding.js";
 import { anyHoldsSecret } from "../../model/secrets.js";
 import { report } from "../pull-request/findings.js";
+import type { CheckContext } from "../pull-request/head-and-base.js";
 import { readAll } from "../pull-request/memory-files.js";
-import type { PullRequest } from "../pull-request/pull-request.js";
-import type { Setting } from "../pull-request/sides.js";
-import type { Terms } from "../pull-request/terms.js";
+import type { CheckPolicy } from "../pull-request/policy.js";
+import type { PullRequestChanges } from "../pull-request/pull-request.js";
 
-export async function committedSecrets(setting: Setting, pull: PullRequest, terms: Terms): Promise<Finding[]> {
+export async function committedSecrets(
+  setting: CheckContext,
+  pull: PullRequestChanges,
+  terms: CheckPolicy,
+): Promise<Finding[]> {
   const { formerDir, selfAllowed, config } = terms;
   const former = formerDir ? await setting.reader.diverge(pull.base.commit, pull.head.commit, formerDir) : undefined;
   const read = async (blobs: string[]) =>
@@ -31,7 +35,7 @@ export async function committedSecrets(setting: Setting, pull: PullRequest, term
 }
 
 /** A message may quote a file: a cited path, or the word at which a marker stops making sense. */
-export async function withoutSecrets({ config }: Setting, findings: readonly Finding[]): Promise<Finding[]> {
+export async function withoutSecrets({ config }: CheckContext, findings: readonly Finding[]): Promise<Finding[]> {
   const leaks = (some: readonly Finding[]) =>
     anyHoldsSecret(
       some.map(({ message }) => message),

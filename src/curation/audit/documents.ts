@@ -2,7 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { type Document, parseDocument } from "../../markdown/document.js";
 import { layoutIn } from "../../model/layout.js";
 import { memoryRoot, scopeIn } from "../../project/scope.js";
-import type { Known } from "../../search/known.js";
+import type { MemoryEntry } from "../../search/source-contents.js";
 import { readMemory } from "../../sources/all.js";
 import { FileReader } from "../../sources/reading/file-reader.js";
 import { markdownUnder } from "../../sources/reading/folders.js";
@@ -30,7 +30,7 @@ export interface Audited extends Home {
 export interface AllMemory {
   documents: Audited[];
   /** The entries that readers are shown, from every source. */
-  entries: Known[];
+  entries: MemoryEntry[];
   /** Why some files could not be read. */
   unread: string[];
 }
@@ -74,7 +74,7 @@ export async function readAllMemory(site: Site): Promise<AllMemory> {
   return { documents: [...documents.values()], entries, unread: [...new Set(files.warnings)] };
 }
 
-async function currentEntries({ repository, scope, env, root }: Site): Promise<Known[]> {
+async function currentEntries({ repository, scope, env, root }: Site): Promise<MemoryEntry[]> {
   // As a dry run, it leaves no cache in a repository that has not opted in.
   const read = scope ?? (repository && (await scopeIn(repository, env, { dryRun: true })));
   if (!read) return [];

@@ -3,14 +3,14 @@ import { dirname, join, resolve } from "node:path";
 import { MemnyxError } from "../../errors.js";
 import { isFolder, listFolder, readText } from "../../store/files.js";
 
-export interface Location {
+export interface RepositoryFolders {
   root: string;
   gitDir: string;
   commonDir: string;
 }
 
 /** Finds the repository around a folder without git. Refuses one that isomorphic-git would misread. */
-export function locate(cwd: string): Location {
+export function locate(cwd: string): RepositoryFolders {
   let root = cwd;
   while (!existsSync(join(root, ".git"))) {
     if (dirname(root) === root) {

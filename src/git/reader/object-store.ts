@@ -1,6 +1,6 @@
 import { Errors, type PromiseFsClient, readBlob, readCommit, readTree, type TreeEntry } from "isomorphic-git";
 import { readOnlyFs } from "./read-only-fs.js";
-import type { FileChange, TreeFile } from "./reader.js";
+import type { TreeChange, TreeFile } from "./reader.js";
 
 export interface StoredCommit {
   id: string;
@@ -12,7 +12,7 @@ export interface StoredCommit {
   time: number;
 }
 
-type Entry = Pick<TreeEntry, "oid" | "type" | "mode">;
+type TreeItem = Pick<TreeEntry, "oid" | "type" | "mode">;
 
 /** A walk down a branch asks for each tree twice: as a commit's, then as its child's parent's. */
 const TREES_KEPT = 64;
@@ -22,7 +22,7 @@ export class ObjectStore {
   /** What every call of isomorphic-git takes. It reads a linked worktree only when given the common dir. */
   readonly place: { fs: PromiseFsClient; gitdir: string; cache: object };
   readonly #commits = new Map<string, StoredCommit | undefined>();
-  readonly #trees = new Map<string, Map<string, Entry>>();
+  readonly #trees = new Map<string, Map<string, TreeItem>>();
 
   constructor(commonDir: string) {
     this.place = { fs: readOnlyFs(), gitdir: commonDir, cache: {} };
@@ -40,9 +40,9 @@ export class ObjectStore {
   }
 
   /** What a commit has at a path. The empty path is its whole tree. */
-  async entryAt(commit: string | undefined, path: string): Promise<Entry | undefined> {
+  async entryAt(commit: string | undefined, path: string): Promise<TreeItem | undefined> {
     const tree = commit && (await this.commit(commit))?.tree;
-    let entry: Entry | undefined = tree ? { oid: tree, type: "tree", mode: "040000" } : undefined;
+    let entry: TreeItem | undefined = tree ? { oid: tree, type: "tree", mode: "040000" } : undefined;
     for (const name of path.split("/").filter(Boolean)) entry = (await this.#children(entry)).get(name);
     return entry;
   }
@@ -58,13 +58,18 @@ export class ObjectStore {
     return files;
   }
 
-  async diff(from: string | undefined, to: string, folder = ""): Promise<FileChange[]> {
-    const changes: FileChange[] = [];
+  async diff(from: string | undefined, to: string, folder = ""): Promise<TreeChange[]> {
+    const changes: TreeChange[] = [];
     await this.#compare(await this.entryAt(from, folder), await this.entryAt(to, folder), folder, changes);
     return changes.sort((a, b) => Buffer.compare(Buffer.from(a.path), Buffer.from(b.path)));
   }
 
-  async #compare(old: Entry | undefined, next: Entry | undefined, path: string, changes: FileChange[]): Promise<void> {
+  async #compare(
+    old: TreeItem | undefined,
+    next: TreeItem | undefined,
+    path: string,
+    changes: TreeChange[],
+  ): Promise<void> {
     const [before, after] = [asFile(old), asFile(next)];
     if (before || after) changes.push({ path, before, after });
     if (old?.oid === next?.oid) return;
@@ -75,7 +80,7 @@ export class ObjectStore {
     }
   }
 
-  async #children(entry: Entry | undefined): Promise<Map<string, Entry>> {
+  async #children(entry: TreeItem | undefined): Promise<Map<string, TreeItem>> {
     if (entry?.type !== "tree") return new Map();
     const known = this.#trees.get(entry.oid);
     if (known) return known;
@@ -94,7 +99,7 @@ export class ObjectStore {
   }
 }
 
-function asFile(entry: Entry | undefined): TreeFile | undefined {
+function asFile(entry: TreeItem | undefined): TreeFile | undefined {
   return entry && entry.type !== "tree" ? { blob: entry.oid, regular: entry.mode.startsWith("100") } : undefined;
 }
 

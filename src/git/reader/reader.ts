@@ -9,7 +9,7 @@ export interface TreeFile {
 }
 
 /** A side is undefined where it has no such file. */
-export interface FileChange {
+export interface TreeChange {
   path: string;
   before: TreeFile | undefined;
   after: TreeFile | undefined;
@@ -42,7 +42,7 @@ export interface HistoryReader {
   /** Undefined when the history at hand does not join the two. A merge changes only what none of its parents had. */
   diverge(base: string, head: string, folder: string): Promise<Divergence | undefined>;
   /** Without `from`, every file of `to`. */
-  diff(from: string | undefined, to: string, folder?: string): Promise<FileChange[]>;
+  diff(from: string | undefined, to: string, folder?: string): Promise<TreeChange[]>;
   /** The files directly in these folders, by path. The empty name is the top. */
   filesIn(commit: string, folders: readonly string[]): Promise<Map<string, TreeFile>>;
   /** One that is not there is left out. */

@@ -11,7 +11,7 @@ import { readRefs } from "../refs.js";
 import type { Repository } from "../repository.js";
 import { fields, type Git, gitIn } from "../run.js";
 import { shallowCommits } from "../shallow.js";
-import type { CommitHeader, FileChange, HistoryReader, TreeFile } from "./reader.js";
+import type { CommitHeader, HistoryReader, TreeChange, TreeFile } from "./reader.js";
 
 export function readerWithGit({ root, commonDir, branch, head }: Repository, env: Env): HistoryReader {
   // A partial clone would otherwise fetch what it lacks, and write it to .git.
@@ -67,7 +67,7 @@ function treeFile(mode: string, blob: string): TreeFile | undefined {
   return mode.startsWith("1") ? { blob, regular: mode.startsWith("100") } : undefined;
 }
 
-function listTree(git: Git, args: string[]): FileChange[] {
+function listTree(git: Git, args: string[]): TreeChange[] {
   return fields(git.run(["ls-tree", "-z", "--full-tree", ...args]), "\0").map((line) => {
     const tab = line.indexOf("\t");
     const [mode = "", , blob = ""] = line.slice(0, tab).split(" ");
@@ -75,10 +75,10 @@ function listTree(git: Git, args: string[]): FileChange[] {
   });
 }
 
-function diffTrees(git: Git, from: string, to: string, paths: string[]): FileChange[] {
+function diffTrees(git: Git, from: string, to: string, paths: string[]): TreeChange[] {
   const args = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, ...paths];
   const parts = fields(git.run(args), "\0");
-  const changes: FileChange[] = [];
+  const changes: TreeChange[] = [];
   for (let index = 0; index < parts.length; index += 2) {
     const [oldMode = "", newMode = "", oldBlob = "", newBlob = ""] = (parts[index] ?? "").slice(1).split(" ");
     const path = parts[index + 1] ?? "";

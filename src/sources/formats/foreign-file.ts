@@ -6,7 +6,7 @@ import { DECAYS, ENTRY_ID_DIGITS, MAX_ENTRY_CHARACTERS } from "../../model/entry
 import { readAnchor } from "../../model/session/anchor.js";
 import { DETACHED } from "../../model/session/marker.js";
 import { type FoundEntry, indexEntry } from "../../search/indexing.js";
-import type { ParsedFile, SessionSummary } from "../../search/known.js";
+import type { ParsedFile, SessionSummary } from "../../search/source-contents.js";
 import { shortHash } from "../../text/hash.js";
 import { shorten } from "../../text/text.js";
 import { kindSuggestedBy } from "./foreign-kinds.js";

@@ -12,7 +12,7 @@ import { readFoldRecord } from "../../model/shared/fold-record.js";
 import { readItems, readStatus } from "../../model/shared/workstream-file.js";
 import { contributionOf, workstreamOf } from "../../model/shared/workstream-fold.js";
 import { indexEntry } from "../../search/indexing.js";
-import type { FileFormat, ParsedFile } from "../../search/known.js";
+import type { FileFormat, ParsedFile } from "../../search/source-contents.js";
 import { dateOf } from "../../text/time.js";
 import { readForeignFile } from "./foreign-file.js";
 import { readRoster } from "./roster-syntax.js";

@@ -1,7 +1,7 @@
 import { isDurable } from "../../model/entry/kinds.js";
 import { laterState } from "../../model/session/marker.js";
 import { type Contribution, WORKSTREAM_KEY, withoutItems } from "../../model/shared/workstream.js";
-import type { Holdings, Known, Origin, ParsedFile, SessionSummary } from "../../search/known.js";
+import type { MemoryEntry, Origin, ParsedFile, SessionSummary, SourceContents } from "../../search/source-contents.js";
 
 /** One version of one of our files. */
 export interface Version {
@@ -19,10 +19,10 @@ export interface OwnFiles {
 }
 
 /** Shared memory, then all that sessions hold and fold has not taken. */
-export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): Holdings {
+export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): SourceContents {
   const records = versions.flatMap(({ parsed }) => (parsed.folded ? [parsed.folded] : []));
   const foldedIds = (session: string) => records.map((record) => record[session] ?? "").join("");
-  const shared: Known[] = [];
+  const shared: MemoryEntry[] = [];
   const copies = new Map<string, Version[]>();
   for (const version of versions) {
     const { parsed, origin } = version;
@@ -32,8 +32,8 @@ export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): Holdi
 
   const sessions: SessionSummary[] = [];
   const abandoned = new Set<string | undefined>();
-  const unfolded: Known[] = [];
-  const retired: Known[] = [];
+  const unfolded: MemoryEntry[] = [];
+  const retired: MemoryEntry[] = [];
   const contributions: Contribution[] = [];
   const cited = new Set(shared.map(({ entry }) => entry.foldedFrom));
   for (const [id, ofSession] of copies) {
@@ -66,7 +66,7 @@ export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): Holdi
   };
 }
 
-function unfoldedPart(whole: Contribution, entries: readonly Known[], folded: string): Contribution[] {
+function unfoldedPart(whole: Contribution, entries: readonly MemoryEntry[], folded: string): Contribution[] {
   const items = whole.items.filter(
     ({ id = "" }) => !folded.includes(id) && entries.some(({ entry }) => entry.id === id),
   );
@@ -83,9 +83,9 @@ function summaryOf(copies: readonly Version[]): SessionSummary | undefined {
 }
 
 /** Every entry that some copy has and none has removed. */
-function entriesOf(copies: readonly Version[]): Known[] {
+function entriesOf(copies: readonly Version[]): MemoryEntry[] {
   const taken = new Set(copies.flatMap(({ parsed }) => parsed.session?.removed ?? []));
-  const entries: Known[] = [];
+  const entries: MemoryEntry[] = [];
   const reaches = new Set<string>();
   for (const { parsed, origin } of copies) {
     for (const entry of parsed.entries) {

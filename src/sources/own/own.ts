@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Scope } from "../../project/scope.js";
 import { type Catalog, decodeCatalog, encodeCatalog } from "../../search/catalog.js";
 import { toCatalog } from "../../search/cataloging.js";
-import type { Holdings } from "../../search/known.js";
+import type { SourceContents } from "../../search/source-contents.js";
 import { readCatalog, writeCatalog } from "../../store/catalog-cache.js";
 import { shortHash } from "../../text/hash.js";
 import { contentIdOf, FileReader } from "../reading/file-reader.js";
@@ -73,7 +73,7 @@ async function holdingsOf(
   { scope, records }: Reading,
   files: FileReader,
   { copies: listed, forks, closed }: Tree,
-): Promise<Holdings> {
+): Promise<SourceContents> {
   const copies = [...listed, ...(closed?.read() ?? []).map((version): Copy => ({ ...version, reach: "here" }))];
   const { git, root } = scope.repository;
   const parsed = await files.parse(copies, git);

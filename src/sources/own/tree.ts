@@ -4,7 +4,7 @@ import { fields } from "../../git/run.js";
 import { changesSinceFork, type ForkChange } from "../../git/work-tree.js";
 import { CLOSED_FOLDER, type Layout } from "../../model/layout.js";
 import { memoryRoot } from "../../project/scope.js";
-import type { FileFormat, Reach } from "../../search/known.js";
+import type { FileFormat, Reach } from "../../search/source-contents.js";
 import { listFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import { compareText } from "../../text/text.js";

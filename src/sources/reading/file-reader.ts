@@ -3,7 +3,7 @@ import { type Progress, withProgress } from "../../env.js";
 import { MemnyxError, systemCode } from "../../errors.js";
 import { readObjects } from "../../git/objects.js";
 import type { Git } from "../../git/run.js";
-import type { FileFormat, ParsedFile } from "../../search/known.js";
+import type { FileFormat, ParsedFile } from "../../search/source-contents.js";
 import { ContentCache } from "../../store/content-cache.js";
 import { decodeText, MAX_FILE_BYTES, readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";

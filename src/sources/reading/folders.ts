@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import type { Holdings, Known, Origin } from "../../search/known.js";
+import type { MemoryEntry, Origin, SourceContents } from "../../search/source-contents.js";
 import { isFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import type { FileReader } from "./file-reader.js";
@@ -25,10 +25,10 @@ export async function holdingsOf(
   files: FileReader,
   texts: readonly { path: string; text: string | undefined }[],
   origin: Omit<Origin, "path">,
-): Promise<Holdings> {
+): Promise<SourceContents> {
   const present = texts.filter(({ text }) => text !== undefined);
   const parsed = await files.parse(present.map((file) => ({ ...file, format: origin.format })));
-  const entries = present.flatMap(({ path }, index): Known[] => {
+  const entries = present.flatMap(({ path }, index): MemoryEntry[] => {
     const ofFile = { ...origin, path };
     return (parsed[index]?.entries ?? []).map((entry) => ({ entry, origin: ofFile }));
   });

@@ -8,7 +8,7 @@ import type { Layout } from "../../model/layout.js";
 import type { Journal } from "../../store/journal.js";
 
 /** What a check works with. */
-export interface Setting {
+export interface CheckContext {
   reader: HistoryReader;
   refs: Refs;
   config: Config;
@@ -17,7 +17,7 @@ export interface Setting {
   ci: CiPullRequest | undefined;
 }
 
-export interface Side {
+export interface BranchTip {
   /** Undefined when this clone lacks it. */
   commit: string | undefined;
   branch: string | undefined;
@@ -26,9 +26,9 @@ export interface Side {
 }
 
 /** The two sides of the pull request. */
-export interface Sides {
-  head: Side;
-  base: Side;
+export interface HeadAndBase {
+  head: BranchTip;
+  base: BranchTip;
   /** False when only the commit at which the head left the base is at hand. */
   baseIsTip: boolean;
   /** The merge of the two that CI made, if this clone has it. */
@@ -37,9 +37,9 @@ export interface Sides {
 
 /** From the flags, else from the CI's environment, else HEAD against the default branch. */
 export async function findSides(
-  setting: Setting,
+  setting: CheckContext,
   given: { base?: string | undefined; head?: string | undefined },
-): Promise<Sides> {
+): Promise<HeadAndBase> {
   const { reader, ci } = setting;
   const testMerge = ci?.testMerge && (await reader.resolve(ci.testMerge));
   const [merged] = testMerge ? await reader.headers([testMerge]) : [];
@@ -54,14 +54,18 @@ export async function findSides(
   };
 }
 
-export function historyHint({ ci, reader }: Setting): string {
+export function historyHint({ ci, reader }: CheckContext): string {
   if (ci) return FULL_HISTORY[ci.system];
   const isShallow = shallowCommits(reader.commonDir).size > 0;
   const fetch = isShallow ? "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'" : "git fetch";
   return `Run \`${fetch}\`, or name the base with --base. In CI, check out all history (fetch-depth: 0, GIT_DEPTH: 0).`;
 }
 
-async function headSide(setting: Setting, given: string | undefined, mergedHead: string | undefined): Promise<Side> {
+async function headSide(
+  setting: CheckContext,
+  given: string | undefined,
+  mergedHead: string | undefined,
+): Promise<BranchTip> {
   const { reader, ci } = setting;
   if (given !== undefined || !ci) {
     const side = await namedSide(setting, "--head", given ?? "HEAD");
@@ -73,13 +77,13 @@ async function headSide(setting: Setting, given: string | undefined, mergedHead:
   return { commit, branch: ci.headBranch, name: ci.headBranch ?? "HEAD" };
 }
 
-async function baseSide(setting: Setting, given: string | undefined): Promise<Side> {
+async function baseSide(setting: CheckContext, given: string | undefined): Promise<BranchTip> {
   if (given !== undefined) return namedSide(setting, "--base", given);
   const [tip] = setting.refs.defaultTips;
   return { commit: tip?.tip, branch: tip?.name, name: tip ? displayName(tip) : "the default branch" };
 }
 
-async function namedSide(setting: Setting, flag: string, name: string): Promise<Side> {
+async function namedSide(setting: CheckContext, flag: string, name: string): Promise<BranchTip> {
   const { reader, refs } = setting;
   const commit = await reader.resolve(name);
   if (commit === undefined && name === "HEAD") {
@@ -98,11 +102,11 @@ async function namedSide(setting: Setting, flag: string, name: string): Promise<
 }
 
 async function baseInCi(
-  { reader, refs }: Setting,
+  { reader, refs }: CheckContext,
   ci: CiPullRequest,
-  head: Side,
+  head: BranchTip,
   mergedBase: string | undefined,
-): Promise<Pick<Sides, "base" | "baseIsTip">> {
+): Promise<Pick<HeadAndBase, "base" | "baseIsTip">> {
   const named = { branch: ci.baseBranch, name: ci.baseBranch ? `origin/${ci.baseBranch}` : "the base" };
   const tip = refs.branches.find(({ name, remote }) => name === ci.baseBranch && remote === ci.baseRemote)?.tip;
   const told = mergedBase ?? ci.baseCommit;

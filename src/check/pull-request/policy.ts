@@ -5,12 +5,12 @@ import { MemnyxError } from "../../errors.js";
 import type { Finding } from "../../model/finding.js";
 import { decodeText } from "../../store/files.js";
 import { type Judgement, report } from "./findings.js";
+import type { CheckContext } from "./head-and-base.js";
 import { readAll } from "./memory-files.js";
-import type { PullRequest } from "./pull-request.js";
-import type { Setting } from "./sides.js";
+import type { PullRequestChanges } from "./pull-request.js";
 
 /** What a pull request is held to. It brings its own config, and must not pass unnoticed by that alone. */
-export interface Terms extends Judgement {
+export interface CheckPolicy extends Judgement {
   /** The checkout's, with the base's settings where those count. */
   config: Config;
   /** Code that changes with no session is an error. */
@@ -21,7 +21,11 @@ export interface Terms extends Judgement {
   formerDir: string | undefined;
 }
 
-export async function settleTerms(setting: Setting, pull: PullRequest, byFlag: boolean): Promise<Terms> {
+export async function readPolicy(
+  setting: CheckContext,
+  pull: PullRequestChanges,
+  byFlag: boolean,
+): Promise<CheckPolicy> {
   const own = setting.config;
   const { name, commit } = pull.base;
   const base = await configAt(setting, commit);
@@ -59,7 +63,7 @@ export async function settleTerms(setting: Setting, pull: PullRequest, byFlag: b
 }
 
 /** Undefined for one that is invalid, which this pull request may be mending, or that a partial clone lacks. */
-async function configAt(setting: Setting, commit: string): Promise<Config | undefined> {
+async function configAt(setting: CheckContext, commit: string): Promise<Config | undefined> {
   const listed = await setting.reader.filesIn(commit, ["", ".config"]);
   const files = new Map([...listed].filter(([path, { regular }]) => regular && isConfigPath(path)));
   try {

@@ -104,7 +104,7 @@ export interface Origin {
   branch?: string | undefined;
 }
 
-export interface Known {
+export interface MemoryEntry {
   entry: IndexedEntry;
   origin: Origin;
   /** How well the source itself found it to match the question, from 0 to 1. */
@@ -112,10 +112,10 @@ export interface Known {
 }
 
 /** What one source holds. */
-export interface Holdings {
-  entries: Known[];
+export interface SourceContents {
+  entries: MemoryEntry[];
   /** Entries that were folded and are not in shared memory: deleted there, superseded, or duplicates. */
-  retired?: Known[];
+  retired?: MemoryEntry[];
   sessions?: SessionSummary[];
   /** Each version of each workstream's file. */
   workstreams?: Workstream[];
@@ -126,7 +126,7 @@ export interface Holdings {
 }
 
 /** The session that an entry was recorded in, else its file. */
-export function sourceOf({ entry, origin }: Known): string {
+export function sourceOf({ entry, origin }: MemoryEntry): string {
   if (origin.format === "private") return origin.path.replace(/\.md$/, "");
   return entry.foldedFrom ?? origin.session ?? origin.path;
 }
