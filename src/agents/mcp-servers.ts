@@ -15,7 +15,7 @@ export interface ConfiguredServer {
   /** Its settings as they are written, with no variable expanded. */
   definition: Record<string, unknown>;
   /** It is configured for all the user's folders, and not for this one. */
-  isUsers: boolean;
+  isUserWide: boolean;
   isSemanticMemory: boolean;
 }
 
@@ -28,7 +28,7 @@ export async function configuredServers(
 ): Promise<{ servers: ConfiguredServer[]; problems: MemnyxError[] }> {
   const found = new Map<string, ConfiguredServer>();
   const problems: MemnyxError[] = [];
-  const add = (agent: string, table: unknown, place: Pick<ConfiguredServer, "file" | "folder" | "isUsers">) => {
+  const add = (agent: string, table: unknown, place: Pick<ConfiguredServer, "file" | "folder" | "isUserWide">) => {
     for (const [name, value] of Object.entries(keysOf(table))) {
       const definition = keysOf(value);
       const isSemanticMemory = SEMANTIC_MEMORY.test([name, definition.command, definition.args].join(" "));
@@ -44,17 +44,17 @@ export async function configuredServers(
   const refused = new Set<unknown>();
   for (const folder of folders) {
     const own = keysOf(keysOf(user.projects)[folder]);
-    add("claude", own.mcpServers, { file: userFile, folder, isUsers: false });
+    add("claude", own.mcpServers, { file: userFile, folder, isUserWide: false });
     const read = (name: string) => readSettings(folder, name, problems);
     for (const settings of [own, await read(PROFILES.claude.hooksFile), await read(".claude/settings.local.json")]) {
       for (const name of [settings.disabledMcpjsonServers].flat()) refused.add(`claude ${name}`);
     }
     for (const { id, mcpFile } of Object.values(PROFILES)) {
       const settings = await read(mcpFile);
-      add(id, settings.mcpServers ?? settings.mcp_servers, { file: join(folder, mcpFile), folder, isUsers: false });
+      add(id, settings.mcpServers ?? settings.mcp_servers, { file: join(folder, mcpFile), folder, isUserWide: false });
     }
   }
-  add("claude", user.mcpServers, { file: userFile, folder: folders[0] ?? "", isUsers: true });
+  add("claude", user.mcpServers, { file: userFile, folder: folders[0] ?? "", isUserWide: true });
 
   const isOn = ([key, { definition }]: [string, ConfiguredServer]) =>
     !refused.has(key) && definition.enabled !== false && definition.disabled !== true;

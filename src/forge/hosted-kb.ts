@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { tryDecodeText, tryParseJson } from "../store/files.js";
 
 export interface HostedRequest {
   url: string;
@@ -45,14 +46,14 @@ export async function askHostedKb({ url, token, timeoutSeconds, intent, agent }:
       await response.body?.cancel();
       return { failure: `answered with HTTP status ${response.status}` };
     }
-    const text = await readBody(response);
-    return text === undefined ? { failure: "answered with more than 1 MB" } : parseReply(text);
+    const bytes = await readBody(response);
+    return bytes ? parseReply(bytes) : { failure: "answered with more than 1 MB" };
   } catch {
     return { failure: signal.aborted ? `did not answer within ${timeoutSeconds} s` : "could not be reached" };
   }
 }
 
-async function readBody({ body }: Response): Promise<string | undefined> {
+async function readBody({ body }: Response): Promise<Buffer | undefined> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body ?? []) {
@@ -60,14 +61,11 @@ async function readBody({ body }: Response): Promise<string | undefined> {
     if (size > MAX_REPLY_BYTES) return undefined;
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
 }
 
-function parseReply(text: string): HostedReply {
-  try {
-    const reply = replySchema.parse(JSON.parse(text));
-    return { entries: Array.isArray(reply) ? reply : reply.entries };
-  } catch {
-    return { failure: 'did not answer with JSON of the form {"entries": [{"content": …}]}' };
-  }
+function parseReply(bytes: Buffer): HostedReply {
+  const reply = replySchema.safeParse(tryParseJson(tryDecodeText(bytes))).data;
+  if (!reply) return { failure: 'did not answer with JSON of the form {"entries": [{"content": …}]}' };
+  return { entries: Array.isArray(reply) ? reply : reply.entries };
 }

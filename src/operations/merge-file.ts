@@ -1,4 +1,3 @@
-import { isUtf8 } from "node:buffer";
 import { readFileSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadConfig } from "../config/load.js";
@@ -12,7 +11,7 @@ import type { Conflict, ConflictStyle, MergeOptions } from "../merge/basics/resu
 import { mapThree } from "../merge/basics/three-way.js";
 import { merge } from "../merge/merge.js";
 import type { WriteOptions } from "../project/options.js";
-import { MAX_FILE_BYTES } from "../store/files.js";
+import { MAX_FILE_BYTES, tryDecodeText } from "../store/files.js";
 import { writeAtomically } from "../store/writes.js";
 
 export interface MergeFileOptions extends WriteOptions {
@@ -70,7 +69,7 @@ function readVersion(file: string): Buffer {
 
 function obstacleIn(content: Buffer): string | undefined {
   if (content.length > MAX_FILE_BYTES) return `larger than ${MAX_FILE_BYTES / 1024 ** 2} MB`;
-  return isUtf8(content) && !content.includes(0) ? undefined : "not UTF-8 text";
+  return tryDecodeText(content)?.includes("\0") === false ? undefined : "not UTF-8 text";
 }
 
 /** A merge goes ahead without git, and with a config that is broken, as it may be in the middle of a rebase. */

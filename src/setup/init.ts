@@ -2,9 +2,10 @@ import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { openRepository } from "../git/repository.js";
 import { projectRefs, scopeIn } from "../project/scope.js";
+import { applierFor } from "../store/dry-run.js";
 import { withLock } from "../store/lock.js";
 import { lockPath, writeHint } from "../store/state.js";
-import { applyChange, type ChangeReport, reportChanges } from "./plan/changes.js";
+import { type ChangeReport, carryOut, reportChanges } from "./plan/changes.js";
 import { recordChanges } from "./plan/ledger.js";
 import type { InitOptions, SetupPlan } from "./plan/step.js";
 import { STEPS } from "./steps.js";
@@ -29,18 +30,15 @@ export async function init(env: Env, options: InitOptions = {}): Promise<SetupRe
   const plans: SetupPlan[] = [];
   for (const step of STEPS) plans.push(await step.install({ scope, options, mayEditWorkTree }));
   const changes = plans.flatMap((plan) => plan.changes);
-  if (!scope.dryRun) {
+  await applierFor(options)(async () => {
     await withLock(lockPath(scope.stateDir), () => {
       recordChanges(scope, changes);
-      for (const change of changes) applyChange(scope, change);
+      for (const change of changes) carryOut(scope, change);
     });
     writeHint(scope.stateDir, "dir", scope.layout.dir);
     // A repository with no remote and an uncommon name for its default branch is most likely on that branch now.
     const { defaultBranch = repository.branch } = projectRefs(scope);
     if (defaultBranch) writeHint(scope.stateDir, "default-branch", defaultBranch);
-  }
-  return {
-    changes: reportChanges(scope, changes),
-    warnings: plans.flatMap(({ warnings }) => warnings ?? []),
-  };
+  });
+  return { changes: reportChanges(scope, changes), warnings: plans.flatMap(({ warnings }) => warnings ?? []) };
 }

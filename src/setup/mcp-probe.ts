@@ -37,7 +37,7 @@ export async function probeServers(
   const { servers, problems } = await configuredServers(folders, env.variables);
   // Several agents often name the same server.
   const keyOf = ({ name, definition }: ConfiguredServer) => JSON.stringify([name, definition]);
-  const own = servers.filter(({ isUsers }) => !isUsers);
+  const own = servers.filter(({ isUserWide: isUsers }) => !isUsers);
   const distinct = own.filter((server) => own.find((other) => keyOf(other) === keyOf(server)) === server);
   return { servers: await Promise.all(distinct.map((server) => probe(env, server, seconds))), problems };
 }

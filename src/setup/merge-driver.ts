@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import type { Scope } from "../project/scope.js";
 import { readText } from "../store/files.js";
-import { RUNTIME_HOOKS } from "./hooks/runtime.js";
+import { RUNTIME_HOOKS } from "./hooks/scripts.js";
 import { hasBlock, withBlock, withoutBlock } from "./plan/blocks.js";
-import { type Change, displayPath, setConfig, setFile } from "./plan/changes.js";
+import { displayPath, type SetupChange, setConfig, setFile } from "./plan/changes.js";
 import { readLedger } from "./plan/ledger.js";
 import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
@@ -40,11 +40,11 @@ function quoted(pattern: string): string {
   return `"${pattern.replaceAll(/["\\]/g, "\\$&").replaceAll(/\p{Cc}/gu, octal)}"`;
 }
 
-function configChanges(scope: Scope): Change[] {
+function configChanges(scope: Scope): SetupChange[] {
   return Object.entries(CONFIG).flatMap(([key, value]) => setConfig(scope, key, [value]));
 }
 
-function attributeChanges(scope: Scope): Change[] {
+function attributeChanges(scope: Scope): SetupChange[] {
   const path = attributesPath(scope);
   return setFile(path, withBlock(readText(path) ?? "", attributeLines(scope)));
 }

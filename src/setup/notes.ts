@@ -1,11 +1,11 @@
 import { NOTES_REF } from "../model/session/note.js";
 import type { Scope } from "../project/scope.js";
-import { type Change, localConfig, setConfig } from "./plan/changes.js";
+import { localConfig, type SetupChange, setConfig } from "./plan/changes.js";
 import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
 const KEY = "notes.rewriteRef";
 
-function missingConfig(scope: Scope): Change[] {
+function missingConfig(scope: Scope): SetupChange[] {
   const values = localConfig(scope, KEY);
   return scope.local || values.includes(NOTES_REF) ? [] : setConfig(scope, KEY, [...values, NOTES_REF]);
 }

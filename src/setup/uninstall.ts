@@ -4,11 +4,12 @@ import type { Env } from "../env.js";
 import { openRepository } from "../git/repository.js";
 import type { WriteOptions } from "../project/options.js";
 import { type Scope, scopeDespiteConfig } from "../project/scope.js";
+import { applierFor } from "../store/dry-run.js";
 import { listFolder } from "../store/files.js";
 import { count } from "../text/text.js";
 import type { SetupResult } from "./init.js";
-import { applyChange, type Change, isInWorkTree, reportChanges } from "./plan/changes.js";
-import { readLedger, restoring } from "./plan/ledger.js";
+import { carryOut, isInWorkTree, reportChanges, type SetupChange } from "./plan/changes.js";
+import { readLedger, restoreIfUnedited } from "./plan/ledger.js";
 import type { SetupPlan } from "./plan/step.js";
 import { STEPS } from "./steps.js";
 
@@ -16,7 +17,7 @@ import { STEPS } from "./steps.js";
 const MEMORY = ["journal", "journal-closed", "private", "local", "forgotten.json"];
 
 export interface UninstallOptions extends WriteOptions {
-  /** Leave this clone only, and keep the files that the team has committed. */
+  /** Remove memnyx from this clone only, and keep the files that the team has committed. */
   clone?: boolean | undefined;
 }
 
@@ -28,19 +29,19 @@ export async function uninstall(env: Env, options: UninstallOptions = {}): Promi
   const ledger = readLedger(scope);
   const changes = plans
     .flatMap((plan) => plan.changes)
-    .filter((change) => !options.clone || !isTheTeams(scope, change))
-    .map((change) => restoring(ledger, change));
+    .filter((change) => !options.clone || !affectsTeam(scope, change))
+    .map((change) => restoreIfUnedited(ledger, change));
   const warnings = [...plans.flatMap((plan) => plan.warnings ?? []), ...journalWarning(scope)];
-  if (!scope.dryRun) {
-    for (const change of changes) applyChange(scope, change);
+  applierFor(options)(() => {
+    for (const change of changes) carryOut(scope, change);
     for (const folder of ledger.emptyFolders.filter((one) => isInWorkTree(scope, one)))
       mkdirSync(folder, { recursive: true });
     clearState(scope);
-  }
+  });
   return { changes: reportChanges(scope, changes), warnings };
 }
 
-function isTheTeams(scope: Scope, change: Change): boolean {
+function affectsTeam(scope: Scope, change: SetupChange): boolean {
   return change.action === "configure" ? change.key === "core.hooksPath" : isInWorkTree(scope, change.path);
 }
 
@@ -52,6 +53,6 @@ function journalWarning({ journal, stateDir }: Scope): string[] {
 
 function clearState({ stateDir }: Scope): void {
   const names = listFolder(stateDir);
-  const doomed = names.some((name) => MEMORY.includes(name)) ? names.filter((name) => !MEMORY.includes(name)) : [""];
-  for (const name of doomed) rmSync(join(stateDir, name), { recursive: true, force: true });
+  const toRemove = names.some((name) => MEMORY.includes(name)) ? names.filter((name) => !MEMORY.includes(name)) : [""];
+  for (const name of toRemove) rmSync(join(stateDir, name), { recursive: true, force: true });
 }

@@ -1,5 +1,6 @@
 import { readdir, readdirSync, readFileSync, statSync } from "node:fs";
 import { MemnyxError, systemCode } from "../errors.js";
+import { plainText } from "../markdown/lines.js";
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
@@ -28,16 +29,30 @@ export function readText(path: string): string | undefined {
   return bytes && decodeText(bytes, path);
 }
 
-/** Refuses bytes that are not UTF-8: writing them back would change them. */
+/** The one place where bytes become text. A BOM is kept. Other bytes than UTF-8 are refused: a rewrite would change them. */
 export function decodeText(bytes: Uint8Array, name: string): string {
-  const utf16 = (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff);
-  if (utf16 || (bytes.length > 3 && (bytes[0] === 0 || bytes[1] === 0))) {
-    throw new MemnyxError("bad-file", `${name} is saved as UTF-16.`, "Save it as UTF-8.");
-  }
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
     throw new MemnyxError("bad-file", `${name} is not valid UTF-8.`, "Save it as UTF-8.");
+  }
+}
+
+/** For callers that have another way to go on when the bytes are not UTF-8. */
+export function tryDecodeText(bytes: Uint8Array): string | undefined {
+  try {
+    return decodeText(bytes, "");
+  } catch {
+    return undefined;
+  }
+}
+
+/** JSON that a program wrote, or undefined when it is malformed. `parseJson` reads what people write, and names the fault. */
+export function tryParseJson<T = unknown>(text: string | undefined): T | undefined {
+  try {
+    return JSON.parse(plainText(text ?? "")) as T;
+  } catch {
+    return undefined;
   }
 }
 

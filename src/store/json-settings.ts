@@ -1,25 +1,46 @@
-import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import { MemnyxError } from "../errors.js";
-import { splitLines } from "../markdown/lines.js";
+import type { Subject } from "../model/validate.js";
 
-/** Reads someone else's JSON settings, which may have comments and a BOM. `name` is for the error. */
-export function parseSettings<T extends object>(text: string, name: string): T {
+export const CORRECT_IT = "Correct it, then run the command again.";
+
+/** Reads JSON that a person may have written: comments, trailing commas and a BOM are allowed. An error gives the line. */
+export function parseJson(text: string, { code, name, hint }: Subject): unknown {
   const errors: ParseError[] = [];
-  const source = text.replace(/^\uFEFF/, "");
-  const value: unknown = source.trim() === "" ? {} : parse(source, errors, { allowTrailingComma: true });
+  const value: unknown = parse(blankBom(text), errors, { allowTrailingComma: true });
   const [error] = errors;
-  if (!error && typeof value === "object" && value !== null && !Array.isArray(value)) return value as T;
-  const line = source.slice(0, error?.offset ?? 0).split("\n").length;
-  const reason = error ? printParseErrorCode(error.error) : "it is not a set of keys";
-  const message = `${name}:${line} is not valid JSON (${reason}).`;
-  throw new MemnyxError("bad-file", message, "Correct it, then run the command again.");
+  if (!error) return value;
+  const reason = printParseErrorCode(error.error).replaceAll(/\B[A-Z]/g, " $&");
+  throw new MemnyxError(
+    code,
+    `${name}:${lineAt(text, error.offset)} is not valid JSON (${reason.toLowerCase()}).`,
+    hint,
+  );
 }
 
-/** Sets one value, or removes it when it is undefined, in the file's own indentation. An index of -1 appends. */
-export function setJson(text: string, path: JSONPath, value: unknown): string {
-  const { bom, eol } = splitLines(text);
-  const source = text.slice(bom.length).trim() === "" ? `{}${eol}` : text.slice(bom.length);
-  const indent = /^[ \t]+(?=")/m.exec(source)?.[0] ?? "  ";
-  const formattingOptions = { eol, insertSpaces: indent[0] === " ", tabSize: indent[0] === " " ? indent.length : 1 };
-  return bom + applyEdits(source, modify(source, path, value, { formattingOptions }));
+/** Reads another tool's settings, which are a set of keys. An empty file has none. */
+export function parseSettings<T extends object>(text: string, name: string): T {
+  const value = text.trim() === "" ? {} : parseJson(text, { code: "bad-file", name, hint: CORRECT_IT });
+  if (typeof value === "object" && value !== null && !Array.isArray(value)) return value as T;
+  throw new MemnyxError("bad-file", `${name}:1 is not valid JSON (it is not a set of keys).`, CORRECT_IT);
+}
+
+/** The syntax tree, with offsets into `text`. */
+export function jsonTree(text: string): Node | undefined {
+  return parseTree(blankBom(text), [], { allowTrailingComma: true });
+}
+
+/** The keys that an object has again. A parser keeps only the last value of such a key. */
+export function repeatedKeys(node: Node): Node[] {
+  const keys = node.type === "object" ? (node.children ?? []).flatMap(({ children }) => children?.[0] ?? []) : [];
+  return keys.filter((key, index) => keys.findIndex(({ value }) => value === key.value) < index);
+}
+
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, offset).split("\n").length;
+}
+
+/** A space in the BOM's place keeps every offset true. */
+function blankBom(text: string): string {
+  return text.replace(/^\uFEFF/, " ");
 }

@@ -196,5 +196,5 @@ test("a file that cannot be read is a finding, and the rest is still audited", a
   });
   const { findings } = await audit(work.env);
   expect(findings.map(({ rule }) => rule)).toEqual(["unreadable", "stale-path"]);
-  expect(findings[0].message).toContain("UTF-16");
+  expect(findings[0].message).toContain("not valid UTF-8");
 });

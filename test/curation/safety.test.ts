@@ -36,9 +36,9 @@ test("without a terminal it writes only with --yes, and the summary's command un
 
 test.each([
   ['{"items": [{"text": "a"},\n{"text": 3}]}', "`items.1.text` must be text"],
-  ['{\n"items" []}', "not JSON: colon expected on line 2"],
+  ['{\n"items" []}', "Standard input:2 is not valid JSON (colon expected)"],
   ['{"items": [{"text": "a", "text": "b"}]}', "`items.0.text` is given twice"],
-  ["", "not JSON"],
+  ["", "not valid JSON"],
 ])("the patch %j is a usage error and writes nothing", (input, message) => {
   const work = shop();
   const result = work.run(process.execPath, [CLI, "reconcile", STATUS_FILE, "--patch", "-", "--yes"], { input });
@@ -172,7 +172,7 @@ test("what it must not write is refused with the cause", async () => {
     ".claude/memory/feedback_tests.md": "never touches",
     "notes.md": "never touches",
     [claudeFolder(work).file("reference_api.md")]: "never touches",
-    "wide.md": "UTF-16",
+    "wide.md": "not valid UTF-8",
     "mac.md": "CR alone",
     "pasted.md": "pasted.md:3 has a no-break space",
     "open.md": "open.md:3 opens a code fence",

@@ -123,8 +123,10 @@ test("a marker that cannot be read stops no other session, and is kept", async (
   const { shop } = existingWorkspace();
   const { id, path, text } = otherToolsMarker(shop);
   shop.write(path, Buffer.from(`\uFEFF${text}`, "utf16le"));
-  expect((await start(shop.env, { workstream: "auth" })).warnings).toEqual([expect.stringContaining("UTF-16")]);
-  await expect(start(shop.env, { resume: id })).rejects.toThrow(/UTF-16/);
+  expect((await start(shop.env, { workstream: "auth" })).warnings).toEqual([
+    expect.stringContaining("not valid UTF-8"),
+  ]);
+  await expect(start(shop.env, { resume: id })).rejects.toThrow(/not valid UTF-8/);
   expect((await status(shop.env)).sessions.map(({ delivery }) => delivery)).toEqual(["unknown", "empty"]);
 });
 

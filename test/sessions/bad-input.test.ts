@@ -29,7 +29,7 @@ test.each([
   ["gh:\n  timeout: 3\n", /\.memnyxrc: `gh.timeout` is not a known key/],
   ["dir: ../elsewhere\n", /\.memnyxrc: `dir` must be a folder inside/],
   ['{ "fold": ', /\.memnyxrc cannot be parsed/],
-  [Buffer.from("\uFEFFfold: auto\n", "utf16le"), /\.memnyxrc is saved as UTF-16/],
+  [Buffer.from("\uFEFFfold: auto\n", "utf16le"), /\.memnyxrc is not valid UTF-8/],
 ])("a malformed config (%#)", (text, cause) => {
   const { work } = new Team();
   work.write(".memnyxrc", text);

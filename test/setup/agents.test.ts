@@ -5,7 +5,7 @@ import { parse as parseYaml } from "yaml";
 import { openRepository } from "../../src/git/repository.js";
 import { scopeIn } from "../../src/project/scope.js";
 import { agents } from "../../src/setup/agents/step.js";
-import { applyChange } from "../../src/setup/plan/changes.js";
+import { carryOut } from "../../src/setup/plan/changes.js";
 import { parseSettings } from "../../src/store/json-settings.js";
 import { ALL } from "../support/agents.js";
 import { Sandbox } from "../support/sandbox.js";
@@ -27,11 +27,11 @@ function repositoryWith(files = {}, links = {}) {
 async function applied(folder, planFor) {
   const project = await projectOf(folder);
   const plan = await planFor(project);
-  for (const change of plan.changes) applyChange(project, change);
+  for (const change of plan.changes) carryOut(project, change);
   return plan;
 }
 const wire = (folder, names?) =>
-  applied(folder, (project) => agents.install({ project, options: { agents: names }, mayEditWorkTree: true }));
+  applied(folder, (project) => agents.install({ scope: project, options: { agents: names }, mayEditWorkTree: true }));
 const unwire = (folder) => applied(folder, agents.uninstall);
 const examine = async (folder) => agents.examine(await projectOf(folder));
 
@@ -232,7 +232,7 @@ test.each([
   [".claude/settings.json", '{\n  "hooks": []\n}', /settings\.json:2: "hooks" is not an object/],
   [".claude/settings.json", '{ "hooks": { "SessionEnd": null } }', /"hooks.SessionEnd" is not an array/],
   [".claude/settings.json", '{ "hooks": {}, "hooks": {} }', /"hooks" is there twice/],
-  [".cursor/mcp.json", Buffer.from("\uFEFF{}", "utf16le"), /mcp\.json is saved as UTF-16/],
+  [".cursor/mcp.json", Buffer.from("\uFEFF{}", "utf16le"), /mcp\.json is not valid UTF-8/],
   [".codex/config.toml", "a = 1\nb =\n", /config\.toml:2 is not valid TOML/],
   [".codex", "", /\.codex is a file/],
 ])("a malformed %s is named with its cause, and blocks no uninstall", async (name, text, message) => {

@@ -165,7 +165,13 @@ test("a bad file is a warning, a damaged marker hides no entry, and no link is f
   const { text, warnings } = await brief(work.env);
   expect(text).toContain("Still true");
   expect(text).not.toContain("Outside text");
-  for (const cause of ["not valid YAML", "UTF-16", "memory-bank is a symbolic", "MEMORY.md is a symbolic", "leads out"])
+  for (const cause of [
+    "not valid YAML",
+    "not valid UTF-8",
+    "memory-bank is a symbolic",
+    "MEMORY.md is a symbolic",
+    "leads out",
+  ])
     expect(warnings.join("\n")).toContain(cause);
 });
 

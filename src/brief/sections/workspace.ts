@@ -108,7 +108,7 @@ async function describeServers({ reading: { scope, files } }: BriefContext, plac
     variables.MEMNYX_WORKSPACE || placement.standing === "external-clone" || !cloneAround(placement.workspace.root);
   const { servers, problems } = await configuredServers(folders, isUsersChoice ? variables : {});
   files.warnings.push(...problems.map(({ message, hint }) => `Not read: ${message} ${hint}`));
-  const names = servers.map(({ name, isUsers, isSemanticMemory }) => {
+  const names = servers.map(({ name, isUserWide: isUsers, isSemanticMemory }) => {
     const notes = [...(isUsers ? ["user-wide"] : []), ...(isSemanticMemory ? ["a semantic memory"] : [])];
     return notes.length > 0 ? `${name} (${notes.join(", ")})` : name;
   });

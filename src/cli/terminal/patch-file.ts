@@ -1,26 +1,18 @@
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { getNodePath, type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
+import { getNodePath, type Node } from "jsonc-parser";
 import { MemnyxError } from "../../errors.js";
 import { decodeText, isFolder } from "../../store/files.js";
+import { jsonTree, parseJson, repeatedKeys } from "../../store/json-settings.js";
 import { readStandardInput } from "./streams.js";
 
 const HINT = "Correct it. Nothing was written.";
 
-/** The JSON value in a file, or on standard input for "-". Comments and trailing commas are allowed. */
+/** The JSON value in a file, or on standard input for "-". */
 export async function readPatch(name: string, cwd: string): Promise<unknown> {
   const text = name === "-" ? await readStandardInput() : readFile(name, cwd);
-  const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true });
-  const [error] = errors;
-  if (error) {
-    const line = text.slice(0, error.offset).split("\n").length;
-    const cause = printParseErrorCode(error.error)
-      .replaceAll(/\B[A-Z]/g, " $&")
-      .toLowerCase();
-    throw new MemnyxError("usage", `The patch is not JSON: ${cause} on line ${line}.`, HINT);
-  }
-  const [repeated] = repeatedKeys(parseTree(text));
+  const value = parseJson(text, { code: "usage", name: name === "-" ? "Standard input" : name, hint: HINT });
+  const [repeated] = repeatedPaths(jsonTree(text));
   if (repeated !== undefined) throw new MemnyxError("usage", `The patch: \`${repeated}\` is given twice.`, HINT);
   return value;
 }
@@ -32,13 +24,12 @@ function readFile(name: string, cwd: string): string {
     throw new MemnyxError("usage", `There is no patch file ${name}.`, hint);
   }
   // Read as a stream of bytes, so that a pipe such as <(…) will do.
-  return decodeText(readFileSync(file), name).replace(/^\uFEFF/, "");
+  return decodeText(readFileSync(file), name);
 }
 
-/** A parser keeps only the last value of such a key, and the first would be lost without a word. */
-function repeatedKeys(node: Node | undefined): string[] {
-  const children = node?.children ?? [];
-  const keys = node?.type === "object" ? children.flatMap((property) => property.children?.[0] ?? []) : [];
-  const repeats = keys.filter((key, index) => keys.findIndex(({ value }) => value === key.value) < index);
-  return [...repeats.map((key) => getNodePath(key).join(".")), ...children.flatMap(repeatedKeys)];
+/** The first value of a repeated key would be lost without a word. */
+function repeatedPaths(node: Node | undefined): string[] {
+  if (!node) return [];
+  const own = repeatedKeys(node).map((key) => getNodePath(key).join("."));
+  return [...own, ...(node.children ?? []).flatMap(repeatedPaths)];
 }

@@ -1,3 +1,4 @@
+import { plainText } from "../../markdown/lines.js";
 import { decodeText } from "../../store/files.js";
 import { printable } from "../../text/text.js";
 
@@ -17,7 +18,7 @@ export function printJson(data: object): void {
 export async function readStandardInput(): Promise<string> {
   const chunks: Buffer[] = [];
   for await (const chunk of process.stdin) chunks.push(chunk as Buffer);
-  return decodeText(Buffer.concat(chunks), "Standard input").replace(/^\uFEFF/, "");
+  return plainText(decodeText(Buffer.concat(chunks), "Standard input"));
 }
 
 export function isInteractive(): boolean {

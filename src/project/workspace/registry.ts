@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
 import { MemnyxError } from "../../errors.js";
 import { validate } from "../../model/validate.js";
+import { parseJson } from "../../store/json-settings.js";
 import { shorten } from "../../text/text.js";
 
 export const REGISTRY_PATH = ".claude/projects-index.json";
 export const SCHEMA_VERSION = "1.0";
-/** In a marker's `project_slug`: the workspace's own scope. */
+/** A session that belongs to the workspace itself, and to none of its projects, has this `project_slug`. */
 export const WORKSPACE_SLUG = "workspace";
 
 const PROJECT_SLUG = /^[a-z][a-z0-9-]*$/;
@@ -34,20 +35,10 @@ export function parseRegistry(source: string | undefined, name: string): Registr
     const hint = "Restore it from a backup, or delete it and add the projects again.";
     throw new MemnyxError("bad-config", `${name} is empty, which is not valid JSON.`, hint);
   }
-  const { projects } = validate(schema, parseJson(source, name), { code: "bad-config", name, hint: HINT });
+  const subject = { code: "bad-config", name, hint: HINT } as const;
+  const { projects } = validate(schema, parseJson(source, subject), subject);
   return Object.entries(projects).map(([slug, { description, created }]) => {
     if (isProjectSlug(slug)) return { slug, description: description ?? "", created: created ?? null };
     throw new MemnyxError("bad-config", `${name}: "${shorten(slug, 60)}" is not a project's slug.`, HINT);
   });
-}
-
-function parseJson(source: string, name: string): unknown {
-  try {
-    return JSON.parse(source.replace(/^\uFEFF/, ""));
-  } catch (error) {
-    // The parser's own message may quote the file.
-    const position = /position (\d+)/.exec(String(error))?.[1];
-    const line = position === undefined ? "" : `:${source.slice(0, Number(position)).split("\n").length}`;
-    throw new MemnyxError("bad-config", `${name}${line} is not valid JSON.`, HINT);
-  }
 }

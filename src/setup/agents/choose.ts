@@ -2,8 +2,8 @@ import { join } from "node:path";
 import { AGENT_IDS, type AgentProfile, PROFILES, profileNamed } from "../../agents/profiles.js";
 import { MemnyxError } from "../../errors.js";
 import { hasBlock } from "../plan/blocks.js";
-import { type Draft, entryAt } from "./draft.js";
 import { FENCES } from "./instructions.js";
+import { entryAt, type PlannedFiles } from "./planned-files.js";
 
 /** The agents that `--agents` names. */
 export function namedAgents(words: readonly string[]): AgentProfile[] {
@@ -16,14 +16,14 @@ export function namedAgents(words: readonly string[]): AgentProfile[] {
 }
 
 /** The agents that the work tree shows signs of. */
-export function detectedAgents(draft: Draft, root: string): AgentProfile[] {
+export function detectedAgents(files: PlannedFiles, root: string): AgentProfile[] {
   const has = (name: string) => entryAt(join(root, name)) !== undefined;
   // Once AGENTS.md has our block it is no sign of Codex: an earlier `init` may have made it for another agent.
-  const suggestsCodex = () => has("AGENTS.md") && !hasBlock(draft.read("AGENTS.md"), FENCES);
+  const suggestsCodex = () => has("AGENTS.md") && !hasBlock(files.read("AGENTS.md"), FENCES);
   return Object.values(PROFILES).filter(({ id, signs }) => signs.some(has) || (id === "codex" && suggestsCodex()));
 }
 
 /** Whether an agent's own settings call memnyx. Instructions and skills are shared, so they say nothing of it. */
-export function isWired(draft: Draft, { hooksFile, mcpFile }: AgentProfile): boolean {
-  return [hooksFile, mcpFile].some((name) => /memnyx hook agent-|"memnyx",\s*"mcp"/.test(draft.read(name) ?? ""));
+export function isWired(files: PlannedFiles, { hooksFile, mcpFile }: AgentProfile): boolean {
+  return [hooksFile, mcpFile].some((name) => /memnyx hook agent-|"memnyx",\s*"mcp"/.test(files.read(name) ?? ""));
 }

@@ -3,8 +3,8 @@ import { AGENT_HOOKS, type AgentHook, type AgentProfile, hookCall, hookCommand }
 import type { Finding } from "../../model/finding.js";
 import { readToml } from "../../store/toml-settings.js";
 import { finding } from "../plan/step.js";
-import type { Draft } from "./draft.js";
-import { missing, type Part } from "./part.js";
+import { missing, type WiringPart } from "./part.js";
+import type { PlannedFiles } from "./planned-files.js";
 import { SettingsFile } from "./settings-file.js";
 
 const PURPOSES: Record<AgentHook, string> = {
@@ -14,26 +14,26 @@ const PURPOSES: Record<AgentHook, string> = {
 };
 
 /** A handler that is there stays as it is: its owner may have tuned it, and a change would need approval again. */
-export const hooks: Part = {
-  add(draft, profile) {
-    const file = new SettingsFile(draft, profile.hooksFile);
+export const hooks: WiringPart = {
+  add(files, profile) {
+    const file = new SettingsFile(files, profile.hooksFile);
     const absent = AGENT_HOOKS.filter((hook) => handlersOf(file, profile, hook).length === 0);
     if (profile.id === "cursor" && file.get(["version"]) === undefined) file.add(["version"], 1);
     for (const hook of absent) file.add(["hooks", profile.events[hook].name, -1], definition(hook, profile));
     if (profile.id === "codex" && absent.length > 0) {
-      draft.warn("Codex runs a project's hooks only after each user has approved them in `/hooks`.");
+      files.warn("Codex runs a project's hooks only after each user has approved them in `/hooks`.");
     }
   },
 
-  remove(draft, profile) {
-    const file = SettingsFile.ifWired(draft, profile.hooksFile);
+  remove(files, profile) {
+    const file = SettingsFile.ifWired(files, profile.hooksFile);
     if (!file) return;
     const calling = file.members(["hooks"]).flatMap((event) => handlersCalling(file, event, "memnyx hook agent-"));
     const commands: unknown[] = AGENT_HOOKS.map((hook) => hookCommand(hook, profile));
     // A command that someone has rewritten may do more than call us.
     const ours = calling.filter((handler) => commands.includes(file.get([...handler, "command"])));
     if (ours.length < calling.length) {
-      draft.warn(`${profile.hooksFile} has an edited hook that calls memnyx. It was kept: take the call out by hand.`);
+      files.warn(`${profile.hooksFile} has an edited hook that calls memnyx. It was kept: take the call out by hand.`);
     }
     // From the last, so that the positions of the others hold.
     for (const handler of ours.toReversed()) {
@@ -44,8 +44,8 @@ export const hooks: Part = {
     if (isVersionOurs && ours.length > 0 && file.members(["hooks"]).length === 0) file.remove(["version"]);
   },
 
-  examine(draft, profile) {
-    const file = new SettingsFile(draft, profile.hooksFile);
+  examine(files, profile) {
+    const file = new SettingsFile(files, profile.hooksFile);
     const absent = AGENT_HOOKS.filter((hook) => handlersOf(file, profile, hook).length === 0);
     const severityOf = (hook: AgentHook) => (hook === "agent-start" ? "error" : "warning");
     return [
@@ -53,7 +53,7 @@ export const hooks: Part = {
         missing("agent-hook-missing", severityOf(hook), profile, PURPOSES[hook], profile.hooksFile),
       ),
       ...examineMatchers(file, profile),
-      ...examineSwitches(draft, profile),
+      ...examineSwitches(files, profile),
     ];
   },
 };
@@ -89,16 +89,16 @@ function examineMatchers(file: SettingsFile, profile: AgentProfile): Finding[] {
   return [finding("agent-hook-narrowed", "warning", message, hint, profile.hooksFile)];
 }
 
-function examineSwitches(draft: Draft, { id, title, hooksFile, mcpFile }: AgentProfile): Finding[] {
+function examineSwitches(files: PlannedFiles, { id, title, hooksFile, mcpFile }: AgentProfile): Finding[] {
   const off = (key: string, path: string) => [
     finding("agent-hooks-off", "warning", `${key} turns ${title}'s hooks off.`, "Remove that setting.", path),
   ];
   if (id === "codex") {
-    const { features } = readToml(draft.read(mcpFile) ?? "", mcpFile);
+    const { features } = readToml(files.read(mcpFile) ?? "", mcpFile);
     return (features?.hooks ?? features?.codex_hooks) === false ? off("[features] hooks = false", mcpFile) : [];
   }
   if (id !== "claude") return [];
-  const isOff = (name: string) => new SettingsFile(draft, name).get(["disableAllHooks"]);
+  const isOff = (name: string) => new SettingsFile(files, name).get(["disableAllHooks"]);
   const decisive = [".claude/settings.local.json", hooksFile].find((name) => isOff(name) !== undefined);
   return decisive && isOff(decisive) === true ? off("disableAllHooks", decisive) : [];
 }

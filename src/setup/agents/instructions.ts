@@ -4,9 +4,9 @@ import { MemnyxError } from "../../errors.js";
 import { editLines, isBlank, splitLines } from "../../markdown/lines.js";
 import { type Fences, hasBlock, withBlock, withoutBlock } from "../plan/blocks.js";
 import { template } from "../plan/templates.js";
-import type { Draft } from "./draft.js";
 import { withParagraph } from "./paragraph.js";
-import { missing, type Part } from "./part.js";
+import { missing, type WiringPart } from "./part.js";
+import type { PlannedFiles } from "./planned-files.js";
 import { SettingsFile } from "./settings-file.js";
 
 export const FENCES: Fences = {
@@ -17,56 +17,56 @@ export const FENCES: Fences = {
 const USUAL_FILES = [...new Set(Object.values(PROFILES).flatMap(({ instructions }) => instructions))];
 
 /** A short block in the instructions that the agent reads, once, however those files link to or import each other. */
-export const instructions: Part = {
-  add(draft, profile) {
-    const name = homeOf(draft, profile);
-    const text = draft.read(name) ?? "";
+export const instructions: WiringPart = {
+  add(files, profile) {
+    const name = homeOf(files, profile);
+    const text = files.read(name) ?? "";
     const body = template("agent-instructions.md").trimEnd().split("\n");
     requireBothFences(text, name);
     const fenced = hasBlock(text, FENCES) ? text : withParagraph(text, [FENCES.open, FENCES.close]);
-    draft.write(name, withBlock(fenced, ["", ...body, ""], FENCES));
+    files.write(name, withBlock(fenced, ["", ...body, ""], FENCES));
   },
 
-  remove(draft, profile) {
-    for (const name of profile.instructions) removeFrom(draft, name);
-    if (!draft.read(profile.hooksFile)?.includes("fileName")) return;
-    for (const name of configuredFiles(draft, profile)) removeFrom(draft, name);
+  remove(files, profile) {
+    for (const name of profile.instructions) removeFrom(files, name);
+    if (!files.read(profile.hooksFile)?.includes("fileName")) return;
+    for (const name of configuredFiles(files, profile)) removeFrom(files, name);
   },
 
-  examine(draft, profile) {
-    const name = homeOf(draft, profile);
-    if (hasBlock(draft.read(name), FENCES) || draft.locate(name) === undefined) return [];
+  examine(files, profile) {
+    const name = homeOf(files, profile);
+    if (hasBlock(files.read(name), FENCES) || files.locate(name) === undefined) return [];
     return [missing("agent-instructions-missing", "warning", profile, "the instructions on memory", name)];
   },
 };
 
 /** Of the files that the agent reads: the one that has the block, or else the one that the others lead to. */
-function homeOf(draft: Draft, profile: AgentProfile): string {
-  const configured = configuredFiles(draft, profile);
+function homeOf(files: PlannedFiles, profile: AgentProfile): string {
+  const configured = configuredFiles(files, profile);
   // Where AGENTS.md is one of several, other agents will put the block there, and one copy is enough.
   const preferred = configured.includes("AGENTS.md") ? ["AGENTS.md"] : configured;
   const names = preferred.length > 0 ? preferred : profile.instructions;
-  const exists = (name: string) => draft.locate(name) === undefined || draft.read(name) !== undefined;
+  const exists = (name: string) => files.locate(name) === undefined || files.read(name) !== undefined;
   const first = names.find(exists) ?? names.at(-1) ?? "";
   const chain = new Set([first]);
-  for (const name of chain) for (const imported of importsOf(draft, name)) chain.add(imported);
-  const hasOurs = (name: string) => hasBlock(draft.read(name), FENCES);
+  for (const name of chain) for (const imported of importsOf(files, name)) chain.add(imported);
+  const hasOurs = (name: string) => hasBlock(files.read(name), FENCES);
   return [...chain, ...configured].find(hasOurs) ?? [...chain].at(-1) ?? first;
 }
 
 /** Gemini CLI reads the files that `context.fileName` lists, in place of its own. */
-function configuredFiles(draft: Draft, { id, hooksFile }: AgentProfile): string[] {
-  const listed = id === "gemini" ? new SettingsFile(draft, hooksFile).get(["context", "fileName"]) : [];
+function configuredFiles(files: PlannedFiles, { id, hooksFile }: AgentProfile): string[] {
+  const listed = id === "gemini" ? new SettingsFile(files, hooksFile).get(["context", "fileName"]) : [];
   return [listed].flat().filter((name): name is string => typeof name === "string" && /\.md$/i.test(name));
 }
 
 /** The other agents' instructions that a file takes in with `@path`. */
-function importsOf(draft: Draft, name: string): string[] {
-  const prose = (draft.read(name) ?? "").replaceAll(/(```|~~~)[\s\S]*?\1|`[^`\n]*`|<!--[\s\S]*?-->/g, " ");
+function importsOf(files: PlannedFiles, name: string): string[] {
+  const prose = (files.read(name) ?? "").replaceAll(/(```|~~~)[\s\S]*?\1|`[^`\n]*`|<!--[\s\S]*?-->/g, " ");
   const paths = [...prose.matchAll(/(?<!\S)@(\S+\.md)\b/g)].map(([, path = ""]) => path);
   // Where git makes no symbolic links, a link is a file that holds only its target.
   const targets = [...paths, ...(/^\S+\.md$/.test(prose) ? [prose] : [])].map((path) => join(dirname(name), path));
-  return USUAL_FILES.filter((file) => targets.includes(join(file)) && draft.locate(file) !== undefined);
+  return USUAL_FILES.filter((file) => targets.includes(join(file)) && files.locate(file) !== undefined);
 }
 
 /** With one fence gone, a later run would take its owner's text for part of our block. */
@@ -76,14 +76,14 @@ function requireBothFences(text: string, name: string): void {
   throw new MemnyxError("bad-file", message, `Put ${FENCES.close} back after the block, or delete the block.`);
 }
 
-function removeFrom(draft: Draft, name: string): void {
-  const text = draft.read(name) ?? "";
+function removeFrom(files: PlannedFiles, name: string): void {
+  const text = files.read(name) ?? "";
   requireBothFences(text, name);
   if (!hasBlock(text, FENCES)) return;
   const source = splitLines(text);
   const start = source.lines.findIndex((line) => line.trim() === FENCES.open);
   const gap = isBlank(source.lines[start - 1]) ? [{ start: start - 1, end: start, lines: [] }] : [];
   const rest = withoutBlock(editLines(source, gap), FENCES);
-  const isSpent = rest.trim() === "" && draft.original(name, /memnyx: begin/) === undefined;
-  draft.write(name, isSpent ? undefined : rest);
+  const isSpent = rest.trim() === "" && files.original(name, /memnyx: begin/) === undefined;
+  files.write(name, isSpent ? undefined : rest);
 }

@@ -1,9 +1,9 @@
 import type { AgentProfile } from "../../agents/profiles.js";
 import { MemnyxError } from "../../errors.js";
 import { readToml, withoutTable } from "../../store/toml-settings.js";
-import type { Draft } from "./draft.js";
 import { withParagraph } from "./paragraph.js";
-import { missing, type Part } from "./part.js";
+import { missing, type WiringPart } from "./part.js";
+import type { PlannedFiles } from "./planned-files.js";
 import { SettingsFile } from "./settings-file.js";
 
 const JSON_PATH = ["mcpServers", "memnyx"];
@@ -11,22 +11,22 @@ const TOML_TABLE = "mcp_servers.memnyx";
 const TOML_BODY = ['command = "git"', 'args = ["memnyx", "mcp"]'];
 
 /** Registers `git memnyx mcp`. A server of that name that starts some other way is its owner's, and stays. */
-export const mcpServer: Part = {
-  add(draft, profile) {
-    if (registration(draft, profile) !== undefined) return;
-    if (profile.id === "codex") addToToml(draft, profile.mcpFile);
-    else new SettingsFile(draft, profile.mcpFile).add(JSON_PATH, definition(profile));
+export const mcpServer: WiringPart = {
+  add(files, profile) {
+    if (registration(files, profile) !== undefined) return;
+    if (profile.id === "codex") addToToml(files, profile.mcpFile);
+    else new SettingsFile(files, profile.mcpFile).add(JSON_PATH, definition(profile));
   },
 
-  remove(draft, profile) {
+  remove(files, profile) {
     const { id, mcpFile } = profile;
-    if (!draft.read(mcpFile)?.includes("memnyx") || !startsThroughGit(registration(draft, profile))) return;
-    if (id === "codex") removeFromToml(draft, mcpFile);
-    else new SettingsFile(draft, mcpFile).remove(JSON_PATH);
+    if (!files.read(mcpFile)?.includes("memnyx") || !startsThroughGit(registration(files, profile))) return;
+    if (id === "codex") removeFromToml(files, mcpFile);
+    else new SettingsFile(files, mcpFile).remove(JSON_PATH);
   },
 
-  examine(draft, profile) {
-    if (registration(draft, profile) !== undefined) return [];
+  examine(files, profile) {
+    if (registration(files, profile) !== undefined) return [];
     return [missing("agent-mcp-missing", "warning", profile, "memnyx's MCP server", profile.mcpFile)];
   },
 };
@@ -37,30 +37,30 @@ function definition({ id }: AgentProfile): object {
   return { type: "stdio", command: "git", args: ["-C", `\${workspaceFolder}`, "memnyx", "mcp"] };
 }
 
-function registration(draft: Draft, { id, mcpFile }: AgentProfile): unknown {
-  if (id === "codex") return readToml(draft.read(mcpFile) ?? "", mcpFile).mcp_servers?.memnyx;
-  return new SettingsFile(draft, mcpFile).get(JSON_PATH);
+function registration(files: PlannedFiles, { id, mcpFile }: AgentProfile): unknown {
+  if (id === "codex") return readToml(files.read(mcpFile) ?? "", mcpFile).mcp_servers?.memnyx;
+  return new SettingsFile(files, mcpFile).get(JSON_PATH);
 }
 
 function startsThroughGit(server: unknown): boolean {
   return typeof server === "object" && server !== null && "command" in server && server.command === "git";
 }
 
-function addToToml(draft: Draft, name: string): void {
-  const text = withParagraph(draft.read(name) ?? "", [`[${TOML_TABLE}]`, ...TOML_BODY]);
+function addToToml(files: PlannedFiles, name: string): void {
+  const text = withParagraph(files.read(name) ?? "", [`[${TOML_TABLE}]`, ...TOML_BODY]);
   const byHand = `memnyx = { ${TOML_BODY.join(", ")} }`;
-  if (isValidToml(text, name)) draft.write(name, text);
-  else draft.warn(`${name} has mcp_servers on one line, which no table can extend. Add to it: ${byHand}`);
+  if (isValidToml(text, name)) files.write(name, text);
+  else files.warn(`${name} has mcp_servers on one line, which no table can extend. Add to it: ${byHand}`);
 }
 
-function removeFromToml(draft: Draft, name: string): void {
-  const text = withoutTable(draft.read(name) ?? "", TOML_TABLE);
+function removeFromToml(files: PlannedFiles, name: string): void {
+  const text = withoutTable(files.read(name) ?? "", TOML_TABLE);
   if (!isValidToml(text, name) || readToml(text, name).mcp_servers?.memnyx !== undefined) {
-    draft.warn(`${name} still has ${TOML_TABLE}, in a form that memnyx did not write. Remove it by hand.`);
+    files.warn(`${name} still has ${TOML_TABLE}, in a form that memnyx did not write. Remove it by hand.`);
     return;
   }
-  const isSpent = text.trim() === "" && draft.original(name, /mcp_servers\.memnyx/) === undefined;
-  draft.write(name, isSpent ? undefined : text);
+  const isSpent = text.trim() === "" && files.original(name, /mcp_servers\.memnyx/) === undefined;
+  files.write(name, isSpent ? undefined : text);
 }
 
 function isValidToml(text: string, name: string): boolean {

@@ -1,13 +1,13 @@
 import type { AgentProfile } from "../../agents/profiles.js";
 import type { Finding } from "../../model/finding.js";
 import { finding } from "../plan/step.js";
-import type { Draft } from "./draft.js";
+import type { PlannedFiles } from "./planned-files.js";
 
 /** One part of an agent's wiring. Adding what is there, or removing what is not, changes nothing. */
-export interface Part {
-  add(draft: Draft, profile: AgentProfile): void;
-  remove(draft: Draft, profile: AgentProfile): void;
-  examine(draft: Draft, profile: AgentProfile): Finding[];
+export interface WiringPart {
+  add(files: PlannedFiles, profile: AgentProfile): void;
+  remove(files: PlannedFiles, profile: AgentProfile): void;
+  examine(files: PlannedFiles, profile: AgentProfile): Finding[];
 }
 
 /** For a part that a wired agent lacks. */

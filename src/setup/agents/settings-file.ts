@@ -1,29 +1,28 @@
 import { getNodeValue, type JSONPath } from "jsonc-parser";
-import { MemnyxError } from "../../errors.js";
+import { isEmptyAt, nodeAt, removeJson, setJson } from "../../store/json-edits.js";
 import { parseSettings } from "../../store/json-settings.js";
-import type { Draft } from "./draft.js";
-import { addJson, isEmptyAt, nodeAt, removeJson } from "./json-splice.js";
+import type { PlannedFiles } from "./planned-files.js";
 
 const OURS = /memnyx hook agent-|"memnyx"/;
 
-/** An agent's JSON settings in a draft. Throws, with the line, when they are malformed. */
+/** An agent's JSON settings, as they are planned to be. Throws, with the line, when they are malformed. */
 export class SettingsFile {
-  readonly #draft: Draft;
+  readonly #files: PlannedFiles;
   readonly #name: string;
 
-  constructor(draft: Draft, name: string) {
-    this.#draft = draft;
+  constructor(files: PlannedFiles, name: string) {
+    this.#files = files;
     this.#name = name;
     parseSettings(this.#text, name);
   }
 
   /** Undefined unless the file has a part of ours: what is wrong with any other is not our concern. */
-  static ifWired(draft: Draft, name: string): SettingsFile | undefined {
-    return OURS.test(draft.read(name) ?? "") ? new SettingsFile(draft, name) : undefined;
+  static ifWired(files: PlannedFiles, name: string): SettingsFile | undefined {
+    return OURS.test(files.read(name) ?? "") ? new SettingsFile(files, name) : undefined;
   }
 
   get #text(): string {
-    return this.#draft.read(this.#name) ?? "";
+    return this.#files.read(this.#name) ?? "";
   }
 
   get(path: JSONPath): unknown {
@@ -39,10 +38,7 @@ export class SettingsFile {
 
   /** A last step of -1 appends to an array. */
   add(path: JSONPath, value: unknown): void {
-    for (const [depth, step] of path.entries()) {
-      this.#require(path.slice(0, depth), typeof step === "string" ? "object" : "array");
-    }
-    this.#draft.write(this.#name, addJson(this.#text, path, value));
+    this.#files.write(this.#name, setJson(this.#text, path, value, this.#name));
   }
 
   /** Removes a value, then the parents that this leaves empty and that `init` made, the file itself included. */
@@ -52,24 +48,11 @@ export class SettingsFile {
       if (isEmptyAt(text, parent) && !this.hadBefore(parent)) text = removeJson(text, parent);
       else break;
     }
-    const isSpent = text.trim() === "{}" && this.#draft.original(this.#name, OURS) === undefined;
-    this.#draft.write(this.#name, isSpent ? undefined : text);
+    const isSpent = text.trim() === "{}" && this.#files.original(this.#name, OURS) === undefined;
+    this.#files.write(this.#name, isSpent ? undefined : text);
   }
 
   hadBefore(path: JSONPath): boolean {
-    return nodeAt(this.#draft.original(this.#name, OURS) ?? "", path) !== undefined;
-  }
-
-  #require(path: JSONPath, type: "object" | "array"): void {
-    const node = nodeAt(this.#text, path);
-    if (!node) return;
-    const keys = this.members(path).map((member) => member.at(-1));
-    // An agent reads the last of two equal keys, and an edit would go to the first.
-    const twice = keys.find((key, index) => keys.indexOf(key) !== index);
-    if (node.type === type && twice === undefined) return;
-    const line = this.#text.slice(0, node.offset).split("\n").length;
-    const fault = node.type === type ? `"${twice}" is there twice` : `"${path.join(".")}" is not an ${type}`;
-    const message = `${this.#name}:${line}: ${fault}, so nothing was changed.`;
-    throw new MemnyxError("bad-file", message, "Correct it, then run the command again.");
+    return nodeAt(this.#files.original(this.#name, OURS) ?? "", path) !== undefined;
   }
 }

@@ -3,34 +3,34 @@ import { sameText } from "../../markdown/lines.js";
 import { shortHash } from "../../text/hash.js";
 import { oneLine } from "../../text/text.js";
 import { template } from "../plan/templates.js";
-import { missing, type Part } from "./part.js";
+import { missing, type WiringPart } from "./part.js";
 
 const SKILLS = ["memnyx-open", "memnyx-remember", "memnyx-close"];
 
 /** A skill that someone has edited is theirs: it is neither updated nor removed. */
-export const skills: Part = {
-  add(draft, profile) {
+export const skills: WiringPart = {
+  add(files, profile) {
     for (const skill of SKILLS) {
       const name = fileOf(skill, profile);
-      const text = draft.read(name);
+      const text = files.read(name);
       const latest = stamped(template(`skills/${skill}.md`));
-      if (text === undefined || (isUnedited(text) && !sameText(text, latest))) draft.write(name, latest);
+      if (text === undefined || (isUnedited(text) && !sameText(text, latest))) files.write(name, latest);
     }
   },
 
-  remove(draft, profile) {
+  remove(files, profile) {
     for (const name of SKILLS.map((skill) => fileOf(skill, profile))) {
-      const text = draft.read(name);
+      const text = files.read(name);
       if (text === undefined) continue;
-      if (isUnedited(text)) draft.write(name, undefined);
-      else draft.warn(`${name} has been edited, so it was kept.`);
+      if (isUnedited(text)) files.write(name, undefined);
+      else files.warn(`${name} has been edited, so it was kept.`);
     }
   },
 
-  examine(draft, profile) {
+  examine(files, profile) {
     return SKILLS.flatMap((skill) => {
       const name = fileOf(skill, profile);
-      if (draft.read(name) !== undefined || draft.locate(name) === undefined) return [];
+      if (files.read(name) !== undefined || files.locate(name) === undefined) return [];
       return [missing("agent-skill-missing", "warning", profile, `the skill ${skill}`, name)];
     });
   },

@@ -3,17 +3,17 @@ import { MemnyxError } from "../../errors.js";
 import { ignoredAmong } from "../../git/ignored.js";
 import type { Finding } from "../../model/finding.js";
 import type { Scope } from "../../project/scope.js";
-import { type Change, displayPath } from "../plan/changes.js";
+import { displayPath, type SetupChange } from "../plan/changes.js";
 import { finding, type SetupStep } from "../plan/step.js";
 import { detectedAgents, isWired, namedAgents } from "./choose.js";
-import { Draft } from "./draft.js";
 import { hooks } from "./hooks.js";
 import { instructions } from "./instructions.js";
 import { mcpServer } from "./mcp-server.js";
-import type { Part } from "./part.js";
+import type { WiringPart } from "./part.js";
+import { PlannedFiles } from "./planned-files.js";
 import { skills } from "./skills.js";
 
-const PARTS: readonly Part[] = [hooks, mcpServer, instructions, skills];
+const PARTS: readonly WiringPart[] = [hooks, mcpServer, instructions, skills];
 
 const NO_AGENT = `No coding agent shows in this repository, so none was wired in. \`git memnyx init --agents LIST\` does it for any of ${AGENT_IDS.join(", ")}.`;
 const NOT_WIRED =
@@ -32,44 +32,44 @@ export const agents: SetupStep = {
   },
 
   uninstall(scope) {
-    const draft = new Draft(scope);
+    const files = new PlannedFiles(scope);
     for (const profile of scope.local ? [] : Object.values(PROFILES)) {
       for (const part of PARTS) {
         // One file that cannot be read must not keep the rest installed.
-        const fault = faultOf(() => part.remove(draft, profile));
-        if (fault) draft.warn(`${fault.message} Take out by hand what it has of memnyx.`);
+        const fault = faultOf(() => part.remove(files, profile));
+        if (fault) files.warn(`${fault.message} Take out by hand what it has of memnyx.`);
       }
     }
-    return draft.plan();
+    return files.plan();
   },
 
   examine(scope) {
-    const draft = new Draft(scope);
-    return Object.values(PROFILES).flatMap((profile) => examineAgent(draft, profile));
+    const files = new PlannedFiles(scope);
+    return Object.values(PROFILES).flatMap((profile) => examineAgent(files, profile));
   },
 };
 
-function wire(scope: Scope, named: AgentProfile[] | undefined): Draft {
-  const draft = new Draft(scope);
+function wire(scope: Scope, named: AgentProfile[] | undefined): PlannedFiles {
+  const files = new PlannedFiles(scope);
   const fault = faultOf(() => {
-    const chosen = named ?? detectedAgents(draft, scope.repository.root);
-    if (!named && chosen.length === 0) draft.warn(NO_AGENT);
-    for (const profile of chosen) for (const part of PARTS) part.add(draft, profile);
+    const chosen = named ?? detectedAgents(files, scope.repository.root);
+    if (!named && chosen.length === 0) files.warn(NO_AGENT);
+    for (const profile of chosen) for (const part of PARTS) part.add(files, profile);
   });
-  if (!fault) return draft;
+  if (!fault) return files;
   throw new MemnyxError(fault.code, fault.message, `${fault.hint} \`--agents none\` leaves the agents' files alone.`);
 }
 
-function examineAgent(draft: Draft, profile: AgentProfile): Finding[] {
+function examineAgent(files: PlannedFiles, profile: AgentProfile): Finding[] {
   const findings: Finding[] = [];
   const fault = faultOf(() => {
-    if (isWired(draft, profile)) for (const part of PARTS) findings.push(...part.examine(draft, profile));
+    if (isWired(files, profile)) for (const part of PARTS) findings.push(...part.examine(files, profile));
   });
   if (!fault) return findings;
   return [...findings, finding("agent-file-unreadable", "error", fault.message, fault.hint)];
 }
 
-function ignoredWarning(scope: Scope, changes: readonly Change[]): string[] {
+function ignoredWarning(scope: Scope, changes: readonly SetupChange[]): string[] {
   const paths = changes.flatMap((change) => ("path" in change ? displayPath(scope, change.path) : []));
   const ignored = ignoredAmong(scope.repository.git, paths);
   if (ignored.length === 0) return [];

@@ -1,12 +1,12 @@
 import { plainText } from "../../markdown/lines.js";
 import { shortHash } from "../../text/hash.js";
 import { template } from "../plan/templates.js";
-import type { Source } from "./source.js";
+import type { InstallSource } from "./source.js";
 
 const HEADER = "# Written by `memnyx init --ci`, which keeps it up to date until you edit it. Checksum:";
 
 /** Fills a template of `templates/ci`. `words` replace placeholders inside a line. */
-export function renderPipeline(name: string, source: Source, words: Record<string, string>): string {
+export function renderPipeline(name: string, source: InstallSource, words: Record<string, string>): string {
   const ownCommit = "from=$(git rev-parse HEAD)";
   const install = ["tools=$(mktemp -d)", ...source.install];
   const fallback = [

@@ -2,11 +2,13 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { MemnyxError } from "../../errors.js";
 import { readText } from "../../store/files.js";
+import { parseSettings } from "../../store/json-settings.js";
 import { pathWithin } from "../../store/paths.js";
 import { shellWord } from "../../text/text.js";
+import type { PackageManifest } from "../hooks/husky-manifest.js";
 
 /** Where a pipeline gets its memnyx. */
-export interface Source {
+export interface InstallSource {
   /** Shell lines that fill `$tools` from the commit `$from`, and set `MEMNYX_CLI`. */
   install: string[];
   /** A command that succeeds when the commit `$from` has what `install` needs. Undefined when it needs nothing. */
@@ -33,7 +35,11 @@ const BY_LOCKFILE = {
 };
 
 /** `--from`; else the repository's own dependency; else a copy at `vendoredPath`. */
-export async function chooseSource(root: string, from: string | undefined, vendoredPath: string): Promise<Source> {
+export async function chooseSource(
+  root: string,
+  from: string | undefined,
+  vendoredPath: string,
+): Promise<InstallSource> {
   if (from) return fromSpec(root, from);
   if (dependsOnMemnyx(root)) return fromDependency(root);
   return {
@@ -46,7 +52,7 @@ export async function chooseSource(root: string, from: string | undefined, vendo
 
 function dependsOnMemnyx(root: string): boolean {
   try {
-    const manifest = JSON.parse(readText(pathWithin(root, "package.json"))?.replace(/^\uFEFF/, "") ?? "{}");
+    const manifest = parseSettings<PackageManifest>(readText(pathWithin(root, "package.json")) ?? "", "package.json");
     return Boolean(manifest.dependencies?.memnyx ?? manifest.devDependencies?.memnyx);
   } catch {
     // A package.json that cannot be read installs nothing.
@@ -54,7 +60,7 @@ function dependsOnMemnyx(root: string): boolean {
   }
 }
 
-function fromDependency(root: string): Source {
+function fromDependency(root: string): InstallSource {
   const locked = Object.entries(BY_LOCKFILE).find(([lockfile]) => existsSync(join(root, lockfile)))?.[1];
   const install = locked ?? [`${NPM} install --include=dev --no-audit --no-fund`];
   return {
@@ -75,7 +81,7 @@ function fromDependency(root: string): Source {
   };
 }
 
-async function fromSpec(root: string, spec: string): Promise<Source> {
+async function fromSpec(root: string, spec: string): Promise<InstallSource> {
   const { findSecrets } = await import("../../model/secrets.js");
   if ((await findSecrets(spec)).length > 0 || /\/\/[^/@]*:[^/@]*@|[\p{Cc}$`]/u.test(spec)) {
     const message = "--from is written into the pipeline, so it may hold no password, `$`, backtick or line break.";

@@ -4,7 +4,7 @@ import { projectRefs, type Scope } from "../../project/scope.js";
 import { readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import { hasBlock, withoutBlock } from "../plan/blocks.js";
-import { type Change, setFile } from "../plan/changes.js";
+import { type SetupChange, setFile } from "../plan/changes.js";
 import type { SetupPlan, SetupStep } from "../plan/step.js";
 import { stageFor, withInclude } from "./gitlab-include.js";
 import { isUnedited, renderPipeline } from "./pipeline.js";
@@ -84,11 +84,11 @@ function readUnlessLinked(scope: Scope, path: string): string | undefined {
 }
 
 /** A checkout's line endings are no reason to write a file again. */
-function write(scope: Scope, path: string, text: string | undefined): Change[] {
+function write(scope: Scope, path: string, text: string | undefined): SetupChange[] {
   return sameText(read(scope, path), text) ? [] : setFile(pathWithin(scope.repository.root, path), text);
 }
 
-function removeCopy(scope: Scope, path: string): Change[] {
+function removeCopy(scope: Scope, path: string): SetupChange[] {
   return read(scope, path)?.startsWith(VENDORED_HEADER) ? write(scope, path, undefined) : [];
 }
 

@@ -4,37 +4,36 @@ import { PACKAGE_ROOT } from "../../build-info.js";
 import { MemnyxError } from "../../errors.js";
 import type { Scope } from "../../project/scope.js";
 import { readText } from "../../store/files.js";
-import { parseSettings, setJson } from "../../store/json-settings.js";
+import { removeJson, setJson } from "../../store/json-edits.js";
+import { parseSettings } from "../../store/json-settings.js";
 import { pathWithin } from "../../store/paths.js";
-import { type Change, setFile } from "../plan/changes.js";
+import { type SetupChange, setFile } from "../plan/changes.js";
 import { readLedger } from "../plan/ledger.js";
 import type { SetupPlan } from "../plan/step.js";
 
 export const HUSKY = join(PACKAGE_ROOT, "dist", "husky");
+const MANIFEST = "package.json";
 
 // An install must go through where there is no repository, or where dev dependencies are left out.
 const INIT_ON_INSTALL = "(memnyx init --clone || exit 0)";
 
-interface Manifest {
+export interface PackageManifest {
   scripts?: { prepare?: string };
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
 }
 
-function readManifest({ repository }: Scope): { path: string; text: string; data: Manifest } | undefined {
-  const path = pathWithin(repository.root, "package.json");
+function readManifest({ repository }: Scope): { path: string; text: string; data: PackageManifest } | undefined {
+  const path = pathWithin(repository.root, MANIFEST);
   const text = readText(path);
-  return text === undefined ? undefined : { path, text, data: parseSettings<Manifest>(text, "package.json") };
+  return text === undefined ? undefined : { path, text, data: parseSettings<PackageManifest>(text, MANIFEST) };
 }
 
 export function planManifest(scope: Scope, addHusky: boolean, from: string | undefined): SetupPlan {
   const manifest = readManifest(scope);
   if (!manifest && addHusky) {
-    throw new MemnyxError(
-      "usage",
-      "--husky needs a package.json at the top of the repository.",
-      "Leave it out: memnyx then uses git's own hooks.",
-    );
+    const hint = "Leave it out: memnyx then uses git's own hooks.";
+    throw new MemnyxError("usage", "--husky needs a package.json at the top of the repository.", hint);
   }
   if (!manifest) return { changes: [] };
   const { data, path } = manifest;
@@ -43,15 +42,15 @@ export function planManifest(scope: Scope, addHusky: boolean, from: string | und
   const steps = data.scripts?.prepare ? [data.scripts.prepare] : [];
   if (addHusky && !packages.husky) {
     const { version } = JSON.parse(readFileSync(join(HUSKY, "package.json"), "utf8")) as { version: string };
-    text = setJson(text, ["devDependencies", "husky"], `^${version}`);
+    text = setJson(text, ["devDependencies", "husky"], `^${version}`, MANIFEST);
   }
   if (addHusky && !steps[0]?.includes("husky")) steps.push("husky");
   if (from && packages.memnyx !== from)
-    text = setJson(text, [data.dependencies?.memnyx ? "dependencies" : "devDependencies", "memnyx"], from);
+    text = setJson(text, [data.dependencies?.memnyx ? "dependencies" : "devDependencies", "memnyx"], from, MANIFEST);
   const isInstalled = Boolean(from ?? packages.memnyx);
   if (isInstalled && !steps[0]?.includes("memnyx init")) steps.push(INIT_ON_INSTALL);
   if (steps.join(" && ") !== (data.scripts?.prepare ?? ""))
-    text = setJson(text, ["scripts", "prepare"], steps.join(" && "));
+    text = setJson(text, ["scripts", "prepare"], steps.join(" && "), MANIFEST);
 
   const changes = setFile(path, text);
   const warnings = [
@@ -65,18 +64,18 @@ export function planManifest(scope: Scope, addHusky: boolean, from: string | und
   return { changes, warnings };
 }
 
-export function leaveManifest(scope: Scope, dropsHusky: boolean): Change[] {
+export function removeFromManifest(scope: Scope, dropsHusky: boolean): SetupChange[] {
   const manifest = readManifest(scope);
   if (!manifest) return [];
   const { path, data } = manifest;
   const before = readLedger(scope).files[path]?.before;
   const wasAdded = (name: string) => typeof before === "string" && !before.includes(name);
-  const doomed = [...(wasAdded("memnyx") ? ["memnyx"] : []), ...(dropsHusky && wasAdded("husky") ? ["husky"] : [])];
+  const toRemove = [...(wasAdded("memnyx") ? ["memnyx"] : []), ...(dropsHusky && wasAdded("husky") ? ["husky"] : [])];
   const steps = data.scripts?.prepare?.split(" && ") ?? [];
-  const kept = steps.filter((step) => step !== INIT_ON_INSTALL && !doomed.includes(step));
+  const kept = steps.filter((step) => step !== INIT_ON_INSTALL && !toRemove.includes(step));
   let { text } = manifest;
-  if (kept.length < steps.length) text = setJson(text, ["scripts", "prepare"], kept.join(" && ") || undefined);
-  for (const name of doomed)
-    if (data.devDependencies?.[name]) text = setJson(text, ["devDependencies", name], undefined);
+  if (kept.length < steps.length)
+    text = setJson(text, ["scripts", "prepare"], kept.join(" && ") || undefined, MANIFEST);
+  for (const name of toRemove) text = removeJson(text, ["devDependencies", name]);
   return setFile(path, text);
 }

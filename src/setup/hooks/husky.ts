@@ -8,13 +8,13 @@ import type { Scope } from "../../project/scope.js";
 import { isFolder, listFolder, readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import { hasBlock, withoutBlock } from "../plan/blocks.js";
-import { type Change, setConfig, setFile } from "../plan/changes.js";
+import { type SetupChange, setConfig, setFile } from "../plan/changes.js";
 import { readLedger } from "../plan/ledger.js";
-import type { Setup, SetupPlan } from "../plan/step.js";
-import { isExecutable, leaveFolder, readHook } from "./folder.js";
-import { HUSKY, leaveManifest, planManifest } from "./husky-manifest.js";
+import type { InstallContext, SetupPlan } from "../plan/step.js";
+import { isExecutable, readHook, removeFromFolder } from "./folder.js";
+import { HUSKY, planManifest, removeFromManifest } from "./husky-manifest.js";
 import { type HookLocation, locateHooks, ownHooksFolder } from "./location.js";
-import { HOOK_NAMES, joinScript, runFormerHook, standInForLfs } from "./scripts.js";
+import { addToScript, HOOK_NAMES, runFormerHook, standInForLfs } from "./scripts.js";
 
 /** The folder of husky's committed scripts, also in a clone that has not installed its packages yet. */
 export function huskyFolder(scope: Scope, location: HookLocation): string | undefined {
@@ -23,7 +23,7 @@ export function huskyFolder(scope: Scope, location: HookLocation): string | unde
 }
 
 /** Adds our lines to husky's scripts. With `--husky`, it first sets husky up. */
-export function joinHusky({ scope, options }: Setup, location: HookLocation): SetupPlan {
+export function addToHusky({ scope, options }: InstallContext, location: HookLocation): SetupPlan {
   const folder = huskyFolder(scope, location) ?? pathWithin(scope.repository.root, ".husky");
   const takesOver = options.husky === true && !location.husky;
   const manifest = planManifest(scope, options.husky === true, options.from);
@@ -32,12 +32,12 @@ export function joinHusky({ scope, options }: Setup, location: HookLocation): Se
     const path = pathWithin(folder, name);
     const text = readText(path) ?? "";
     // An earlier `init --husky` knew which hooks there were before husky. Its lines stay.
-    return /memnyx_former|\/lfs\/objects/.test(text) ? [] : setFile(path, joinScript(text, name, former.get(name)));
+    return /memnyx_former|\/lfs\/objects/.test(text) ? [] : setFile(path, addToScript(text, name, former.get(name)));
   });
   const hooksPath = `${relative(scope.repository.root, folder)}/_`;
-  const installation: Change[] = takesOver
+  const installation: SetupChange[] = takesOver
     ? [
-        ...leaveFolder(ownHooksFolder(scope)),
+        ...removeFromFolder(ownHooksFolder(scope)),
         ...setConfig(scope, "core.hooksPath", [hooksPath]),
         { action: "install", path: join(folder, "_"), apply: () => runInstaller(scope) },
       ]
@@ -82,10 +82,10 @@ function runInstaller({ repository, env }: Scope): void {
 }
 
 /** Worktrees that were made before `init` lack husky's ignored folder, so no hook fires in them. */
-export function supplyWorktrees(scope: Scope, generated: string): Change[] {
+export function supplyWorktrees(scope: Scope, generated: string): SetupChange[] {
   return listWorktrees(scope.repository)
     .slice(1)
-    .flatMap((worktree): Change[] => {
+    .flatMap((worktree): SetupChange[] => {
       const path = join(worktree.root, relative(scope.repository.root, generated));
       if (existsSync(path) || !isFolder(join(path, ".."))) return [];
       const apply = () => {
@@ -97,15 +97,15 @@ export function supplyWorktrees(scope: Scope, generated: string): Change[] {
 }
 
 /** husky itself goes only if our `init` brought it, and nobody has given it a hook since. */
-export function leaveHusky(scope: Scope, folder: string): Change[] {
-  const scripts = leaveFolder(folder);
+export function removeFromHusky(scope: Scope, folder: string): SetupChange[] {
+  const scripts = removeFromFolder(folder);
   const ledger = readLedger(scope);
   const hooksPathBefore = ledger.config["core.hooksPath"];
   const removed = new Set(scripts.flatMap((change) => (change.action === "remove" ? [change.path] : [])));
   const isUnused = listFolder(folder).every((name) => name === "_" || removed.has(join(folder, name)));
   const dropsHusky = hooksPathBefore !== undefined && isUnused;
-  const husky: Change[] = dropsHusky
+  const husky: SetupChange[] = dropsHusky
     ? [...setConfig(scope, "core.hooksPath", hooksPathBefore), { action: "remove", path: join(folder, "_") }]
     : [];
-  return [...scripts, ...husky, ...leaveManifest(scope, dropsHusky)];
+  return [...scripts, ...husky, ...removeFromManifest(scope, dropsHusky)];
 }

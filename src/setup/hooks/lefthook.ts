@@ -3,13 +3,13 @@ import { isMap, isScalar, type Pair, parseDocument } from "yaml";
 import { MemnyxError } from "../../errors.js";
 import { editLines, splitLines } from "../../markdown/lines.js";
 import { readText } from "../../store/files.js";
-import { parseSettings, setJson } from "../../store/json-settings.js";
+import { removeJson, setJson } from "../../store/json-edits.js";
+import { parseSettings } from "../../store/json-settings.js";
 import { pathWithin } from "../../store/paths.js";
 import { HASH_FENCES, withoutBlock } from "../plan/blocks.js";
-import { RUNTIME_HOOKS } from "./runtime.js";
-import { HOOK_NAMES, type HookName } from "./scripts.js";
+import { HOOK_NAMES, type HookName, RUNTIME_HOOKS } from "./scripts.js";
 
-// lefthook rewrites the script of each hook that its config names, so those are joined in the config.
+// lefthook rewrites the script of each hook that its config names, so memnyx adds itself to those in the config.
 
 const FILES = ["lefthook", ".lefthook", ".config/lefthook"].flatMap((name) =>
   [".yml", ".yaml", ".toml", ".json", ".jsonc"].map((extension) => name + extension),
@@ -22,11 +22,11 @@ export interface LefthookConfig {
   text: string;
 }
 
-type Command = Record<string, string | boolean>;
+type LefthookCommand = Record<string, string | boolean>;
 
 interface Syntax {
   hasHook(config: LefthookConfig, hook: HookName): boolean;
-  add(text: string, hook: HookName, command: Command): string;
+  add(text: string, hook: HookName, command: LefthookCommand): string;
   remove(text: string): string;
 }
 
@@ -48,17 +48,17 @@ export function lefthookRuns(config: LefthookConfig | undefined, hook: HookName)
 }
 
 /** The config with a command of ours under each hook that it has. */
-export function joinLefthook(config: LefthookConfig): string {
+export function addToLefthook(config: LefthookConfig): string {
   const syntax = syntaxOf(config);
   const missing = HOOK_NAMES.filter((hook) => syntax.hasHook(config, hook) && !lefthookRuns(config, hook));
   return missing.reduce((text, hook) => syntax.add(text, hook, commandFor(hook, config.name)), config.text);
 }
 
-export function leaveLefthook(config: LefthookConfig): string {
+export function removeFromLefthook(config: LefthookConfig): string {
   return HOOK_NAMES.some((hook) => lefthookRuns(config, hook)) ? syntaxOf(config).remove(config.text) : config.text;
 }
 
-function commandFor(hook: HookName, configName: string): Command {
+function commandFor(hook: HookName, configName: string): LefthookCommand {
   const args = { "post-checkout": "{1} {2} {3}", "pre-push": "'{1}'", "post-merge": "{1}" }[hook];
   const run = `shim="${RUNTIME_HOOKS}/${hook}"; [ ! -f "$shim" ] || sh "$shim" ${args} || [ $? != 97 ]`;
   // lefthook skips a pre-push command when HEAD has no new files, unless the command uses a list of files of its own.
@@ -120,10 +120,10 @@ const toml: Syntax = {
 
 const json: Syntax = {
   hasHook: ({ name, text }, hook) => hook in parseSettings(text, name),
-  add: (text, hook, command) => setJson(text, [hook, "commands", "memnyx"], command),
+  add: (text, hook, command) => setJson(text, [hook, "commands", "memnyx"], command, "lefthook's config"),
   remove: (text) =>
     HOOK_NAMES.filter((hook) => text.includes(`${RUNTIME_HOOKS}/${hook}`)).reduce(
-      (rest, hook) => setJson(rest, [hook, "commands", "memnyx"], undefined),
+      (rest, hook) => removeJson(rest, [hook, "commands", "memnyx"]),
       text,
     ),
 };

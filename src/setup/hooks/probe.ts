@@ -9,7 +9,7 @@ import type { Scope } from "../../project/scope.js";
 import { hasBlock } from "../plan/blocks.js";
 import { finding, RUN_INIT } from "../plan/step.js";
 import { configuredCommand, supportsConfiguredHooks } from "./configured.js";
-import { isExecutable, readHook, slotOf } from "./folder.js";
+import { isExecutable, readHook, scriptPathOf } from "./folder.js";
 import { findLefthookConfig, isLefthookScript, lefthookRuns } from "./lefthook.js";
 import { type HookLocation, locateHooks } from "./location.js";
 import { HOOK_NAMES, type HookName } from "./scripts.js";
@@ -80,7 +80,7 @@ function wayToFire(
   const script = join(folder, hook);
   if (!isExecutable(script)) return undefined;
   const throughGit = ["git", "hook", "run", hook, "--"];
-  const slot = husky ? join(husky, hook) : slotOf(folder, hook);
+  const slot = husky ? join(husky, hook) : scriptPathOf(folder, hook);
   if (hasBlock(readHook(slot))) return husky || slot === script ? throughGit : [slot];
   const isLefthooks = isLefthookScript(readHook(script)) && lefthookRuns(findLefthookConfig(root), hook);
   return isLefthooks ? [...throughGit, "--command", "memnyx", "--no-auto-install", "--skip-lfs"] : undefined;

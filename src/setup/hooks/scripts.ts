@@ -7,10 +7,10 @@ import { withBlock } from "../plan/blocks.js";
 export const HOOK_NAMES = ["post-checkout", "pre-push", "post-merge"] as const;
 export type HookName = (typeof HOOK_NAMES)[number];
 
-/** What a hook that had to make way for ours is renamed to. */
-export const ASIDE = ".before-memnyx";
+/** A hook that we cannot add our lines to is renamed with this suffix, and ours then runs it. */
+export const RENAMED_SUFFIX = ".before-memnyx";
 /** In the git common dir. See `mirrorHooks`. */
-export const MIRROR = "memnyx-hooks";
+export const MIRROR_FOLDER = "memnyx-hooks";
 
 /** Runs our shim. Only its status 97 stops git. It is safe under `sh -e` and `sh -u`. */
 function callShim(name: HookName): string[] {
@@ -47,7 +47,7 @@ export function isShellScript(text: string): boolean {
 }
 
 /** Our lines go first: a script may end with `exec` or `exit`, and may reject. */
-export function joinScript(text: string, name: string, extra: readonly string[] = []): string {
+export function addToScript(text: string, name: string, extra: readonly string[] = []): string {
   const { lines } = splitLines(text);
   // Before version 9, husky's preamble runs the whole script a second time.
   const preamble = lines.findIndex((line) => /^\. .*husky\.sh/.test(line));
@@ -61,10 +61,10 @@ export function standInForLfs(name: HookName): string[] {
   return runIf('[ -d "$memnyx_git/lfs/objects" ] && command -v git-lfs >/dev/null', name, `git lfs ${name} "$@"`);
 }
 
-/** Hands over to the hook that made way, by its old name where the mirror has it. */
+/** Runs the hook that we renamed: under its old name if `MIRROR_FOLDER` has a link to it. */
 export function handOver(file: string, name: HookName): string[] {
   return [
-    `for memnyx_next in "$(git rev-parse --git-common-dir)/${MIRROR}/${name}" "\${0%/*}/${file}${ASIDE}"; do`,
+    `for memnyx_next in "$(git rev-parse --git-common-dir)/${MIRROR_FOLDER}/${name}" "\${0%/*}/${file}${RENAMED_SUFFIX}"; do`,
     '  [ ! -x "$memnyx_next" ] || exec "$memnyx_next" "$@"',
     "done",
   ];
@@ -74,3 +74,6 @@ export function handOver(file: string, name: HookName): string[] {
 export function runFormerHook(folder: string, name: string): string[] {
   return [`memnyx_former=${folder}/${name}`, ...runIf('[ -x "$memnyx_former" ]', name, '"$memnyx_former" "$@"')];
 }
+
+/** Shell words for the clone's copy of `hooks/`. It holds no absolute path, so a clone can be moved. */
+export const RUNTIME_HOOKS = "$(git rev-parse --git-common-dir)/memnyx/runtime/hooks";

@@ -2,30 +2,30 @@ import { join } from "node:path";
 import { MemnyxError } from "../../errors.js";
 import type { Scope } from "../../project/scope.js";
 import { hasBlock } from "../plan/blocks.js";
-import { type Change, displayPath, localConfig, setFile } from "../plan/changes.js";
+import { displayPath, localConfig, type SetupChange, setFile } from "../plan/changes.js";
 import { readLedger } from "../plan/ledger.js";
-import type { Setup, SetupPlan, SetupStep } from "../plan/step.js";
+import type { InstallContext, SetupPlan, SetupStep } from "../plan/step.js";
 import { setConfiguredHooks, supportsConfiguredHooks } from "./configured.js";
-import { joinFolder, leaveFolder, readHook, removeMirror, slotOf } from "./folder.js";
-import { huskyFolder, joinHusky, leaveHusky, supplyWorktrees } from "./husky.js";
-import { findLefthookConfig, isLefthookScript, joinLefthook, leaveLefthook, lefthookRuns } from "./lefthook.js";
+import { addToFolder, readHook, removeFromFolder, removeMirror, scriptPathOf } from "./folder.js";
+import { addToHusky, huskyFolder, removeFromHusky, supplyWorktrees } from "./husky.js";
+import { addToLefthook, findLefthookConfig, isLefthookScript, lefthookRuns, removeFromLefthook } from "./lefthook.js";
 import { type HookLocation, locateHooks, ownHooksFolder } from "./location.js";
 import { probeHooks } from "./probe.js";
 import { HOOK_NAMES } from "./scripts.js";
 
-/** Joins whatever manages hooks here. `core.hooksPath` is left alone, unless the user asks for husky. */
+/** Adds memnyx to the hooks, whichever tool manages them. `core.hooksPath` is left alone, unless the user asks for husky. */
 export const gitHooks: SetupStep = {
   install(setup) {
     const { scope, options, mayEditWorkTree } = setup;
     const location = locateHooks(scope);
     if (options.husky && !location.husky) requireNoHooksPath(scope);
     const committed =
-      mayEditWorkTree && (options.husky || huskyFolder(scope, location)) ? joinHusky(setup, location) : undefined;
+      mayEditWorkTree && (options.husky || huskyFolder(scope, location)) ? addToHusky(setup, location) : undefined;
     if (committed && (options.husky || location.husky)) {
       const generated = location.husky ? location.folder : join(scope.repository.root, ".husky", "_");
       return { ...committed, changes: [...committed.changes, ...supplyWorktrees(scope, generated)] };
     }
-    const active = joinActiveHooks(setup, location);
+    const active = addToActiveHooks(setup, location);
     return {
       changes: [...(committed?.changes ?? []), ...active.changes],
       warnings: [...(committed?.warnings ?? []), ...(active.warnings ?? [])],
@@ -42,10 +42,10 @@ export const gitHooks: SetupStep = {
     const folders = new Set([ownHooksFolder(scope), ...(isOursToEdit && !location.husky ? [location.folder] : [])]);
     return {
       changes: [
-        ...[...folders].flatMap(leaveFolder),
+        ...[...folders].flatMap(removeFromFolder),
         ...removeMirror(scope),
-        ...(husky && !scope.local ? leaveHusky(scope, husky) : []),
-        ...(lefthook && !scope.local ? setFile(lefthook.path, leaveLefthook(lefthook)) : []),
+        ...(husky && !scope.local ? removeFromHusky(scope, husky) : []),
+        ...(lefthook && !scope.local ? setFile(lefthook.path, removeFromLefthook(lefthook)) : []),
         ...setConfiguredHooks(scope, false),
       ],
     };
@@ -61,13 +61,15 @@ function requireNoHooksPath(scope: Scope): void {
   throw new MemnyxError("usage", message, "Leave out --husky: memnyx then joins them.");
 }
 
-function joinActiveHooks(setup: Setup, location: HookLocation): SetupPlan {
+function addToActiveHooks(setup: InstallContext, location: HookLocation): SetupPlan {
   const { scope, options, mayEditWorkTree } = setup;
   const { folder, owner, husky } = location;
   const mayEdit = { clone: true, "work-tree": mayEditWorkTree, shared: options.sharedHooks }[owner];
-  if (mayEdit) return { changes: joinScripts(setup, folder) };
+  if (mayEdit) return { changes: addToScripts(setup, folder) };
 
-  const isJoined = HOOK_NAMES.every((hook) => hasBlock(readHook(husky ? join(husky, hook) : slotOf(folder, hook))));
+  const isJoined = HOOK_NAMES.every((hook) =>
+    hasBlock(readHook(husky ? join(husky, hook) : scriptPathOf(folder, hook))),
+  );
   if (isJoined) return { changes: husky ? supplyWorktrees(scope, folder) : [] };
   if (supportsConfiguredHooks(scope)) return { changes: setConfiguredHooks(scope, true) };
   const place = displayPath(scope, husky ?? folder);
@@ -76,18 +78,18 @@ function joinActiveHooks(setup: Setup, location: HookLocation): SetupPlan {
       ? `Hooks come from ${place}, which other repositories use too, so it was not edited. \`init --shared-hooks\` adds memnyx to it, for clones that have run \`init\` only.`
       : `Hooks come from ${place}, in the work tree, which was not edited.`;
   // A shared hook often hands over to the repository's own.
-  const changes = HOOK_NAMES.flatMap((hook) => joinFolder(scope, ownHooksFolder(scope), hook));
+  const changes = HOOK_NAMES.flatMap((hook) => addToFolder(scope, ownHooksFolder(scope), hook));
   return { changes, warnings: [`${warning} Every command works without the hooks, but no push is checked.`] };
 }
 
-function joinScripts({ scope, mayEditWorkTree }: Setup, folder: string): Change[] {
+function addToScripts({ scope, mayEditWorkTree }: InstallContext, folder: string): SetupChange[] {
   const found = findLefthookConfig(scope.repository.root);
-  const lefthook = found && mayEditWorkTree ? { ...found, text: joinLefthook(found) } : found;
+  const lefthook = found && mayEditWorkTree ? { ...found, text: addToLefthook(found) } : found;
   const unmanaged = HOOK_NAMES.filter(
     (hook) => !(isLefthookScript(readHook(join(folder, hook))) && lefthookRuns(lefthook, hook)),
   );
   return [
     ...(lefthook ? setFile(lefthook.path, lefthook.text) : []),
-    ...unmanaged.flatMap((hook) => joinFolder(scope, folder, hook)),
+    ...unmanaged.flatMap((hook) => addToFolder(scope, folder, hook)),
   ];
 }

@@ -8,7 +8,7 @@ import { isInside } from "../../store/paths.js";
 import { removeFile, writeAtomically } from "../../store/writes.js";
 
 /** Paths are absolute. */
-export type Change =
+export type SetupChange =
   | { action: "write"; path: string; text: string; executable?: boolean }
   | { action: "remove"; path: string }
   | { action: "move"; path: string; to: string }
@@ -19,7 +19,7 @@ export type Change =
 
 /** A change as it is reported. */
 export interface ChangeReport {
-  action: Change["action"] | "unset";
+  action: SetupChange["action"] | "unset";
   /** A path, relative to the work tree where it is inside it, or a key of git's config. */
   target: string;
   /** It is in the work tree and git does not ignore it, so it is for the user to commit. */
@@ -27,7 +27,7 @@ export interface ChangeReport {
 }
 
 /** Gives a file this text, or removes it when there is none. Nothing, when it is so already. */
-export function setFile(path: string, text: string | undefined, executable = false): Change[] {
+export function setFile(path: string, text: string | undefined, executable = false): SetupChange[] {
   if (readText(path) === text) return [];
   return [text === undefined ? { action: "remove", path } : { action: "write", path, text, executable }];
 }
@@ -37,11 +37,11 @@ export function localConfig({ repository }: Scope, key: string): string[] {
 }
 
 /** Gives a key of the clone's git config these values; none unsets it. Nothing, when it is so already. */
-export function setConfig(scope: Scope, key: string, values: string[]): Change[] {
+export function setConfig(scope: Scope, key: string, values: string[]): SetupChange[] {
   return localConfig(scope, key).join("\0") === values.join("\0") ? [] : [{ action: "configure", key, values }];
 }
 
-export function applyChange(scope: Scope, change: Change): void {
+export function carryOut(scope: Scope, change: SetupChange): void {
   const { git, root } = scope.repository;
   switch (change.action) {
     case "write":
@@ -67,7 +67,7 @@ export function applyChange(scope: Scope, change: Change): void {
   }
 }
 
-export function reportChanges(scope: Scope, changes: readonly Change[]): ChangeReport[] {
+export function reportChanges(scope: Scope, changes: readonly SetupChange[]): ChangeReport[] {
   const reports = changes.map((change): ChangeReport => {
     const { action } = change;
     if (action === "configure")

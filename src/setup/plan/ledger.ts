@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import type { Scope } from "../../project/scope.js";
 import { isFolder, listFolder, readJson, readText } from "../../store/files.js";
 import { writeAtomically } from "../../store/writes.js";
-import { type Change, localConfig } from "./changes.js";
+import { localConfig, type SetupChange } from "./changes.js";
 
 /** What `init` found before it changed things, so that `uninstall` can put back the very bytes. */
 export interface Ledger {
@@ -22,7 +22,7 @@ export function readLedger(scope: Scope): Ledger {
 }
 
 /** Call it before the changes are applied. */
-export function recordChanges(scope: Scope, changes: readonly Change[]): void {
+export function recordChanges(scope: Scope, changes: readonly SetupChange[]): void {
   const ledger = readLedger(scope);
   const moved = new Set(changes.flatMap((change) => (change.action === "move" ? [change.path] : [])));
   for (const change of changes) {
@@ -42,7 +42,7 @@ function nearestFolder(path: string): string {
 }
 
 /** In place of taking our part out of a file that is still as `init` left it, restores what was there. */
-export function restoring({ files }: Ledger, change: Change): Change {
+export function restoreIfUnedited({ files }: Ledger, change: SetupChange): SetupChange {
   if (change.action !== "write" && change.action !== "remove") return change;
   const { path } = change;
   const known = files[path];

@@ -2,7 +2,7 @@ import type { MemnyxError } from "../../errors.js";
 import type { Finding } from "../../model/finding.js";
 import type { WriteOptions } from "../../project/options.js";
 import type { Scope } from "../../project/scope.js";
-import type { Change } from "./changes.js";
+import type { SetupChange } from "./changes.js";
 
 export interface InitOptions extends WriteOptions {
   /** Set husky up in a Node project, and commit the hooks through it. */
@@ -20,7 +20,7 @@ export interface InitOptions extends WriteOptions {
   from?: string | undefined;
 }
 
-export interface Setup {
+export interface InstallContext {
   scope: Scope;
   options: InitOptions;
   /** False with `--local` and `--clone`. */
@@ -29,13 +29,13 @@ export interface Setup {
 
 export interface SetupPlan {
   /** Only what differs from how things are, so that a second run plans nothing. */
-  changes: Change[];
+  changes: SetupChange[];
   warnings?: string[];
 }
 
 /** One thing that `init` sets up, `uninstall` undoes and `doctor` examines. A step reads and plans; it never writes. */
 export interface SetupStep {
-  install(setup: Setup): SetupPlan | Promise<SetupPlan>;
+  install(setup: InstallContext): SetupPlan | Promise<SetupPlan>;
   /** Takes out our part and keeps the rest. A file that nobody has edited since `init` gets its old bytes back. */
   uninstall(scope: Scope): SetupPlan | Promise<SetupPlan>;
   examine?(scope: Scope): Finding[] | Promise<Finding[]>;

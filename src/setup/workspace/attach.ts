@@ -7,11 +7,12 @@ import { openPlaced } from "../../project/open-in-workspace.js";
 import { readLink, writeLink } from "../../project/workspace/link.js";
 import { realPathOf } from "../../project/workspace/locate.js";
 import { isLink, projectsFolder, resolveProjects, type Workspace } from "../../project/workspace/workspace.js";
+import type { Apply } from "../../store/dry-run.js";
 import { isFolder } from "../../store/files.js";
 import { isInside } from "../../store/paths.js";
 import { create, MEMORY_FILES, missingOf, SESSION_FOLDERS } from "./scaffold.js";
 
-export interface Attached {
+export interface AttachedProject {
   /** The project's real path. */
   path: string;
   /** The files and folders that were made in it. */
@@ -27,8 +28,8 @@ export async function attach(
   env: Env,
   workspace: Workspace,
   slug: string,
-  { target, dryRun }: { target: string | undefined; dryRun: boolean },
-): Promise<Attached> {
+  { target, apply }: { target: string | undefined; apply: Apply },
+): Promise<AttachedProject> {
   const place = join(projectsFolder(workspace.root), slug);
   const path = target ?? presentFolder(env, workspace, slug) ?? place;
   requireFree(workspace, slug, path);
@@ -44,11 +45,11 @@ export async function attach(
   const missing = scope && !scope.layout.inFolder ? {} : missingOf(path, { ...MEMORY_FILES, ...SESSION_FOLDERS });
   const clone = externalClone(workspace.root, path);
   const earlier = clone && readLink(clone, env);
-  if (!dryRun) {
+  apply(() => {
     create(path, missing);
     if (needsLink) link(env, place, path);
     if (clone && earlier !== workspace.root) writeLink(clone, env, workspace.root);
-  }
+  });
   const warnings = [
     ...(earlier && earlier !== workspace.root
       ? [`${path} was linked to ${earlier}, and now finds this workspace.`]

@@ -14,9 +14,10 @@ import {
   type RegisteredProject,
   readWorkspace,
 } from "../../project/workspace/workspace.js";
+import { applierFor } from "../../store/dry-run.js";
 import { isFolder } from "../../store/files.js";
 import { timestamp } from "../../text/time.js";
-import { type Attached, attach, unlinkClone } from "./attach.js";
+import { attach, unlinkClone } from "./attach.js";
 import { EMPTY_REGISTRY, requireProject, requireWorkspace, withRegistry, writeRegistry } from "./registry.js";
 import { create, IDENTITY_TEXT, MEMORY_FILES, missingOf, SESSION_FOLDERS } from "./scaffold.js";
 
@@ -45,50 +46,51 @@ export async function initWorkspace(
   options: WriteOptions & { folder?: string | undefined } = {},
 ): Promise<WorkspaceResult> {
   const folder = resolve(env.cwd, options.folder ?? env.variables.MEMNYX_WORKSPACE ?? ".");
-  if (!options.dryRun) mkdirSync(folder, { recursive: true });
+  const apply = applierFor(options);
+  apply(() => mkdirSync(folder, { recursive: true }));
   const root = realPathOf(folder) ?? folder;
-  return withRegistry(env, root, options, () => {
-    // The mark comes last: a workspace that can be found is complete.
+  return withRegistry(env, root, apply, () => {
+    // The file that marks the workspace is written last, so a workspace that can be found is complete.
     const own = { [IDENTITY]: IDENTITY_TEXT, "projects/": "", [REGISTRY_PATH]: EMPTY_REGISTRY, [MARK]: "" };
     const missing = missingOf(root, { ...MEMORY_FILES, ...SESSION_FOLDERS, ...own });
-    if (!options.dryRun) create(root, missing);
+    apply(() => create(root, missing));
     return { workspace: root, slug: null, path: null, created: Object.keys(missing), warnings: [] };
   });
 }
 
 /** Scaffolds a project and registers it: a folder in `projects/`, or a link to one elsewhere. */
 export async function addProject(env: Env, options: ProjectOptions): Promise<WorkspaceResult> {
-  const { project, description = "", dryRun = false } = options;
+  const { project, description = "" } = options;
+  const apply = applierFor(options);
   const root = requireWorkspace(env);
   const isPath = options.path === undefined && namesFolder(env, root, project);
   const target = folderNamed(env, isPath ? project : options.path);
   const slug = requireSlug(isPath ? slugify(basename(resolve(env.cwd, project))) : project);
   await requireNoSecret(description, []);
-  return withRegistry(env, root, options, async (workspace) => {
+  return withRegistry(env, root, apply, async (workspace) => {
     if (workspace.projects.some((one) => one.slug === slug)) {
       const hint = `\`memnyx workspace update ${slug}\` changes it.`;
       throw new MemnyxError("conflict", `Project ${slug} is registered already.`, hint);
     }
-    const attached = await attach(env, workspace, slug, { target, dryRun });
-    if (!dryRun) writeRegistry(root, [slug], { description, created: timestamp(env.now()) });
+    const attached = await attach(env, workspace, slug, { target, apply });
+    apply(() => writeRegistry(root, [slug], { description, created: timestamp(env.now()) }));
     return { workspace: root, slug, ...attached };
   });
 }
 
 /** Changes a project's description or the folder that it links to. Without either, it restores what `add` sets up. */
 export async function updateProject(env: Env, options: ProjectOptions): Promise<WorkspaceResult> {
-  const { project: slug, description, dryRun = false } = options;
+  const { project: slug, description } = options;
+  const apply = applierFor(options);
   const target = folderNamed(env, options.path);
   await requireNoSecret(description ?? "", []);
   const root = requireWorkspace(env);
-  return withRegistry(env, root, options, async (workspace) => {
+  return withRegistry(env, root, apply, async (workspace) => {
     const { path } = requireProject(workspace, slug);
     const attaches = target !== undefined || description === undefined;
-    const attached: Attached | undefined = attaches
-      ? await attach(env, workspace, slug, { target, dryRun })
-      : undefined;
-    if (!dryRun && path && attached && attached.path !== path) unlinkClone(env, workspace, slug, path);
-    if (!dryRun && description !== undefined) writeRegistry(root, [slug, "description"], description);
+    const attached = attaches ? await attach(env, workspace, slug, { target, apply }) : undefined;
+    if (path && attached && attached.path !== path) apply(() => unlinkClone(env, workspace, slug, path));
+    if (description !== undefined) apply(() => writeRegistry(root, [slug, "description"], description));
     return { workspace: root, slug, path, created: [], warnings: [], ...attached };
   });
 }
@@ -96,13 +98,14 @@ export async function updateProject(env: Env, options: ProjectOptions): Promise<
 /** Takes a project out of the registry, and removes the links to and from it. Its files and sessions stay. */
 export async function removeProject(env: Env, options: WriteOptions & { project: string }): Promise<WorkspaceResult> {
   const root = requireWorkspace(env);
-  return withRegistry(env, root, options, (workspace) => {
+  const apply = applierFor(options);
+  return withRegistry(env, root, apply, (workspace) => {
     const { slug, path, linked } = requireProject(workspace, options.project);
-    if (!options.dryRun) {
+    apply(() => {
       writeRegistry(root, [slug], undefined);
       if (linked) unlinkSync(join(projectsFolder(root), slug));
       if (path) unlinkClone(env, workspace, slug, path);
-    }
+    });
     return { workspace: root, slug, path, created: [], warnings: [] };
   });
 }

@@ -4,7 +4,7 @@ import { MemnyxError } from "../../errors.js";
 import type { Scope } from "../../project/scope.js";
 import { isFolder, readText } from "../../store/files.js";
 import { isInside } from "../../store/paths.js";
-import { type Change, setFile } from "../plan/changes.js";
+import { type SetupChange, setFile } from "../plan/changes.js";
 import { readLedger } from "../plan/ledger.js";
 import type { SetupPlan } from "../plan/step.js";
 
@@ -14,7 +14,7 @@ const MOST_LINKS = 20;
  * The agents' files as they will be. Agents share files, by name and by symbolic link, so every edit goes through
  * here and each real file gets one change. Names are relative to the top of the work tree.
  */
-export class Draft {
+export class PlannedFiles {
   readonly #scope: Scope;
   readonly #texts = new Map<string, string | undefined>();
   readonly #warnings = new Set<string>();
@@ -66,7 +66,7 @@ export class Draft {
   }
 
   plan(): Required<SetupPlan> {
-    const changes: Change[] = [...this.#texts].flatMap(([path, text]) => setFile(path, text));
+    const changes: SetupChange[] = [...this.#texts].flatMap(([path, text]) => setFile(path, text));
     return { changes, warnings: [...this.#warnings] };
   }
 

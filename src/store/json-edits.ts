@@ -1,11 +1,34 @@
-import { createScanner, findNodeAtLocation, type JSONPath, type Node, parseTree } from "jsonc-parser";
-import { splitLines } from "../../markdown/lines.js";
+import { createScanner, findNodeAtLocation, type JSONPath, type Node, type Segment } from "jsonc-parser";
+import { MemnyxError } from "../errors.js";
+import { splitLines } from "../markdown/lines.js";
+import { CORRECT_IT, jsonTree, lineAt, repeatedKeys } from "./json-settings.js";
 
-// `setJson` formats the lines beside its edit and may drop a comment there. These two edits touch no byte but their
-// own, and one undoes the other, so a file that its owner has edited since `init` still gets its old bytes back.
+// jsonc-parser's own editor formats the lines beside an edit, and may drop a comment there. These edits touch no other
+// bytes, and removing undoes adding, so `uninstall` can give back a file that its owner has edited since `init`.
 
-/** Adds a value at the end of an object, or of an array when the last step is -1. Missing parents are made. */
-export function addJson(text: string, path: JSONPath, value: unknown): string {
+/** Sets a value, or removes it when it is undefined. A last step of -1 appends to an array. `name` is for the error. */
+export function setJson(text: string, path: JSONPath, value: unknown, name: string): string {
+  if (value === undefined) return removeJson(text, path);
+  for (const [depth, step] of path.entries()) requireParent(text, path.slice(0, depth), step, name);
+  const old = nodeAt(text, path);
+  return old ? splice(text, old.offset, endOf(old), JSON.stringify(value)) : addJson(text, path, value);
+}
+
+function requireParent(text: string, path: JSONPath, step: Segment, name: string): void {
+  const node = nodeAt(text, path);
+  const type = typeof step === "string" ? "object" : "array";
+  // A program reads the last of two equal keys, and the edit would go to the first.
+  if (!node || (node.type === type && !repeatedKeys(node).some(({ value }) => value === step))) return;
+  const fault = node.type === type ? `"${step}" is there twice` : `"${path.join(".")}" is not an ${type}`;
+  throw new MemnyxError(
+    "bad-file",
+    `${name}:${lineAt(text, node.offset)}: ${fault}, so nothing was changed.`,
+    CORRECT_IT,
+  );
+}
+
+/** Adds a value at the end of an object or array, in the file's own indentation. Missing parents are made. */
+function addJson(text: string, path: JSONPath, value: unknown): string {
   const key = path.at(-1);
   const parentPath = path.slice(0, -1);
   const parent = nodeAt(text, parentPath);
@@ -58,8 +81,7 @@ export function isEmptyAt(text: string, path: JSONPath): boolean {
 }
 
 export function nodeAt(text: string, path: JSONPath): Node | undefined {
-  // A space in the BOM's place keeps every offset true.
-  const root = parseTree(text.replace(/^\uFEFF/, " "), [], { allowTrailingComma: true });
+  const root = jsonTree(text);
   return root && findNodeAtLocation(root, path);
 }
 

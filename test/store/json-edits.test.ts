@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { addJson, removeJson } from "../../src/setup/agents/json-splice.js";
+import { removeJson, setJson } from "../../src/store/json-edits.js";
 import { parseSettings } from "../../src/store/json-settings.js";
 
 const gap = fc.constantFrom("", " ", "\n", "\n  ", "\r\n\t", " // note, }\n", " /* note, ] */ ");
@@ -16,7 +16,7 @@ const typed = fc
 
 test("adding a key keeps the other values, and removing it gives back every byte", () => {
   const check = (text) => {
-    const added = addJson(text, ["ours", "list", -1], { a: 1 });
+    const added = setJson(text, ["ours", "list", -1], { a: 1 }, "f");
     expect(parseSettings(added, "f")).toEqual({ ...parseSettings(text, "f"), ours: { list: [{ a: 1 }] } });
     expect(removeJson(added, ["ours"])).toBe(text);
   };
@@ -33,4 +33,16 @@ test("removing any key keeps the other values and every comment", () => {
     expect(removed.match(/note/g)).toEqual(text.match(/note/g));
   };
   fc.assert(fc.property(typed, fc.nat(), check), { seed: 5, numRuns: 500 });
+});
+
+test("replacing a value keeps every other byte, and a repeated key elsewhere is no obstacle", () => {
+  const text = '\uFEFF{ "//": 1, "//": 2,\r\n\t"scripts": {"prepare": /* why */ "a"} }';
+  expect(setJson(text, ["scripts", "prepare"], "a && b", "f")).toBe(text.replace('"a"', '"a && b"'));
+});
+
+test.each([
+  ['{\n"scripts": null}', 'f:2: "scripts" is not an object'],
+  ['{"scripts": {}, "scripts": {}}', 'f:1: "scripts" is there twice'],
+])("an edit of %j is refused with its line", (text, message) => {
+  expect(() => setJson(text, ["scripts", "prepare"], "a", "f")).toThrow(message);
 });

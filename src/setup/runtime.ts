@@ -1,15 +1,13 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { BUILD, PACKAGE_ROOT } from "../../build-info.js";
-import type { Scope } from "../../project/scope.js";
-import { isFolder, readText } from "../../store/files.js";
-import { writeAtomically } from "../../store/writes.js";
-import { type Change, setConfig, setFile } from "../plan/changes.js";
-import { readLedger } from "../plan/ledger.js";
-import { finding, RUN_INIT, type SetupStep } from "../plan/step.js";
-
-/** Shell words for the clone's copy of `hooks/`. It holds no absolute path, so a clone can be moved. */
-export const RUNTIME_HOOKS = "$(git rev-parse --git-common-dir)/memnyx/runtime/hooks";
+import { BUILD, PACKAGE_ROOT } from "../build-info.js";
+import type { Scope } from "../project/scope.js";
+import { isFolder, readText } from "../store/files.js";
+import { writeAtomically } from "../store/writes.js";
+import { RUNTIME_HOOKS } from "./hooks/scripts.js";
+import { type SetupChange, setConfig, setFile } from "./plan/changes.js";
+import { readLedger } from "./plan/ledger.js";
+import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
 const ALIAS_KEY = "alias.memnyx";
 const ALIAS = `!sh "${RUNTIME_HOOKS}/run"`;
@@ -63,7 +61,9 @@ export const runtime: SetupStep = {
     const isCurrent =
       isRunningFrom(folder) ||
       (readText(join(folder, "manifest")) === manifestOf(PACKAGE_ROOT) && !damagedFile(folder));
-    const copy: Change[] = isCurrent ? [] : [{ action: "install", path: folder, apply: () => copyRuntime(folder) }];
+    const copy: SetupChange[] = isCurrent
+      ? []
+      : [{ action: "install", path: folder, apply: () => copyRuntime(folder) }];
     return {
       changes: [
         ...copy,
@@ -76,7 +76,7 @@ export const runtime: SetupStep = {
   uninstall(scope) {
     const folder = runtimeDir(scope);
     const before = readLedger(scope).config[ALIAS_KEY]?.filter((value) => value !== ALIAS) ?? [];
-    const removal: Change[] = existsSync(folder) ? [{ action: "remove", path: folder }] : [];
+    const removal: SetupChange[] = existsSync(folder) ? [{ action: "remove", path: folder }] : [];
     return { changes: [...setConfig(scope, ALIAS_KEY, before), ...removal] };
   },
 
