@@ -21,17 +21,34 @@ export type ErrorCode =
   | "cannot-tell"
   | "internal";
 
+/** Where a fault is, for a caller that shows the place apart from the text. */
+export interface ErrorPlace {
+  /** The file, or the name of another input. */
+  source: string;
+  /** One-based. */
+  line?: number | undefined;
+  /** What is wrong there, without naming the place. */
+  problem: string;
+}
+
 /** The one failure type: `message` gives the cause and `hint` the next step. */
 export class MemnyxError extends Error {
   override readonly name = "MemnyxError";
   readonly code: ErrorCode;
   readonly hint: string;
+  declare place?: ErrorPlace;
 
   constructor(code: ErrorCode, message: string, hint: string, cause?: unknown) {
     super(message, { cause });
     this.code = code;
     this.hint = hint;
   }
+}
+
+/** An error that carries its place. Unless a `message` is given, it reads `a.md:12: the problem`. */
+export function errorAt(code: ErrorCode, place: ErrorPlace, hint: string, message?: string): MemnyxError {
+  const where = place.line === undefined ? place.source : `${place.source}:${place.line}`;
+  return Object.assign(new MemnyxError(code, message ?? `${where}: ${place.problem}`, hint), { place });
 }
 
 /** The `code` of a system error, such as ENOENT. */

@@ -104,7 +104,8 @@ export function gitIn(cwd: string, variables: Env["variables"]): Git {
       maxBuffer: MAX_OUTPUT_BYTES,
     });
     const code = systemCode(result.error);
-    if (code === "ENOENT") throw new MemnyxError("git", "git is not on PATH.", "Install git 2.39 or later.");
+    if (code === "ENOENT")
+      throw new MemnyxError("git", "git is not on PATH.", "Install git 2.39 or later.", result.error);
     // EPIPE only means that git did not read all of its input.
     if (result.error && code !== "EPIPE") {
       const reason = code === "ETIMEDOUT" ? "took too long" : `could not run: ${result.error.message}`;

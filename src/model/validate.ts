@@ -1,5 +1,5 @@
 import type * as z from "zod/mini";
-import { type ErrorCode, MemnyxError } from "../errors.js";
+import { type ErrorCode, errorAt } from "../errors.js";
 
 export interface Subject {
   code: ErrorCode;
@@ -10,10 +10,10 @@ export interface Subject {
 
 /** Parses with a schema, or throws an error that names the file and the key. */
 export function validate<T>(schema: z.ZodMiniType<T>, value: unknown, subject: Subject): T {
-  const result = schema.safeParse(value, { reportInput: true });
+  const result = schema.safeParse(value, { reportInput: true, error: () => "is not valid" });
   if (result.success) return result.data;
   const problems = result.error.issues.slice(0, 3).map(describe).join("; ");
-  throw new MemnyxError(subject.code, `${subject.name}: ${problems}.`, subject.hint);
+  throw errorAt(subject.code, { source: subject.name, problem: `${problems}.` }, subject.hint);
 }
 
 function describe(issue: z.core.$ZodIssue): string {
@@ -31,7 +31,7 @@ function describe(issue: z.core.$ZodIssue): string {
       if (issue.origin !== "number") return `${subject} must not be empty`;
       return `${subject} must be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
     default:
-      return `${subject} ${issue.message === "Invalid input" ? "is not valid" : issue.message}`;
+      return `${subject} ${issue.message}`;
   }
 }
 

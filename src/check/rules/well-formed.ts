@@ -15,13 +15,10 @@ export function wellFormed({ path, head, sessionId }: MemoryFile): Finding[] {
     return [report("conflict-markers", { path, line: conflict + 1, message: "This is a conflict marker.", hint })];
   }
   if (head.fault) {
-    const { code, message, hint } = head.fault;
-    // The message begins with the place, which a finding gives by itself.
-    const rest = message.startsWith(path) ? message.slice(path.length) : message;
-    const [, line, cause = ""] = /^(?::(\d+))?:? ?(.*)$/s.exec(rest) ?? [];
-    const sentence = /^(hides|has) /.test(cause) ? `This ${cause}` : cause.replace(/^the /, "The ");
+    const { code, place, message, hint } = head.fault;
+    const sentence = (place?.problem ?? message).replace(/^./, (first) => first.toUpperCase());
     const rule = code === "bad-marker" ? "malformed-marker" : "unreadable-file";
-    return [report(rule, { path, line: Number(line ?? 1), message: sentence, hint })];
+    return [report(rule, { path, line: place?.line ?? 1, message: sentence, hint })];
   }
   if (!head.session || head.session.marker.session_id === sessionId) return [];
   const message = "`session_id` is not the name of the session's folder.";

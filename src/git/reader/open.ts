@@ -1,5 +1,5 @@
 import type { Env } from "../../env.js";
-import { MemnyxError } from "../../errors.js";
+import { MemnyxError, systemCode } from "../../errors.js";
 import { openRepository } from "../repository.js";
 import type { HistoryReader } from "./reader.js";
 import { readerWithGit } from "./with-git.js";
@@ -15,5 +15,5 @@ export async function openReader(env: Env): Promise<HistoryReader> {
 }
 
 function isGitMissing(error: unknown): boolean {
-  return error instanceof MemnyxError && error.message === "git is not on PATH.";
+  return error instanceof MemnyxError && error.code === "git" && systemCode(error.cause) === "ENOENT";
 }

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { MemnyxError } from "../../errors.js";
+import { errorAt } from "../../errors.js";
 import { type FrontMatterValue, readFrontMatter, writeFrontMatter } from "../../markdown/front-matter.js";
 import { ISO_TIME } from "../../text/time.js";
 import { folderSessionAt } from "../layout.js";
@@ -51,24 +51,21 @@ export function readMarker(source: string, id: string, path: string): Marker | u
   const frontMatter = folderSessionAt(path)
     ? ({ status: "read", data: folderMarkerKeys(source, id, path) } as const)
     : readFrontMatter(source);
-  if (frontMatter.status === "invalid") {
-    throw new MemnyxError("bad-marker", `${path}: the marker is not valid YAML (${frontMatter.reason}).`, HINT);
-  }
+  const badMarker = (problem: string) => errorAt("bad-marker", { source: path, problem }, HINT);
+  if (frontMatter.status === "invalid") throw badMarker(`the marker is not valid YAML (${frontMatter.reason}).`);
   const data = frontMatter.status === "read" ? frontMatter.data : {};
   if (!("format" in data || "session_id" in data || "state" in data)) {
     const damaged =
       /^session_id:/m.test(source) || (hasRandomSuffix(id) && !/^\|\s*\**(Session|Branch)\b/im.test(source));
     if (!damaged) return undefined;
-    const message = `${path}: the marker is missing. It stands between two \`---\` lines at the very top.`;
-    throw new MemnyxError("bad-marker", message, HINT);
+    throw badMarker("the marker is missing. It stands between two `---` lines at the very top.");
   }
   if (Number(data.format) > FORMAT) {
-    const message = `${path} has format ${Number(data.format)}, and this memnyx reads up to ${FORMAT}.`;
-    throw new MemnyxError("bad-marker", message, "Upgrade memnyx and run its `init` again.");
+    const tooNew = `has format ${Number(data.format)}, and this memnyx reads up to ${FORMAT}.`;
+    const hint = "Upgrade memnyx and run its `init` again.";
+    throw errorAt("bad-marker", { source: path, problem: `this ${tooNew}` }, hint, `${path} ${tooNew}`);
   }
-  if (data.format !== undefined && Number(data.format) !== FORMAT) {
-    throw new MemnyxError("bad-marker", `${path}: \`format\` must be ${FORMAT}.`, HINT);
-  }
+  if (data.format !== undefined && Number(data.format) !== FORMAT) throw badMarker(`\`format\` must be ${FORMAT}.`);
   const given = Object.fromEntries(Object.entries(data).filter(([, value]) => value !== "" && value !== null));
   return validate<Marker>(schema, given, { code: "bad-marker", name: path, hint: HINT });
 }

@@ -1,4 +1,4 @@
-import { MemnyxError } from "../../errors.js";
+import { errorAt } from "../../errors.js";
 import { type Document, MAX_NESTING, parseDocument } from "../../markdown/document.js";
 import { linesIn } from "../../markdown/lines.js";
 import { contentBlocks } from "../../markdown/section-edits.js";
@@ -46,11 +46,16 @@ export function parseSession(text: string, id: string, path: string): Session {
   const conflict = document.lines.findIndex((line) => /^<{7}( |\r?\n)/.test(line));
   if (conflict >= 0 && document.lines.slice(conflict).some((line) => /^>{7}(\s|$)/.test(line))) {
     const hint = "Resolve the conflict, keeping the entries of both sides.";
-    throw new MemnyxError("conflict", `${path}:${conflict + 1} holds conflict markers.`, hint);
+    const place = { source: path, line: conflict + 1, problem: "this holds conflict markers." };
+    throw errorAt("conflict", place, hint, `${path}:${place.line} holds conflict markers.`);
   }
   if (document.tooDeepAt !== undefined) {
-    const message = `${path}:${document.tooDeepAt + 1}: lists and quotes may nest at most ${MAX_NESTING} levels deep.`;
-    throw new MemnyxError("too-large", message, "Flatten them. Nothing was changed.");
+    const problem = `lists and quotes may nest at most ${MAX_NESTING} levels deep.`;
+    throw errorAt(
+      "too-large",
+      { source: path, line: document.tooDeepAt + 1, problem },
+      "Flatten them. Nothing was changed.",
+    );
   }
   const marker = readMarker(text, id, path);
   const entries = readEntries(document, id);
@@ -82,7 +87,8 @@ function requireNoHiddenEntry(document: Document, entries: PlacedEntry[], path: 
     const hidden = stampedIds(linesIn(document, block).join("\n")).find((id) => !seen.has(id));
     if (hidden === undefined) continue;
     const hint = "Close the code fence or comment that starts there, or make the entry a list item again.";
-    throw new MemnyxError("bad-file", `${path}:${block.start + 1} hides entry ${hidden}.`, hint);
+    const place = { source: path, line: block.start + 1, problem: `this hides entry ${hidden}.` };
+    throw errorAt("bad-file", place, hint, `${path}:${place.line} hides entry ${hidden}.`);
   }
 }
 
