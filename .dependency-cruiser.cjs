@@ -5,7 +5,7 @@ const FOLDERS = [
   ["model", "model/entry", "model/session", "model/shared"],
   ["store", "git", "git/reader", "config", "forge"],
   ["agents/profiles", "agents"],
-  ["project/workspace", "project"],
+  ["project/workspace", "project", "project/stores", "project/open"],
   ["sessions", "sessions/forget"],
   ["delivery/judging", "delivery/notes", "delivery", "delivery/git-hooks"],
   ["search"],

@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { BUILD } from "../build-info.js";
-import { listFolder, readJson, readText } from "../store/files.js";
+import type { Cache } from "../store/cache.js";
+import { listFolder, readText } from "../store/files.js";
 import { pathWithin } from "../store/paths.js";
-import { writeIfPossible } from "../store/writes.js";
 import type { Config } from "./config.js";
 
 const CONFIG_NAME = /^(\.?memnyxrc(\.(json|ya?ml|[cm]?js|ts))?|memnyx\.config\.([cm]?js|ts))$/;
@@ -22,17 +21,16 @@ export function configSources(paths: string[], read: (path: string) => string | 
 }
 
 /** The config of the work tree at `root`. With a cache, a hook loads no parser until the config's text changes. */
-export async function loadConfig(root: string, cacheDir?: string, readOnly = false): Promise<Config> {
+export async function loadConfig(root: string, cache?: Cache): Promise<Config> {
   const names = listFolder(root);
   const nested = names.includes(".config") ? listFolder(join(root, ".config")).map((name) => `.config/${name}`) : [];
   const files = configSources([...names, ...nested], (path) => readText(pathWithin(root, path)));
-  const key = JSON.stringify([files, BUILD]);
-  const cacheFile = cacheDir && join(cacheDir, "config.json");
-  const cached = cacheFile ? readJson<{ key: string; config: Config }>(cacheFile) : undefined;
-  if (cached?.key === key) return cached.config;
+  const key = JSON.stringify(files);
+  const cached = cache?.readValue<Config>("config.json", key);
+  if (cached) return cached;
 
   const config = await (await import("./parse.js")).parseConfig(files);
-  if (cacheFile && !readOnly) writeIfPossible(cacheFile, JSON.stringify({ key, config }));
+  cache?.writeValue("config.json", config, key);
   return config;
 }
 

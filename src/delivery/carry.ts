@@ -7,8 +7,9 @@ import { requireNoSecret } from "../model/secrets.js";
 import { removedIds, reparse, type Session } from "../model/session/session.js";
 import { removeEntries, stampEntries, updateMarker } from "../model/session/session-edits.js";
 import { combineVersions } from "../model/session/session-versions.js";
+import { placeOf } from "../project/places.js";
 import { newRecord, versionOf, withSession } from "../project/records.js";
-import { placeOf, type Scope } from "../project/scope.js";
+import type { Locked, RepositoryScope } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
 import { park } from "../sessions/parking.js";
 import { shellWord } from "../text/text.js";
@@ -32,7 +33,7 @@ export interface Carried {
 
 /** The cherry-pick of a rescue: one commit on the destination with all of the session's memory and nothing else. */
 export async function carry(
-  scope: Scope,
+  scope: Locked<RepositoryScope>,
   { snapshot, worktrees }: Survey,
   judged: Judged,
   destination: Destination,
@@ -66,7 +67,6 @@ export async function carry(
   const session = including(existing, source);
   await requireNoSecret(session.text, scope.config.secrets.allow, path);
   if (sameText(existing, session.text)) return { changed: false, commit: undefined, session };
-  if (scope.dryRun) return { changed: true, commit: undefined, session };
 
   const inWorkTree = worktree && readSessionFile(scope, id, worktree);
   const working = inWorkTree === undefined || sameText(inWorkTree, existing) ? session : including(inWorkTree, session);
@@ -77,8 +77,9 @@ export async function carry(
   const message = `${subject}\n\nCherry-picked from ${from}, memory paths only.\n\n${SESSION_TRAILER}: ${id}`;
   const [carrier] = judged.carriers;
   const companions = carrier ? await missingCompanions(scope, destination, carrier.commit, path) : [];
-  const commit = buildCommit(git, destination.tip, new Map([[path, session.text], ...companions]), message);
-  if (!commit) return { changed: false, commit: undefined, session };
+  const files = new Map([[path, session.text], ...companions]);
+  const commit = scope.apply(() => buildCommit(git, destination.tip, files, message));
+  if (!commit) return { changed: true, commit: undefined, session };
 
   // The journal first: after a crash, the rescue that is run again makes the same file.
   const opening = { ...placeOf(scope), branch: origin ?? null, id, openedAt: session.marker.started_at, base: null };
@@ -123,7 +124,7 @@ function removedElsewhere(snapshot: Snapshot, { session, record }: Judged): stri
     .flatMap((copy) => [...removedIds(copy)]);
 }
 
-function finalized(scope: Scope, session: Session): Session {
+function finalized(scope: RepositoryScope, session: Session): Session {
   const now = timestamp(scope.env.now());
   return updateMarker(stampEntries(session, now), { state: "finalized", finalized_at: now });
 }

@@ -1,19 +1,18 @@
-import type { Refs } from "../git/refs.js";
 import { updateMarker } from "../model/session/session-edits.js";
-import type { Scope } from "../project/scope.js";
+import type { Locked, RepositoryScope } from "../project/scope.js";
 import { type Tracked, track } from "../sessions/save.js";
 import { isAt } from "../store/journal.js";
-import { commitSessions, ownDestination } from "./commit-sessions.js";
+import { type Committed, commitSessions, ownDestination } from "./commit-sessions.js";
 import { findWork } from "./judging/work.js";
 import { writeNotes } from "./notes/write.js";
 
-/** Records a finalized session's work, commits it to its own branch and writes its notes. Hold the project's lock. */
+/** Records a finalized session's work, commits it to its own branch and writes its notes. */
 export async function commitFinalized(
-  scope: Scope,
-  refs: Refs,
+  scope: Locked<RepositoryScope>,
   { record, session }: Tracked,
-): Promise<{ saved: Tracked; commit: string | undefined }> {
-  if (record.closedAs) return { saved: { record, session }, commit: undefined };
+): Promise<Committed> {
+  if (record.closedAs) return { sessions: [{ record, session }], commit: undefined };
+  const refs = scope.store.refs();
   const destination = ownDestination(scope, refs, record, "git memnyx finalize");
   const found = record.work ? undefined : findWork(scope, destination.git, refs, record, destination.tip);
   const withWork = {
@@ -32,7 +31,6 @@ export async function commitFinalized(
     [withWork, ...leftOver.map((other) => track(scope, other))],
     "finalize",
   );
-  const saved = sessions[0] ?? withWork;
-  if (commit) writeNotes(scope, saved.session, [...(found?.commits ?? []), commit]);
-  return { saved, commit };
+  if (commit) writeNotes(scope, (sessions[0] ?? withWork).session, [...(found?.commits ?? []), commit]);
+  return { sessions, commit };
 }

@@ -1,10 +1,9 @@
 import { MemnyxError } from "../errors.js";
 import { type BuiltCommit, moveRef, stageBlobs } from "../git/commit.js";
 import { localBranch, type Refs } from "../git/refs.js";
-import type { Worktree } from "../git/repository.js";
 import { type Git, gitIn } from "../git/run.js";
-import { memoryFile, type Scope } from "../project/scope.js";
-import { writeMemoryFile } from "../project/session-files.js";
+import type { Checkout, Locked, RepositoryScope } from "../project/scope.js";
+import { memoryFile, writeMemoryFile } from "../project/session-files.js";
 import { shellWord } from "../text/text.js";
 
 /** Where a commit of memory goes. */
@@ -14,21 +13,21 @@ export interface Destination {
   /** The new commit's parent. */
   tip: string;
   /** The worktree that has it checked out. Undefined for a free branch. */
-  worktree: Worktree | undefined;
+  worktree: Checkout | undefined;
   /** The branch does not exist yet. */
   isNew: boolean;
   git: Git;
 }
 
-export function destinationIn(scope: Scope, worktree: Worktree, tip: string): Destination {
+export function destinationIn(scope: RepositoryScope, worktree: Checkout, tip: string): Destination {
   return { branch: worktree.branch, tip, worktree, isNew: false, git: gitIn(worktree.root, scope.env.variables) };
 }
 
 /** A branch that exists only on a remote gets a local one. `from` starts a branch that exists nowhere. */
 export function destinationOn(
-  scope: Scope,
+  scope: RepositoryScope,
   refs: Refs,
-  worktrees: readonly Worktree[],
+  worktrees: readonly Checkout[],
   branch: string,
   from?: string,
 ): Destination {
@@ -47,7 +46,7 @@ export function destinationOn(
     : { branch, tip, worktree, isNew: !local, git: scope.repository.git };
 }
 
-export interface Checkout {
+export interface FilesAfterCommit {
   /** What each file of the commit should hold in the work tree: more than the commit, where the user has edits. */
   working: ReadonlyMap<string, string>;
   /** The paths where it is more. */
@@ -62,11 +61,11 @@ export interface Checkout {
  * reverse is mended by running the command again.
  */
 export function advance(
-  scope: Scope,
+  scope: Locked,
   destination: Destination,
   commit: BuiltCommit,
   subject: string,
-  checkout: Checkout,
+  checkout: FilesAfterCommit,
 ): void {
   const { git, worktree, branch, tip, isNew } = destination;
   if (worktree) {

@@ -3,8 +3,9 @@ import { buildCommit } from "../git/commit.js";
 import type { Refs } from "../git/refs.js";
 import { requireHead, requireIdle } from "../git/repository.js";
 import { listWorktrees } from "../git/worktrees.js";
-import type { Scope } from "../project/scope.js";
-import { homeOf, saveSession, type Tracked } from "../sessions/save.js";
+import { homeOf } from "../project/places.js";
+import type { Locked, RepositoryScope } from "../project/scope.js";
+import { saveSession, type Tracked } from "../sessions/save.js";
 import type { SessionRecord } from "../store/journal.js";
 import { advance, type Destination, destinationIn, destinationOn } from "./commit-memory.js";
 import { companionsInWorkTree } from "./companions.js";
@@ -12,7 +13,12 @@ import { companionsInWorkTree } from "./companions.js";
 export const SESSION_TRAILER = "Memnyx-Session";
 
 /** A session's own branch, ready to be committed to. `command` is what to run again if it is not. */
-export function ownDestination(scope: Scope, refs: Refs, record: SessionRecord, command: string): Destination {
+export function ownDestination(
+  scope: RepositoryScope,
+  refs: Refs,
+  record: SessionRecord,
+  command: string,
+): Destination {
   const home = homeOf(scope, record);
   if (home) {
     requireIdle(home, command);
@@ -31,16 +37,13 @@ export interface Committed {
   commit: string | undefined;
 }
 
-/** Saves sessions and commits them, and nothing else, to their own branch. Hold the project's lock. */
+/** Saves sessions and commits them, and nothing else, to their own branch. */
 export async function commitSessions(
-  scope: Scope,
+  scope: Locked<RepositoryScope>,
   destination: Destination,
   sessions: readonly Tracked[],
   verb: string,
 ): Promise<Committed> {
-  const save = () => sessions.map((tracked) => saveSession(scope, tracked));
-  if (!scope.journal.persistent) return { sessions: save(), commit: undefined };
-
   const files = new Map(sessions.map(({ session }) => [session.path, session.text]));
   for (const { session } of sessions) {
     for (const [path, text] of await companionsInWorkTree(scope, destination, session.path)) files.set(path, text);
@@ -48,8 +51,13 @@ export async function commitSessions(
   const subject = `docs(sessions): ${verb} ${sessions[0]?.session.id}`;
   const trailers = sessions.map(({ session }) => `${SESSION_TRAILER}: ${session.id}`);
   // Built first, so that a missing identity or a failed signature leaves the session as it was.
-  const commit = buildCommit(destination.git, destination.tip, files, [subject, "", ...trailers].join("\n"));
-  const saved = save();
+  const message = [subject, "", ...trailers].join("\n");
+  const built = scope.journal.applyInGitDir(() => ({
+    commit: buildCommit(destination.git, destination.tip, files, message),
+  }));
+  const saved = sessions.map((tracked) => saveSession(scope, tracked));
+  if (!built) return { sessions: saved, commit: undefined };
+  const { commit } = built;
   const edited = saved
     .filter(({ session }) => session.text !== files.get(session.path))
     .map(({ session }) => session.path);

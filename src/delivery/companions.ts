@@ -5,7 +5,8 @@ import { listFiles, literal } from "../git/history.js";
 import { readObjects } from "../git/objects.js";
 import { fields } from "../git/run.js";
 import { requireNoSecret } from "../model/secrets.js";
-import { memoryFile, type Scope } from "../project/scope.js";
+import type { RepositoryScope } from "../project/scope.js";
+import { memoryFile } from "../project/session-files.js";
 import { decodeText, isFolder, readText } from "../store/files.js";
 import type { Destination } from "./commit-memory.js";
 
@@ -13,7 +14,7 @@ import type { Destination } from "./commit-memory.js";
 
 /** Those in the destination's work tree that git does not ignore. */
 export function companionsInWorkTree(
-  scope: Scope,
+  scope: RepositoryScope,
   { git, worktree }: Destination,
   path: string,
 ): Promise<Map<string, string>> {
@@ -32,7 +33,7 @@ export function companionsInWorkTree(
 
 /** Those that a commit has and the destination lacks. */
 export function missingCompanions(
-  scope: Scope,
+  scope: RepositoryScope,
   { git, tip, worktree }: Destination,
   commit: string,
   path: string,
@@ -49,7 +50,7 @@ export function missingCompanions(
 }
 
 async function readTexts(
-  scope: Scope,
+  scope: RepositoryScope,
   paths: string[],
   read: (path: string) => string | undefined,
 ): Promise<Map<string, string>> {

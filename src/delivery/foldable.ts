@@ -4,72 +4,89 @@ import { readObjects } from "../git/objects.js";
 import { findSecrets } from "../model/secrets.js";
 import { parseSession, type Session } from "../model/session/session.js";
 import { type FoldPlan, planFold } from "../model/shared/fold-plan.js";
-import { memoryFile, type Scope } from "../project/scope.js";
-import { readSessionFile } from "../project/session-files.js";
+import type { RepositoryScope, Scope } from "../project/scope.js";
+import { memoryFile } from "../project/session-files.js";
 import { sessionIdsHere } from "../sessions/find.js";
 import { describeProblem, problemsOf } from "../sessions/notice.js";
 import { decodeText, readText } from "../store/files.js";
 
-/** The sessions that have something new to fold, less those that cannot be read or hold a secret. */
+/** The memory files as a commit has them, or as they are on disk. */
+export interface MemoryFiles {
+  sessionIds(): string[];
+  read(path: string): string | undefined;
+}
+
+export function filesOnDisk(scope: Scope): MemoryFiles {
+  return { sessionIds: () => sessionIdsHere(scope), read: (path) => readText(memoryFile(scope, path)) };
+}
+
+export function filesInCommit({ repository: { git }, layout }: RepositoryScope, commit: string): MemoryFiles {
+  const contents = new Map<string, Buffer | undefined>();
+  return {
+    sessionIds() {
+      const blobs = [...listFiles(git, commit, layout.dir)].filter(([path]) => layout.sessionAt(path));
+      const objects = readObjects(git, new Map(blobs).values());
+      for (const [path, blob] of blobs) contents.set(path, objects.get(blob)?.bytes);
+      return blobs.flatMap(([path]) => layout.sessionAt(path) ?? []);
+    },
+    read(path) {
+      const name = `${commit}:${path}`;
+      if (!contents.has(path)) contents.set(path, readObjects(git, [name]).get(name)?.bytes);
+      const bytes = contents.get(path);
+      return bytes && decodeText(bytes, path);
+    },
+  };
+}
+
+/** The sessions that are ready and have something new to fold, less those that cannot be read or hold a secret. */
 export async function foldableSessions(
   scope: Scope,
-  commit: string | undefined,
+  files: MemoryFiles,
+  isReady: (session: Session) => boolean,
 ): Promise<{ sessions: Session[]; warnings: string[] }> {
-  const { layout, journal, repository, config } = scope;
-  const blobs = new Map(
-    [...(commit ? listFiles(repository.git, commit, layout.dir) : [])].map(([path, blob]) => [
-      layout.sessionAt(path),
-      blob,
-    ]),
-  );
-  const objects = readObjects(
-    repository.git,
-    [...blobs].flatMap(([id, blob]) => (id ? [blob] : [])),
-  );
-  const ids = commit ? [...blobs.keys()].filter((id) => id !== undefined) : sessionIdsHere(scope);
-  const stillOpen = new Set(
-    journal.live().flatMap(({ id, state, branch }) => (state === "open" && branch === repository.branch ? [id] : [])),
-  );
-
   const all: Session[] = [];
   const warnings: string[] = [];
-  for (const id of withProgress(ids, "reading sessions", scope.env.progress)) {
+  for (const id of withProgress(files.sessionIds(), "reading sessions", scope.env.progress)) {
+    const path = scope.layout.session(id);
     const problems = await problemsOf(id, () => {
-      const bytes = objects.get(blobs.get(id) ?? "")?.bytes;
-      const text = bytes ? decodeText(bytes, layout.session(id)) : commit ? undefined : readSessionFile(scope, id);
-      if (text !== undefined) all.push(parseSession(text, id, layout.session(id)));
+      const text = files.read(path);
+      if (text !== undefined) all.push(parseSession(text, id, path));
     });
     warnings.push(...problems.map((problem) => `Not folded: ${describeProblem(problem)}`));
   }
-  // In a folder, the tool that closed a session has folded it in its own way.
-  const ours = all.filter(({ marker }) => !layout.inFolder || marker.finalized_at);
-  const ready = ours.filter(
-    ({ id, marker }) => marker.state === "finalized" || (marker.state === "open" && commit && !stillOpen.has(id)),
-  );
-  const pending = new Set(planAt(scope, ready, commit).sessions);
+  const ready = all.filter(isReady);
+  const pending = new Set(planFoldInto(scope, files, ready).sessions);
   const sessions: Session[] = [];
   for (const session of ready.filter(({ id }) => pending.has(id))) {
-    const [secret] = await findSecrets(session.text, config.secrets.allow);
-    if (secret)
-      warnings.push(
-        `Not folded: ${session.path}:${secret.line} holds what looks like a secret (${secret.rule}). Remove it first.`,
-      );
+    const [secret] = await findSecrets(session.text, scope.config.secrets.allow);
+    const place = `${session.path}:${secret?.line}`;
+    if (secret) warnings.push(`Not folded: ${place} holds what looks like a secret (${secret.rule}). Remove it first.`);
     else sessions.push(session);
   }
   return { sessions, warnings };
 }
 
-/** The fold of these sessions into shared memory as a commit has it, or as the files do where nothing is committed. */
-export function planAt(scope: Scope, sessions: readonly Session[], commit: string | undefined): FoldPlan {
-  const { layout, journal, repository } = scope;
-  const known = new Map<string, string | undefined>();
-  const read = (path: string) => {
-    if (!commit) return readText(memoryFile(scope, path));
-    if (!known.has(path)) {
-      const bytes = readObjects(repository.git, [`${commit}:${path}`]).get(`${commit}:${path}`)?.bytes;
-      known.set(path, bytes && decodeText(bytes, path));
-    }
-    return known.get(path);
-  };
+export function planFoldInto(
+  { layout, journal }: Scope,
+  { read }: MemoryFiles,
+  sessions: readonly Session[],
+): FoldPlan {
   return planFold({ layout, sessions, read, forgotten: journal.forgotten() });
+}
+
+export function foldResult({ files, ...counts }: FoldPlan, branch?: string, commit?: string): FoldResult {
+  return { ...counts, files: [...files.keys()], branch: branch ?? null, commit: commit ?? null, warnings: [] };
+}
+
+export interface FoldResult {
+  /** The sessions that had something new to fold. */
+  sessions: string[];
+  promoted: number;
+  /** Durable entries that shared memory had already, in the same words. */
+  duplicates: number;
+  breadcrumbs: number;
+  files: string[];
+  branch: string | null;
+  commit: string | null;
+  warnings: string[];
 }

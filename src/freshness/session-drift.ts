@@ -4,7 +4,6 @@ import type { Scope } from "../project/scope.js";
 import type { Tracked } from "../sessions/save.js";
 import { readMemory } from "../sources/all.js";
 import { beginReading } from "../sources/reading/reading.js";
-import { cacheDirOf } from "../store/state.js";
 import { type Drift, findDrift } from "./drift.js";
 import { clearLoaded, readLoaded } from "./loaded.js";
 
@@ -12,7 +11,7 @@ import { clearLoaded, readLoaded } from "./loaded.js";
 export async function driftOf(scope: Scope, tracked: Tracked): Promise<Drift[]> {
   const { record, session } = tracked;
   if (record.state !== "open") return [];
-  const briefed = callersOf(scope, tracked).map((caller) => readLoaded(cacheDirOf(scope), caller));
+  const briefed = callersOf(scope, tracked).map((caller) => readLoaded(scope.cache, caller));
   const loaded = Object.fromEntries([record.loaded ?? {}, ...briefed].flatMap((one) => Object.entries(one)));
   if (Object.keys(loaded).length === 0 && !session.entries.some(({ kind }) => isDurable(kind))) return [];
   return findDrift(await readMemory(beginReading(scope)), loaded, session);
@@ -20,10 +19,10 @@ export async function driftOf(scope: Scope, tracked: Tracked): Promise<Drift[]> 
 
 /** Drift is reported once: an agent's next session begins with nothing loaded. */
 export function closeDrift(scope: Scope, tracked: Tracked): void {
-  if (!scope.dryRun) clearLoaded(cacheDirOf(scope), callersOf(scope, tracked));
+  clearLoaded(scope.cache, callersOf(scope, tracked));
 }
 
-function callersOf({ env, layout }: Scope, { record }: Tracked): string[] {
+function callersOf({ env }: Scope, { record }: Tracked): string[] {
   const caller = callerFrom(env.variables)?.sessionId;
-  return [...new Set([...record.callers, ...(caller ? [caller] : []), ...(layout.inFolder ? [record.id] : [])])];
+  return [...new Set([...record.callers, ...(caller ? [caller] : []), record.id])];
 }

@@ -83,14 +83,14 @@ function operationIn(gitDir: string): Operation | undefined {
 }
 
 /** Refuses to commit into a worktree that git is in the middle of changing. */
-export function requireIdle({ operation, branch, root }: Worktree, command: string): void {
+export function requireIdle({ operation, branch, root }: Omit<Worktree, "gitDir">, command: string): void {
   if (!operation) return;
   const end = operation === "bisect" ? "`git bisect reset`" : `\`git ${operation} --continue\` or \`--abort\``;
   const message = `A ${operation} is in progress${branch ? ` on ${branch}` : ""} in ${root}, so nothing was changed.`;
   throw new MemnyxError("busy", message, `End it with ${end}, then run \`${command}\`.`);
 }
 
-export function requireHead({ head }: Worktree): string {
+export function requireHead({ head }: Pick<Worktree, "head">): string {
   if (head) return head;
   const hint = "Make the first commit, then run this again. What you have recorded is kept.";
   throw new MemnyxError("no-commits", "This branch has no commits yet.", hint);

@@ -5,20 +5,21 @@ import type { HookOutcome } from "../delivery/git-hooks/outcome.js";
 import { createEnv, type Env } from "../env.js";
 import { toMemnyxError } from "../errors.js";
 import { findRepository, type Repository, repositoryFrom } from "../git/repository.js";
-import { type Scope, scopeIn } from "../project/scope.js";
+import { scopeIn } from "../project/open/repository.js";
+import { isShared, type RepositoryScope } from "../project/scope.js";
 import { recordHookFault, stateDirOf } from "../store/state.js";
 import { oneLine, printable } from "../text/text.js";
 
-const GIT_HOOKS: Record<string, (scope: Scope, args: string[]) => Promise<HookOutcome>> = {
+const GIT_HOOKS: Record<string, (scope: RepositoryScope, args: string[]) => Promise<HookOutcome>> = {
   "post-checkout": (scope, [previous = "", , , lastMove = ""]) => afterCheckout(scope, previous, lastMove),
   "pre-push": (scope, [remote = "origin"]) => prePush(scope, remote),
   "post-merge": async (scope) => (await import("../delivery/git-hooks/after-merge.js")).afterMerge(scope),
 };
 
-async function prePush(scope: Scope, remote: string): Promise<HookOutcome> {
+async function prePush(scope: RepositoryScope, remote: string): Promise<HookOutcome> {
   const outcome = await beforePush(scope, remote, readFileSync(0, "utf8"));
-  if (outcome.stop || scope.local || !scope.config.notes.push) return outcome;
-  const { syncBeforePush } = await import("../operations/sync-notes.js");
+  if (outcome.stop || !isShared(scope) || !scope.config.notes.push) return outcome;
+  const { syncBeforePush } = await import("../delivery/notes/exchange.js");
   return { lines: [...outcome.lines, ...syncBeforePush(scope, remote)] };
 }
 

@@ -1,9 +1,10 @@
 import type { AgentProfile } from "../agents/profiles.js";
 import { shareOfCap } from "../agents/reply.js";
+import type { BriefResult } from "../brief/write.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
-import { type BriefResult, brief } from "../operations/brief.js";
-import { openScope } from "../project/open.js";
+import { brief } from "../operations/brief.js";
+import { openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
 import { bindCaller } from "../sessions/bind-caller.js";
 import { oneLine, printable, shorten } from "../text/text.js";
@@ -18,7 +19,7 @@ export async function startContext(env: Env, profile: AgentProfile): Promise<str
   const { text, warnings } = await fittingBrief(scope, profile);
   // Only now: the brief offers an open session as interrupted unless it is already this agent's.
   // Many agents share a folder, so there a session is nobody's until it is started or resumed.
-  const unbound = scope.layout.inFolder ? [] : await whyUnbound(scope);
+  const unbound = scope.repository ? await whyUnbound(scope) : [];
   let context = text;
   for (const warning of new Set([...unbound, ...warnings])) {
     const longer = `${context}\n\nNotice: ${shorten(printable(oneLine(warning)), NOTICE_LENGTH)}`;

@@ -2,8 +2,12 @@ import { isSessionId } from "./naming.js";
 
 /** Where memory files are, relative to the top of the work tree or of a workspace's scope. */
 export interface Layout {
-  /** It is that of a workspace's scope that keeps its sessions outside git. */
-  inFolder: boolean;
+  /** The folders that hold the memory files. */
+  folders: string[];
+  /** Where finished sessions are moved to, if they are. */
+  closedFolder?: string;
+  /** The headings and dates that durable memory is written with. */
+  durableForm: "memory" | "lessons";
   dir: string;
   durable: string;
   folded: string;
@@ -12,7 +16,8 @@ export interface Layout {
   sessionAt(path: string): string | undefined;
   /** Every path that may be a session's file, given what each folder holds. */
   sessionPaths(namesIn: (folder: string) => string[]): string[];
-  dailyLog(date: string): string;
+  /** Undefined where fold writes no daily log. */
+  dailyLog: ((date: string) => string) | undefined;
   workstream(slug: string): string;
   contains(path: string): boolean;
 }
@@ -20,7 +25,8 @@ export interface Layout {
 export function layoutIn(dir: string): Layout {
   const contains = (path: string): boolean => path.startsWith(`${dir}/`);
   return {
-    inFolder: false,
+    folders: [dir],
+    durableForm: "memory",
     dir,
     durable: `${dir}/MEMORY.md`,
     folded: `${dir}/FOLDED.md`,
@@ -49,11 +55,13 @@ export function folderSessionAt(path: string): string | undefined {
   return id !== undefined && isSessionId(id) ? id : undefined;
 }
 
-/** A session's file moves when it closes, so its path depends on which `exists`. Fold writes no daily log here. */
+/** A session's file moves when it closes, so its path depends on which `exists`.  */
 export function folderLayout(exists: (path: string) => boolean): Layout {
   const isClosed = (id: string) => exists(folderSessionPath(id, false)) && !exists(folderSessionPath(id, true));
   return {
-    inFolder: true,
+    folders: [CLOSED_FOLDER, "workstreams"],
+    closedFolder: CLOSED_FOLDER,
+    durableForm: "lessons",
     dir: CLOSED_FOLDER,
     durable: LESSONS,
     folded: ".claude/FOLDED.md",
@@ -61,7 +69,7 @@ export function folderLayout(exists: (path: string) => boolean): Layout {
     sessionAt: folderSessionAt,
     sessionPaths: (namesIn) =>
       [ACTIVE_FOLDER, CLOSED_FOLDER].flatMap((folder) => namesIn(folder).map((name) => `${folder}/${name}`)),
-    dailyLog: (date) => `${CLOSED_FOLDER}/memory/${date}.md`,
+    dailyLog: undefined,
     workstream: (slug) => `workstreams/${slug}.md`,
     contains: (path) => path === LESSONS || /^(sessions|workstreams)\//.test(path),
   };

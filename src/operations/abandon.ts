@@ -1,20 +1,20 @@
-import { commitSessions, ownDestination } from "../delivery/commit-sessions.js";
 import { branchOf } from "../delivery/judging/subjects.js";
 import { survey } from "../delivery/judging/survey.js";
+import { transportOf } from "../delivery/transport.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
-import { readFileAt } from "../git/objects.js";
 import { updateMarker } from "../model/session/session-edits.js";
-import { openScope } from "../project/open.js";
+import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
+import { homeOf, placeOf } from "../project/places.js";
 import { newRecord, withSession } from "../project/records.js";
-import { journalWarnings, placeOf, projectRefs, type Scope, withScopeLock } from "../project/scope.js";
+import { isShared, type Locked, withScopeLock } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
+import { matchId, unknownSession, wantedSession } from "../sessions/choose.js";
 import { findCurrent } from "../sessions/current.js";
-import { findNamed, matchId, unknownSession } from "../sessions/find.js";
+import { findNamed } from "../sessions/find.js";
 import { describeProblem, noticeEdits } from "../sessions/notice.js";
-import { homeOf, saveSession, track } from "../sessions/save.js";
-import { shelve } from "../sessions/shelve.js";
+import { saveSession, track } from "../sessions/save.js";
 import type { SessionRecord } from "../store/journal.js";
 
 export interface AbandonResult {
@@ -29,9 +29,9 @@ export interface AbandonResult {
 /** Gives a session up: nothing warns about it, rescues it or folds it any more. */
 export async function abandon(env: Env, options: SessionOptions = {}): Promise<AbandonResult> {
   const scope = await openScope(env, { ...options, anywhere: true });
-  const { journal, repository } = scope;
-  return withScopeLock(scope, async () => {
-    const wanted = options.session || env.variables.MEMNYX_SESSION;
+  return withScopeLock(scope, async (scope) => {
+    const { journal, store, here } = scope;
+    const wanted = wantedSession(scope, options.session);
     const found = wanted ? await findAnywhere(scope, wanted) : await findHere(scope);
     if (!found) return abandonOpening(scope, wanted);
 
@@ -43,27 +43,24 @@ export async function abandon(env: Env, options: SessionOptions = {}): Promise<A
       session: record.id,
       entries: session.entries.length,
       commit: null,
-      warnings: [...problems.map(describeProblem), ...journalWarnings(scope)],
+      warnings: [...problems.map(describeProblem), ...scope.journal.warnings()],
     };
     if (!home || problems.length > 0 || readSessionFile(scope, record.id, home) === undefined) {
       journal.save({ ...withSession(record, session), closedAs: "abandoned" });
       return result;
     }
     // A committed session would still land, and be checked, as it was.
-    const isCommittedHere =
-      home === repository && readFileAt(repository.git, repository.head, session.path) !== undefined;
-    if (!isCommittedHere) {
+    if (home !== here || store.committedText(session.path, here.head) === undefined) {
       saveSession(scope, { record, session });
-      shelve(scope, record.id, "abandoned");
+      store.shelve(scope, record.id, "abandoned");
       return result;
     }
-    const destination = ownDestination(scope, projectRefs(scope), record, "git memnyx abandon");
-    const { commit } = await commitSessions(scope, destination, [{ record, session }], "abandon");
+    const { commit } = await transportOf(scope).commit(scope, { record, session }, "abandon", "git memnyx abandon");
     return { ...result, commit: commit ?? null };
   });
 }
 
-async function findHere(scope: Scope): Promise<SessionRecord | undefined> {
+async function findHere(scope: Locked): Promise<SessionRecord | undefined> {
   const current = await findCurrent(scope, undefined);
   if (current.found) return current.found.record;
   // Giving up finished work is a choice that must name it.
@@ -72,9 +69,10 @@ async function findHere(scope: Scope): Promise<SessionRecord | undefined> {
   throw new MemnyxError("no-session", "No session is open here.", hint);
 }
 
-async function findAnywhere(scope: Scope, wanted: string): Promise<SessionRecord | undefined> {
+async function findAnywhere(scope: Locked, wanted: string): Promise<SessionRecord | undefined> {
   const known = await findNamed(scope, wanted);
-  if (known || scope.layout.inFolder) return known;
+  if (known || !isShared(scope)) return known;
+  // Another local branch may hold a session that the journal has never seen.
   const { sessions, snapshot } = await survey(scope);
   const id = matchId(
     wanted,
@@ -93,7 +91,7 @@ async function findAnywhere(scope: Scope, wanted: string): Promise<SessionRecord
   return newRecord(opening, session, snapshot.defaultCommits[0]);
 }
 
-function abandonOpening(scope: Scope, wanted: string | undefined): AbandonResult {
+function abandonOpening(scope: Locked, wanted: string | undefined): AbandonResult {
   const { journal } = scope;
   const id =
     wanted &&

@@ -6,7 +6,7 @@ import { sessionFindings } from "../curation/audit/sessions.js";
 import { openSite, pathFrom, type Site, siteOfScope, withSiteLock } from "../curation/site/site.js";
 import { type Env, withProgress } from "../env.js";
 import type { Finding } from "../model/finding.js";
-import { acrossScopes } from "../project/open.js";
+import { acrossScopes } from "../project/open/any-scope.js";
 import type { WriteOptions } from "../project/options.js";
 
 export interface AuditOptions extends WriteOptions {
@@ -37,7 +37,7 @@ export interface AuditResult {
  * grown too long or been left behind.
  */
 export async function audit(env: Env, options: AuditOptions = {}): Promise<AuditResult> {
-  const { site, top } = await openSite(env, options.dryRun);
+  const { site, top } = await openSite(env, options);
   const result: AuditResult = { findings: [], cleanups: [] };
   async function settle(own: Site, found: readonly Fixable[]): Promise<void> {
     for (const { remedy, ...about } of found) {
@@ -49,7 +49,7 @@ export async function audit(env: Env, options: AuditOptions = {}): Promise<Audit
   }
   const settleAll = async (own: Site) => settle(own, await examine(own));
   if (top) {
-    const { warnings } = await acrossScopes(top, async (one) => settleAll(await siteOfScope(one)));
+    const { warnings } = await acrossScopes(top, async (one) => settleAll(siteOfScope(one)), options);
     result.findings.push(...warnings.map((message) => warning("unreadable", null, null, message, "")));
   } else await settleAll(site);
   await settle(site, completedByUser(site));
@@ -76,7 +76,7 @@ async function examine(site: Site): Promise<Fixable[]> {
 
 async function offer(site: Site, finding: Finding, remedy: Remedy, options: AuditOptions): Promise<Cleanup> {
   const cleanup = { rule: finding.rule, path: finding.path, action: remedy.action };
-  const answer = site.dryRun ? undefined : options.yes || (await options.approve?.(remedy.action, finding));
+  const answer = await site.apply(() => options.yes || options.approve?.(remedy.action, finding));
   if (!answer) return { ...cleanup, outcome: answer === undefined ? "proposed" : "declined" };
   return { ...cleanup, outcome: (await withSiteLock(site, remedy.apply)) ? "done" : "refused" };
 }

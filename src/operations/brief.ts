@@ -1,71 +1,10 @@
 import { callerFrom } from "../agents/caller.js";
-import type { BriefContext, SectionWriter, Visit } from "../brief/parts/context.js";
-import { type BriefSection, fitBrief } from "../brief/parts/layout.js";
-import { selectEntries } from "../brief/parts/selection.js";
-import { documentSections } from "../brief/sections/documents.js";
-import { backgroundSections, leadingSections } from "../brief/sections/entries.js";
-import { headOf } from "../brief/sections/head.js";
-import { chainSections, lastSessionSections } from "../brief/sections/history.js";
-import { interruptedSections } from "../brief/sections/interrupted.js";
-import { preflightSections } from "../brief/sections/preflight.js";
-import { touchchainSections } from "../brief/sections/touchchain.js";
-import { itemIds, workstreamSections } from "../brief/sections/workstreams.js";
+import { type BriefOptions, type BriefResult, writeBrief } from "../brief/write.js";
 import type { Env } from "../env.js";
-import { fingerprintOf, type LoadedEntries, loadedOf } from "../freshness/fingerprint.js";
 import { addLoaded } from "../freshness/loaded.js";
-import { doubtsAbout } from "../freshness/staleness.js";
-import { type Identity, withoutGreeting } from "../model/roster.js";
-import { isSameItem } from "../model/shared/workstream.js";
 import { requireCount } from "../project/limits.js";
-import { openScope } from "../project/open.js";
-import { identityOf } from "../roster/identity.js";
-import type { Memory } from "../search/memory.js";
-import { type SessionSummary, sourceOf } from "../search/source-contents.js";
-import { readMemory } from "../sources/all.js";
-import { hostedMemory } from "../sources/hosted.js";
-import { branchChanges } from "../sources/reading/changes.js";
-import { beginReading, keepEditsSeen, type Reading } from "../sources/reading/reading.js";
-import { isAt, type SessionRecord } from "../store/journal.js";
-import { cacheDirOf } from "../store/state.js";
-import { type Assignment, claimsOn } from "../workstreams/claims.js";
-
-export interface BriefOptions {
-  /** What the reader is about to do. Default: the goal of the open session. */
-  intent?: string | undefined;
-  /** The most characters that the text may have. Default: `brief.budget` in the config. */
-  budget?: number | undefined;
-  /** The agent's name, as the roster has it. */
-  agent?: string | undefined;
-}
-
-export interface BriefResult {
-  text: string;
-  agent: Identity;
-  /** The ids of the entries that the text shows. */
-  entries: string[];
-  /** How many entries it leaves out. */
-  omitted: number;
-  /** A hash of the ids and content that it shows, the open session's own and hosted entries aside. */
-  fingerprint: string;
-  warnings: string[];
-}
-
-/** A branch that changes more than this is about no file in particular. */
-const MOST_CHANGED_FILES = 200;
-
-/** In the order in which they are printed, and in which they are given room. */
-const SECTIONS: readonly SectionWriter[] = [
-  interruptedSections,
-  workstreamSections,
-  workspaceSections,
-  touchchainSections,
-  preflightSections,
-  leadingSections,
-  chainSections,
-  backgroundSections,
-  lastSessionSections,
-  documentSections,
-];
+import { openScope } from "../project/open/any-scope.js";
+import { beginReading, keepEditsSeen } from "../sources/reading/reading.js";
 
 /** What to know now. It writes nothing to the work tree. */
 export async function brief(env: Env, options: BriefOptions = {}): Promise<BriefResult> {
@@ -75,100 +14,6 @@ export async function brief(env: Env, options: BriefOptions = {}): Promise<Brief
   const { loaded, work: _, ...result } = await writeBrief(reading, options);
   await keepEditsSeen(reading);
   const caller = callerFrom(env.variables)?.sessionId;
-  if (caller) addLoaded(cacheDirOf(scope), caller, loaded);
+  if (caller) addLoaded(scope.cache, caller, loaded);
   return result;
-}
-
-export async function writeBrief(
-  reading: Reading,
-  options: BriefOptions,
-  visit?: Visit,
-): Promise<BriefResult & { loaded: LoadedEntries; work: Assignment | undefined }> {
-  const context = await gatherContext(reading, options, visit);
-  const { memory, budget, session, identity } = context;
-  const sections: BriefSection[] = [];
-  for (const write of SECTIONS) sections.push(...(await write(context)));
-  reading.files.save();
-
-  const { text, shown, omitted } = fitBrief({ head: headOf(context), sections, total: memory.size }, budget);
-  // Finalize uses no network, so it could not tell what became of a hosted entry.
-  const loaded = loadedOf(shown.filter((known) => known.origin.reach !== "hosted" && sourceOf(known) !== session));
-  return {
-    text,
-    agent: identity,
-    entries: shown.map(({ entry }) => entry.id),
-    omitted,
-    fingerprint: fingerprintOf(loaded),
-    loaded,
-    work: context.work,
-    warnings: [
-      ...new Set([...(reading.scope.placement?.warnings ?? []), ...memory.warnings, ...reading.files.warnings]),
-    ],
-  };
-}
-
-async function workspaceSections(context: BriefContext): Promise<BriefSection[]> {
-  const { placement } = context.reading.scope;
-  return placement ? (await import("../brief/sections/workspace.js")).recapSections(context, placement) : [];
-}
-
-async function gatherContext(reading: Reading, options: BriefOptions, visit: Visit | undefined): Promise<BriefContext> {
-  const { env, config, repository } = reading.scope;
-  const budget = options.budget ?? Math.floor(config.brief.budget);
-  const record = currentRecord(reading, visit?.session);
-  const session = record && (await summaryOf(reading, record));
-  const asked = options.intent?.trim() || session?.goal || session?.item;
-  const name = options.agent ?? session?.agent ?? callerFrom(env.variables)?.agent;
-  const identity = await identityOf(reading.files, repository.root, name, asked);
-  const task = withoutGreeting(asked ?? "", identity) || undefined;
-
-  const [changes, memory] = await Promise.all([
-    branchChanges(reading),
-    readMemory(reading, [hostedMemory(task, identity.name ?? undefined)]),
-  ]);
-  // Where .git is read-only, the open session is a file that the journal has never seen.
-  const openHere = memory.sessions.find(({ state, branch }) => state === "open" && branch === repository.branch);
-  const intent = task ?? (record ? undefined : openHere?.goal);
-  const question = { words: intent, paths: changes.all.slice(0, MOST_CHANGED_FILES) };
-  const selection = selectEntries(memory, question, {
-    session: record?.id,
-    budget,
-    now: env.now().getTime(),
-    shownElsewhere: itemIds(memory),
-  });
-  const doubts = doubtsAbout(env, Object.values(selection).flat());
-  const work = session && (await workOf(reading, memory, session));
-  return { reading, memory, selection, doubts, identity, intent, changes, budget, session: record?.id, visit, work };
-}
-
-async function workOf(
-  reading: Reading,
-  memory: Memory,
-  { id, workstream, item }: SessionSummary,
-): Promise<Assignment | undefined> {
-  if (!workstream) return undefined;
-  const items = memory.workstreams.find(({ slug }) => slug === workstream)?.items ?? [];
-  const others = (await claimsOn(reading, memory, workstream)).filter(({ session }) => session !== id);
-  return { workstream, item, isTicked: items.some(({ text, done }) => done && isSameItem(text, item)), others };
-}
-
-/** Chosen as the writing commands choose, but that several candidates are no error: there is then none. */
-export function currentRecord({ scope, records, here }: Reading, named: string | undefined): SessionRecord | undefined {
-  const { variables } = scope.env;
-  const wanted = named ?? variables.MEMNYX_SESSION;
-  const caller = callerFrom(variables)?.sessionId ?? "";
-  const open = records.filter(({ state }) => state === "open");
-  const atHome = open.filter((record) => isAt(record, here));
-  const choices = [
-    open.filter(({ id }) => wanted && id.includes(wanted)),
-    atHome.filter(({ callers }) => callers.includes(caller)),
-    // Many agents share a folder.
-    atHome.filter(({ callers }) => !(scope.layout.inFolder && caller && callers.length > 0)),
-  ];
-  return choices.find(({ length }) => length === 1)?.[0];
-}
-
-async function summaryOf({ scope, files }: Reading, { id, text }: SessionRecord): Promise<SessionSummary | undefined> {
-  const [parsed] = await files.parse([{ path: scope.layout.session(id), format: "session", text }]);
-  return parsed?.session;
 }

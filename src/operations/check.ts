@@ -21,9 +21,11 @@ import type { Finding } from "../model/finding.js";
 import { layoutIn } from "../model/layout.js";
 import { type Digest, digestOf } from "../model/session/digest.js";
 import type { Session } from "../model/session/session.js";
+import { Cache } from "../store/cache.js";
+import { skipChange } from "../store/dry-run.js";
 import { isFolder } from "../store/files.js";
 import { Journal } from "../store/journal.js";
-import { cacheDirOf, readHint, stateDirOf } from "../store/state.js";
+import { localMemoryOf, readHint, stateDirOf } from "../store/state.js";
 
 export interface CheckOptions {
   /** Default: the CI's base, else the default branch. */
@@ -86,11 +88,11 @@ export async function check(env: Env, options: CheckOptions = {}): Promise<Check
 async function openSetting(env: Env): Promise<CheckContext> {
   const reader = await openReader(env);
   const stateDir = stateDirOf(reader);
-  if (isFolder(join(stateDir, "local"))) {
+  if (isFolder(localMemoryOf(stateDir))) {
     const message = "This clone keeps its memory to itself (--local), so no pull request carries any.";
     throw new MemnyxError("usage", message, "Run `check` in a clone that shares its memory.");
   }
-  const config = await loadConfig(reader.root, cacheDirOf({ stateDir }), true);
+  const config = await loadConfig(reader.root, new Cache(stateDir, skipChange));
   const refs = await reader.refs({
     configured: config.defaultBranch,
     remembered: readHint(stateDir, "default-branch"),

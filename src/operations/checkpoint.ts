@@ -1,14 +1,14 @@
-import { commitSessions, ownDestination } from "../delivery/commit-sessions.js";
+import { transportOf } from "../delivery/transport.js";
 import type { Env } from "../env.js";
 import { describeFiles, lastCommitOf, uncommittedPaths } from "../git/work-tree.js";
 import { findSecrets, requireNoSecret } from "../model/secrets.js";
 import type { Anchor } from "../model/session/anchor.js";
 import type { Session } from "../model/session/session.js";
 import { setAnchor } from "../model/session/session-edits.js";
-import { openScope } from "../project/open.js";
+import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
-import { journalWarnings, projectRefs, type Scope, withScopeLock } from "../project/scope.js";
-import { currentOrNew, findCurrent, isOwnMarker, saveCurrent } from "../sessions/current.js";
+import { type Locked, type Scope, withScopeLock } from "../project/scope.js";
+import { currentOrNew, findCurrent, saveCurrent } from "../sessions/current.js";
 import { delayWarnings } from "../sessions/save.js";
 import type { SessionRecord } from "../store/journal.js";
 import { count } from "../text/text.js";
@@ -45,25 +45,25 @@ export async function checkpoint(env: Env, options: CheckpointOptions = {}): Pro
     [options.next, options.tests, ...(options.context ?? [])].join("\n"),
     scope.config.secrets.allow,
   );
-  const accepts = (record: SessionRecord) =>
-    !(options.automatic && scope.layout.inFolder) || isOwnMarker(scope, record);
+  const accepts = (record: SessionRecord) => !options.automatic || scope.store.mayResume(record);
   const gitState = await readGitState(scope);
-  const save = async (): Promise<CheckpointResult> => {
+  const save = async (scope: Locked): Promise<CheckpointResult> => {
     const found = await findCurrent(scope, options.session, { accepts });
     if (!found.found && options.automatic) return { session: null, path: null, commit: null, warnings: [] };
     const current = currentOrNew(scope, found);
     const anchored = setAnchor(current.session, { ...workState(current.session, options), ...gitState });
     const saved = saveCurrent(scope, { ...current, session: anchored });
-    const destination =
-      options.commit && !scope.local
-        ? ownDestination(scope, projectRefs(scope), saved.record, "git memnyx checkpoint --commit")
-        : undefined;
-    const commit = destination && (await commitSessions(scope, destination, [saved], "checkpoint")).commit;
+    const command = "git memnyx checkpoint --commit";
+    const commit = options.commit && (await transportOf(scope).commit(scope, saved, "checkpoint", command)).commit;
     return {
       session: saved.session.id,
       path: saved.session.path,
-      commit: commit ?? null,
-      warnings: [...current.warnings, ...journalWarnings(scope), ...(commit ? [] : delayWarnings(scope, saved.record))],
+      commit: commit || null,
+      warnings: [
+        ...current.warnings,
+        ...scope.journal.warnings(),
+        ...(commit ? [] : delayWarnings(scope, saved.record)),
+      ],
     };
   };
   return withScopeLock(scope, save, options.automatic ? AUTOMATIC_WAIT_MS : undefined);
@@ -72,9 +72,9 @@ export async function checkpoint(env: Env, options: CheckpointOptions = {}): Pro
 type GitState = Pick<Anchor, "date" | "branch" | "lastCommit" | "uncommitted">;
 
 async function readGitState({ repository, layout, env, config }: Scope): Promise<GitState> {
-  const { git, head, branch } = repository;
   const date = dateOf(timestamp(env.now()));
-  if (layout.inFolder) return { date, branch: undefined, lastCommit: undefined, uncommitted: undefined };
+  if (!repository) return { date, branch: undefined, lastCommit: undefined, uncommitted: undefined };
+  const { git, head, branch } = repository;
   const changed = await uncommittedPaths(git, layout.dir);
   const listed = describeFiles(changed);
   const lastCommit = head && lastCommitOf(git, head);

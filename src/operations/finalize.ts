@@ -1,36 +1,31 @@
-import { commitFinalized } from "../delivery/commit-finalized.js";
-import { deliveryWarnings } from "../delivery/judging/advice.js";
-import { survey } from "../delivery/judging/survey.js";
-import type { Delivery } from "../delivery/judging/verdict.js";
+import type { FoldResult } from "../delivery/foldable.js";
+import { type Delivery, VERDICTS } from "../delivery/judging/verdict.js";
+import { transportOf } from "../delivery/transport.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import type { Drift } from "../freshness/drift.js";
 import { closeDrift, driftOf } from "../freshness/session-drift.js";
-import type { Refs } from "../git/refs.js";
-import { listRemotes } from "../git/refs.js";
-import { requireHead, requireIdle } from "../git/repository.js";
 import { isDurable } from "../model/entry/kinds.js";
 import { requireNoSecret } from "../model/secrets.js";
 import { DETACHED } from "../model/session/marker.js";
-import { asNarrative } from "../model/session/narrative.js";
 import { placeholderSections, type Session } from "../model/session/session.js";
 import { addProse, stampEntries, updateMarker } from "../model/session/session-edits.js";
 import { itemsLike } from "../model/shared/workstream.js";
-import { openScope } from "../project/open.js";
+import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
-import { journalWarnings, placeOf, projectRefs, type Scope, withScopeLock } from "../project/scope.js";
+import { placeOf } from "../project/places.js";
+import { pullRequestFacts } from "../project/pull-request-facts.js";
+import { type Locked, type Scope, withScopeLock } from "../project/scope.js";
 import { exporterOf } from "../roster/authority.js";
 import { withCaller } from "../sessions/create.js";
 import { currentOrNew, findCurrent } from "../sessions/current.js";
 import { findNamed } from "../sessions/find.js";
 import { noticeEdits } from "../sessions/notice.js";
-import { lookUpPullRequest, type PullRequestLookup, pullRequestFacts } from "../sessions/pull-request.js";
-import { saveSession, type Tracked, track } from "../sessions/save.js";
-import { shelve } from "../sessions/shelve.js";
+import { lookUpPullRequest, type PullRequestLookup } from "../sessions/pull-request.js";
+import { type Tracked, track } from "../sessions/save.js";
 import { isAt } from "../store/journal.js";
 import { timestamp } from "../text/time.js";
 import { withItemsSettled } from "../workstreams/binding.js";
-import { type FoldResult, foldHere } from "./fold.js";
 
 export interface FinalizeOptions extends SessionOptions {
   outcome?: string | undefined;
@@ -65,75 +60,76 @@ export interface FinalizeResult {
 /** Completes the current session, commits it and verifies its delivery. Running it again changes nothing. */
 export async function finalize(env: Env, options: FinalizeOptions = {}): Promise<FinalizeResult> {
   const scope = await openScope(env, options);
-  const { inFolder } = scope.layout;
-  if (!scope.local) {
-    requireIdle(scope.repository, "git memnyx finalize");
-    requireHead(scope.repository);
-  }
+  const transport = transportOf(scope);
+  transport.requireReady(scope, "git memnyx finalize");
   await requireNoSecret([options.outcome, ...(options.done ?? [])].join("\n"), scope.config.secrets.allow);
-  const lookup = lookUpPullRequest(scope, projectRefs(scope));
-  return withScopeLock(scope, async () => {
-    // Another writer may have committed while we waited for the lock.
-    const refs = projectRefs(scope);
-    const current = await sessionToFinalize(scope, options, lookup);
-    const isOpen = current.session.marker.state === "open";
-    const settled = isOpen ? await withItemsSettled(scope, current.session, options.done ?? []) : current.session;
-    const session = completed(scope, refs, { ...current, session: settled }, options, lookup);
-    const placeholders = session.marker.follows ? [] : placeholderSections(session);
-    if (options.strict && placeholders.length > 0) {
-      const hint = `Fill them in ${session.path} (write "None." where that is so), or leave out --strict.`;
-      throw new MemnyxError("incomplete", `These sections are still placeholders: ${placeholders.join(", ")}.`, hint);
-    }
-    await requireNoSecret(session.text, scope.config.secrets.allow, session.path);
+  const lookup = lookUpPullRequest(scope);
+  const closed = await withScopeLock(scope, (locked) => closeSession(locked, options, lookup));
+  const { sessions } = await transport.deliveries(scope, { only: () => true, pullRequest: lookup.pullRequest });
+  const {
+    delivery,
+    reason,
+    advice = [],
+  } = sessions.find(({ id }) => id === closed.session) ?? { ...VERDICTS.landed, advice: [] };
+  const readOnly = scope.journal
+    .warnings()
+    .map((warning) => `${warning} Run \`git memnyx finalize\` again where git can commit.`);
+  // The advice is about a commit, which a dry run has not made.
+  const warnings = [...lookup.warnings, ...closed.warnings, ...readOnly, ...(scope.apply(() => advice) ?? [])];
+  return { ...closed, delivery, reason, warnings };
+}
 
-    const drift = await driftOf(scope, { ...current, session });
+async function closeSession(
+  scope: Locked,
+  options: FinalizeOptions,
+  lookup: PullRequestLookup,
+): Promise<Omit<FinalizeResult, "delivery" | "reason">> {
+  const transport = transportOf(scope);
+  const current = await sessionToFinalize(scope, options, lookup);
+  const isOpen = current.session.marker.state === "open";
+  const settled = isOpen ? await withItemsSettled(scope, current.session, options.done ?? []) : current.session;
+  const session = completed(scope, { ...current, session: settled }, options, lookup);
+  const placeholders = session.marker.follows ? [] : placeholderSections(session);
+  if (options.strict && placeholders.length > 0) {
+    const hint = `Fill them in ${session.path} (write "None." where that is so), or leave out --strict.`;
+    throw new MemnyxError("incomplete", `These sections are still placeholders: ${placeholders.join(", ")}.`, hint);
+  }
+  await requireNoSecret(session.text, scope.config.secrets.allow, session.path);
+  const drift = await driftOf(scope, { ...current, session });
 
-    const { saved, commit } = scope.local
-      ? {
-          saved: saveSession(scope, { ...current, session: inFolder && isOpen ? asNarrative(session) : session }),
-          commit: undefined,
-        }
-      : await commitFinalized(scope, refs, { ...current, session });
-    if (isAt(saved.record, placeOf(scope))) scope.journal.setOpening(placeOf(scope), undefined);
-    closeDrift(scope, saved);
-    const isFoldDue = shouldFold(scope, refs, saved, options);
-    const exporter = isFoldDue ? await exporterOf(scope, saved.session) : undefined;
-    const fold = isFoldDue && !exporter ? foldHere(scope, [saved.session]) : null;
+  const committed = await transport.commitFinalized(scope, { ...current, session });
+  const [saved = current] = committed.sessions;
+  if (isAt(saved.record, placeOf(scope))) scope.journal.setOpening(placeOf(scope), undefined);
+  closeDrift(scope, saved);
+  const isFoldDue = transport.isFoldDue(scope, saved.record, options.fold ?? false);
+  const exporter = isFoldDue ? await exporterOf(scope, saved.session) : undefined;
+  const fold = isFoldDue && !exporter ? transport.fold(scope, saved.session) : null;
+  return {
+    session: session.id,
     // Last, so that a finalize which was cut short is still found among the active markers, and completed.
-    const path = shelve(scope, session.id, "finalized");
-    const found = inFolder ? undefined : await survey(scope, { only: () => true, pullRequest: lookup.pullRequest });
-    const judged = found?.sessions.find((one) => one.session.id === session.id);
-    return {
-      session: session.id,
-      path,
-      commit: commit ?? null,
-      entries: session.entries.length,
-      durable: session.entries.filter(({ kind }) => isDurable(kind)).length,
-      done: session.marker.done ?? [],
-      placeholders,
-      drift,
-      pr: session.marker.pr ?? null,
-      delivery: judged?.delivery ?? "landed",
-      reason: judged?.reason ?? (inFolder ? `it is closed, in ${path}` : "it is on the default branch"),
-      fold,
-      warnings: [
-        ...lookup.warnings,
-        ...(exporter ? [`Not folded: ${exporter.name} is an exporter. A writer's \`git memnyx fold\` does that.`] : []),
-        ...readOnlyWarnings(scope),
-        ...(judged && !scope.dryRun ? deliveryWarnings(judged) : []),
-      ],
-    };
-  });
+    path: scope.store.shelve(scope, session.id, "finalized"),
+    commit: committed.commit ?? null,
+    entries: session.entries.length,
+    durable: session.entries.filter(({ kind }) => isDurable(kind)).length,
+    done: session.marker.done ?? [],
+    placeholders,
+    drift,
+    pr: session.marker.pr ?? null,
+    fold,
+    warnings: exporter
+      ? [`Not folded: ${exporter.name} is an exporter. A writer's \`git memnyx fold\` does that.`]
+      : [],
+  };
 }
 
 /** The open session; else the last finalized one, whose commit may be missing; else the one that the hook opened. */
-async function sessionToFinalize(scope: Scope, options: FinalizeOptions, lookup: PullRequestLookup): Promise<Tracked> {
+async function sessionToFinalize(scope: Locked, options: FinalizeOptions, lookup: PullRequestLookup): Promise<Tracked> {
   const current = await findCurrent(scope, options.session);
   if (current.found) return current.found;
   const { predecessor, resumable } = current;
   if (predecessor && saysAlready(predecessor, options)) {
     const record = await findNamed(scope, predecessor.id);
-    const [problem] = record ? await noticeEdits(scope, scope.repository, [record]) : [];
+    const [problem] = record ? await noticeEdits(scope, scope.here, [record]) : [];
     if (problem) throw problem.error;
     if (record) return track(scope, record);
   }
@@ -157,7 +153,6 @@ function saysAlready(session: Session, { outcome, done = [] }: FinalizeOptions):
 
 function completed(
   scope: Scope,
-  refs: Refs,
   { record, session }: Tracked,
   options: FinalizeOptions,
   lookup: PullRequestLookup,
@@ -169,19 +164,7 @@ function completed(
   return updateMarker(isHere ? withCaller(scope, stamped, true) : stamped, {
     state: "finalized",
     branch: record.branch ?? DETACHED,
-    ...pullRequestFacts(session.marker, refs, record.branch, isHere ? lookup.pullRequest : undefined),
+    ...pullRequestFacts(session.marker, scope.store.refs(), record.branch, isHere ? lookup.pullRequest : undefined),
     finalized_at: now,
   });
-}
-
-function shouldFold(scope: Scope, refs: Refs, { record }: Tracked, options: FinalizeOptions): boolean {
-  const { config, repository, local, journal, dryRun } = scope;
-  if (local) return true;
-  if (!isAt(record, placeOf(scope)) || !(journal.persistent || dryRun)) return false;
-  if (options.fold || config.fold === "finalize") return true;
-  return config.fold === "auto" && (record.branch === refs.defaultBranch || listRemotes(repository.git).length === 0);
-}
-
-function readOnlyWarnings(scope: Scope): string[] {
-  return journalWarnings(scope).map((warning) => `${warning} Run \`git memnyx finalize\` again where git can commit.`);
 }

@@ -1,14 +1,13 @@
 import { rmSync } from "node:fs";
-import { join } from "node:path";
 import { readAllMemory } from "../curation/audit/documents.js";
 import { siteOfScope } from "../curation/site/site.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { readBlobs } from "../git/objects.js";
-import type { Worktree } from "../git/repository.js";
 import { gitIn } from "../git/run.js";
+import { openRepositoryScope } from "../project/open/repository.js";
 import type { WriteOptions } from "../project/options.js";
-import { openRepositoryScope, type Scope, withScopeLock } from "../project/scope.js";
+import { type Checkout, type Locked, type RepositoryScope, withScopeLock } from "../project/scope.js";
 import {
   type FileCopy,
   filesIn,
@@ -16,10 +15,8 @@ import {
   type Purge,
   privateFiles,
   purgerOf,
-  worktreesOf,
 } from "../sessions/forget/copies.js";
 import { branchesHolding, commitsHolding, type Holder } from "../sessions/forget/history.js";
-import { cacheDirOf } from "../store/state.js";
 import { writeAtomically } from "../store/writes.js";
 import { shellWord } from "../text/text.js";
 
@@ -59,9 +56,9 @@ export async function forget(env: Env, options: ForgetOptions): Promise<ForgetRe
   // Before the purge, which deletes the caches that this read makes.
   const elsewhere = echoWarnings(await curatedFiles(scope), id, found.said);
 
-  const { changed, records, warnings } = await withScopeLock(scope, () => {
-    const planned = plan(scope, id, purge);
-    if (!scope.dryRun) apply(scope, id, planned);
+  const { changed, records, warnings } = await withScopeLock(scope, (locked) => {
+    const planned = plan(locked, id, purge);
+    locked.apply(() => apply(locked, id, planned));
     return planned;
   });
   return {
@@ -80,16 +77,18 @@ function unknownEntry(): MemnyxError {
   return new MemnyxError("unknown-id", "No entry has that id.", hint);
 }
 
-function plan(scope: Scope, id: string, purge: Purge) {
+function plan(scope: RepositoryScope, id: string, purge: Purge) {
   const warnings: string[] = [];
   const all = privateFiles(scope, id);
   const changed = all.filter(({ purged }) => purged);
-  for (const worktree of worktreesOf(scope)) {
+  // With `--local`, all worktrees share one memory folder.
+  const roots = new Map(scope.store.checkouts().map((checkout) => [scope.store.rootOf(checkout), checkout]));
+  for (const worktree of roots.values()) {
     const files = filesIn(scope, worktree, purge, warnings);
     const holding = files.filter(({ purged }) => purged);
     all.push(...files);
     // A changed file would block `--continue` and `--abort`.
-    if (worktree.operation && !scope.local && holding.length > 0) {
+    if (scope.store.isBeingRewritten(worktree) && holding.length > 0) {
       warnings.push(`A ${worktree.operation} is in progress in ${worktree.root}. Run this again when it has ended.`);
       continue;
     }
@@ -106,22 +105,29 @@ function plan(scope: Scope, id: string, purge: Purge) {
   return { changed, records, said, paths, warnings: [...warnings, ...echoWarnings(all, id, said)] };
 }
 
-function apply({ journal, stateDir }: Scope, id: string, { changed, records }: ReturnType<typeof plan>): void {
-  if (!journal.persistent) {
+function apply({ journal, cache }: Locked, id: string, { changed, records }: ReturnType<typeof plan>): void {
+  const scratchDir = journal.scratchDir();
+  if (!scratchDir) {
     const message = ".git is read-only here, so the journal cannot be purged. Nothing was changed.";
     throw new MemnyxError("io", message, "Run this again outside the sandbox.");
   }
   // First, so that after a crash nothing restores the entry from a copy that was not reached.
   journal.addForgotten(id);
-  const scratchDir = join(stateDir, "scratch");
+
   for (const { file, purged } of changed) writeAtomically(file, purged?.text ?? "", { scratchDir, durable: true });
   for (const record of records) journal.save(record);
-  for (const folder of [cacheDirOf({ stateDir }), scratchDir]) rmSync(folder, { recursive: true, force: true });
+  cache.remove();
+  rmSync(scratchDir, { recursive: true, force: true });
 }
 
 /** The index is the user's, and we leave it. Where it is ahead of HEAD, the next commit would take the entry along. */
-function stagedWarnings(scope: Scope, worktree: Worktree, files: readonly FileCopy[], purge: Purge): string[] {
-  const paths = scope.local ? [] : files.flatMap(({ path }) => path ?? []);
+function stagedWarnings(
+  scope: RepositoryScope,
+  worktree: Checkout,
+  files: readonly FileCopy[],
+  purge: Purge,
+): string[] {
+  const paths = files.flatMap(({ path }) => path ?? []);
   const git = gitIn(worktree.root, scope.env.variables);
   const texts = readBlobs(
     git,
@@ -135,8 +141,8 @@ function stagedWarnings(scope: Scope, worktree: Worktree, files: readonly FileCo
 }
 
 /** The documents outside the memory folder, where `reconcile` may have copied the entry. */
-async function curatedFiles(scope: Scope): Promise<Pick<FileCopy, "file" | "text">[]> {
-  const { documents } = await readAllMemory(await siteOfScope(scope));
+async function curatedFiles(scope: RepositoryScope): Promise<Pick<FileCopy, "file" | "text">[]> {
+  const { documents } = await readAllMemory(siteOfScope(scope));
   return documents.filter(({ role }) => role === "state" || role === "record");
 }
 

@@ -11,6 +11,7 @@ import type { Conflict, ConflictStyle, MergeOptions } from "../merge/basics/resu
 import { mapThree } from "../merge/basics/three-way.js";
 import { merge } from "../merge/merge.js";
 import type { WriteOptions } from "../project/options.js";
+import { applierFor } from "../store/dry-run.js";
 import { MAX_FILE_BYTES, tryDecodeText } from "../store/files.js";
 import { writeAtomically } from "../store/writes.js";
 
@@ -43,7 +44,8 @@ export async function mergeFile(env: Env, options: MergeFileOptions): Promise<Me
   const contents = mapThree(files, readVersion);
   const path = options.path ?? options.ours;
   const { settings, warnings } = await settingsFor(env, path, options);
-  const save = (content: string | Buffer) => options.dryRun || writeAtomically(realpathSync(files.ours), content);
+  const save = (content: string | Buffer) =>
+    applierFor(options)(() => writeAtomically(realpathSync(files.ours), content));
 
   const obstacle = Object.values(contents).map(obstacleIn).find(Boolean);
   if (obstacle) {

@@ -1,4 +1,5 @@
 import { parseCopy } from "../delivery/judging/snapshot.js";
+import { requireShared } from "../delivery/notes/exchange.js";
 import { memoryCommits, patchesOf, sessionsDeliveredBy } from "../delivery/notes/links.js";
 import type { Env } from "../env.js";
 import { listFiles } from "../git/history.js";
@@ -10,9 +11,9 @@ import { shallowCommits } from "../git/shallow.js";
 import { anyHoldsSecret } from "../model/secrets.js";
 import { noteLine, readNote } from "../model/session/note.js";
 import type { Session } from "../model/session/session.js";
+import { openRepositoryScope } from "../project/open/repository.js";
 import type { WriteOptions } from "../project/options.js";
-import { openRepositoryScope, type Scope } from "../project/scope.js";
-import { requireShared } from "./sync-notes.js";
+import type { RepositoryScope } from "../project/scope.js";
 
 export interface RebuildNotesResult {
   /** The sessions that a commit was newly linked to. */
@@ -49,7 +50,7 @@ export async function rebuildNotes(env: Env, options: WriteOptions = {}): Promis
     const line = noteLine(leaks ? { ...session, goal: undefined } : session);
     additions.set(commit, [...(additions.get(commit) ?? []), line]);
   }
-  if (!scope.dryRun) addToNotes(git, additions, "Rebuild notes from the session files");
+  scope.apply(() => addToNotes(git, additions, "Rebuild notes from the session files"));
   const isShallow = shallowCommits(commonDir).size > 0;
   return {
     sessions: [...new Set(links.map(({ session }) => session.id))].sort(),
@@ -59,7 +60,7 @@ export async function rebuildNotes(env: Env, options: WriteOptions = {}): Promis
 }
 
 /** The commits that delivered a session which `head` still has, and whose note does not say so yet. */
-function deliveriesIn(scope: Scope, head: string): Link[] {
+function deliveriesIn(scope: RepositoryScope, head: string): Link[] {
   const { repository, layout } = scope;
   const files = listFiles(repository.git, head, layout.dir);
   const delivered = memoryCommits(scope, [head]).flatMap((commit) =>
@@ -77,14 +78,17 @@ function deliveriesIn(scope: Scope, head: string): Link[] {
   });
 }
 
-function unnoted<T extends { commit: string; session: { id: string } }>({ repository }: Scope, links: T[]): T[] {
+function unnoted<T extends { commit: string; session: { id: string } }>(
+  { repository }: RepositoryScope,
+  links: T[],
+): T[] {
   const commits = links.map(({ commit }) => commit);
   const notes = readNotes(repository.git, notesTip(repository.git), commits);
   return links.filter(({ commit, session }) => !readNote(notes.get(commit)?.text).some(({ id }) => id === session.id));
 }
 
 /** After a merge or a rebase, a session's work stands shortly before the commit of its file. A squash holds both. */
-function workBefore(scope: Scope, head: string, deliveries: readonly Link[]): Link[] {
+function workBefore(scope: RepositoryScope, head: string, deliveries: readonly Link[]): Link[] {
   const withWork = deliveries.filter(({ session }) => session.marker.work?.length);
   const squashes = patchesOf(
     scope,

@@ -8,7 +8,7 @@ import { doubtsAbout } from "../freshness/staleness.js";
 import type { Kind } from "../model/entry/entry.js";
 import { requireKind } from "../model/entry/kinds.js";
 import { requireCount } from "../project/limits.js";
-import { acrossScopes, openScope } from "../project/open.js";
+import { acrossScopes, openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
 import { type Catalog, kindAt } from "../search/catalog.js";
 import { Memory, workstreamsIn } from "../search/memory.js";
@@ -106,7 +106,7 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
   const found = [...matches.entries()];
   const recalled = new Map<MemoryEntry, RecalledEntry>();
   for (const { reading, catalogs } of scopes) {
-    const { root } = reading.scope.repository;
+    const { root } = reading.scope.here;
     const ofScope = found.filter(({ origin }) => scopes.length === 1 || origin.root === root);
     for (const [known, entry] of await describe(reading, catalogs, ofScope)) recalled.set(known, entry);
   }
@@ -136,12 +136,12 @@ async function describe(
 }
 
 /** As git takes a path: relative to the current folder. Empty for the top of the work tree. */
-function pathInProject({ env, repository }: Scope, given: string): string {
+function pathInProject({ env, here }: Scope, given: string): string {
   // The current folder may have been reached through a symbolic link, and git names the top by its real path.
   const path = given.replaceAll("\\", "/");
   const spellings = [path, relative(env.cwd, resolve(env.cwd, path))].map((one) => resolve(realpathSync(env.cwd), one));
-  const inside = spellings.find((one) => isInside(repository.root, one));
-  if (inside) return relative(repository.root, inside).replaceAll("\\", "/");
+  const inside = spellings.find((one) => isInside(here.root, one));
+  if (inside) return relative(here.root, inside).replaceAll("\\", "/");
   throw new MemnyxError("usage", `${given} is outside the work tree.`, "Give --path a file or folder inside it.");
 }
 

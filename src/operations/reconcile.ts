@@ -15,7 +15,7 @@ import { openSite, pathFrom, requireProjectRoot, type Site, siteOfScope, withSit
 import type { Env } from "../env.js";
 import { countUncommitted } from "../git/activity.js";
 import { requireNoSecret } from "../model/secrets.js";
-import { acrossScopes } from "../project/open.js";
+import { acrossScopes } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
 
 export type { FileChange, FileResult } from "../curation/reconcile/settle.js";
@@ -61,17 +61,21 @@ export interface ReconcileResult {
  */
 export async function reconcile(env: Env, options: ReconcileOptions = {}): Promise<ReconcileResult> {
   const given = options.patch === undefined ? undefined : parsePatch(options.patch);
-  const { site, top } = await openSite(env, options.dryRun);
+  const { site, top } = await openSite(env, options);
   requireProjectRoot(site);
   const recorded = given ? NOTHING_RECORDED : await readRecorded(site.scope, options.session);
   if (!top || given || options.file !== undefined) return reconcileSite(site, recorded, given, options);
-  const { results, warnings } = await acrossScopes(top, async (scope) => {
-    const share = await shareOf(scope, { top, recorded });
-    if (!share) return [];
-    const own = await siteOfScope(scope);
-    requireProjectRoot(own);
-    return [await reconcileSite(own, share, undefined, { ...options, approve: askingFor(site, own, options) })];
-  });
+  const { results, warnings } = await acrossScopes(
+    top,
+    async (scope) => {
+      const share = await shareOf(scope, { top, recorded });
+      if (!share) return [];
+      const own = siteOfScope(scope);
+      requireProjectRoot(own);
+      return [await reconcileSite(own, share, undefined, { ...options, approve: askingFor(site, own, options) })];
+    },
+    options,
+  );
   return combined(site.root, results.flat(), warnings);
 }
 
@@ -110,23 +114,24 @@ async function reconcileSite(
   await requireNoSecret(textsIn(update).join("\n"), site.config.secrets.allow);
   const { passed, flags } = applyGates(update.items, proofFor(site, update, recorded), options.keepFlagged ?? false);
 
-  const approve = site.dryRun || options.yes ? undefined : options.approve;
+  // A dry run asks nobody, and takes no answer for a yes.
+  const { yes, approve } =
+    site.apply(() => ({ yes: options.yes, approve: options.yes ? undefined : options.approve })) ?? {};
   const isTrusted =
     site.repository !== undefined || (options.yes ?? (await approve?.({ type: "outside-git", root: site.root })));
   const warnings = new Set<string>();
-  const settling: Settling = {
+  const settling: Omit<Settling, "exclusively"> = {
     site,
     warnings,
-    mayWriteUnasked: !site.dryRun && Boolean(isTrusted),
+    mayWriteUnasked: site.apply(() => Boolean(isTrusted)) ?? false,
     async decide(change) {
-      if (!approve) return options.yes && !site.dryRun ? true : undefined;
+      if (!approve) return yes || undefined;
       const flagged = flags.filter(({ text, heldBack }) => !heldBack && change.diff.includes(text));
       return Boolean(isTrusted) && approve({ type: "change", change, flagged });
     },
-    exclusively: async (write) => (approve ? withSiteLock(site, write) : write()),
   };
 
-  async function planAndWrite(): Promise<ReconcileResult> {
+  async function planAndWrite(exclusively: Settling["exclusively"]): Promise<ReconcileResult> {
     const gated = { ...update, items: passed };
     const routing =
       options.file === undefined ? route(site, gated) : routeTo(namedHome(site, options.file), gated, !given);
@@ -139,7 +144,7 @@ async function reconcileSite(
     });
     await requireNoNewSecret(site, plan);
     const files: FileResult[] = [];
-    for (const proposal of plan.proposals) files.push(...(await settle(proposal, settling)));
+    for (const proposal of plan.proposals) files.push(...(await settle(proposal, { ...settling, exclusively })));
     if (!isTrusted && files.length > 0) warnings.add(`${site.root} is not in a git repository.`);
     if (sentencesOf(update.goal ?? "").length > GOAL_SENTENCES) {
       warnings.add(`The goal has more than ${GOAL_SENTENCES} sentences. Consider shortening it.`);
@@ -156,7 +161,8 @@ async function reconcileSite(
     };
   }
   // Nobody should wait for the lock while a person reads a diff. With nobody to ask, two runs simply take turns.
-  return approve ? planAndWrite() : withSiteLock(site, planAndWrite);
+  if (approve) return planAndWrite((write) => withSiteLock(site, write));
+  return withSiteLock(site, (locked) => planAndWrite(async (write) => write(locked)));
 }
 
 function textsIn(value: unknown): string[] {

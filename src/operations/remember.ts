@@ -14,9 +14,9 @@ import { normalizeText } from "../model/entry/escaping.js";
 import { requireKind } from "../model/entry/kinds.js";
 import { requireNoSecret } from "../model/secrets.js";
 import { addEntries } from "../model/session/session-edits.js";
-import { openScope } from "../project/open.js";
+import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
-import { journalWarnings, type Scope, withScopeLock } from "../project/scope.js";
+import { type Scope, withScopeLock } from "../project/scope.js";
 import { currentOrNew, findCurrent, saveCurrent } from "../sessions/current.js";
 import { addPrivateEntry } from "../sessions/private.js";
 import { delayWarnings } from "../sessions/save.js";
@@ -59,7 +59,7 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
     [entry.text, entry.why, ...entry.evidence, ...entry.supersedes, ...entry.buildsOn].join("\n"),
     scope.config.secrets.allow,
   );
-  return withScopeLock(scope, async () => {
+  return withScopeLock(scope, async (scope) => {
     const current = currentOrNew(scope, await findCurrent(scope, options.session));
     const { record, session } = current;
     await requireKnownEntries(scope, session, [...entry.supersedes, ...entry.buildsOn]);
@@ -74,7 +74,7 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
         ? undefined
         : session.entries.find((other) => other.stamped && saysTheSame(other, entry));
     const saved = saveCurrent(scope, { record, session: twin ? session : addEntries(session, [entry]) });
-    const warnings = [...current.warnings, ...journalWarnings(scope), ...delayWarnings(scope, saved.record)];
+    const warnings = [...current.warnings, ...scope.journal.warnings(), ...delayWarnings(scope, saved.record)];
     return { ...result, id: twin?.id ?? entry.id, duplicate: twin !== undefined, warnings };
   });
 }
@@ -119,7 +119,7 @@ function saysTheSame(a: Entry, b: Entry): boolean {
 }
 
 /** Readers look for a cited path from the top of the work tree, and the user may be in a subfolder. */
-function fromTheTop({ env, repository: { root } }: Scope, evidence: string): string {
+function fromTheTop({ env, here: { root } }: Scope, evidence: string): string {
   const [, name = "", place = ""] = /^(.*?)((?::\d+(?:[-:]\d+)?|#[\w-]+)?)$/s.exec(evidence) ?? [];
   const path = resolve(realpathSync(env.cwd), name);
   if (path === root || !isInside(root, path) || !existsSync(path)) return evidence;

@@ -8,9 +8,10 @@ import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { listRemotes, localBranch, splitRef } from "../git/refs.js";
 import { gitFailure } from "../git/run.js";
+import { openRepositoryScope } from "../project/open/repository.js";
 import type { SessionOptions } from "../project/options.js";
-import { openRepositoryScope, projectRefs, type Scope, withScopeLock } from "../project/scope.js";
-import { matchId, unknownSession } from "../sessions/find.js";
+import { isShared, type Locked, type RepositoryScope, withScopeLock } from "../project/scope.js";
+import { matchId, unknownSession } from "../sessions/choose.js";
 import { describeProblem } from "../sessions/notice.js";
 import { lookUpPullRequest } from "../sessions/pull-request.js";
 import { shellWord } from "../text/text.js";
@@ -44,18 +45,18 @@ export interface RescueResult {
 /** Carries one session, or all that are stranded, to a live branch. It never switches branches. */
 export async function rescue(env: Env, options: RescueOptions = {}): Promise<RescueResult> {
   const scope = await openRepositoryScope(env, { ...options, anywhere: true });
-  if (scope.local) {
+  if (!isShared(scope)) {
     throw new MemnyxError(
       "usage",
       "This clone keeps its memory to itself (--local), so nothing can be stranded.",
       "`git memnyx recall` reads it.",
     );
   }
-  const { pullRequest } = lookUpPullRequest(scope, projectRefs(scope));
+  const { pullRequest } = lookUpPullRequest(scope);
   const result: RescueResult = { rescued: [], unchanged: [], failed: [], pushed: [], warnings: [] };
   const toPush = new Set<string>();
 
-  await withScopeLock(scope, async () => {
+  await withScopeLock(scope, async (scope) => {
     const found = await survey(scope, { pullRequest });
     result.warnings.push(...found.problems.map(describeProblem));
     if (options.onto) destinationOn(scope, found.snapshot.refs, found.worktrees, options.onto);
@@ -80,7 +81,7 @@ export async function rescue(env: Env, options: RescueOptions = {}): Promise<Res
 }
 
 function chooseSessions(
-  scope: Scope,
+  scope: RepositoryScope,
   { sessions, snapshot }: Survey,
   wanted: string | undefined,
   result: RescueResult,
@@ -126,9 +127,14 @@ function chooseBranch(judged: Judged, onto: string | undefined): string | undefi
   return belongsTo[0] ?? `memnyx/rescue-${session.id.replaceAll(/[^\p{L}\p{N}_-]+/gu, "-")}`;
 }
 
-async function rescueOne(scope: Scope, found: Survey, judged: Judged, onto: string): Promise<Rescued | undefined> {
+async function rescueOne(
+  scope: Locked<RepositoryScope>,
+  found: Survey,
+  judged: Judged,
+  onto: string,
+): Promise<Rescued | undefined> {
   // Read again for each session: the last one may have moved this branch.
-  const refs = projectRefs(scope);
+  const refs = scope.store.refs();
   const destination = destinationOn(
     scope,
     refs,
@@ -142,9 +148,9 @@ async function rescueOne(scope: Scope, found: Survey, judged: Judged, onto: stri
     : undefined;
 }
 
-function push(scope: Scope, branch: string): string {
+function push(scope: RepositoryScope, branch: string): string {
   const { git } = scope.repository;
-  const refs = projectRefs(scope);
+  const refs = scope.store.refs();
   const upstream = localBranch(refs, branch)?.upstream;
   const remote = (upstream && splitRef(upstream).remote) ?? refs.defaultTips[0]?.remote ?? listRemotes(git)[0];
   if (!remote)
@@ -153,10 +159,10 @@ function push(scope: Scope, branch: string): string {
       `The memory is on ${branch}, and there is no remote to push it to.`,
       "Merge that branch here, or add a remote.",
     );
-  if (scope.dryRun) return branch;
+
   const args = ["push", "--", remote, `refs/heads/${branch}:refs/heads/${branch}`];
-  const pushed = git.attempt(args, { hooks: true });
-  if (pushed.status === 0) return branch;
+  const pushed = scope.apply(() => git.attempt(args, { hooks: true }));
+  if (!pushed || pushed.status === 0) return branch;
   const hint = `The memory is safe on ${branch}. Run \`git push ${shellWord(remote)} ${shellWord(branch)}\` to see more.`;
   throw new MemnyxError("git", gitFailure(args, pushed).message, hint);
 }

@@ -1,6 +1,6 @@
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
-import { openScope } from "../project/open.js";
+import { openScope } from "../project/open/any-scope.js";
 import type { WriteOptions } from "../project/options.js";
 import type { MemoryEntry } from "../search/source-contents.js";
 import { readMemory } from "../sources/all.js";
@@ -32,7 +32,7 @@ export async function sources(env: Env, options: SourcesOptions = {}): Promise<S
   const { hosted } = scope.config.sources;
   const isChanging = approve !== undefined || revoke;
   if (approve !== undefined) requireApprovable(hosted, approve);
-  if (isChanging && !scope.dryRun) setApproval(scope.stateDir, revoke ? undefined : hosted);
+  if (isChanging) scope.apply(() => setApproval(scope.stateDir, revoke ? undefined : hosted));
 
   const memory = await readMemory(beginReading(scope));
   const counts = new Map<string, number>();

@@ -1,6 +1,7 @@
 import { callerFrom } from "../agents/caller.js";
 import type { Visit } from "../brief/parts/context.js";
 import type { PreflightCheck } from "../brief/parts/preflight.js";
+import { type BriefResult, writeBrief } from "../brief/write.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { fingerprintOf, type LoadedEntries } from "../freshness/fingerprint.js";
@@ -9,27 +10,19 @@ import { localBranch } from "../git/refs.js";
 import { requireNoSecret } from "../model/secrets.js";
 import { addProse, updateMarker } from "../model/session/session-edits.js";
 import { requireCount } from "../project/limits.js";
-import { openScope } from "../project/open.js";
+import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
-import { journalWarnings, projectRefs, type Scope, withScopeLock } from "../project/scope.js";
+import { isAnotherAgents } from "../project/records.js";
+import { type Locked, type Scope, withScopeLock } from "../project/scope.js";
+import { unknownSession } from "../sessions/choose.js";
 import { withCaller } from "../sessions/create.js";
-import {
-  currentOrNew,
-  findCurrent,
-  isAnotherAgents,
-  isOwnMarker,
-  type Opened,
-  saveCurrent,
-} from "../sessions/current.js";
-import { unknownSession } from "../sessions/find.js";
+import { currentOrNew, findCurrent, type Opened, saveCurrent } from "../sessions/current.js";
 import { delayWarnings, saveSession, track } from "../sessions/save.js";
 import { takeOver } from "../sessions/take-over.js";
 import { beginReading } from "../sources/reading/reading.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
-import { cacheDirOf } from "../store/state.js";
 import { type Binding, bind, bindingFor, suits, workWarnings } from "../workstreams/binding.js";
 import { type Claim, onlyFetched } from "../workstreams/claims.js";
-import { type BriefResult, writeBrief } from "./brief.js";
 
 export interface StartOptions extends SessionOptions {
   goal?: string | undefined;
@@ -83,7 +76,7 @@ export async function start(env: Env, options: StartOptions = {}): Promise<Start
   const target = options.for === undefined ? undefined : targetNamed(scope, options.for);
   const binding = await bindingFor(scope, options);
   const wish = { fresh: options.fresh, accepts: (record: SessionRecord) => mayContinue(scope, record, binding) };
-  const { how, ...opened } = await withScopeLock(scope, async () => {
+  const { how, ...opened } = await withScopeLock(scope, async (scope) => {
     const current = options.resume
       ? await takeOver(scope, options.resume)
       : currentOrNew(scope, await findCurrent(scope, options.session, wish), {
@@ -105,7 +98,7 @@ export async function start(env: Env, options: StartOptions = {}): Promise<Start
       branch: record.branch,
       resumed: !current.isNew,
       how: visitOf(scope, current, options),
-      warnings: [...current.warnings, ...warnings, ...journalWarnings(scope), ...delayWarnings(scope, record)],
+      warnings: [...current.warnings, ...warnings, ...scope.journal.warnings(), ...delayWarnings(scope, record)],
     };
   });
   // Tests and the network take their time, so the lock is not held meanwhile.
@@ -118,7 +111,7 @@ export async function start(env: Env, options: StartOptions = {}): Promise<Start
     { intent, budget, agent },
     { session: opened.session, how, preflight },
   );
-  const fingerprint = await withScopeLock(scope, () => recordBrief(scope, opened.session, briefed));
+  const fingerprint = await withScopeLock(scope, (locked) => recordBrief(locked, opened.session, briefed));
   const { work } = briefed;
   return {
     ...opened,
@@ -134,17 +127,17 @@ export async function start(env: Env, options: StartOptions = {}): Promise<Start
 
 /** Whoever names a piece of work gets a session of their own, unless theirs is on it already or on nothing yet. */
 function mayContinue(scope: Scope, record: SessionRecord, binding: Binding | undefined): boolean {
-  if (scope.layout.inFolder && !isOwnMarker(scope, record)) return false;
+  if (!scope.store.mayResume(record)) return false;
   if (!binding) return true;
   const { session } = track(scope, record);
-  const isTaken = session.marker.workstream_slug !== undefined && isAnotherAgents(scope, record);
+  const isTaken = session.marker.workstream_slug !== undefined && isAnotherAgents(scope.env, record);
   return suits(session, binding) && !isTaken;
 }
 
 /** The other open sessions that a later command could take for this one. */
-function openBeside({ journal, layout }: Scope, own: SessionRecord): SessionRecord[] {
-  if (layout.inFolder && own.callers.length > 0) return [];
-  return journal.live().filter((other) => other.id !== own.id && other.state === "open" && isAt(other, own));
+function openBeside({ journal, store }: Scope, own: SessionRecord): SessionRecord[] {
+  const others = journal.live().filter((other) => other.id !== own.id && other.state === "open" && isAt(other, own));
+  return others.filter(own.callers.length > 0 ? store.mayResume : store.mayWrite);
 }
 
 function visitOf({ env }: Scope, { record, isNew }: Opened, { fresh }: StartOptions): Visit["how"] {
@@ -153,13 +146,13 @@ function visitOf({ env }: Scope, { record, isNew }: Opened, { fresh }: StartOpti
 }
 
 /** Keeps the baseline for drift, and returns its fingerprint. The first sight of an entry stands. */
-function recordBrief(scope: Scope, id: string, briefed: BriefResult & { loaded: LoadedEntries }): string | null {
+function recordBrief(scope: Locked, id: string, briefed: BriefResult & { loaded: LoadedEntries }): string | null {
   const record = scope.journal.get(id);
   if (record?.state !== "open") return null;
   const loaded = { ...briefed.loaded, ...record.loaded };
   const fingerprint = Object.keys(loaded).length > 0 ? fingerprintOf(loaded) : undefined;
-  // A folder's records last for one command, so its baseline waits in the cache.
-  if (scope.layout.inFolder && !scope.dryRun) addLoaded(cacheDirOf(scope), id, loaded);
+  // A plain folder's records last for one command, so the baseline is kept in the cache too.
+  addLoaded(scope.cache, id, loaded);
   const { session } = track(scope, record);
   // The roster's own spelling, also of an agent that only the goal greeted: finalize judges its authority by it.
   const agent = (briefed.agent.roster && briefed.agent.name) || undefined;
@@ -170,10 +163,10 @@ function recordBrief(scope: Scope, id: string, briefed: BriefResult & { loaded: 
 }
 
 function targetNamed(scope: Scope, given: string): string {
-  const refs = projectRefs(scope);
+  const refs = scope.store.refs();
   const onRemote = refs.branches.find(({ remote, name }) => given === `${remote}/${name}` && !localBranch(refs, given));
   const name = onRemote?.name ?? given;
-  if (name.startsWith("-") || scope.repository.git.ask(["check-ref-format", `refs/heads/${name}`]) === undefined) {
+  if (name.startsWith("-") || scope.repository?.git.ask(["check-ref-format", `refs/heads/${name}`]) === undefined) {
     throw new MemnyxError(
       "usage",
       `"${given}" is not a branch name.`,

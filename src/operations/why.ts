@@ -12,7 +12,8 @@ import { shallowCommits } from "../git/shallow.js";
 import { isDurable } from "../model/entry/kinds.js";
 import { type Digest, type DigestEntry, digestOf } from "../model/session/digest.js";
 import { readNote } from "../model/session/note.js";
-import { openRepositoryScope, type Scope } from "../project/scope.js";
+import { openRepositoryScope } from "../project/open/repository.js";
+import type { RepositoryScope } from "../project/scope.js";
 import { isInside } from "../store/paths.js";
 
 export interface WhyOptions {
@@ -91,7 +92,7 @@ function mentions(text: string, path: string | null): boolean {
 }
 
 /** A file in the work tree; else a commit; else a file that history has had. */
-function findSubject({ repository, env }: Scope, subject: string, limit: number) {
+function findSubject({ repository, env }: RepositoryScope, subject: string, limit: number) {
   const { git, root } = repository;
   const head = requireHead(repository);
   const prefix = git.run(["-C", env.cwd, "rev-parse", "--show-prefix"]);
@@ -114,7 +115,7 @@ function findSubject({ repository, env }: Scope, subject: string, limit: number)
 }
 
 /** Session id to its commits among these. */
-function sessionsBehind(scope: Scope, commits: string[], texts: SessionTexts, withMerges: boolean) {
+function sessionsBehind(scope: RepositoryScope, commits: string[], texts: SessionTexts, withMerges: boolean) {
   const { git } = scope.repository;
   const notes = readNotes(git, notesTip(git), commits);
   const patches = patchesOf(scope, commits);

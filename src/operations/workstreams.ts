@@ -1,10 +1,10 @@
 import type { Env } from "../env.js";
 import type { Workstream } from "../model/shared/workstream.js";
-import { openScope } from "../project/open.js";
+import { openScope } from "../project/open/any-scope.js";
+import { currentRecord } from "../sessions/choose.js";
 import { readMemory } from "../sources/all.js";
 import { beginReading } from "../sources/reading/reading.js";
 import { type Claim, claimsOn } from "../workstreams/claims.js";
-import { currentRecord } from "./brief.js";
 
 export interface WorkstreamsResult {
   /** As fold will leave them, each with the sessions that are open on it. */
@@ -21,7 +21,7 @@ export async function workstreams(env: Env): Promise<WorkstreamsResult> {
   const reading = beginReading(await openScope(env, { anywhere: true }));
   const memory = await readMemory(reading);
   const claims = memory.workstreams.length > 0 ? await claimsOn(reading, memory) : [];
-  const session = currentRecord(reading, undefined)?.id;
+  const session = currentRecord(reading.scope)?.id;
   return {
     workstreams: memory.workstreams.map((one) => ({
       ...one,

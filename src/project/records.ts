@@ -1,3 +1,5 @@
+import { callerFrom } from "../agents/caller.js";
+import type { Env } from "../env.js";
 import { plainText, sameText } from "../markdown/lines.js";
 import type { Session } from "../model/session/session.js";
 import { JOURNAL_FORMAT, type Opening, type SessionRecord } from "../store/journal.js";
@@ -22,4 +24,10 @@ export function withSession(record: SessionRecord, { text, marker, entries }: Se
   const versions = [...record.versions, versionOf(text)].slice(-VERSIONS_KEPT);
   const repeated = { state: marker.state, target: marker.target ?? null, entries: entries.length };
   return { ...record, text, versions, ...repeated, committed: false };
+}
+
+/** Only an agent that gives its session's id can tell. */
+export function isAnotherAgents({ variables }: Env, { callers }: SessionRecord): boolean {
+  const caller = callerFrom(variables)?.sessionId;
+  return caller !== undefined && callers.length > 0 && !callers.includes(caller);
 }

@@ -1,32 +1,26 @@
-import { join } from "node:path";
-import type { Worktree } from "../git/repository.js";
-import { sessionId } from "../model/naming.js";
-import { readText } from "../store/files.js";
-import type { Opening } from "../store/journal.js";
+import { isFolder, readText } from "../store/files.js";
+import { pathWithin } from "../store/paths.js";
 import { writeAtomically } from "../store/writes.js";
-import { dateOf, timestamp } from "../text/time.js";
-import { memoryFile, placeOf, type Scope } from "./scope.js";
+import { type Checkout, isShared, type Locked, type Scope } from "./scope.js";
 
 // The hooks' quick paths use this file, so it imports no parser.
 
-export function readSessionFile(scope: Scope, id: string, worktree?: Worktree): string | undefined {
-  return readText(memoryFile(scope, scope.layout.session(id), worktree));
+/** The absolute path of a memory file. Throws where a symbolic link would lead elsewhere. */
+export function memoryFile({ store, here }: Scope, path: string, checkout = here): string {
+  return pathWithin(store.rootOf(checkout), path);
 }
 
-export function writeMemoryFile(scope: Scope, path: string, text: string, worktree?: Worktree): void {
-  const file = memoryFile(scope, path, worktree);
-  if (scope.dryRun) return;
-  const scratchDir = scope.journal.persistent ? join(scope.stateDir, "scratch") : undefined;
-  writeAtomically(file, text, { scratchDir, durable: !scope.journal.persistent });
+export function hasOptedIn(scope: Scope): boolean {
+  return !isShared(scope) || isFolder(memoryFile(scope, scope.layout.dir));
 }
 
-export function newOpening(scope: Scope): Opening {
-  const { env, repository } = scope;
-  const openedAt = timestamp(env.now());
-  const id = sessionId(
-    dateOf(openedAt),
-    { worktreePath: repository.root, branch: repository.branch },
-    env.randomHex(6),
-  );
-  return { id, openedAt, base: repository.head ?? null, ...placeOf(scope) };
+export function readSessionFile(scope: Scope, id: string, checkout?: Checkout): string | undefined {
+  return readText(memoryFile(scope, scope.layout.session(id), checkout));
+}
+
+export function writeMemoryFile(scope: Locked, path: string, text: string, checkout?: Checkout): void {
+  const file = memoryFile(scope, path, checkout);
+  const scratchDir = scope.journal.scratchDir();
+  // Where the journal keeps no copy, this file must survive a crash by itself.
+  scope.apply(() => writeAtomically(file, text, { scratchDir, durable: !scratchDir }));
 }

@@ -34,8 +34,8 @@ export async function requireWriter(scope: Scope, name: string | undefined): Pro
   throw new MemnyxError("not-allowed", message, "Leave it to a writer. Readers see entries that are not folded too.");
 }
 
-function identityNamed({ repository }: Scope, name: string | undefined): Promise<Identity> {
-  return identityOf(new FileReader(undefined), repository.root, name);
+function identityNamed({ here }: Scope, name: string | undefined): Promise<Identity> {
+  return identityOf(new FileReader(), here.root, name);
 }
 
 function predecessorOf(scope: Scope, { marker }: Session): Session | undefined {

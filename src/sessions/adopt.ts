@@ -1,16 +1,15 @@
 import { listNames } from "../git/history.js";
-import { readFileAt } from "../git/objects.js";
 import { localBranch, type Refs } from "../git/refs.js";
-import type { Worktree } from "../git/repository.js";
 import { sameText } from "../markdown/lines.js";
 import { isSessionId } from "../model/naming.js";
 import { requireNoSecret } from "../model/secrets.js";
 import { DETACHED } from "../model/session/marker.js";
 import { parseSession, type Session } from "../model/session/session.js";
 import { rememberingAnswers } from "../project/commit-answers.js";
+import { placeOf } from "../project/places.js";
 import { newRecord } from "../project/records.js";
-import { memoryFile, placeOf, type Scope } from "../project/scope.js";
-import { readSessionFile } from "../project/session-files.js";
+import { type Checkout, isShared, type Locked, type RepositoryScope, type Scope } from "../project/scope.js";
+import { memoryFile, readSessionFile } from "../project/session-files.js";
 import { listFolderLater } from "../store/files.js";
 import type { SessionRecord } from "../store/journal.js";
 import { type Problem, problemsOf } from "./notice.js";
@@ -22,14 +21,14 @@ export interface Scan {
 }
 
 /** The sessions on the default branch, by folder name alone. */
-export function landedIds(scope: Scope, refs: Refs): Set<string> {
+export function landedIds(scope: RepositoryScope, refs: Refs): Set<string> {
   const commits = rememberingAnswers(scope);
   const tips = new Set(refs.defaultTips.map(({ tip }) => tip));
   return new Set([...tips].flatMap((tip) => listNames(commits, tip, scope.layout.dir)).filter(isSessionId));
 }
 
 /** Starts to list a worktree's memory folder, which has every landed session, so that other work can go on meanwhile. */
-export function listSessionFolders(scope: Scope, worktree: Worktree): Promise<string[]> {
+export function listSessionFolders(scope: Scope, worktree: Checkout): Promise<string[]> {
   const list = async () => listFolderLater(memoryFile(scope, scope.layout.dir, worktree));
   const listing = list();
   // A failure is for whoever asks for the names, and nobody may.
@@ -39,20 +38,21 @@ export function listSessionFolders(scope: Scope, worktree: Worktree): Promise<st
 
 /**
  * Takes into the journal the session files that reached a worktree without us: made by hand or by the older
- * workflow, or written while `.git` was read-only. Hold the project's lock.
+ * workflow, or written while `.git` was read-only.
  */
 export async function adoptNewFiles(
-  scope: Scope,
-  worktree: Worktree,
+  scope: Locked,
+  worktree: Checkout,
   refs: Refs,
-  landed = landedIds(scope, refs),
-  listing = listSessionFolders(scope, worktree),
+  known: { landed?: ReadonlySet<string>; listing?: Promise<string[]> } = {},
 ): Promise<Scan> {
-  const { journal, layout, repository } = scope;
+  const { journal, layout, store } = scope;
   const scan: Scan = { problems: [], foreign: [] };
-  if (scope.local || (worktree.operation && !journal.readOnly)) return scan;
+  // Only a work tree gets files from elsewhere.
+  if (!isShared(scope) || store.isBeingRewritten(worktree)) return scan;
+  const { listing = listSessionFolders(scope, worktree), landed = landedIds(scope, refs) } = known;
   for (const id of (await listing).filter((name) => !landed.has(name) && isSessionId(name) && !journal.has(name))) {
-    const committed = readFileAt(repository.git, worktree.head, layout.session(id));
+    const committed = store.committedText(layout.session(id), worktree.head);
     const problems = await problemsOf(id, async () => {
       const text = readSessionFile(scope, id, worktree);
       if (text === undefined) return;
@@ -70,8 +70,8 @@ export async function adoptNewFiles(
 }
 
 export async function adopt(
-  scope: Scope,
-  worktree: Worktree,
+  scope: Locked,
+  worktree: Checkout,
   refs: Refs,
   session: Session,
   committed: boolean,

@@ -1,5 +1,5 @@
 import { callerFrom } from "../agents/caller.js";
-import { type Scope, withScopeLock } from "../project/scope.js";
+import { type Locked, type Scope, withScopeLock } from "../project/scope.js";
 import { findCurrent } from "./current.js";
 
 /** The agent waits for its brief meanwhile, and its first write binds it anyway. */
@@ -11,7 +11,7 @@ const WAIT_MS = 2000;
  */
 export async function bindCaller(scope: Scope): Promise<void> {
   const caller = callerFrom(scope.env.variables)?.sessionId;
-  const bind = async () => {
+  const bind = async (scope: Locked) => {
     const record = (await findCurrent(scope, undefined)).found?.record;
     if (!record || !caller || record.callers.includes(caller)) return;
     scope.journal.save({ ...record, callers: [...record.callers, caller] });

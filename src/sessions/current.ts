@@ -4,18 +4,17 @@ import type { Refs } from "../git/refs.js";
 import { DETACHED } from "../model/session/marker.js";
 import type { Session } from "../model/session/session.js";
 import { updateMarker } from "../model/session/session-edits.js";
-import { placeOf, projectRefs, type Scope } from "../project/scope.js";
-import { isAt, type SessionRecord } from "../store/journal.js";
+import { homeOf, placeOf } from "../project/places.js";
+import type { Locked } from "../project/scope.js";
+import { isAt, isGivenUp, type SessionRecord } from "../store/journal.js";
 import { compareTimes } from "../text/time.js";
 import { adoptNewFiles } from "./adopt.js";
+import { ambiguous, candidateSessions, unknownSession, wantedSession } from "./choose.js";
 import { type Beginning, createSession, withCaller } from "./create.js";
-import { ambiguous, findNamed, unknownSession } from "./find.js";
-import { followUser } from "./follow.js";
+import { findNamed } from "./find.js";
 import { noticeEdits, type Problem } from "./notice.js";
 import { lookUpPullRequest } from "./pull-request.js";
-import { homeOf, saveSession, type Tracked, track } from "./save.js";
-
-// Everything here needs the project's lock.
+import { saveSession, type Tracked, track } from "./save.js";
 
 export type Current =
   | { found: Tracked }
@@ -37,33 +36,31 @@ export interface Wish {
 
 /** The named session; else the calling agent's; else the one open session of this worktree and branch. */
 export async function findCurrent(
-  scope: Scope,
+  scope: Locked,
   named: string | undefined,
-  { fresh = false, accepts = () => true }: Wish = {},
+  { fresh = false, accepts }: Wish = {},
 ): Promise<Current> {
   const here = placeOf(scope);
   const atHome = () => scope.journal.live().filter((record) => isAt(record, here));
-  const wanted = fresh ? undefined : named || scope.env.variables.MEMNYX_SESSION;
+  const wanted = fresh ? undefined : wantedSession(scope, named);
   const chosen = wanted ? await findWanted(scope, wanted) : undefined;
   if (chosen?.state === "open") return { found: track(scope, chosen) };
 
   const pick = async (records: SessionRecord[]): Promise<Tracked | undefined> => {
-    const problems = await noticeEdits(scope, scope.repository, records);
-    const record = fresh
-      ? undefined
-      : choose(
-          scope,
-          atHome().filter((one) => one.state === "open" && accepts(one)),
-        );
+    const problems = await noticeEdits(scope, scope.here, records);
+    const candidates = fresh ? [] : candidateSessions(scope, named, accepts);
+    const ids = candidates.map(({ id }) => id);
+    if (ids.length > 1) throw ambiguous("Several sessions are open here", ids);
+    const [record] = candidates;
     throwFirst(problems.filter(({ id }) => id === record?.id));
     return record && track(scope, record);
   };
   const known = await pick(atHome());
   if (known) return { found: known };
 
-  const refs = projectRefs(scope);
-  followUser(scope, refs);
-  const { problems, foreign } = await adoptNewFiles(scope, scope.repository, refs);
+  const refs = scope.store.refs();
+  scope.store.followBranches(scope, refs);
+  const { problems, foreign } = await adoptNewFiles(scope, scope.here, refs);
   if (!fresh) throwFirst(problems);
   const found = await pick(atHome());
   if (found) return { found };
@@ -87,7 +84,7 @@ export interface Opened extends Tracked {
 
 /** The current session, or else a new one that is not yet saved. */
 export function currentOrNew(
-  scope: Scope,
+  scope: Locked,
   current: Current,
   { lookup: known, ...purpose }: Partial<Pick<Beginning, "goal" | "workstream" | "lookup">> = {},
 ): Opened {
@@ -104,7 +101,7 @@ export function currentOrNew(
 }
 
 /** Saves a session that the caller has written to, and makes it that agent's current one. */
-export function saveCurrent(scope: Scope, { record, session }: Tracked): Tracked {
+export function saveCurrent(scope: Locked, { record, session }: Tracked): Tracked {
   const { journal, env } = scope;
   const here = placeOf(scope);
   const caller = callerFrom(env.variables)?.sessionId;
@@ -123,46 +120,20 @@ export function saveCurrent(scope: Scope, { record, session }: Tracked): Tracked
   return saved;
 }
 
-async function findWanted(scope: Scope, wanted: string): Promise<SessionRecord | undefined> {
+async function findWanted(scope: Locked, wanted: string): Promise<SessionRecord | undefined> {
   const named = await findNamed(scope, wanted);
   if (!named) {
     if (scope.journal.opening(placeOf(scope))?.id === wanted) return undefined;
     throw unknownSession(wanted);
   }
-  if (!isAt(named, placeOf(scope))) followUser(scope, projectRefs(scope));
+  if (!isAt(named, placeOf(scope))) scope.store.followBranches(scope, scope.store.refs());
   const record = scope.journal.get(named.id) ?? named;
   const home = homeOf(scope, record);
   if (home) throwFirst(await noticeEdits(scope, home, [record]));
   const latest = scope.journal.get(record.id) ?? record;
-  if (latest.state !== "abandoned" && latest.closedAs !== "abandoned") return latest;
+  if (!isGivenUp(latest)) return latest;
   const hint = `\`git memnyx start --resume ${record.id}\` takes it up again.`;
   throw new MemnyxError("no-session", `Session ${record.id} was abandoned.`, hint);
-}
-
-function choose(scope: Scope, open: SessionRecord[]): SessionRecord | undefined {
-  const caller = callerFrom(scope.env.variables)?.sessionId;
-  const bound = open.filter(({ callers }) => caller !== undefined && callers.includes(caller));
-  // Many agents share a folder, and none writes to another's session unasked.
-  const free = open.filter((record) => !(scope.layout.inFolder && isAnotherAgents(scope, record)));
-  const candidates = bound.length > 0 ? bound : free;
-  if (candidates.length > 1)
-    throw ambiguous(
-      "Several sessions are open here",
-      candidates.map(({ id }) => id),
-    );
-  return candidates[0];
-}
-
-/** Only an agent that gives its id can tell. */
-export function isAnotherAgents({ env }: Scope, { callers }: SessionRecord): boolean {
-  const caller = callerFrom(env.variables)?.sessionId;
-  return caller !== undefined && callers.length > 0 && !callers.includes(caller);
-}
-
-/** In a folder: the calling agent has it, or memnyx opened it and no agent has. Any other is taken only by name. */
-export function isOwnMarker({ env }: Scope, { callers, text }: SessionRecord): boolean {
-  if (callers.length > 0) return callers.includes(callerFrom(env.variables)?.sessionId ?? "");
-  return /^format: /m.test(text);
 }
 
 function throwFirst([problem]: readonly Problem[]): void {

@@ -1,30 +1,12 @@
-import { MemnyxError } from "../errors.js";
-import { readFileAt } from "../git/objects.js";
 import { sameText } from "../markdown/lines.js";
 import { isSessionId } from "../model/naming.js";
 import { parseSession } from "../model/session/session.js";
-import { memoryFile, projectRefs, type Scope } from "../project/scope.js";
-import { readSessionFile } from "../project/session-files.js";
+import type { Locked, Scope } from "../project/scope.js";
+import { memoryFile, readSessionFile } from "../project/session-files.js";
 import { listFolder } from "../store/files.js";
 import type { SessionRecord } from "../store/journal.js";
 import { adopt } from "./adopt.js";
-
-/** The one id that `wanted` names: whole, or by a part such as its six hex digits. */
-export function matchId(wanted: string, ids: Iterable<string>): string | undefined {
-  const all = [...new Set(ids)];
-  const matches = all.includes(wanted) ? [wanted] : wanted.length < 4 ? [] : all.filter((id) => id.includes(wanted));
-  if (matches.length > 1) throw ambiguous(`"${wanted}" matches several sessions`, matches);
-  return matches[0];
-}
-
-export function ambiguous(cause: string, ids: readonly string[]): MemnyxError {
-  const listed = [...ids.slice(0, 20), ...(ids.length > 20 ? ["…"] : [])].map((id) => `\n  ${id}`).join("");
-  return new MemnyxError("ambiguous", `${cause}:${listed}`, "Name one in full: as --session ID, or in MEMNYX_SESSION.");
-}
-
-export function unknownSession(wanted: string): MemnyxError {
-  return new MemnyxError("unknown-id", `There is no session "${wanted}".`, "`git memnyx status --all` lists them.");
-}
+import { matchId } from "./choose.js";
 
 /** The sessions that have a file in this worktree, by name alone. */
 export function sessionIdsHere(scope: Scope): string[] {
@@ -35,8 +17,8 @@ export function sessionIdsHere(scope: Scope): string[] {
 }
 
 /** The record of a session that the user named. One that is only a file in this worktree is adopted. */
-export async function findNamed(scope: Scope, wanted: string): Promise<SessionRecord | undefined> {
-  const { journal, layout, repository } = scope;
+export async function findNamed(scope: Locked, wanted: string): Promise<SessionRecord | undefined> {
+  const { journal, layout, here, store } = scope;
   const exact = isSessionId(wanted) ? journal.get(wanted) : undefined;
   if (exact) return exact;
   const files = sessionIdsHere(scope);
@@ -48,6 +30,6 @@ export async function findNamed(scope: Scope, wanted: string): Promise<SessionRe
   if (id === undefined) return undefined;
   const text = journal.has(id) ? undefined : readSessionFile(scope, id);
   if (text === undefined) return journal.get(id);
-  const committed = sameText(text, readFileAt(repository.git, repository.head, layout.session(id)));
-  return adopt(scope, repository, projectRefs(scope), parseSession(text, id, layout.session(id)), committed);
+  const committed = sameText(text, store.committedText(layout.session(id), here.head));
+  return adopt(scope, here, scope.store.refs(), parseSession(text, id, layout.session(id)), committed);
 }

@@ -1,6 +1,6 @@
 import { MemnyxError } from "../errors.js";
-import type { Worktree } from "../git/repository.js";
-import { placeOf, type Scope, withScopeLock } from "../project/scope.js";
+import { placeOf } from "../project/places.js";
+import { type Checkout, type Locked, type Scope, withScopeLock } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
 import type { Problem } from "./notice.js";
@@ -10,7 +10,7 @@ import type { Problem } from "./notice.js";
 const WAIT_MS = 2_000;
 
 /** Whether a session's file in a worktree may differ from what the journal last saw. */
-export function hasUnseenFile(scope: Scope, { id, observed }: SessionRecord, worktree?: Worktree): boolean {
+export function hasUnseenFile(scope: Scope, { id, observed }: SessionRecord, worktree?: Checkout): boolean {
   try {
     const text = readSessionFile(scope, id, worktree);
     return text !== undefined && text !== observed;
@@ -20,9 +20,8 @@ export function hasUnseenFile(scope: Scope, { id, observed }: SessionRecord, wor
   }
 }
 
-/** Copies the hand edits of these worktrees' own sessions to the journal. Do not hold the project's lock. */
-export async function keepHandEdits(scope: Scope, worktrees: readonly Worktree[]): Promise<Problem[]> {
-  if (scope.layout.inFolder) return [];
+/** Copies the hand edits of these worktrees' own sessions to the journal. It takes the lock itself. */
+export async function keepHandEdits(scope: Scope, worktrees: readonly Checkout[]): Promise<Problem[]> {
   const records = scope.journal.live();
   const edited = worktrees.filter((worktree) => {
     const place = placeOf(scope, worktree);
@@ -30,7 +29,7 @@ export async function keepHandEdits(scope: Scope, worktrees: readonly Worktree[]
   });
   if (edited.length === 0) return [];
   const { noticeEdits } = await import("./notice.js");
-  const notice = async () => {
+  const notice = async (scope: Locked) => {
     const problems: Problem[] = [];
     for (const worktree of edited) problems.push(...(await noticeEdits(scope, worktree)));
     return problems;

@@ -1,14 +1,12 @@
 import { MemnyxError } from "../errors.js";
-import { readCommits } from "../git/history.js";
-import { readFileAt } from "../git/objects.js";
-import type { Worktree } from "../git/repository.js";
 import { sameText } from "../markdown/lines.js";
 import { requireNoSecret } from "../model/secrets.js";
 import { reparse } from "../model/session/session.js";
 import { removeEntries } from "../model/session/session-edits.js";
 import { absorbFile } from "../model/session/session-versions.js";
+import { placeOf } from "../project/places.js";
 import { versionOf, withSession } from "../project/records.js";
-import { placeOf, type Scope } from "../project/scope.js";
+import type { Checkout, Locked } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
 import { track } from "./save.js";
@@ -34,14 +32,13 @@ export async function problemsOf(id: string, work: () => unknown): Promise<Probl
   }
 }
 
-/** Copies to the journal whatever has changed in a worktree's session files. Hold the project's lock. */
+/** Copies to the journal whatever has changed in a worktree's session files. */
 export async function noticeEdits(
-  scope: Scope,
-  worktree: Worktree,
+  scope: Locked,
+  worktree: Checkout,
   records = scope.journal.live(),
 ): Promise<Problem[]> {
-  // Mid-rebase a file is in a passing state that says nothing of what its author wants.
-  if (worktree.operation && !scope.local && !scope.journal.readOnly) return [];
+  if (scope.store.isBeingRewritten(worktree)) return [];
   const place = placeOf(scope, worktree);
   const problems: Problem[] = [];
   for (const record of records) {
@@ -53,20 +50,20 @@ export async function noticeEdits(
   return problems;
 }
 
-async function noticeFile(scope: Scope, worktree: Worktree, record: SessionRecord, atHome: boolean): Promise<void> {
-  const { journal, repository, layout } = scope;
+async function noticeFile(scope: Locked, worktree: Checkout, record: SessionRecord, atHome: boolean): Promise<void> {
+  const { journal, store, layout } = scope;
   const path = layout.session(record.id);
   const text = readSessionFile(scope, record.id, worktree);
   const home = atHome ? placeOf(scope, worktree) : {};
   if (text === undefined) {
-    if (atHome && wasDeletedByCommit(scope, worktree, record)) journal.save({ ...record, closedAs: "abandoned" });
+    if (atHome && store.wasDeletedByCommit(record, worktree)) journal.save({ ...record, closedAs: "abandoned" });
     return;
   }
   if (text === record.observed) {
     if (atHome && record.worktree !== placeOf(scope, worktree).worktree) journal.save({ ...record, ...home });
     return;
   }
-  const isCommitted = !scope.local && sameText(text, readFileAt(repository.git, worktree.head, path));
+  const isCommitted = sameText(text, store.committedText(path, worktree.head));
   // Another branch's own copy, as a stacked branch has, is not an edit of this session.
   if (!atHome && isCommitted) return;
 
@@ -80,8 +77,8 @@ async function noticeFile(scope: Scope, worktree: Worktree, record: SessionRecor
   });
 }
 
-/** Takes in a version that someone committed on a session's own branch while no command looked. Hold the project's lock. */
-export function noticeCommitted(scope: Scope, id: string, text: string): Promise<Problem[]> {
+/** Takes in a version that someone committed on a session's own branch while no command looked. */
+export function noticeCommitted(scope: Locked, id: string, text: string): Promise<Problem[]> {
   return problemsOf(id, async () => {
     const record = scope.journal.get(id);
     if (!record || record.versions.includes(versionOf(text))) return;
@@ -92,20 +89,9 @@ export function noticeCommitted(scope: Scope, id: string, text: string): Promise
   });
 }
 
-function absorb(scope: Scope, record: SessionRecord, text: string, wentBack: boolean): SessionRecord {
+function absorb(scope: Locked, record: SessionRecord, text: string, wentBack: boolean): SessionRecord {
   const { session } = track(scope, record);
   const before = record.observed === null ? undefined : reparse(session, record.observed);
   const absorbed = absorbFile({ file: reparse(session, text), journal: session, before, wentBack });
   return withSession(record, removeEntries(absorbed, scope.journal.forgotten()));
-}
-
-function wasDeletedByCommit(scope: Scope, { head }: Worktree, record: SessionRecord): boolean {
-  if (!head || scope.local || record.observed === null) return false;
-  const range = {
-    include: [head],
-    exclude: record.floor ? [record.floor] : [],
-    path: scope.layout.session(record.id),
-  };
-  const [latest] = readCommits(scope.repository.git, range).flatMap(({ changes }) => changes);
-  return latest !== undefined && latest.blob === undefined;
 }

@@ -1,9 +1,8 @@
 import { readBlobs } from "../git/objects.js";
-import type { Worktree } from "../git/repository.js";
 import { gitIn } from "../git/run.js";
 import { sameText } from "../markdown/lines.js";
-import { memoryFile, type Scope } from "../project/scope.js";
-import { readSessionFile, writeMemoryFile } from "../project/session-files.js";
+import type { Checkout, Locked } from "../project/scope.js";
+import { memoryFile, readSessionFile, writeMemoryFile } from "../project/session-files.js";
 import type { SessionRecord } from "../store/journal.js";
 import { removeFile } from "../store/writes.js";
 
@@ -13,7 +12,7 @@ export type Parking = "parked" | "nothing-to-park" | "staged";
  * Takes a session's uncommitted changes out of a worktree, where they would ride along to another branch. Only a file
  * that the journal has seen as it is gets touched, and the index never is.
  */
-export function park(scope: Scope, worktree: Worktree, record: SessionRecord): Parking {
+export function park(scope: Locked, worktree: Checkout, record: SessionRecord): Parking {
   const path = scope.layout.session(record.id);
   const text = readSessionFile(scope, record.id, worktree);
   if (text === undefined || text !== record.observed) return "nothing-to-park";
@@ -26,6 +25,6 @@ export function park(scope: Scope, worktree: Worktree, record: SessionRecord): P
   scope.journal.save({ ...record, parked: true, committed: false });
   if (committed !== undefined)
     writeMemoryFile(scope, path, git.bytes(["cat-file", "--filters", `HEAD:${path}`]).toString(), worktree);
-  else if (!scope.dryRun) removeFile(memoryFile(scope, path, worktree), worktree.root);
+  else scope.apply(() => removeFile(memoryFile(scope, path, worktree), worktree.root));
   return "parked";
 }

@@ -4,7 +4,7 @@ import { parseDocument } from "../markdown/document.js";
 import { readEntries } from "../model/entry/entries.js";
 import type { Entry, PlacedEntry } from "../model/entry/entry.js";
 import { renderEntry } from "../model/entry/entry-syntax.js";
-import type { Scope } from "../project/scope.js";
+import type { Locked, Scope } from "../project/scope.js";
 import { listFolder, readText } from "../store/files.js";
 import { writeAtomically } from "../store/writes.js";
 import type { Opened } from "./current.js";
@@ -27,9 +27,8 @@ export function readPrivateFiles({ stateDir }: Scope): PrivateFile[] {
   });
 }
 
-/** Leaves the work tree alone: a session that has no file yet gets none. Hold the project's lock. */
-export function addPrivateEntry({ stateDir, journal, dryRun }: Scope, { record, isNew }: Opened, entry: Entry): void {
-  if (dryRun) return;
+/** Leaves the work tree alone: a session that has no file yet gets none. */
+export function addPrivateEntry({ stateDir, journal, apply }: Locked, { record, isNew }: Opened, entry: Entry): void {
   if (journal.readOnly) {
     const message = "Private entries are kept in .git, which is read-only here, so nothing was stored.";
     throw new MemnyxError("io", message, "Run this outside the sandbox, or without --private.");
@@ -38,5 +37,5 @@ export function addPrivateEntry({ stateDir, journal, dryRun }: Scope, { record, 
   if (isNew) journal.setOpening(record, { id, openedAt, base, branch, worktree });
   const file = join(stateDir, "private", `${id}.md`);
   const text = (readText(file) ?? `# Private entries of ${id}\n\n`).replace(/(?<!\n)$/, "\n");
-  writeAtomically(file, `${text}${renderEntry(entry).join("\n")}\n`, { durable: true, mode: 0o600 });
+  apply(() => writeAtomically(file, `${text}${renderEntry(entry).join("\n")}\n`, { durable: true, mode: 0o600 }));
 }

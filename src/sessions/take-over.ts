@@ -1,26 +1,23 @@
 import { callerFrom } from "../agents/caller.js";
 import { MemnyxError } from "../errors.js";
-import { readFileAt } from "../git/objects.js";
 import { localBranch } from "../git/refs.js";
-import { writeFrontMatter } from "../markdown/front-matter.js";
-import { FORMAT } from "../model/session/marker.js";
-import { reparse, type Session } from "../model/session/session.js";
+import type { Session } from "../model/session/session.js";
 import { updateMarker } from "../model/session/session-edits.js";
-import { placeOf, projectRefs, type Scope } from "../project/scope.js";
+import { homeOf, placeOf } from "../project/places.js";
+import type { Locked, Scope } from "../project/scope.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
 import { shellWord } from "../text/text.js";
 import { ageOf, timestamp } from "../text/time.js";
 import { currentOrNew, findCurrent, type Opened } from "./current.js";
 import { findNamed } from "./find.js";
 import { noticeEdits } from "./notice.js";
-import { homeOf, track } from "./save.js";
-import { shelve } from "./shelve.js";
+import { track } from "./save.js";
 
 const RECENTLY_MS = 10 * 60_000;
 
-/** Makes an open or abandoned session this worktree's, not yet saved. Undefined if this clone has none of that name. Hold the project's lock. */
-export async function takeOver(scope: Scope, wanted: string): Promise<Opened | undefined> {
-  const { journal, repository, layout, env } = scope;
+/** Makes an open or abandoned session this worktree's, not yet saved. Undefined if this clone has none of that name. */
+export async function takeOver(scope: Locked, wanted: string): Promise<Opened | undefined> {
+  const { journal, store, layout, env } = scope;
   const here = placeOf(scope);
   const found = await findNamed(scope, wanted);
   if (!found && journal.opening(here)?.id === wanted) return currentOrNew(scope, await findCurrent(scope, wanted));
@@ -34,16 +31,16 @@ export async function takeOver(scope: Scope, wanted: string): Promise<Opened | u
   }
   const home = homeOf(scope, found);
   if (!isAt(found, here)) {
-    const tip = localBranch(projectRefs(scope), found.branch)?.tip;
+    const tip = localBranch(scope.store.refs(), found.branch)?.tip;
     // Two branches that share a session would conflict over its file.
-    if (home || readFileAt(repository.git, tip, layout.session(found.id)) !== undefined) {
+    if (home || store.committedText(layout.session(found.id), tip) !== undefined) {
       const hint = home
         ? `Continue it in ${home.root}.`
         : `Continue it there: \`git switch ${shellWord(found.branch ?? "")}\`.`;
       throw new MemnyxError("busy", `Session ${found.id} lives on ${found.branch ?? "a detached HEAD"}.`, hint);
     }
   }
-  shelve(scope, found.id, "open");
+  store.shelve(scope, found.id, "open");
   const moved = journal.save({
     ...found,
     ...here,
@@ -51,23 +48,15 @@ export async function takeOver(scope: Scope, wanted: string): Promise<Opened | u
     announced: undefined,
     earlierBranches: undefined,
   });
-  const [problem] = await noticeEdits(scope, repository, [moved]);
+  const [problem] = await noticeEdits(scope, scope.here, [moved]);
   if (problem) throw problem.error;
   const { record, session } = track(scope, journal.get(found.id) ?? moved);
   return {
     record,
-    session: updateMarker(layout.inFolder ? asOwnMarker(session) : session, {
-      state: "open",
-      resumed_at: timestamp(env.now()),
-    }),
+    session: store.inOwnForm(updateMarker(session, { state: "open", resumed_at: timestamp(env.now()) })),
     isNew: false,
     warnings: takenWarnings(scope, record, session),
   };
-}
-
-/** Another tool's marker has neither key. */
-function asOwnMarker(session: Session): Session {
-  return reparse(session, writeFrontMatter(session.text, { format: FORMAT, state: "open" }));
 }
 
 /** Of two who resume a session at once, the second must learn of the first. */

@@ -6,8 +6,9 @@ import { openRepository } from "../git/repository.js";
 import { gitIsAtLeast } from "../git/version.js";
 import type { Finding } from "../model/finding.js";
 import { requireCount } from "../project/limits.js";
-import { findPlacement, openScope } from "../project/open.js";
-import { projectRefs, type Scope, scopeDespiteConfig } from "../project/scope.js";
+import { findPlacement, openScope } from "../project/open/any-scope.js";
+import { scopeDespiteConfig } from "../project/open/repository.js";
+import type { RepositoryScope } from "../project/scope.js";
 import { realPathOf } from "../project/workspace/locate.js";
 import { ownClone, type Placement, settingsFolders } from "../project/workspace/placement.js";
 import { readText } from "../store/files.js";
@@ -47,7 +48,7 @@ export async function doctor(env: Env, options: DoctorOptions = {}): Promise<Doc
       if (clone && toMemnyxError(error).code === "bad-config") return undefined;
       throw error;
     }));
-  const hooks = !scope?.layout.inFolder && !(options.mcp && !clone);
+  const hooks = (!scope || scope.repository !== undefined) && !(options.mcp && !clone);
   const findings = [...examineWorkspace(placement), ...(hooks ? await examineClone(env) : [])];
   if (!options.mcp) return { findings, hooks };
 
@@ -88,25 +89,25 @@ async function examineClone(env: Env): Promise<Finding[]> {
   return [...findings, ...lastHookFault(scope, findings)];
 }
 
-function examineGit(scope: Scope): Finding[] {
+function examineGit(scope: RepositoryScope): Finding[] {
   const findings: Finding[] = [];
   if (!gitIsAtLeast(scope.repository.git, OLDEST_GIT)) {
     findings.push(finding("git-too-old", "error", `memnyx needs git ${OLDEST_GIT} or later.`, "Upgrade git."));
   }
-  if (scope.repository.head && projectRefs(scope).defaultTips.length === 0) {
+  if (scope.repository.head && scope.store.refs().defaultTips.length === 0) {
     const hint = "Run `git remote set-head origin --auto`, or set `defaultBranch` in .memnyxrc.";
     findings.push(finding("no-default-branch", "warning", "The default branch is not known here.", hint));
   }
   return findings;
 }
 
-function examineJournal({ journal }: Scope): Finding[] {
+function examineJournal({ journal }: RepositoryScope): Finding[] {
   const hint = "Save what you can read of it, then delete it. The session's file and commits are not affected.";
   return journal.damaged().map((path) => finding("journal-damaged", "error", `${path} cannot be read.`, hint));
 }
 
 /** The record is dropped once it has been reported with nothing else wrong. */
-function lastHookFault({ stateDir }: Scope, others: readonly Finding[]): Finding[] {
+function lastHookFault({ stateDir }: RepositoryScope, others: readonly Finding[]): Finding[] {
   const record = readText(hookErrorPath(stateDir))?.trim();
   if (!record) return [];
   if (!others.some(({ severity }) => severity === "error")) rmSync(hookErrorPath(stateDir), { force: true });

@@ -1,7 +1,8 @@
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { openRepository } from "../git/repository.js";
-import { projectRefs, scopeIn } from "../project/scope.js";
+import { scopeIn } from "../project/open/repository.js";
+import { isShared } from "../project/scope.js";
 import { applierFor } from "../store/dry-run.js";
 import { withLock } from "../store/lock.js";
 import { lockPath, writeHint } from "../store/state.js";
@@ -19,7 +20,7 @@ export interface SetupResult {
 export async function init(env: Env, options: InitOptions = {}): Promise<SetupResult> {
   const repository = openRepository(env);
   const scope = await scopeIn(repository, env, options);
-  const mayEditWorkTree = !options.local && !options.clone && !scope.local;
+  const mayEditWorkTree = !options.local && !options.clone && isShared(scope);
   const needsWorkTree = options.husky ? "--husky" : options.ci && "--ci";
   if (needsWorkTree && !mayEditWorkTree) {
     const message = `${needsWorkTree} writes files to commit, which ${options.clone ? "--clone" : "--local"} rules out.`;
@@ -37,7 +38,7 @@ export async function init(env: Env, options: InitOptions = {}): Promise<SetupRe
     });
     writeHint(scope.stateDir, "dir", scope.layout.dir);
     // A repository with no remote and an uncommon name for its default branch is most likely on that branch now.
-    const { defaultBranch = repository.branch } = projectRefs(scope);
+    const { defaultBranch = repository.branch } = scope.store.refs();
     if (defaultBranch) writeHint(scope.stateDir, "default-branch", defaultBranch);
   });
   return { changes: reportChanges(scope, changes), warnings: plans.flatMap(({ warnings }) => warnings ?? []) };

@@ -2,7 +2,8 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { listWorktrees } from "../git/worktrees.js";
 import { sameText } from "../markdown/lines.js";
-import { hasOptedIn, type Scope } from "../project/scope.js";
+import { isShared, type RepositoryScope } from "../project/scope.js";
+import { hasOptedIn } from "../project/session-files.js";
 import { keepHandEdits } from "../sessions/hand-edits.js";
 import { isFolder, listFolder, readText } from "../store/files.js";
 import { pathWithin } from "../store/paths.js";
@@ -10,11 +11,11 @@ import { setFile } from "./plan/changes.js";
 import { finding, fromError, RUN_INIT, type SetupStep } from "./plan/step.js";
 import { template } from "./plan/templates.js";
 
-function readmePath({ repository, layout }: Scope): string {
+function readmePath({ repository, layout }: RepositoryScope): string {
   return pathWithin(repository.root, `${layout.dir}/README.md`);
 }
 
-function isIgnored({ repository, layout }: Scope): boolean {
+function isIgnored({ repository, layout }: RepositoryScope): boolean {
   return repository.git.ask(["check-ignore", "-q", "--no-index", "--", layout.session("2000-01-01-any")]) !== undefined;
 }
 
@@ -26,7 +27,7 @@ export const memoryFolder: SetupStep = {
       const apply = () => mkdirSync(join(local, scope.layout.dir), { recursive: true });
       return { changes: [{ action: "install", path: local, apply }] };
     }
-    if (scope.local && !options.local && !options.clone) {
+    if (!isShared(scope) && !options.local && !options.clone) {
       const warning = `This clone keeps its memory to itself. To share it, move what ${local} holds to the work tree, delete that folder and run \`init\` again.`;
       return { changes: [], warnings: [warning] };
     }
@@ -35,7 +36,7 @@ export const memoryFolder: SetupStep = {
   },
 
   uninstall(scope) {
-    if (scope.local) return { changes: [] };
+    if (!isShared(scope)) return { changes: [] };
     const readme = readmePath(scope);
     const holdsNoMemory = listFolder(join(readme, "..")).length === 1;
     return {
@@ -52,7 +53,7 @@ export const memoryFolder: SetupStep = {
     const unreadable = (await keepHandEdits(scope, listWorktrees(scope.repository))).map(({ error }) =>
       fromError(error),
     );
-    if (scope.local || !isIgnored(scope)) return unreadable;
+    if (!isShared(scope) || !isIgnored(scope)) return unreadable;
     const hint = "Take it out of .gitignore, or keep memory private with `init --local`.";
     return [
       ...unreadable,

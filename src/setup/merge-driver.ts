@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Scope } from "../project/scope.js";
+import type { RepositoryScope } from "../project/scope.js";
 import { readText } from "../store/files.js";
 import { RUNTIME_HOOKS } from "./hooks/scripts.js";
 import { hasBlock, withBlock, withoutBlock } from "./plan/blocks.js";
@@ -17,11 +17,11 @@ const CONFIG = {
 };
 
 /** The clone's own attributes: they hold in every worktree and on every branch, and leave nothing to commit. */
-function attributesPath({ repository }: Scope): string {
+function attributesPath({ repository }: RepositoryScope): string {
   return join(repository.commonDir, "info", "attributes");
 }
 
-function attributeLines({ layout, config }: Scope): string[] {
+function attributeLines({ layout, config }: RepositoryScope): string[] {
   const folder = `/${layout.dir.replaceAll(/[*?[\\]/g, "\\$&")}/`;
   const patterns = [folder, ...config.merge.files].map((pattern) =>
     pattern
@@ -40,11 +40,11 @@ function quoted(pattern: string): string {
   return `"${pattern.replaceAll(/["\\]/g, "\\$&").replaceAll(/\p{Cc}/gu, octal)}"`;
 }
 
-function configChanges(scope: Scope): SetupChange[] {
+function configChanges(scope: RepositoryScope): SetupChange[] {
   return Object.entries(CONFIG).flatMap(([key, value]) => setConfig(scope, key, [value]));
 }
 
-function attributeChanges(scope: Scope): SetupChange[] {
+function attributeChanges(scope: RepositoryScope): SetupChange[] {
   const path = attributesPath(scope);
   return setFile(path, withBlock(readText(path) ?? "", attributeLines(scope)));
 }

@@ -1,13 +1,13 @@
 import { NOTES_REF } from "../model/session/note.js";
-import type { Scope } from "../project/scope.js";
+import { isShared, type RepositoryScope } from "../project/scope.js";
 import { localConfig, type SetupChange, setConfig } from "./plan/changes.js";
 import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
 const KEY = "notes.rewriteRef";
 
-function missingConfig(scope: Scope): SetupChange[] {
+function missingConfig(scope: RepositoryScope): SetupChange[] {
   const values = localConfig(scope, KEY);
-  return scope.local || values.includes(NOTES_REF) ? [] : setConfig(scope, KEY, [...values, NOTES_REF]);
+  return !isShared(scope) || values.includes(NOTES_REF) ? [] : setConfig(scope, KEY, [...values, NOTES_REF]);
 }
 
 /** Makes git copy our notes to the commits of an amend or a rebase. Other notes refs in the key stay. */

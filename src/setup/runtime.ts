@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BUILD, PACKAGE_ROOT } from "../build-info.js";
-import type { Scope } from "../project/scope.js";
+import type { RepositoryScope } from "../project/scope.js";
 import { isFolder, readText } from "../store/files.js";
 import { writeAtomically } from "../store/writes.js";
 import { RUNTIME_HOOKS } from "./hooks/scripts.js";
@@ -13,7 +13,7 @@ const ALIAS_KEY = "alias.memnyx";
 const ALIAS = `!sh "${RUNTIME_HOOKS}/run"`;
 const REINSTALL = "Run `init` from the memnyx package: `npx <path or git URL of memnyx> init`.";
 
-function runtimeDir({ stateDir }: Scope): string {
+function runtimeDir({ stateDir }: RepositoryScope): string {
   return join(stateDir, "runtime");
 }
 
@@ -26,7 +26,7 @@ function runtimeFiles(root = PACKAGE_ROOT): string[] {
   );
   const isEntry = (path: string) => Number(/^dist.(cli|hook|index)\.cjs$|^hooks/.test(path));
   return all
-    .filter((path) => !/^dist.(types|\.compiled)/.test(path) && statSync(join(root, path)).isFile())
+    .filter((path) => !/^dist.(index\.d\.ts|\.compiled)/.test(path) && statSync(join(root, path)).isFile())
     .sort((a, b) => isEntry(a) - isEntry(b));
 }
 

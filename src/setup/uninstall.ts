@@ -2,8 +2,9 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../env.js";
 import { openRepository } from "../git/repository.js";
+import { scopeDespiteConfig } from "../project/open/repository.js";
 import type { WriteOptions } from "../project/options.js";
-import { type Scope, scopeDespiteConfig } from "../project/scope.js";
+import type { RepositoryScope } from "../project/scope.js";
 import { applierFor } from "../store/dry-run.js";
 import { listFolder } from "../store/files.js";
 import { count } from "../text/text.js";
@@ -41,17 +42,17 @@ export async function uninstall(env: Env, options: UninstallOptions = {}): Promi
   return { changes: reportChanges(scope, changes), warnings };
 }
 
-function affectsTeam(scope: Scope, change: SetupChange): boolean {
+function affectsTeam(scope: RepositoryScope, change: SetupChange): boolean {
   return change.action === "configure" ? change.key === "core.hooksPath" : isInWorkTree(scope, change.path);
 }
 
-function journalWarning({ journal, stateDir }: Scope): string[] {
+function journalWarning({ journal, stateDir }: RepositoryScope): string[] {
   const uncommitted = journal.live().filter(({ committed, entries }) => !committed && entries > 0);
   if (uncommitted.length === 0) return [];
   return [`Kept in ${stateDir}: ${count(uncommitted.length, "session")} with entries that no commit holds.`];
 }
 
-function clearState({ stateDir }: Scope): void {
+function clearState({ stateDir }: RepositoryScope): void {
   const names = listFolder(stateDir);
   const toRemove = names.some((name) => MEMORY.includes(name)) ? names.filter((name) => !MEMORY.includes(name)) : [""];
   for (const name of toRemove) rmSync(join(stateDir, name), { recursive: true, force: true });

@@ -6,13 +6,13 @@ import { mainRootOf, type Reading } from "./reading/reading.js";
 
 /** What Claude Code has noted about this repository by itself, on this machine. */
 export async function autoMemory({ scope, files }: Reading): Promise<SourceContents> {
-  const { config, env, repository } = scope;
-  const find = () => claudeMemoryOf(mainRootOf(repository), env.variables)?.folder;
+  const { config, env, here } = scope;
+  const find = () => claudeMemoryOf(mainRootOf(scope), env.variables)?.folder;
   const folder = config.sources.discover ? files.attempt(find, true) : undefined;
   if (!folder) return { entries: [] };
   const texts = markdownUnder(files, folder, "").map((name) => ({
     path: join(folder, name),
     text: files.text(folder, name),
   }));
-  return holdingsOf(files, texts, { root: repository.root, format: "foreign", reach: "outside" });
+  return holdingsOf(files, texts, { root: here.root, format: "foreign", reach: "outside" });
 }

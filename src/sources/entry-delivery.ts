@@ -1,74 +1,93 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import type { Delivery } from "../delivery/judging/verdict.js";
 import { blobIds } from "../git/objects.js";
+import { shallowCommits } from "../git/shallow.js";
+import { repositoryScope } from "../project/open/repository.js";
+import { isShared } from "../project/scope.js";
 import type { MemoryEntry } from "../search/source-contents.js";
-import { isAt, type SessionRecord } from "../store/journal.js";
-import { isHomeless, type Reading } from "./reading/reading.js";
+import { CacheTable } from "../store/cache.js";
+import { skipChange } from "../store/dry-run.js";
+import type { SessionRecord } from "../store/journal.js";
+import { shortHash } from "../text/hash.js";
+import type { Reading } from "./reading/reading.js";
 
 /**
- * How far each entry has come, by id: the furthest branch tip whose copy of the file has it. It reads no history,
- * so it knows that a branch merged without an entry only once `status` or a hook has found that out.
- * An entry that git does not carry has no delivery.
+ * How far each entry has come, by id. One that has landed needs no more than a look at the default branch. Any other
+ * of a session has that session's delivery, as `status` judges it. An entry that git does not carry has none.
  */
 export async function deliveriesOf(reading: Reading, entries: readonly MemoryEntry[]): Promise<Map<string, Delivery>> {
-  const { scope, files, records } = reading;
-  const { git } = scope.repository;
   const carried = entries.filter(({ origin }) => ["here", "ahead", "unmerged"].includes(origin.reach));
-  const recordOf = ({ origin }: MemoryEntry) => records.find(({ id }) => id === origin.session);
-  if (scope.local) {
-    return new Map(
-      carried.map((known) => [known.entry.id, recordOf(known)?.state === "open" ? "uncommitted" : "landed"]),
-    );
+  const deliveries = await furthestCopies(reading, carried);
+  const isOpen = (id: string) => reading.records.some((record) => record.id === id && record.state === "open");
+  const onTheirWay = carried.filter(({ entry, origin: { session } }) => {
+    // Where git carries nothing, the file is always as far as it will get, though its session may not be.
+    return session && (isShared(reading.scope) ? deliveries.get(entry.id) !== "landed" : isOpen(session));
+  });
+  const ofSessions = await sessionDeliveries(reading, [
+    ...new Set(onTheirWay.flatMap(({ origin }) => origin.session ?? [])),
+  ]);
+  for (const { entry, origin } of onTheirWay) {
+    const delivery = ofSessions[origin.session ?? ""];
+    if (delivery) deliveries.set(entry.id, delivery);
   }
-  const stops = new Map(carried.map((known) => [known, stopsOf(reading, known)]));
-  const blobs = blobIds(
-    git,
-    [...stops.values()].flat().map(({ name }) => name),
-  );
+  return deliveries;
+}
 
-  async function isIn(
-    blob: string | undefined,
-    { entry, origin: { path, format, content } }: MemoryEntry,
-  ): Promise<boolean> {
-    if (!blob || blob === content) return blob !== undefined;
-    const [copy] = await files.parse([{ path, format, blob }], git);
-    return copy?.entries.some(({ id }) => id === entry.id) ?? false;
-  }
-
-  const deliveries = new Map<string, Delivery>();
-  for (const [known, ofEntry] of stops) {
-    let reached: Delivery = "uncommitted";
-    for (const { name, delivery } of ofEntry) {
-      if (reached === "uncommitted" && (await isIn(blobs.get(name), known))) reached = delivery;
+/** By the furthest branch tip whose copy of the entry's file has it. */
+async function furthestCopies(
+  { scope, refs, files }: Reading,
+  entries: readonly MemoryEntry[],
+): Promise<Map<string, Delivery>> {
+  const { carrier } = scope.store;
+  if (!carrier) return new Map(entries.map(({ entry }) => [entry.id, "landed"]));
+  const pushed = refs.branches.filter(({ name, remote }) => remote && name === carrier.branch);
+  const stops = [
+    ...refs.defaultTips.map(({ tip }) => [tip, "landed"] as const),
+    ...pushed.map(({ tip }) => [tip, "pushed"] as const),
+    ...(carrier.head ? [[carrier.head, "committed"] as const] : []),
+  ];
+  const names = entries.flatMap(({ origin }) => stops.map(([tip]) => `${tip}:${origin.path}`));
+  const blobs = blobIds(carrier.git, names);
+  async function deliveryOf({ entry, origin: { path, format, content } }: MemoryEntry): Promise<Delivery> {
+    for (const [tip, delivery] of stops) {
+      const blob = blobs.get(`${tip}:${path}`);
+      if (blob && blob === content) return delivery;
+      const [copy] = blob ? await files.parse([{ path, format, blob }], carrier?.git) : [];
+      if (copy?.entries.some(({ id }) => id === entry.id)) return delivery;
     }
-    const record = recordOf(known);
-    deliveries.set(known.entry.id, record && isStranded(reading, record, reached) ? "stranded" : reached);
+    return "uncommitted";
   }
+  const deliveries = new Map<string, Delivery>();
+  for (const known of entries) deliveries.set(known.entry.id, await deliveryOf(known));
   files.save();
   return deliveries;
 }
 
-/** The copies to look in, the furthest first. */
-function stopsOf(
-  { scope, refs, worktrees, records }: Reading,
-  { origin }: MemoryEntry,
-): { name: string; delivery: Delivery }[] {
-  const record = records.find(({ id }) => id === origin.session);
-  const branch = origin.reach === "unmerged" ? origin.branch : scope.repository.branch;
-  const names = [branch, record?.target, ...(record?.rescuedTo ?? [])];
-  const carriers = refs.branches.filter(({ name }) => names.includes(name));
-  const home = record ? worktrees.find(({ place }) => isAt(record, place))?.worktree : scope.repository;
-  const tips: [Delivery, (string | undefined)[]][] = [
-    ["landed", refs.defaultTips.map(({ tip }) => tip)],
-    ["pushed", carriers.filter(({ remote }) => remote).map(({ tip }) => tip)],
-    ["committed", [...carriers.map(({ tip }) => tip), home?.head, scope.repository.head]],
-  ];
-  return tips.flatMap(([delivery, commits]) =>
-    commits.flatMap((commit) => (commit ? [{ name: `${commit}:${origin.path}`, delivery }] : [])),
+/** Judging reads history and takes longer than a whole search, so its answers are kept until what they rest on changes. */
+async function sessionDeliveries(
+  { scope, refs, worktrees }: Reading,
+  ids: string[],
+): Promise<Record<string, Delivery>> {
+  if (ids.length === 0) return {};
+  const { journal, repository, layout, cache } = scope;
+  const hasFile = (id: string) => worktrees.map(({ worktree }) => existsSync(join(worktree.root, layout.session(id))));
+  const history = [refs, worktrees, repository && [...shallowCommits(repository.commonDir)]];
+  const key = shortHash(
+    JSON.stringify([history, journal.live(), ids.filter((id) => !journal.has(id)), ids.map(hasFile), ids]),
   );
-}
-
-function isStranded(reading: Reading, record: SessionRecord, reached: Delivery): boolean {
-  if (reached === "landed") return false;
-  const hasMergedWithout = record.announced || record.pullRequest?.state === "merged";
-  return hasMergedWithout || (reached === "uncommitted" && isHomeless(reading, record));
+  const table = new CacheTable<Record<string, Delivery>>(cache, "deliveries");
+  const known = table.get(key);
+  if (known) return known;
+  const { transportOf } = await import("../delivery/transport.js");
+  // As a dry run, it waits for no lock and records nothing.
+  const preview = repository ? repositoryScope({ ...scope, repository }, skipChange) : scope;
+  const only = ids.every((id) => journal.has(id)) ? ({ id }: SessionRecord) => ids.includes(id) : undefined;
+  const all = ids.some((id) => journal.get(id)?.closedAs);
+  const { sessions } = await transportOf(preview).deliveries(preview, { only, all });
+  const judged = sessions.filter(({ id }) => ids.includes(id)).toReversed();
+  const deliveries = Object.fromEntries(judged.map(({ id, delivery }) => [id, delivery]));
+  table.set(key, deliveries);
+  table.save();
+  return deliveries;
 }

@@ -22,7 +22,7 @@ const NOT_MEMORY = /(^|\/)(readme|_?index|replay_anchor|agent_roster|([^/]*[-_])
 /** Memory that the repository had before memnyx, or keeps beside it: found by convention, or listed in the config. */
 export async function existingMemory(reading: Reading): Promise<SourceContents> {
   const { scope, files } = reading;
-  const { root } = scope.repository;
+  const { root } = scope.here;
   const { discover, paths } = scope.config.sources;
   const conventional = discover ? CONVENTIONS.filter((path) => existsSync(join(root, path))) : [];
   const found = conventional.flatMap((path) => filesAt(reading, path).filter((file) => !NOT_MEMORY.test(file)));
@@ -39,7 +39,7 @@ export async function existingMemory(reading: Reading): Promise<SourceContents> 
 }
 
 function filesAt({ scope, files }: Reading, path: string): string[] {
-  const { root } = scope.repository;
+  const { root } = scope.here;
   const absolute = files.attempt(() => pathWithin(root, path));
   if (!absolute || !existsSync(absolute)) return [];
   return isFolder(absolute) ? markdownUnder(files, root, path === "." ? "" : path) : [path];

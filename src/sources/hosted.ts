@@ -1,8 +1,5 @@
-import { join } from "node:path";
 import type { SourceContents } from "../search/source-contents.js";
 import { isApproved } from "../store/approval.js";
-import { readJson } from "../store/files.js";
-import { writeIfPossible } from "../store/writes.js";
 import { shellWord } from "../text/text.js";
 import type { Source } from "./all.js";
 import type { Reading } from "./reading/reading.js";
@@ -12,23 +9,25 @@ const IDS_KEPT = 2000;
 /** The hosted knowledge base that the config names, asked about `intent`. Whatever goes wrong is only a warning. */
 export function hostedMemory(intent: string | undefined, agent: string | undefined): Source {
   return async (reading) => {
-    const { config, stateDir, env, repository, dryRun } = reading.scope;
+    const { config, stateDir, env, here, cache, apply } = reading.scope;
     const { hosted } = config.sources;
-    if (!hosted || dryRun) return { entries: [] };
+    if (!hosted) return { entries: [] };
     if (!isApproved(stateDir, hosted)) {
       const how = `If you trust it with your intents and with $${hosted.tokenVariable}, run \`git memnyx sources --approve ${shellWord(hosted.url)}\`.`;
       return localOnly("was not asked, as this clone's user has not approved it", how);
     }
     const token = env.variables[hosted.tokenVariable]?.trim() || undefined;
     const { askHostedKb } = await import("../forge/hosted-kb.js");
-    const reply = await askHostedKb({ ...hosted, token, intent: intent ?? "general session", agent: agent ?? "agent" });
+    const request = { ...hosted, token, intent: intent ?? "general session", agent: agent ?? "agent" };
+    const reply = await apply(() => askHostedKb(request));
+    if (!reply) return { entries: [] };
     if ("failure" in reply)
       return localOnly(`${reply.failure}${token ? "" : ` ($${hosted.tokenVariable} is not set)`}`);
 
     const { toKnown } = await import("./hosted-entries.js");
-    const entries = toKnown(reply.entries, { path: new URL(hosted.url).host, root: repository.root });
+    const entries = toKnown(reply.entries, { path: new URL(hosted.url).host, root: here.root });
     const ids = [...new Set([...entries.map(({ entry }) => entry.id), ...hostedIds(reading)])].slice(0, IDS_KEPT);
-    writeIfPossible(idsFile(reading), JSON.stringify(ids));
+    cache.writeValue("hosted-ids.json", ids);
     return { entries };
   };
 }
@@ -40,11 +39,6 @@ function localOnly(cause: string, advice?: string): SourceContents {
 }
 
 /** The ids that the hosted knowledge base has answered with, so that an entry can refer to one without the network. */
-export function hostedIds(reading: Reading): string[] {
-  const ids = readJson<unknown>(idsFile(reading));
-  return Array.isArray(ids) ? ids : [];
-}
-
-function idsFile({ cacheDir }: Reading): string {
-  return join(cacheDir, "hosted-ids.json");
+export function hostedIds({ scope }: Reading): string[] {
+  return scope.cache.readValue("hosted-ids.json") ?? [];
 }

@@ -1,17 +1,15 @@
 import { join } from "node:path";
 import type { SourceContents } from "../search/source-contents.js";
+import { isGivenUp } from "../store/journal.js";
 import { holdingsOf, markdownUnder } from "./reading/folders.js";
 import type { Reading } from "./reading/reading.js";
 
 /** What `remember --private` has kept in this clone. */
 export function privateMemory({ scope, files }: Reading): Promise<SourceContents> {
-  const { journal, repository } = scope;
+  const { journal, here } = scope;
   const folder = join(scope.stateDir, "private");
-  const isAbandoned = (name: string) => {
-    const record = journal.get(name.replace(/\.md$/, ""));
-    return record?.state === "abandoned" || record?.closedAs === "abandoned";
-  };
-  const names = markdownUnder(files, folder, "").filter((name) => !isAbandoned(name));
+
+  const names = markdownUnder(files, folder, "").filter((name) => !isGivenUp(journal.get(name.replace(/\.md$/, ""))));
   const texts = names.map((path) => ({ path, text: files.text(folder, path) }));
-  return holdingsOf(files, texts, { root: repository.root, format: "private", reach: "private" });
+  return holdingsOf(files, texts, { root: here.root, format: "private", reach: "private" });
 }

@@ -7,8 +7,8 @@ export async function requireKnownEntries(scope: Scope, session: Session, ids: r
   const own = knownIds(session);
   const foreign = ids.filter((id) => !own.has(id));
   if (foreign.length === 0) return;
-  const known = await (await import("./entry-ids.js")).existingEntryIds(scope, foreign);
-  const unknown = foreign.find((id) => !known.has(id));
+  // Most entries refer to none, and then no reader is loaded.
+  const unknown = await (await import("./entry-ids.js")).firstUnknownId(scope, foreign);
   if (unknown === undefined) return;
   throw new MemnyxError(
     "unknown-id",

@@ -6,7 +6,7 @@ import type { Reading } from "./reading/reading.js";
 /** In a project of a workspace: what the workspace knows, for all its projects. */
 export async function workspaceMemory({ scope, files }: Reading): Promise<SourceContents> {
   const root = scope.placement?.workspace.root;
-  if (root === undefined || root === scope.repository.root) return { entries: [] };
+  if (root === undefined || root === scope.here.root) return { entries: [] };
   const texts = markdownUnder(files, root, ".claude/memory").map((path) => ({ path, text: files.text(root, path) }));
   const origin = { root, reach: "workspace" } as const;
   const lessons = await holdingsOf(

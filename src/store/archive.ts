@@ -2,6 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { compareText } from "../text/text.js";
 import { listFolder } from "./files.js";
+import type { Lock } from "./lock.js";
 import { writeAtomically } from "./writes.js";
 
 const VERSIONS_KEPT = 30;
@@ -19,8 +20,8 @@ export function evictedName({ stem }: Pick<Archive, "stem">): string {
   return `${stem}.evicted.md`;
 }
 
-/** Keeps a version, and deletes all but the newest 30. Returns its path. Hold a lock. */
-export function archiveVersion({ folder, stem }: Archive, text: string, now: Date): string {
+/** Keeps a version, and deletes all but the newest 30. Returns its path. */
+export function archiveVersion(_lock: Lock, { folder, stem }: Archive, text: string, now: Date): string {
   const versions = listFolder(folder)
     .flatMap((name) => {
       const [, time, repeat = "1"] = (name.startsWith(stem) && VERSION.exec(name.slice(stem.length))) || [];

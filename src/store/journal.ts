@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { State } from "../model/session/marker.js";
+import { type Apply, applyChange } from "./dry-run.js";
 import { listFolder, readJson } from "./files.js";
 import { writeAtomically } from "./writes.js";
 
@@ -69,23 +70,45 @@ export interface SessionRecord extends Opening {
   closedAs?: "landed" | "abandoned" | "empty";
 }
 
+/** What may be done with a journal without the lock. An opening is a file of its own, which a hook writes at once. */
+export type JournalReader = Omit<Journal, "save" | "prune" | "addForgotten" | "refresh">;
+
 type Shelf = "journal" | "journal-closed" | "opened";
 
 /**
  * The second copy of every session, in the git common dir, where it outlives any worktree and branch. Closed sessions
- * have their own shelf, which no hook reads. Hold the project's lock to write.
+ * have their own shelf, which no hook reads.
  */
 export class Journal {
-  /** False in a dry run, or where `.git` is read-only: writes then last only for this process. */
-  persistent = true;
-  /** Where `.git` is read-only, the work tree is the only place that a write can go. A dry run does not set it. */
+  /** Set where `.git` is read-only. The work tree is then the only place that a write can go. */
   readOnly = false;
   readonly #folder: string;
+  readonly #apply: Apply;
+  /** The writes that could not be stored. They last for this process. */
   readonly #unsaved = new Map<string, object | undefined>();
   readonly #lastRead = new Map<string, object | undefined>();
 
-  constructor(stateDir: string) {
+  constructor(stateDir: string, apply: Apply = applyChange) {
     this.#folder = stateDir;
+    this.#apply = apply;
+  }
+
+  /** Makes a change that needs a writable `.git`, and skips it where there is none. */
+  readonly applyInGitDir: Apply = (change) => (this.readOnly ? undefined : this.#apply(change));
+
+  /** Where a memory file is written before it is renamed into place, so that a crash leaves nothing in the work tree. */
+  scratchDir(): string | undefined {
+    return this.readOnly ? undefined : join(this.#folder, "scratch");
+  }
+
+  warnings(): string[] {
+    return this.readOnly
+      ? [".git is read-only here, so there is no second copy yet: only the file in the work tree."]
+      : [];
+  }
+
+  liveIds(): string[] {
+    return this.live().map(({ id }) => id);
   }
 
   /** Each record is read once. Call this when another process may have written since, as on taking the lock. */
@@ -148,7 +171,7 @@ export class Journal {
 
   addForgotten(id: string): void {
     const ids = JSON.stringify([...this.forgotten().add(id)]);
-    if (this.persistent) writeAtomically(join(this.#folder, "forgotten.json"), ids, { durable: true });
+    this.applyInGitDir(() => writeAtomically(join(this.#folder, "forgotten.json"), ids, { durable: true }));
   }
 
   /** The files on the live shelf that are not records of ours. */
@@ -186,9 +209,12 @@ export class Journal {
 
   #write(shelf: Shelf, name: string, value: object | undefined): void {
     this.#lastRead.delete(`${shelf}/${name}`);
-    if (!this.persistent) this.#unsaved.set(`${shelf}/${name}`, value);
-    else if (value === undefined) rmSync(this.#path(shelf, name), { force: true });
-    else writeAtomically(this.#path(shelf, name), JSON.stringify(value), { durable: shelf !== "opened" });
+    const isStored = this.applyInGitDir(() => {
+      if (value === undefined) rmSync(this.#path(shelf, name), { force: true });
+      else writeAtomically(this.#path(shelf, name), JSON.stringify(value), { durable: shelf !== "opened" });
+      return true;
+    });
+    if (!isStored) this.#unsaved.set(`${shelf}/${name}`, value);
   }
 }
 
@@ -200,4 +226,8 @@ function placeKey({ branch, worktree }: Place): string {
   const key = encodeURIComponent(branch === null ? `:${worktree}` : branch).replaceAll("*", "%2A");
   // A file name has 255 bytes. Two branches that agree at both ends only share an empty session's id.
   return key.length > 200 ? `${key.slice(0, 100)}${key.slice(-100)}` : key;
+}
+
+export function isGivenUp(record: SessionRecord | undefined): boolean {
+  return record?.state === "abandoned" || record?.closedAs === "abandoned";
 }

@@ -3,6 +3,14 @@ import { join } from "node:path";
 import { randomHex } from "../env.js";
 import { MemnyxError, systemCode } from "../errors.js";
 import { listFolder } from "./files.js";
+import { ifPossible } from "./writes.js";
+
+declare const HELD: unique symbol;
+
+/** Proof that the caller holds a lock. Only `withLock` hands one out. */
+export interface Lock {
+  readonly [HELD]: true;
+}
 
 const WAIT_MS = 60_000;
 // A holder in another container cannot be asked whether it lives, and a process id may have been reused.
@@ -16,7 +24,7 @@ const EXPIRY_MS = 300_000;
  * which fails unless the place is free or empty. A dead holder is evicted by deleting the file with its name, so two
  * waiters that both evict it cannot remove each other's lock.
  */
-export async function withLock<T>(path: string, work: () => T | Promise<T>, waitMs = WAIT_MS): Promise<T> {
+export async function withLock<T>(path: string, work: (lock: Lock) => T | Promise<T>, waitMs = WAIT_MS): Promise<T> {
   const holder = `${process.pid}.${randomHex(8)}.${machine()}`;
   const deadline = Date.now() + waitMs;
   while (!take(path, holder)) {
@@ -29,7 +37,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>, wait
     if (dead.length === 0) await new Promise((resume) => setTimeout(resume, 5 + Math.random() * 20));
   }
   try {
-    return await work();
+    return await work({} as Lock);
   } finally {
     rmSync(join(path, holder), { force: true });
     removeIfEmpty(path);
@@ -55,12 +63,9 @@ function take(path: string, holder: string): boolean {
   }
 }
 
+/** The next holder may be in it already. */
 function removeIfEmpty(path: string): void {
-  try {
-    rmdirSync(path);
-  } catch {
-    // The next holder is already in it.
-  }
+  ifPossible(() => rmdirSync(path));
 }
 
 function isDead(path: string, holder: string): boolean {
@@ -78,11 +83,7 @@ function isDead(path: string, holder: string): boolean {
 
 /** Names the space in which process ids mean the same as ours. */
 function machine(): string {
-  let namespace = "";
-  try {
-    namespace = readlinkSync("/proc/self/ns/pid");
-  } catch {
-    // Only Linux has process namespaces.
-  }
+  // Only Linux has process namespaces.
+  const namespace = ifPossible(() => readlinkSync("/proc/self/ns/pid")) ?? "";
   return `${process.getBuiltinModule("node:os").hostname()}${namespace}`.replaceAll(/\W/g, "").slice(-60);
 }

@@ -19,8 +19,9 @@ export function writeHint(stateDir: string, name: Hint, value: string): void {
   if (readHint(stateDir, name) !== value && isFolder(stateDir)) writeIfPossible(join(stateDir, name), `${value}\n`);
 }
 
-export function cacheDirOf({ stateDir }: { stateDir: string }): string {
-  return join(stateDir, "cache");
+/** Where a clone that was set up with `--local` keeps its memory. The folder's existence is that choice. */
+export function localMemoryOf(stateDir: string): string {
+  return join(stateDir, "local");
 }
 
 export function lockPath(stateDir: string): string {

@@ -51,24 +51,28 @@ export function writeAtomically(path: string, content: string | Uint8Array, opti
   }
 }
 
-/** For caches: a clone that cannot be written to only runs slower. */
-export function writeIfPossible(path: string, content: string | Uint8Array): void {
+/** For work on files that we can do without. Undefined when the system refuses it. */
+export function ifPossible<T>(work: () => T): T | undefined {
   try {
-    writeAtomically(path, content);
+    return work();
   } catch (error) {
-    if (!systemCode(error)) throw error;
+    if (systemCode(error)) return undefined;
+    throw error;
   }
+}
+
+/** For hints: a clone that cannot be written to only runs slower. */
+export function writeIfPossible(path: string, content: string): void {
+  ifPossible(() => writeAtomically(path, content));
 }
 
 /** Of several processes that create a file at once, one wins. Where it cannot be written, none does. */
 export function createOnce(path: string, content: string): void {
   const temporary = `${path}.${randomHex(8)}.tmp`;
-  try {
+  ifPossible(() => {
     writeFileSync(temporary, content);
     linkSync(temporary, path);
-  } catch (error) {
-    if (!systemCode(error)) throw error;
-  }
+  });
   if (existsSync(temporary)) rmSync(temporary);
 }
 

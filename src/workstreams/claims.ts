@@ -5,7 +5,7 @@ import { DETACHED } from "../model/session/marker.js";
 import type { Scope } from "../project/scope.js";
 import type { Memory } from "../search/memory.js";
 import type { SessionSummary } from "../search/source-contents.js";
-import { matchId } from "../sessions/find.js";
+import { matchId } from "../sessions/choose.js";
 import { readMemory } from "../sources/all.js";
 import { beginReading, type Reading } from "../sources/reading/reading.js";
 import { quoted, shellWord } from "../text/text.js";
@@ -51,9 +51,10 @@ export function describeClaim(
 }
 
 async function fetchedSessions({ scope, refs, files, commits }: Reading, memory: Memory): Promise<SessionSummary[]> {
-  const { repository, layout, journal, local } = scope;
+  const { layout, journal } = scope;
+  const repository = scope.store.carrier;
   const fetched = refs.branches.filter(({ remote, name }) => remote && name !== refs.defaultBranch);
-  if (local || fetched.length === 0) return [];
+  if (!repository || !commits || fetched.length === 0) return [];
   const defaultTips = [...new Set(refs.defaultTips.map(({ tip }) => tip))];
   const range = { include: fetched.map(({ tip }) => tip), exclude: defaultTips, path: layout.dir };
   const changes = readCommits(repository.git, range).flatMap((commit) => commit.changes);

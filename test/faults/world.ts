@@ -5,7 +5,7 @@ import { afterMerge } from "../../src/delivery/git-hooks/after-merge.js";
 import { beforePush } from "../../src/delivery/git-hooks/before-push.js";
 import { openRepository } from "../../src/git/repository.js";
 import { merge, status } from "../../src/index.js";
-import { scopeIn } from "../../src/project/scope.js";
+import { scopeIn } from "../../src/project/open/repository.js";
 import type { Folder } from "../support/sandbox.js";
 import { DIR, sessionPath, Team } from "../support/team.js";
 

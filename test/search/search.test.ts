@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { brief, finalize, recall, remember } from "../../src/index.js";
 import { decayFactor } from "../../src/model/entry/decay.js";
 import { rememberingAnswers } from "../../src/project/commit-answers.js";
-import { openRepositoryScope } from "../../src/project/scope.js";
+import { openRepositoryScope } from "../../src/project/open/repository.js";
 import { decodeCatalog, encodeCatalog } from "../../src/search/catalog.js";
 import { toCatalog } from "../../src/search/cataloging.js";
 import { indexEntry } from "../../src/search/indexing.js";

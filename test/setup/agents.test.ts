@@ -3,7 +3,7 @@ import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { openRepository } from "../../src/git/repository.js";
-import { scopeIn } from "../../src/project/scope.js";
+import { scopeIn } from "../../src/project/open/repository.js";
 import { agents } from "../../src/setup/agents/step.js";
 import { carryOut } from "../../src/setup/plan/changes.js";
 import { parseSettings } from "../../src/store/json-settings.js";

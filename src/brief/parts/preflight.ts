@@ -18,7 +18,7 @@ export interface PreflightCheck extends Omit<HealthCheck, "command"> {
 const COUNTS = /\d+ (tests? )?(passed|passing|failed|failing|errors?|problems?|issues?|warnings?)\b|^# fail [1-9]/i;
 
 /** Runs the project's tests and analyser, which are the branch's own code: only someone's explicit request may lead here. */
-export async function runPreflight({ repository: { root }, config, env, dryRun }: Scope): Promise<PreflightCheck[]> {
+export async function runPreflight({ here: { root }, config, env, apply }: Scope): Promise<PreflightCheck[]> {
   const read = (name: string) => {
     try {
       return readText(pathWithin(root, name));
@@ -32,7 +32,7 @@ export async function runPreflight({ repository: { root }, config, env, dryRun }
   const checks: PreflightCheck[] = [];
   for (const { command, ...check } of healthChecks(read)) {
     const timeoutMs = deadline - Date.now();
-    const run = dryRun || timeoutMs <= 0 ? undefined : await runProgram(command, { cwd: root, variables, timeoutMs });
+    const run = timeoutMs > 0 ? await apply(() => runProgram(command, { cwd: root, variables, timeoutMs })) : undefined;
     const summary = summaryOf(run?.output ?? "");
     checks.push({ ...check, command: command.join(" "), result: run?.ended ?? "not-run", summary });
   }

@@ -23,7 +23,7 @@ const DOCUMENTS: [name: string, purpose: string, intent?: RegExp][] = [
 /** Pointers only: an agent reads these itself, and has often loaded the first already. */
 export function documentSections({ reading: { scope, files }, intent = "" }: BriefContext): BriefSection[] {
   const exists = (path: string) =>
-    files.attempt(() => lstatSync(join(scope.repository.root, path), { throwIfNoEntry: false }), true);
+    files.attempt(() => lstatSync(join(scope.here.root, path), { throwIfNoEntry: false }), true);
   const pointers = DOCUMENTS.filter(([, , calledFor]) => calledFor?.test(intent) ?? true).flatMap(([name, purpose]) => {
     const path = FOLDERS.map((folder) => folder + name).find(exists);
     return path ? [`${path} (${purpose})`] : [];

@@ -10,9 +10,9 @@ const AUTHORITY = {
 
 /** Who reads, for what, and how to take what follows. The least important line is last, as a small budget cuts it. */
 export function headOf({ reading, memory, identity, intent, budget }: BriefContext): string[] {
-  const { repository, layout } = reading.scope;
-  const project = basename(mainRootOf(repository));
-  const place = layout.inFolder ? project : `${project}, on ${repository.branch ?? "a detached HEAD"}`;
+  const { repository } = reading.scope;
+  const project = basename(mainRootOf(reading.scope));
+  const place = repository ? `${project}, on ${repository.branch ?? "a detached HEAD"}` : project;
   const { name, role, track, duties, authority } = identity;
   const total = memory.size;
   const longest = Math.min(300, Math.ceil(budget / 12));

@@ -1,4 +1,5 @@
 import { callerFrom } from "../../agents/caller.js";
+import type { Repository } from "../../git/repository.js";
 import { describeFiles, lastCommitOf } from "../../git/work-tree.js";
 import { isOld } from "../../model/entry/decay.js";
 import type { Anchor } from "../../model/session/anchor.js";
@@ -50,8 +51,8 @@ function sessionSection(
   if (isCurrent && visit.how === "opened") return undefined;
   if (!isHere && !(record && isHomeless(reading, record) && (record.entries > 0 || session.anchor))) return undefined;
   // Many agents share a folder. Once one has begun, the others' sessions are listed as active, and not offered.
-  const { inFolder } = reading.scope.layout;
-  if (inFolder && (visit || context.session) && session.id !== context.session) return undefined;
+  const { repository } = reading.scope;
+  if (!repository && (visit || context.session) && session.id !== context.session) return undefined;
   // A session that landed while it was open, and that this clone has closed, is over.
   if (!record && reading.scope.journal.has(session.id)) return undefined;
 
@@ -64,10 +65,10 @@ function sessionSection(
     .filter(({ entry }) => entry.kind === "question" && !entry.done)
     .map(({ entry }) => entry.text);
   const anchor: Partial<Anchor> = {
-    branch: inFolder ? undefined : (record?.branch ?? session.branch),
+    branch: repository && (record?.branch ?? session.branch),
     ...session.anchor,
     // The work tree knows better than a checkpoint, which may be hours old or missing.
-    ...(isHere && !inFolder && gitStateNow(context)),
+    ...(isHere && repository && gitStateNow(repository, context)),
     task: session.goal ?? session.item ?? session.anchor?.task,
     questions: [...(session.anchor?.questions ?? []), ...questions],
   };
@@ -75,11 +76,10 @@ function sessionSection(
   return plainSection(title, [...(isOurs ? [] : [offer]), ...anchorLines(anchor)], SHARE);
 }
 
-function gitStateNow({ reading, changes }: BriefContext): Partial<Anchor> {
-  const { head, branch } = reading.scope.repository;
+function gitStateNow({ head, branch, git }: Repository, { reading, changes }: BriefContext): Partial<Anchor> {
   return {
     branch: branch ?? "(detached HEAD)",
-    lastCommit: head && lastCommitOf(reading.commits, head),
+    lastCommit: head && lastCommitOf(reading.commits ?? git, head),
     uncommitted: describeFiles(changes.uncommitted),
   };
 }
@@ -101,7 +101,7 @@ function anchorLines(anchor: Partial<Anchor>): string[] {
 }
 
 async function foreignAnchor({ reading: { scope, files }, memory }: BriefContext): Promise<BriefSection[]> {
-  const texts = ANCHOR_FILES.map((path) => ({ path, text: files.text(scope.repository.root, path) }));
+  const texts = ANCHOR_FILES.map((path) => ({ path, text: files.text(scope.here.root, path) }));
   const file = texts.find(({ text }) => text !== undefined);
   const [parsed] = file ? await files.parse([{ ...file, format: "anchor" }]) : [];
   // A knowledge base's session entry may hold one too. It stands until the next such entry.

@@ -8,7 +8,7 @@ const LEDGER_ENTRIES = 10;
 
 /** For a project that shows any of Touchchain's four signs: its mode, the skill to hand over to, its card and ledger. */
 export async function touchchainSections({ reading: { scope, files } }: BriefContext): Promise<BriefSection[]> {
-  const { root } = scope.repository;
+  const { root } = scope.here;
   const read = (path: string) => files.text(root, path, { quiet: true });
   const [state, ledger] = [read("ProjectState.md"), read("kickoff-ledger.md")];
   const cards = (files.attempt(() => listFolder(pathWithin(root, "handoff")), true) ?? [])

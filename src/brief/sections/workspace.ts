@@ -24,7 +24,7 @@ export async function recapSections(context: BriefContext, placement: Placement)
   const { workspace, slug, standing } = placement;
   const { active, last } = await activityIn(workspace, files);
   const identity = identityLines(files.text(workspace.root, IDENTITY));
-  const skills = slug === WORKSPACE_SLUG ? [] : skillsIn(files, scope.repository.root);
+  const skills = slug === WORKSPACE_SLUG ? [] : skillsIn(files, scope.here.root);
   const facts = [
     `${quoted(workspace.root)}: this is ${describeStanding(placement)}.`,
     `- Last session: ${last ? describeLast(last) : "none"}`,
@@ -101,7 +101,7 @@ function skillsIn(files: FileReader, root: string): string[] {
 
 /** Only their names: a server's command, address and variables may hold secrets. */
 async function describeServers({ reading: { scope, files } }: BriefContext, placement: Placement): Promise<string> {
-  const folders = settingsFolders(scope.repository.root, placement);
+  const folders = settingsFolders(scope.here.root, placement);
   const { variables } = scope.env;
   // A branch can call itself a workspace, and that must not be what makes us read the user's own settings.
   const isUsersChoice =

@@ -1,4 +1,5 @@
-import { type BriefOptions, brief } from "../../operations/brief.js";
+import type { BriefOptions } from "../../brief/write.js";
+import { brief } from "../../operations/brief.js";
 import type { Command } from "../terminal/command.js";
 
 export const command: Command<BriefOptions> = {

@@ -1,4 +1,4 @@
-import type { FoldResult } from "../../operations/fold.js";
+import type { FoldResult } from "../../delivery/foldable.js";
 import { count } from "../../text/text.js";
 import { committedAs } from "./command.js";
 

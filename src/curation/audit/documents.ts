@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { type Document, parseDocument } from "../../markdown/document.js";
 import { layoutIn } from "../../model/layout.js";
-import { memoryRoot, scopeIn } from "../../project/scope.js";
+import { scopeIn } from "../../project/open/repository.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
 import { readMemory } from "../../sources/all.js";
 import { FileReader } from "../../sources/reading/file-reader.js";
@@ -40,7 +40,7 @@ const RECORD_FOLDER = /(?:^|\/)(?:adrs?|decisions|kb|session_context)\//;
 
 export async function readAllMemory(site: Site): Promise<AllMemory> {
   const { root, config, scope, claudeMemory } = site;
-  const files = new FileReader(undefined);
+  const files = new FileReader();
   const entries = await currentEntries(site);
   const documents = new Map<string, Audited>();
   const add = (base: string, name: string, role: Role, path = displayPath(site, join(base, name))) => {
@@ -53,11 +53,10 @@ export async function readAllMemory(site: Site): Promise<AllMemory> {
   };
 
   const layout = scope?.layout ?? layoutIn(config.dir);
-  const ownRoot = scope ? memoryRoot(scope) : root;
-  const ownFolders = layout.inFolder ? [layout.dir, dirname(layout.workstream(""))] : [layout.dir];
-  for (const path of ownFolders.flatMap((folder) => markdownUnder(files, ownRoot, folder))) {
-    const isShared = path === layout.durable || path === layout.workstream(basename(path, ".md"));
-    add(ownRoot, path, isShared ? "shared" : "provenance", scope?.local && !layout.inFolder ? undefined : path);
+  const ownRoot = scope ? scope.store.rootOf(scope.here) : root;
+  for (const path of layout.folders.flatMap((folder) => markdownUnder(files, ownRoot, folder))) {
+    const isFolded = path === layout.durable || path === layout.workstream(basename(path, ".md"));
+    add(ownRoot, path, isFolded ? "shared" : "provenance", ownRoot === (scope?.here.root ?? root) ? path : undefined);
   }
   const foreign = [
     ...[PROJECT_MEMORY, ...STATUS_FILES, ...INSTRUCTION_FILES].filter((path) => presentAt(site, path)),

@@ -11,7 +11,7 @@ import { Draft } from "../document/draft.js";
 import { listedIn } from "../document/listed.js";
 import { INDEX, type IndexLink, indexLinks } from "../files/local-memory.js";
 import { archiveOf, type Home, markdownIn, presentAt } from "../site/homes.js";
-import { displayPath, type Site } from "../site/site.js";
+import { displayPath, type LockedSite, type Site } from "../site/site.js";
 import type { Audited } from "./documents.js";
 import { type Fixable, warning } from "./findings.js";
 
@@ -34,7 +34,8 @@ export function brokenLinks(site: Site, index: Audited): Fixable[] {
     const isAlone = links.filter((other) => other.listed === listed).length === 1 && listed.block.children.length === 1;
     const remedy = {
       action: `Remove the line for ${target} from ${index.path}`,
-      apply: () => removeLine(site, index, (one) => one.listed.text === listed.text && isBroken(one)),
+      apply: (locked: LockedSite) =>
+        removeLine(locked, index, (one) => one.listed.text === listed.text && isBroken(one)),
     };
     const hint = `Correct the link, or remove its line${isAlone ? ": `git memnyx audit --fix` offers to" : ""}.`;
     const finding = warning("broken-link", index.path, listed.block.start + 1, `${target} does not exist.`, hint);
@@ -42,11 +43,11 @@ export function brokenLinks(site: Site, index: Audited): Fixable[] {
   });
 }
 
-function removeLine(site: Site, index: Home, isDoomed: (link: IndexLink) => boolean): boolean {
+function removeLine(site: LockedSite, index: Home, isDoomed: (link: IndexLink) => boolean): boolean {
   const draft = new Draft(readText(index.file) ?? "");
   const link = indexLinks(draft.document).find(isDoomed);
   if (!link) return false;
-  archiveVersion(archiveOf(site, index), draft.text, site.env.now());
+  archiveVersion(site, archiveOf(site, index), draft.text, site.env.now());
   writeAtomically(index.file, draft.without(link.listed.block));
   return true;
 }
@@ -56,9 +57,9 @@ export function sessionDumps(site: Site, documents: readonly Audited[]): Fixable
     .filter(({ path, indexed }) => indexed && SESSION_DUMP.test(basename(path)))
     .map((dump) => {
       const index = documents.find(({ file }) => file === join(dirname(dump.file), INDEX));
-      const apply = () => {
+      const apply = (site: LockedSite) => {
         if (readText(dump.file) !== dump.text) return false;
-        archiveVersion(archiveOf(site, dump), dump.text, site.env.now());
+        archiveVersion(site, archiveOf(site, dump), dump.text, site.env.now());
         rmSync(dump.file);
         if (index) removeLine(site, index, ({ target }) => basename(target) === basename(dump.file));
         return true;
@@ -106,7 +107,7 @@ function completedPlans(site: Site, folder: string | undefined): Fixable[] {
 }
 
 function isCompletedPlan(file: string): boolean {
-  const text = new FileReader(undefined).attempt(() => readText(file)) ?? "";
+  const text = new FileReader().attempt(() => readText(file)) ?? "";
   const ticks = listedIn(parseDocument(text)).flatMap(({ tick }) => tick ?? []);
   return ticks.length > 0 && ticks.every((tick) => tick.toLowerCase() === "x");
 }

@@ -1,22 +1,25 @@
 import { parseCopy } from "../../delivery/judging/snapshot.js";
-import { survey } from "../../delivery/judging/survey.js";
+import { transportOf } from "../../delivery/transport.js";
 import { readBlobs } from "../../git/objects.js";
 import type { Finding } from "../../model/finding.js";
 import { holds, type Session } from "../../model/session/session.js";
-import { projectRefs, type Scope, withScopeLock } from "../../project/scope.js";
+import type { Scope } from "../../project/scope.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { count, shellWord } from "../../text/text.js";
 import { compareTimes } from "../../text/time.js";
 import { ageInDays } from "../document/dates.js";
+import type { LockedSite } from "../site/site.js";
 import { type Fixable, warning } from "./findings.js";
 
 export async function sessionFindings(scope: Scope): Promise<Fixable[]> {
-  const { sessions, problems } = await withScopeLock(scope, () => survey(scope));
-  const open = sessions.filter(({ session, delivery }) => session.marker.state === "open" && delivery !== "abandoned");
+  const { sessions, problems } = await transportOf(scope).deliveries(scope, {});
+  const open = sessions.flatMap(({ session, delivery }) =>
+    session?.marker.state === "open" && delivery !== "abandoned" ? session : [],
+  );
   // A secret has a rule of its own.
   const unreadable = problems.filter(({ error }) => error.code !== "secret");
   return [
-    ...open.flatMap(({ session }) => idleness(scope, session)),
+    ...open.flatMap((session) => idleness(scope, session)),
     ...unreadable.map(({ error }) => warning("unreadable", null, null, error.message, error.hint)),
     ...landedCopies(scope),
   ];
@@ -38,9 +41,10 @@ function idleness({ env, config }: Scope, { id, path, marker, entries, anchor }:
 
 /** Those of the journal's closed records that the default branch holds in full, wherever else it is kept too. */
 function redundantRecords(scope: Scope): SessionRecord[] {
-  const { journal, layout, repository, local } = scope;
-  const tip = projectRefs(scope).defaultTips[0]?.tip;
-  if (!tip || local) return [];
+  const { journal, layout } = scope;
+  const repository = scope.store.carrier;
+  const tip = scope.store.refs().defaultTips[0]?.tip;
+  if (!tip || !repository) return [];
   const landed = journal.closed().filter(({ closedAs }) => closedAs === "landed");
   const nameOf = ({ id }: SessionRecord) => `${tip}:${layout.session(id)}`;
   const copies = readBlobs(repository.git, landed.map(nameOf));
@@ -56,9 +60,9 @@ function landedCopies(scope: Scope): Fixable[] {
   const offered = new Set(redundantRecords(scope).map(({ id }) => id));
   if (offered.size === 0) return [];
   const copies = count(offered.size, "journal copy", "journal copies");
-  const apply = () => {
+  const apply = (site: LockedSite) => {
     const doomed = redundantRecords(scope).filter(({ id }) => offered.has(id));
-    for (const { id } of doomed) scope.journal.prune(id);
+    for (const { id } of doomed) site.scope?.journal.prune(id);
     return doomed.length > 0;
   };
   return [

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { readJson } from "../../store/files.js";
 import { writeIfPossible } from "../../store/writes.js";
 import { shortHash } from "../../text/hash.js";
-import type { Site } from "../site/site.js";
+import type { LockedSite, Site } from "../site/site.js";
 
 // A line that is missing from a document may be new, or may have been deleted on purpose. Only a record of what was
 // written can tell. It holds hashes, so that `forget` has nothing to purge in it.
@@ -33,8 +33,7 @@ export function carriedTo(site: Site, place: string): (mark: string) => boolean 
   return (mark) => keys.has(keyOf(place, mark));
 }
 
-/** Hold the site's lock. */
-export function recordCarried(site: Site, { place, marks }: Carried): void {
+export function recordCarried(site: LockedSite, { place, marks }: Carried): void {
   const file = recordFile(site);
   if (!file || marks.length === 0) return;
   const keys = new Set([...readKeys(site), ...marks.map((mark) => keyOf(place, mark))]);

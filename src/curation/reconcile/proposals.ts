@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { countUncommitted, lastChange, subjectsSince } from "../../git/activity.js";
+import { isShared } from "../../project/scope.js";
 import { evictedName } from "../../store/archive.js";
 import { readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
@@ -72,9 +73,7 @@ interface Source {
 
 /** Memory files are left out of the git state that is written into them, or each run would change it. */
 export function memoryPaths({ config, scope }: Site, home?: Home): string[] {
-  const ofScope = scope?.layout.inFolder
-    ? [".claude/memory", scope.layout.folded, scope.layout.dir, dirname(scope.layout.workstream(""))]
-    : [];
+  const ofScope = scope ? [...scope.layout.folders, scope.layout.folded, dirname(scope.layout.durable)] : [];
   const own = home && !home.local ? [home.path] : [];
   const curated = [PROJECT_MEMORY, ...STATUS_FILES, ...INSTRUCTION_FILES, ...DECISION_FOLDERS];
   return [config.dir, config.reconcile.archiveDir, ...curated, ...ofScope, ...own];
@@ -156,8 +155,8 @@ function planProjectMemory(site: Site, { home, update }: Route, planning: Planni
   plan.skipped.push(...revision.skipped);
   plan.stalePaths.push(...missingPaths(site, home.path, full.text));
   if (full.text === home.text) return undefined;
-  // Under `--local` nothing of a session reaches the work tree without a yes.
-  if (isNew || site.scope?.local) return { home, full };
+  // Where sessions stay on this machine, nothing of one reaches the work tree without a yes.
+  if (isNew || (site.scope && !isShared(site.scope))) return { home, full };
   const unasked = reviseProjectMemory(start, update, context, "volatile");
   return { home, full, unasked: unasked.text === start ? undefined : versionOf(home, unasked) };
 }

@@ -1,8 +1,10 @@
 import { MemnyxError } from "../../errors.js";
 import { parseSession, type Session } from "../../model/session/session.js";
 import { readDurable } from "../../model/shared/durable.js";
-import { memoryFile, placeOf, type Scope, withScopeLock } from "../../project/scope.js";
-import { readSessionFile } from "../../project/session-files.js";
+import { placeOf } from "../../project/places.js";
+import { type Locked, type Scope, withScopeLock } from "../../project/scope.js";
+import { memoryFile, readSessionFile } from "../../project/session-files.js";
+import { wantedSession } from "../../sessions/choose.js";
 import { findCurrent } from "../../sessions/current.js";
 import { findNamed, sessionIdsHere } from "../../sessions/find.js";
 import { readPrivateFiles } from "../../sessions/private.js";
@@ -31,7 +33,7 @@ export async function readRecorded(scope: Scope | undefined, named: string | und
     throw new MemnyxError("not-opted-in", "This project has no sessions.", "Leave out --session, or give --patch.");
   }
   const { journal } = scope;
-  const latest = await withScopeLock(scope, () => findSession(scope, named));
+  const latest = await withScopeLock(scope, (locked) => findSession(locked, named));
   const sessions = latest ? withPredecessors(scope, latest) : [];
   // A session with only private entries has no file yet.
   const opening = named === undefined ? journal.opening(placeOf(scope))?.id : undefined;
@@ -50,10 +52,10 @@ export async function readRecorded(scope: Scope | undefined, named: string | und
 }
 
 /** The named session; else the open one; else the last one that was finalized here, which may have landed. */
-async function findSession(scope: Scope, named: string | undefined): Promise<Session | undefined> {
+async function findSession(scope: Locked, named: string | undefined): Promise<Session | undefined> {
   const current = await findCurrent(scope, named);
   if (current.found) return current.found.session;
-  const wanted = named || scope.env.variables.MEMNYX_SESSION;
+  const wanted = wantedSession(scope, named);
   if (wanted) {
     const record = await findNamed(scope, wanted);
     return record && track(scope, record).session;

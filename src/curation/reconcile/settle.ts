@@ -6,7 +6,7 @@ import { plainText } from "../../markdown/lines.js";
 import { count } from "../../text/text.js";
 import type { Change } from "../document/draft.js";
 import { oversize, type Size, sizeOf } from "../files/sizes.js";
-import { displayPath, type Site } from "../site/site.js";
+import { displayPath, type LockedSite, type Site } from "../site/site.js";
 import type { Proposal, Version } from "./proposals.js";
 import { type Written, writeVersion } from "./write.js";
 
@@ -39,7 +39,7 @@ export interface Settling {
   decide(change: FileChange): Promise<boolean | undefined>;
   /** Whether the volatile sections of PROJECT_MEMORY.md may be written without a yes. */
   mayWriteUnasked: boolean;
-  exclusively(write: () => Written): Promise<Written>;
+  exclusively(write: (site: LockedSite) => Written): Promise<Written>;
   warnings: Set<string>;
 }
 
@@ -95,7 +95,7 @@ async function write(
   { site, exclusively, warnings }: Settling,
 ): Promise<FileResult> {
   const { path, text, local } = proposal.home;
-  const written = await exclusively(() => writeVersion(site, proposal, version));
+  const written = await exclusively((locked) => writeVersion(locked, proposal, version));
   if (written.refusal !== undefined) {
     return unwritten(describeChange(path, text, version.text, version.changes), "refused", written.refusal);
   }

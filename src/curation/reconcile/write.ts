@@ -10,7 +10,7 @@ import { shellWord } from "../../text/text.js";
 import { numberOf } from "../files/decision-records.js";
 import { withEvictions } from "../patch/caps.js";
 import { archiveOf, markdownIn } from "../site/homes.js";
-import type { Site } from "../site/site.js";
+import type { LockedSite } from "../site/site.js";
 import { recordCarried } from "./carried.js";
 import type { Proposal, Version } from "./proposals.js";
 
@@ -27,14 +27,14 @@ export type Written =
       undo: string;
     };
 
-/** Writes a version, merged with whatever was done to the file since it was read. Hold the site's lock. */
-export function writeVersion(site: Site, proposal: Proposal, version: Version): Written {
+/** Writes a version, merged with whatever was done to the file since it was read. */
+export function writeVersion(site: LockedSite, proposal: Proposal, version: Version): Written {
   const written = writeFile(site, proposal, version);
   if (written.refusal === undefined && version.carried) recordCarried(site, version.carried);
   return written;
 }
 
-function writeFile(site: Site, proposal: Proposal, version: Version): Written {
+function writeFile(site: LockedSite, proposal: Proposal, version: Version): Written {
   const { home } = proposal;
   // Checked again: a link may have taken the place of the file while the user was reading the diff.
   const file = home.local ? home.file : pathWithin(site.root, home.path);
@@ -49,7 +49,7 @@ function writeFile(site: Site, proposal: Proposal, version: Version): Written {
     return { refusal: "Someone changed the same lines meanwhile, and their version stands." };
   }
   const after = merged?.text ?? version.text;
-  const archive = archiveVersion(archiveOf(site, home), current, site.env.now());
+  const archive = archiveVersion(site, archiveOf(site, home), current, site.env.now());
   const evicted = keepEvicted(site, proposal, version);
   // An editor takes no lock, and archiving took a moment.
   if (readText(file) !== current) return { refusal: "It is being changed right now." };
@@ -61,7 +61,7 @@ function appeared(): Written {
   return { refusal: "A file of that name has appeared, and it stands." };
 }
 
-function create(site: Site, proposal: Proposal, version: Version): Written {
+function create(site: LockedSite, proposal: Proposal, version: Version): Written {
   const { file } = proposal.home;
   const number = proposal.numbered ? numberOf(basename(file)) : undefined;
   const rival = markdownIn(dirname(file)).find((name) => number !== undefined && numberOf(name) === number);
@@ -82,7 +82,7 @@ function createExclusively(file: string, text: string): boolean {
   }
 }
 
-function keepEvicted(site: Site, { home }: Proposal, { evictions = [] }: Version): string | undefined {
+function keepEvicted(site: LockedSite, { home }: Proposal, { evictions = [] }: Version): string | undefined {
   if (evictions.length === 0) return undefined;
   const archive = archiveOf(site, home);
   const file = pathWithin(archive.folder, evictedName(archive));

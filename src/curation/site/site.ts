@@ -1,16 +1,21 @@
 import { existsSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { basename, dirname, join, parse, relative, resolve, sep } from "node:path";
+import { join, parse, relative, resolve, sep } from "node:path";
 import { type ClaudeMemory, claudeMemoryOf } from "../../agents/claude-memory.js";
 import type { Config } from "../../config/config.js";
 import { loadConfig } from "../../config/load.js";
 import type { Env } from "../../env.js";
 import { MemnyxError } from "../../errors.js";
 import { findRepository, type Repository } from "../../git/repository.js";
-import { findPlacement, isTop, openScope } from "../../project/open.js";
-import { hasOptedIn, type Scope, scopeIn, withScopeLock } from "../../project/scope.js";
+import { findPlacement, isTop, openScope } from "../../project/open/any-scope.js";
+import { scopeIn } from "../../project/open/repository.js";
+import type { WriteOptions } from "../../project/options.js";
+import { type Locked, type Scope, withScopeLock } from "../../project/scope.js";
+import { hasOptedIn } from "../../project/session-files.js";
 import { ownClone } from "../../project/workspace/placement.js";
-import { withLock } from "../../store/lock.js";
+import { mainRootOf } from "../../sources/reading/reading.js";
+import { type Apply, applierFor } from "../../store/dry-run.js";
+import { type Lock, withLock } from "../../store/lock.js";
 import { isInside } from "../../store/paths.js";
 import { shortHash } from "../../text/hash.js";
 
@@ -23,8 +28,11 @@ export interface Site {
   /** Undefined unless the repository has opted in, or the folder is a workspace's scope. */
   scope: Scope | undefined;
   claudeMemory: ClaudeMemory | undefined;
-  dryRun: boolean;
+  apply: Apply;
 }
+
+/** A site whose lock is held. Only `withSiteLock` hands one out. */
+export type LockedSite = Site & Lock & { scope: Locked | undefined };
 
 const SYSTEM_FOLDERS = [
   "/Users",
@@ -42,48 +50,45 @@ const SYSTEM_FOLDERS = [
 const PERSONAL_FOLDERS = [".", "Desktop", "Documents", "Downloads", "Library", ".Trash"];
 
 /** The site that a command in this folder acts on. `top` is set where that is a workspace, with projects below it. */
-export async function openSite(env: Env, dryRun = false): Promise<{ site: Site; top: Scope | undefined }> {
+export async function openSite(env: Env, options: WriteOptions): Promise<{ site: Site; top: Scope | undefined }> {
   const placement = await findPlacement(env);
   if (!placement || placement.standing === "unregistered")
-    return { site: await plainSite(env, dryRun), top: undefined };
-  const scope = await openScope(env, { dryRun, anywhere: true });
-  const site = await siteOfScope(scope);
-  return { site, top: isTop(scope) && site.root === scope.repository.root ? scope : undefined };
+    return { site: await plainSite(env, options), top: undefined };
+  const scope = await openScope(env, { ...options, anywhere: true });
+  const site = siteOfScope(scope);
+  return { site, top: isTop(scope) && site.root === scope.here.root ? scope : undefined };
 }
 
-async function plainSite(env: Env, dryRun: boolean): Promise<Site> {
+async function plainSite(env: Env, options: WriteOptions): Promise<Site> {
   const repository = findRepository(env);
-  const scope = repository && (await scopeIn(repository, env, { dryRun }));
-  return siteAt(env, repository?.root ?? realpathSync(env.cwd), repository, scope, dryRun);
-}
-
-/** A workspace's scope is a site of its own, with its own sessions, even in a repository that holds others. */
-export function siteOfScope(scope: Scope): Promise<Site> {
-  const { env, layout, placement, repository, dryRun } = scope;
-  if (!layout.inFolder) return siteAt(env, repository.root, repository, scope, dryRun);
-  const clone = placement && ownClone(env.cwd, placement);
-  const isAround = clone && clone.root !== repository.root && isInside(clone.root, repository.root);
-  const own = clone && !isAround ? findRepository(env) : undefined;
-  return siteAt(env, own?.root ?? repository.root, own, scope, dryRun);
-}
-
-async function siteAt(
-  env: Env,
-  root: string,
-  repository: Repository | undefined,
-  scope: Scope | undefined,
-  dryRun: boolean,
-): Promise<Site> {
-  const mainRoot = repository && basename(repository.commonDir) === ".git" ? dirname(repository.commonDir) : root;
+  if (repository) return siteOfScope(await scopeIn(repository, env, options));
+  const root = realpathSync(env.cwd);
+  const claudeMemory = claudeMemoryOf(root, env.variables);
   return {
     env,
     root,
-    config: scope?.config ?? (await loadConfig(root)),
+    config: await loadConfig(root),
     repository,
-    scope: scope && hasOptedIn(scope) ? scope : undefined,
-    claudeMemory: claudeMemoryOf(mainRoot, env.variables),
-    dryRun,
+    scope: undefined,
+    claudeMemory,
+    apply: applierFor(options),
   };
+}
+
+/** A workspace's scope is a site of its own, with its own sessions, even in a repository that holds others. */
+export function siteOfScope(scope: Scope): Site {
+  const { env, config, here, apply } = scope;
+  const repository = scope.repository ?? repositoryWithin(scope);
+  const root = (repository ?? here).root;
+  const claudeMemory = claudeMemoryOf(mainRootOf({ repository, here: { root } }), env.variables);
+  return { env, root, config, repository, scope: hasOptedIn(scope) ? scope : undefined, claudeMemory, apply };
+}
+
+/** A project may be a clone that has not opted in, and so keeps its sessions as a plain folder does. */
+function repositoryWithin({ env, placement, here }: Scope): Repository | undefined {
+  const clone = placement && ownClone(env.cwd, placement);
+  const isAround = clone && clone.root !== here.root && isInside(clone.root, here.root);
+  return clone && !isAround ? findRepository(env) : undefined;
 }
 
 /** Only these very folders are refused: a project inside one is fine. */
@@ -107,8 +112,10 @@ export function pathFrom(top: Pick<Site, "root">, { root }: Pick<Site, "root">, 
 }
 
 /** One writer at a time. A repository that has not opted in gets nothing of ours in its `.git`. */
-export async function withSiteLock<T>({ scope, env, root, dryRun }: Site, work: () => T | Promise<T>): Promise<T> {
-  if (dryRun) return work();
-  if (scope) return withScopeLock(scope, work);
-  return withLock(join(env.variables.TMPDIR ?? tmpdir(), `memnyx-${shortHash(root)}-lock`), work);
+export async function withSiteLock<T>(site: Site, work: (site: LockedSite) => T | Promise<T>): Promise<T> {
+  const { scope, env, root, apply } = site;
+  const lockedWork = () => work(site as LockedSite);
+  if (scope) return withScopeLock(scope, lockedWork);
+  const path = join(env.variables.TMPDIR ?? tmpdir(), `memnyx-${shortHash(root)}-lock`);
+  return apply(() => withLock(path, lockedWork)) ?? lockedWork();
 }

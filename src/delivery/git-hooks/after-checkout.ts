@@ -1,19 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import {
-  hasOptedIn,
-  memoryFile,
-  placeOf,
-  projectRefs,
-  rememberedDefaultBranch,
-  type Scope,
-  withScopeLock,
-} from "../../project/scope.js";
-import { newOpening, readSessionFile } from "../../project/session-files.js";
-import { followUser } from "../../sessions/follow.js";
+import { newOpening, placeOf, rememberedDefaultBranch } from "../../project/places.js";
+import { type Locked, type RepositoryScope, withScopeLock } from "../../project/scope.js";
+import { hasOptedIn, readSessionFile } from "../../project/session-files.js";
 import { hasUnseenFile } from "../../sessions/hand-edits.js";
 import { park } from "../../sessions/parking.js";
 import { isAt, type Place, type SessionRecord } from "../../store/journal.js";
+import { pathWithin } from "../../store/paths.js";
 import { count } from "../../text/text.js";
 import { noticeEditsLeftBehind } from "./committed-edits.js";
 import { HOOK_WAIT_MS, type HookOutcome } from "./outcome.js";
@@ -22,17 +15,16 @@ import { HOOK_WAIT_MS, type HookOutcome } from "./outcome.js";
  * Opens or resumes the session of the branch that is now checked out. In the common case it calls no git.
  * `previous` is the commit that was checked out, all zeros in a new worktree, and `lastMove` is HEAD's last reflog message.
  */
-export async function afterCheckout(scope: Scope, previous: string, lastMove: string): Promise<HookOutcome> {
+export async function afterCheckout(scope: RepositoryScope, previous: string, lastMove: string): Promise<HookOutcome> {
   if (scope.repository.operation) return { lines: [] };
   const here = placeOf(scope);
   const [, left] = /^checkout: moving from (\S+) to /.exec(lastMove) ?? [];
-  if (left && !scope.local)
-    await noticeEditsLeftBehind(scope, { ...here, branch: left === previous ? null : left }, previous);
+  if (left) await noticeEditsLeftBehind(scope, { ...here, branch: left === previous ? null : left }, previous);
 
   const wasParked = new Set(scope.journal.live().flatMap(({ id, parked }) => (parked ? id : [])));
   const needsCare = (record: SessionRecord) => mayHaveMoved(scope, record, here) || isOutOfPlace(scope, record, here);
   const warnings = scope.journal.live().some(needsCare)
-    ? await withScopeLock(scope, () => putInPlace(scope, here), HOOK_WAIT_MS)
+    ? await withScopeLock(scope, (locked) => putInPlace(locked, here), HOOK_WAIT_MS)
     : [];
   if (!hasOptedIn(scope)) return { lines: warnings };
   const parked = scope.journal.live().filter(({ id, parked, entries }) => parked && entries > 0 && !wasParked.has(id));
@@ -49,10 +41,10 @@ function parkedNotice(record: SessionRecord): string {
 }
 
 /** Parks the sessions that the user has left, and brings back those of this branch. Says what it could not do. */
-async function putInPlace(scope: Scope, here: Place): Promise<string[]> {
+async function putInPlace(scope: Locked<RepositoryScope>, here: Place): Promise<string[]> {
   const { journal, repository } = scope;
   if (journal.live().some((record) => mayHaveMoved(scope, record, here))) {
-    followUser(scope, projectRefs(scope), { nameMayBeReused: true });
+    scope.store.followBranches(scope, scope.store.refs(), { nameMayBeReused: true });
   }
   const outOfPlace = () => journal.live().filter((record) => isOutOfPlace(scope, record, here));
   const awaited = outOfPlace()
@@ -70,19 +62,17 @@ async function putInPlace(scope: Scope, here: Place): Promise<string[]> {
   return [...warnings, ...(await (await import("../../sessions/unparking.js")).bringBack(scope, arriving))];
 }
 
-async function noticeHandEdits(scope: Scope, edited: SessionRecord[]): Promise<string[]> {
+async function noticeHandEdits(scope: Locked<RepositoryScope>, edited: SessionRecord[]): Promise<string[]> {
   if (edited.length === 0) return [];
   const { describeProblem, noticeEdits } = await import("../../sessions/notice.js");
   return (await noticeEdits(scope, scope.repository, edited)).map(describeProblem);
 }
 
 /** Its file is here and its branch is not; or its branch is here, and the file is not as the journal has it. */
-function isOutOfPlace(scope: Scope, record: SessionRecord, here: Place): boolean {
+function isOutOfPlace(scope: RepositoryScope, record: SessionRecord, here: Place): boolean {
   const { id, parked, committed, text, worktree } = record;
   if (!isAt(record, here)) {
-    return (
-      worktree === here.worktree && !parked && !scope.local && existsSync(memoryFile(scope, scope.layout.session(id)))
-    );
+    return worktree === here.worktree && !parked && existsSync(pathWithin(scope.here.root, scope.layout.session(id)));
   }
   // A file that went from this very worktree was stashed or cleaned away, and writing it would make `git stash pop` fail.
   const isElsewhere = worktree !== here.worktree && !committed && readSessionFile(scope, id) !== text;
@@ -90,7 +80,7 @@ function isOutOfPlace(scope: Scope, record: SessionRecord, here: Place): boolean
 }
 
 /** Renaming a branch moves its log, so the log's presence rules a rename out without asking git. */
-function mayHaveMoved({ repository }: Scope, record: SessionRecord, here: Place): boolean {
+function mayHaveMoved({ repository }: RepositoryScope, record: SessionRecord, here: Place): boolean {
   if (isAt(record, here) || (record.worktree !== here.worktree && !record.parked)) return false;
   return (
     record.earlierBranches !== undefined ||
@@ -98,17 +88,17 @@ function mayHaveMoved({ repository }: Scope, record: SessionRecord, here: Place)
   );
 }
 
-function stagedWarning({ layout }: Scope, { id, branch }: SessionRecord): string {
+function stagedWarning({ layout }: RepositoryScope, { id, branch }: SessionRecord): string {
   return `${layout.session(id)} is staged, and belongs to ${branch ?? "another checkout"}. Unstage it before you commit here.`;
 }
 
-function openSession(scope: Scope, here: Place, isNewWorktree: boolean): string | undefined {
+function openSession(scope: RepositoryScope, here: Place, isNewWorktree: boolean): string | undefined {
   const atHome = scope.journal.live().filter((record) => isAt(record, here));
   const open = atHome.filter(({ state }) => state === "open");
   if (open.length > 0) return `resumed session ${open.map(describe).join(", ")}`;
   // A look at an old commit is no piece of work, but a new worktree on a detached HEAD is.
   if (here.branch === null && !isNewWorktree) return undefined;
-  if (here.branch === (rememberedDefaultBranch(scope) ?? projectRefs(scope).defaultBranch)) return undefined;
+  if (here.branch === (rememberedDefaultBranch(scope) ?? scope.store.refs().defaultBranch)) return undefined;
   const finalized = atHome.findLast(({ state }) => state === "finalized");
   if (finalized) return `session ${finalized.id} is finalized; a new entry opens its successor`;
 

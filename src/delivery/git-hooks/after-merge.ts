@@ -1,4 +1,4 @@
-import { type Scope, withScopeLock } from "../../project/scope.js";
+import { isShared, type Locked, type RepositoryScope, withScopeLock } from "../../project/scope.js";
 import { count } from "../../text/text.js";
 import { deliveryWarnings } from "../judging/advice.js";
 import type { Judged } from "../judging/judge.js";
@@ -6,8 +6,9 @@ import { survey } from "../judging/survey.js";
 import { HOOK_WAIT_MS, type HookOutcome } from "./outcome.js";
 
 /** After a pull on the default branch: one line, if something is stranded that no hook has announced. */
-export async function afterMerge(scope: Scope): Promise<HookOutcome> {
-  const announce = async () => {
+export async function afterMerge(scope: RepositoryScope): Promise<HookOutcome> {
+  if (!isShared(scope)) return { lines: [] };
+  const announce = async (scope: Locked<RepositoryScope>) => {
     const { sessions, snapshot } = await survey(scope, { only: () => true });
     if (scope.repository.branch !== snapshot.refs.defaultBranch) return [];
     const stranded = sessions.filter(({ delivery, record }) => delivery === "stranded" && !record?.announced);

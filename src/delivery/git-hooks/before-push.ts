@@ -1,7 +1,8 @@
 import { readBlobs } from "../../git/objects.js";
 import { parseRefUpdates, type RefUpdate } from "../../git/push.js";
 import { sameText } from "../../markdown/lines.js";
-import { placeOf, type Scope } from "../../project/scope.js";
+import { placeOf } from "../../project/places.js";
+import { isShared, type RepositoryScope } from "../../project/scope.js";
 import { keepHandEdits } from "../../sessions/hand-edits.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { unpushedWarning } from "../judging/advice.js";
@@ -11,7 +12,7 @@ import { type PushContents, readPush } from "./push-contents.js";
 const BYPASS = "To push as it is, once: `MEMNYX=0 git push`.";
 
 /** Judges the refs of a push. A push with no new memory is ruled on here, without loading a parser. */
-export async function beforePush(scope: Scope, remote: string, input: string): Promise<HookOutcome> {
+export async function beforePush(scope: RepositoryScope, remote: string, input: string): Promise<HookOutcome> {
   const updates = parseRefUpdates(input, scope.repository);
   if (updates.length === 0) return { lines: [] };
   const contents = readPush(scope, remote, updates);
@@ -19,7 +20,7 @@ export async function beforePush(scope: Scope, remote: string, input: string): P
   const secrets =
     outgoing.length > 0 ? await (await import("./outgoing-secrets.js")).outgoingSecrets(scope, outgoing) : [];
   if (secrets.length > 0) return { lines: [...secrets, `Push stopped. ${BYPASS}`], stop: true };
-  if (scope.local) return { lines: [] };
+  if (!isShared(scope)) return { lines: [] };
 
   const lines = (await keepHandEdits(scope, [scope.repository])).map(({ error }) => `${error.message} ${error.hint}`);
   const toBranches = updates.filter(({ branch }) => branch !== undefined);
@@ -48,7 +49,7 @@ export async function beforePush(scope: Scope, remote: string, input: string): P
 
 /** `unpushed`: open, with entries that stay behind. `doubtful`: only a survey can tell. The rest is no concern of this push. */
 function sortSessions(
-  scope: Scope,
+  scope: RepositoryScope,
   updates: RefUpdate[],
   { outgoing, touches }: PushContents,
 ): { unpushed: SessionRecord[]; doubtful: Set<string> } {

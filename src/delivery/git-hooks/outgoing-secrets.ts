@@ -1,7 +1,7 @@
 import type { Commit } from "../../git/commit-graph.js";
 import { readBlobs } from "../../git/objects.js";
 import { allowHint, anyHoldsSecret, findSecrets, type Secret } from "../../model/secrets.js";
-import type { Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 
 export interface CommittedSecret extends Secret {
   commit: string;
@@ -43,7 +43,10 @@ export function removalHint(secret: CommittedSecret): string {
   return `Take it out of that commit with \`git rebase -i ${secret.commit.slice(0, 10)}^\`. ${allowHint(secret)}`;
 }
 
-export async function outgoingSecrets({ repository, config }: Scope, commits: readonly Commit[]): Promise<string[]> {
+export async function outgoingSecrets(
+  { repository, config }: RepositoryScope,
+  commits: readonly Commit[],
+): Promise<string[]> {
   const secrets = await secretsAddedBy(commits, (blobs) => readBlobs(repository.git, blobs), config.secrets.allow);
   return secrets.map((secret) => {
     const place = `${secret.path}:${secret.line} in commit ${secret.commit.slice(0, 10)}`;

@@ -1,7 +1,8 @@
 import type { Commit } from "../../git/commit-graph.js";
 import { readCommits } from "../../git/history.js";
 import type { RefUpdate } from "../../git/push.js";
-import { rememberedDefaultBranch, type Scope } from "../../project/scope.js";
+import { rememberedDefaultBranch } from "../../project/places.js";
+import type { RepositoryScope } from "../../project/scope.js";
 
 export interface PushContents {
   /** The commits that are new to the remote and change memory, with those changes only. */
@@ -16,7 +17,7 @@ const MOST_COMMITS = 500;
 const WITH_MERGES = "--diff-merges=combined";
 
 /** One call to git, unless the pushed branches hold memory that the default branch lacks. */
-export function readPush(scope: Scope, remote: string, updates: RefUpdate[]): PushContents {
+export function readPush(scope: RepositoryScope, remote: string, updates: RefUpdate[]): PushContents {
   const { repository, layout } = scope;
   const include = updates.map(({ commit }) => commit);
   // A URL has no remote-tracking branches of its own.

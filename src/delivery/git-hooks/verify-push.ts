@@ -1,7 +1,7 @@
 import { MemnyxError } from "../../errors.js";
 import type { RefUpdate } from "../../git/push.js";
 import { type Branch, localBranch, type Refs } from "../../git/refs.js";
-import { projectRefs, type Scope, withScopeLock } from "../../project/scope.js";
+import { type Locked, type RepositoryScope, withScopeLock } from "../../project/scope.js";
 import { carry } from "../carry.js";
 import { destinationOn } from "../commit-memory.js";
 import { rescueCommand, unpushedWarning } from "../judging/advice.js";
@@ -20,13 +20,13 @@ export interface PushVerdict {
 
 /** Judges these sessions as they will stand after the push, and rescues what a pushed branch lacks. */
 export function verifyPush(
-  scope: Scope,
+  scope: RepositoryScope,
   remote: string,
   updates: RefUpdate[],
   ids: ReadonlySet<string>,
 ): Promise<PushVerdict> {
-  const verify = async () => {
-    const refs = projectRefs(scope);
+  const verify = async (scope: Locked<RepositoryScope>) => {
+    const refs = scope.store.refs();
     const found = await survey(scope, { only: ({ id }) => ids.has(id), supposing: afterPush(refs, remote, updates) });
     const verdict: PushVerdict = { lines: [], rescued: false, isMissingMemory: false };
     for (const judged of found.sessions.filter(
@@ -57,7 +57,7 @@ function afterPush(refs: Refs, remote: string, updates: RefUpdate[]): Refs {
 }
 
 interface Context {
-  scope: Scope;
+  scope: Locked<RepositoryScope>;
   found: Survey;
   /** As they are before the push. */
   refs: Refs;
@@ -109,7 +109,7 @@ async function rescueOnto(
     return missing(", which is not of a work branch's tip");
   try {
     // Read again for each session: the last one may have moved this branch.
-    const destination = destinationOn(scope, projectRefs(scope), found.worktrees, onto);
+    const destination = destinationOn(scope, scope.store.refs(), found.worktrees, onto);
     const { commit } = await carry(scope, found, { ...judged, record: journal.get(id) }, destination);
     const record = journal.get(id);
     if (!commit || !record) return undefined;

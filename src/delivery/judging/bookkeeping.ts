@@ -1,15 +1,19 @@
 import type { PullRequest } from "../../forge/gh.js";
 import type { Refs } from "../../git/refs.js";
 import { sameText } from "../../markdown/lines.js";
-import type { Scope } from "../../project/scope.js";
+import type { Locked, RepositoryScope } from "../../project/scope.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { readHint, writeHint } from "../../store/state.js";
 import type { Judged } from "./judge.js";
 import type { Snapshot } from "./snapshot.js";
 
 /** Keeps what a survey has learned. A session that is done with moves to the closed shelf, where it costs nothing. */
-export function recordVerdicts(snapshot: Snapshot, sessions: Judged[], pullRequest: PullRequest | undefined): Judged[] {
-  const { journal, repository } = snapshot.scope;
+export function recordVerdicts(
+  { journal, repository }: Locked<RepositoryScope>,
+  snapshot: Snapshot,
+  sessions: Judged[],
+  pullRequest: PullRequest | undefined,
+): Judged[] {
   return sessions.map((judged) => {
     const { record, carriers, session } = judged;
     if (!record) return judged;
@@ -39,22 +43,22 @@ function closingOf(
     return !home && (facts.branch.fate === "gone" || facts.worktree === "gone") ? "empty" : undefined;
   if (delivery !== "landed" || (home && record.state === "open" && facts.onDefault === "held")) return undefined;
   // The first default tip is the remote's. What only the local one has, a reset can still take away.
-  const isShared = facts.onDefault === "removed" || snapshot.holdsAt(snapshot.defaultCommits[0] ?? "", session);
-  return isShared || snapshot.scope.local ? "landed" : undefined;
+  const isOnRemote = facts.onDefault === "removed" || snapshot.holdsAt(snapshot.defaultCommits[0] ?? "", session);
+  return isOnRemote ? "landed" : undefined;
 }
 
 /** After a reset or a forced push of the default branch, what had landed may be gone: those sessions are judged anew. */
 export function reopenIfRewritten(
-  { repository, journal, stateDir, local }: Scope,
+  { repository, journal, stateDir }: Locked<RepositoryScope>,
   refs: Refs,
   landed: ReadonlySet<string>,
 ): void {
   const tip = refs.defaultTips[0]?.tip;
   const lastSeen = readHint(stateDir, "default-tip");
-  if (!tip || tip === lastSeen || local) return;
+  if (!tip || tip === lastSeen) return;
   if (lastSeen && repository.git.ask(["rev-list", "-1", lastSeen, `^${tip}`, "--"]) !== "") {
     const vanished = journal.closed().filter(({ id, closedAs }) => closedAs === "landed" && !landed.has(id));
     for (const record of vanished) journal.save({ ...record, closedAs: undefined });
   }
-  if (journal.persistent) writeHint(stateDir, "default-tip", tip);
+  journal.applyInGitDir(() => writeHint(stateDir, "default-tip", tip));
 }

@@ -6,7 +6,7 @@ import { localBranch } from "../../git/refs.js";
 import type { Worktree } from "../../git/repository.js";
 import { sameText } from "../../markdown/lines.js";
 import { isEmpty } from "../../model/session/session.js";
-import { placeOf } from "../../project/scope.js";
+import { placeOf } from "../../project/places.js";
 import { readSessionFile } from "../../project/session-files.js";
 import { isAt } from "../../store/journal.js";
 import type { MergeEvidence } from "./merged.js";

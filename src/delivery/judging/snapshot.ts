@@ -9,8 +9,9 @@ import { fields } from "../../git/run.js";
 import { shallowCommits } from "../../git/shallow.js";
 import { sameText } from "../../markdown/lines.js";
 import { holds, parseSession, type Session } from "../../model/session/session.js";
+import { placeOf } from "../../project/places.js";
 import { versionOf } from "../../project/records.js";
-import { placeOf, type Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 
 /** A branch other than the default one, or a worktree's detached HEAD. */
 export interface Tip {
@@ -23,7 +24,7 @@ export interface Tip {
 
 /** What git holds of sessions at one moment, read in a few batches whatever the number of sessions. */
 export class Snapshot {
-  readonly scope: Scope;
+  readonly scope: RepositoryScope;
   readonly refs: Refs;
   readonly tips: Tip[];
   /** The ids on the default branch. */
@@ -37,7 +38,7 @@ export class Snapshot {
   readonly #texts = new Map<string, string>();
   readonly #patches = new Map<string, Patch | undefined>();
 
-  constructor(scope: Scope, refs: Refs, worktrees: readonly Worktree[], landed: ReadonlySet<string>) {
+  constructor(scope: RepositoryScope, refs: Refs, worktrees: readonly Worktree[], landed: ReadonlySet<string>) {
     this.scope = scope;
     this.refs = refs;
     this.landed = landed;

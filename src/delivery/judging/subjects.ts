@@ -1,6 +1,6 @@
 import { DETACHED, STATES } from "../../model/session/marker.js";
 import type { Session } from "../../model/session/session.js";
-import type { SessionRecord } from "../../store/journal.js";
+import type { Place, SessionRecord } from "../../store/journal.js";
 import { parseCopy, type Snapshot, type Tip } from "./snapshot.js";
 
 /** A session whose delivery is to be judged. One that was found only in commits has no record. */
@@ -9,7 +9,7 @@ export interface Subject {
   record: SessionRecord | undefined;
 }
 
-export function branchOf({ record, session }: Subject): string | undefined {
+export function branchOf({ record, session }: { session: Session; record: Place | undefined }): string | undefined {
   if (record) return record.branch ?? undefined;
   return session.marker.branch === DETACHED ? undefined : session.marker.branch;
 }

@@ -3,9 +3,8 @@ import { localBranch, type Refs } from "../../git/refs.js";
 import type { Worktree } from "../../git/repository.js";
 import { listWorktrees } from "../../git/worktrees.js";
 import { isEmpty } from "../../model/session/session.js";
-import { projectRefs, type Scope } from "../../project/scope.js";
+import type { Locked, RepositoryScope } from "../../project/scope.js";
 import { adoptNewFiles, landedIds, listSessionFolders } from "../../sessions/adopt.js";
-import { followUser } from "../../sessions/follow.js";
 import { noticeCommitted, noticeEdits, type Problem, problemsOf } from "../../sessions/notice.js";
 import { track } from "../../sessions/save.js";
 import type { SessionRecord } from "../../store/journal.js";
@@ -31,23 +30,24 @@ export interface Survey {
   worktrees: Worktree[];
 }
 
-/** Brings the journal up to date with every worktree, then judges each session's delivery. Hold the project's lock. */
-export async function survey(scope: Scope, options: SurveyOptions = {}): Promise<Survey> {
-  const refs = options.supposing ?? projectRefs(scope);
+/** Brings the journal up to date with every worktree, then judges each session's delivery. */
+export async function survey(scope: Locked<RepositoryScope>, options: SurveyOptions = {}): Promise<Survey> {
+  const refs = options.supposing ?? scope.store.refs();
   const worktrees = listWorktrees(scope.repository);
   const scanned = (options.only ? [scope.repository] : worktrees).map((worktree) => ({
     worktree,
     listing: listSessionFolders(scope, worktree),
   }));
   const landed = landedIds(scope, refs);
-  followUser(scope, refs);
+  scope.store.followBranches(scope, refs);
   if (!options.supposing) reopenIfRewritten(scope, refs, landed);
   const snapshot = new Snapshot(scope, refs, worktrees, landed);
 
   const problems: Problem[] = [];
   for (const worktree of worktrees) problems.push(...(await noticeEdits(scope, worktree)));
   for (const { worktree, listing } of scanned) {
-    const scan = async () => problems.push(...(await adoptNewFiles(scope, worktree, refs, landed, listing)).problems);
+    const scan = async () =>
+      problems.push(...(await adoptNewFiles(scope, worktree, refs, { landed, listing })).problems);
     problems.push(...(await problemsOf(scope.layout.dir, scan)));
   }
   const records = () => scope.journal.live().filter(options.only ?? (() => true));
@@ -67,12 +67,12 @@ export async function survey(scope: Scope, options: SurveyOptions = {}): Promise
   subjects.push(...discoverSubjects(snapshot, withStrangers));
 
   const evidence = gatherEvidence(snapshot, subjects.filter(unsettled));
-  const judged = subjects.map((subject) =>
+  const sessions = subjects.map((subject) =>
     judge({ snapshot, evidence, worktrees, pullRequest: options.pullRequest }, subject),
   );
-  const sessions = scope.local ? judged.map(inLocalMemory) : judged;
+
   return {
-    sessions: options.supposing ? sessions : recordVerdicts(snapshot, sessions, options.pullRequest),
+    sessions: options.supposing ? sessions : recordVerdicts(scope, snapshot, sessions, options.pullRequest),
     problems,
     snapshot,
     worktrees,
@@ -80,7 +80,7 @@ export async function survey(scope: Scope, options: SurveyOptions = {}): Promise
 }
 
 function isSettled(snapshot: Snapshot, { session }: Subject): boolean {
-  if (snapshot.scope.local || session.marker.state === "abandoned" || isEmpty(session)) return true;
+  if (session.marker.state === "abandoned" || isEmpty(session)) return true;
   return snapshot.defaultCommits.some((commit) => snapshot.holdsAt(commit, session));
 }
 
@@ -119,11 +119,4 @@ function gatherEvidence(snapshot: Snapshot, subjects: readonly Subject[]): Merge
   ]);
   snapshot.readPatches([...copies, ...landedCopies].map(({ id }) => ({ commit: id })));
   return new MergeEvidence(snapshot, tips);
-}
-
-/** With `--local` nothing travels: a finalized session has arrived in the clone's own shared memory. */
-function inLocalMemory(judged: Judged): Judged {
-  if (judged.delivery === "empty" || judged.delivery === "abandoned") return judged;
-  const delivery = judged.session.marker.state === "finalized" ? "landed" : "uncommitted";
-  return { ...judged, delivery, reason: "memory is kept in this clone only" };
 }

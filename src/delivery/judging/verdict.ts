@@ -35,13 +35,21 @@ export interface Verdict {
   reason: string;
 }
 
+/** The verdicts that need no more than the session and the default branch. */
+export const VERDICTS = {
+  abandoned: { delivery: "abandoned", reason: "it was given up" },
+  empty: { delivery: "empty", reason: "nothing is recorded" },
+  landed: { delivery: "landed", reason: "it is on the default branch" },
+  removed: { delivery: "landed", reason: "it landed, and a later commit removed it" },
+} satisfies Record<string, Verdict>;
+
 export function judgeDelivery(facts: DeliveryFacts): Verdict {
   const verdict = (delivery: Delivery, reason: string): Verdict => ({ delivery, reason });
   const { branch, worktree } = facts;
-  if (facts.state === "abandoned") return verdict("abandoned", "it was given up");
-  if (facts.empty) return verdict("empty", "nothing is recorded");
-  if (facts.onDefault === "held") return verdict("landed", "it is on the default branch");
-  if (facts.onDefault === "removed") return verdict("landed", "it landed, and a later commit removed it");
+  if (facts.state === "abandoned") return VERDICTS.abandoned;
+  if (facts.empty) return VERDICTS.empty;
+  if (facts.onDefault === "held") return VERDICTS.landed;
+  if (facts.onDefault === "removed") return VERDICTS.removed;
   if (facts.withdrawn) return verdict("abandoned", "a commit on its branch removed it");
   if (!facts.historyComplete) return verdict("unknown", "the history at hand cannot tell; fetch it in full");
   if (facts.workTravelsOn) return verdict("stranded", `its work is on ${facts.workTravelsOn}, which lacks it`);

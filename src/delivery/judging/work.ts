@@ -5,7 +5,7 @@ import { readPatches } from "../../git/patch-ids.js";
 import { readReflogs, sinceBeginning, subjectMade } from "../../git/reflog.js";
 import type { Refs } from "../../git/refs.js";
 import type { Git } from "../../git/run.js";
-import type { Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import type { SessionRecord, Work } from "../../store/journal.js";
 import { parseCopy, type Snapshot } from "./snapshot.js";
 
@@ -15,7 +15,7 @@ export interface FoundWork {
 }
 
 /** The non-merge commits made on the session's branch, less those that it began with or an earlier session claims. */
-export function findWork(scope: Scope, git: Git, refs: Refs, record: SessionRecord, tip: string): FoundWork {
+export function findWork(scope: RepositoryScope, git: Git, refs: Refs, record: SessionRecord, tip: string): FoundWork {
   const { layout } = scope;
   const onDefault = record.branch !== null && record.branch === refs.defaultBranch;
   const ref = record.branch === null ? "HEAD" : `refs/heads/${record.branch}`;
@@ -65,7 +65,7 @@ export function findWork(scope: Scope, git: Git, refs: Refs, record: SessionReco
 }
 
 function claimedPatches(
-  { journal, layout }: Scope,
+  { journal, layout }: RepositoryScope,
   git: Git,
   record: SessionRecord,
   range: Commit[],

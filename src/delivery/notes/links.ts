@@ -2,7 +2,7 @@ import type { Commit } from "../../git/commit-graph.js";
 import { readCommits } from "../../git/history.js";
 import { readPatches } from "../../git/patch-ids.js";
 import { shallowCommits } from "../../git/shallow.js";
-import type { Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 
 // Without notes, the files tie a commit to a session in two ways: it adds the session's file, as a squash does, or
 // the session's marker lists its patch id.
@@ -11,7 +11,7 @@ import type { Scope } from "../../project/scope.js";
 const PATCHES_AT_ONCE = 500;
 
 /** The sessions whose files a commit adds, or which it says that it finalizes or rescues. */
-export function sessionsDeliveredBy({ layout }: Scope, { changes, subject }: Commit): string[] {
+export function sessionsDeliveredBy({ layout }: RepositoryScope, { changes, subject }: Commit): string[] {
   return changes.flatMap(({ path, blob, previous }) => {
     const id = layout.sessionAt(path);
     return id && blob && (previous.length === 0 || subject.endsWith(` ${id}`)) ? [id] : [];
@@ -19,13 +19,17 @@ export function sessionsDeliveredBy({ layout }: Scope, { changes, subject }: Com
 }
 
 /** The commits that change memory, less those at the edge of a shallow clone. */
-export function memoryCommits({ repository, layout }: Scope, include: string[], options: string[] = []): Commit[] {
+export function memoryCommits(
+  { repository, layout }: RepositoryScope,
+  include: string[],
+  options: string[] = [],
+): Commit[] {
   const cut = shallowCommits(repository.commonDir);
   return readCommits(repository.git, { include, path: layout.dir, options }).filter(({ id }) => !cut.has(id));
 }
 
 /** By commit. One that changes only memory is left out. */
-export function patchesOf({ repository, layout }: Scope, commits: Iterable<string>): Map<string, string> {
+export function patchesOf({ repository, layout }: RepositoryScope, commits: Iterable<string>): Map<string, string> {
   const cut = shallowCommits(repository.commonDir);
   const spans = [...new Set(commits)].filter((commit) => !cut.has(commit)).map((commit) => ({ commit }));
   const patches = new Map<string, string>();

@@ -3,21 +3,23 @@ import { readBlobs } from "../../git/objects.js";
 import { requireHead } from "../../git/repository.js";
 import { fields } from "../../git/run.js";
 import type { Session } from "../../model/session/session.js";
-import { projectRefs, type Scope } from "../../project/scope.js";
+import { isShared, type RepositoryScope } from "../../project/scope.js";
 import { parseCopy } from "../judging/snapshot.js";
 
 /** Every session that could be behind a commit. Thousands are searched as text, and only the matches are parsed. */
 export class SessionTexts {
-  readonly #scope: Scope;
+  readonly #scope: RepositoryScope;
   readonly #texts = new Map<string, string>();
   readonly #parsed = new Map<string, Session | undefined>();
   readonly #byWord = new Map<string, string[]>();
 
   /** Those of HEAD and of the journal, and for a commit outside HEAD, those of the branches that have it. */
-  constructor(scope: Scope, commit: string | null) {
+  constructor(scope: RepositoryScope, commit: string | null) {
     this.#scope = scope;
-    const { repository, layout, journal, local } = scope;
-    for (const { id, text } of [...journal.live(), ...(local ? journal.closed() : [])]) this.#texts.set(id, text);
+    const { repository, layout, journal } = scope;
+    // Where no commit holds the closed sessions, the journal does.
+    for (const { id, text } of [...journal.live(), ...(isShared(scope) ? [] : journal.closed())])
+      this.#texts.set(id, text);
     // What is committed counts above the journal, which does not see a reviewer's edits.
     const files = committedFiles(scope, commit);
     const sessions = [...files].filter(([path]) => layout.sessionAt(path));
@@ -60,7 +62,7 @@ export class SessionTexts {
   }
 }
 
-function committedFiles(scope: Scope, commit: string | null): Map<string, string> {
+function committedFiles(scope: RepositoryScope, commit: string | null): Map<string, string> {
   const { repository, layout } = scope;
   const { git } = repository;
   const head = requireHead(repository);
@@ -69,7 +71,7 @@ function committedFiles(scope: Scope, commit: string | null): Map<string, string
   const list = ["for-each-ref", "--format=%(objectname)", "--contains", commit, "refs/heads", "refs/remotes"];
   const holders = fields(git.run(list));
   // Once the default branch has the commit, another branch's copy may be one that was since removed there.
-  const landed = projectRefs(scope).defaultTips.find(({ tip }) => holders.includes(tip));
+  const landed = scope.store.refs().defaultTips.find(({ tip }) => holders.includes(tip));
   const tips = landed ? [landed.tip] : holders.length > 0 ? holders : [commit];
   const beyond = [...filesBeyond(git, head, tips, layout.dir).values()].flatMap((more) => [...more]);
   return new Map(landed ? [...files, ...beyond] : [...beyond, ...files]);

@@ -33,6 +33,9 @@ export interface Marker {
   entries?: string[] | undefined;
 }
 
+/** A session in a plain folder has no branch. */
+export type NewMarker = Omit<Marker, "branch"> & Partial<Marker>;
+
 export const DETACHED = "HEAD";
 
 export function laterState(a: State, b: State): State {

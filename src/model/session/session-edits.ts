@@ -9,12 +9,12 @@ import { escapeProse, unescapeProse } from "../entry/escaping.js";
 import { headingsOf, KINDS } from "../entry/kinds.js";
 import { sessionName } from "../naming.js";
 import { ANCHOR_HEADING, type Anchor, renderAnchor } from "./anchor.js";
-import type { Marker } from "./marker.js";
+import type { Marker, NewMarker } from "./marker.js";
 import { writeMarker } from "./marker-syntax.js";
 import { fillTable } from "./older-form.js";
 import { knownIds, parseSession, reparse, SECTIONS, type Session } from "./session.js";
 
-export function newSession(marker: Marker, path: string): Session {
+export function newSession(marker: NewMarker, path: string): Session {
   // A successor continues a finished account, so it gets only the sections that it comes to need.
   const sections = Object.entries(SECTIONS).filter(([title]) => !marker.follows || title === "Goal");
   const body = sections.flatMap(([title, purpose]) => ["", `## ${title}`, "", `<!-- ${purpose} -->`]);

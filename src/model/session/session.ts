@@ -8,6 +8,7 @@ import type { PlacedEntry } from "../entry/entry.js";
 import { stampedIds } from "../entry/entry-syntax.js";
 import { unescapeProse } from "../entry/escaping.js";
 import { headingsOf, kindNamed } from "../entry/kinds.js";
+import { folderSessionAt } from "../layout.js";
 import { ANCHOR_HEADING, type Anchor, readAnchor } from "./anchor.js";
 import { laterState, type Marker } from "./marker.js";
 import { readMarker } from "./marker-syntax.js";
@@ -141,4 +142,9 @@ export function isEmpty({ marker, entries, anchor, document }: Session): boolean
   return written.every(({ start }) =>
     ignored.some((section) => section && start >= section.start && start < section.end),
   );
+}
+
+/** Another tool closes a session by moving its file. It has then taken the entries to shared memory in its own way. */
+export function wasClosedByAnotherTool({ path, marker }: Session): boolean {
+  return folderSessionAt(path) !== undefined && marker.state === "finalized" && !marker.finalized_at;
 }

@@ -38,7 +38,7 @@ export function planFold({ layout, sessions, read, forgotten }: FoldInput): Fold
   for (const session of inOrder) {
     const isNew = (key: string) => !record.get(session.id)?.has(key) && !forgotten.has(key);
     const entries = session.entries.filter(({ id, kind }) => isDurable(kind) && isNew(id));
-    const crumbs = (layout.inFolder ? [] : breadcrumbsOf(session)).filter(({ key }) => isNew(key));
+    const crumbs = (layout.dailyLog ? breadcrumbsOf(session) : []).filter(({ key }) => isNew(key));
     const keys = [
       ...crumbs.map(({ key }) => key),
       ...entries.map(({ id }) => id),
@@ -65,18 +65,12 @@ export function planFold({ layout, sessions, read, forgotten }: FoldInput): Fold
   );
   if (promotions.length > 0) {
     const kept = removeDurable(read(layout.durable) ?? "", givesWay);
-    files.set(layout.durable, promote(kept, promotions, { asLessons: layout.inFolder }));
+    files.set(layout.durable, promote(kept, promotions, { asLessons: layout.durableForm === "lessons" }));
   }
   for (const date of new Set(breadcrumbs.map(({ at }) => dateOf(at)))) {
-    const path = layout.dailyLog(date);
-    files.set(
-      path,
-      addToDailyLog(
-        read(path),
-        date,
-        breadcrumbs.filter(({ at }) => at.startsWith(date)),
-      ),
-    );
+    const path = layout.dailyLog?.(date);
+    const ofDay = breadcrumbs.filter(({ at }) => at.startsWith(date));
+    if (path) files.set(path, addToDailyLog(read(path), date, ofDay));
   }
   if (additions.size > 0) files.set(layout.folded, extendFoldRecord(read(layout.folded), additions));
   return {

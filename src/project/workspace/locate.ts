@@ -1,9 +1,10 @@
 import { lstatSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Env } from "../../env.js";
-import { MemnyxError, systemCode } from "../../errors.js";
+import { MemnyxError } from "../../errors.js";
 import { cloneAround, foldersUpFrom } from "../../git/clone-files.js";
 import { isFolder } from "../../store/files.js";
+import { ifPossible } from "../../store/writes.js";
 import { readLink } from "./link.js";
 
 // Every command in every repository comes through here, so it only looks at a few files.
@@ -36,12 +37,7 @@ export function locateWorkspace(env: Env): Located | undefined {
 
 /** Undefined for what is missing, and for a broken link. */
 export function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync(path);
-  } catch (error) {
-    if (systemCode(error)) return undefined;
-    throw error;
-  }
+  return ifPossible(() => realpathSync(path));
 }
 
 function requireWorkspaceAt(folder: string): string {
@@ -52,12 +48,7 @@ function requireWorkspaceAt(folder: string): string {
 
 /** A branch could supply either name as a link. */
 function isMarked(folder: string, owners?: readonly (number | undefined)[]): boolean {
-  try {
-    if (!lstatSync(join(folder, ".claude"), { throwIfNoEntry: false })?.isDirectory()) return false;
-    const mark = lstatSync(join(folder, MARK), { throwIfNoEntry: false });
-    return mark?.isFile() === true && (owners?.includes(mark.uid) ?? true);
-  } catch (error) {
-    if (systemCode(error)) return false;
-    throw error;
-  }
+  const look = (name: string) => ifPossible(() => lstatSync(join(folder, name), { throwIfNoEntry: false }));
+  const mark = look(".claude")?.isDirectory() ? look(MARK) : undefined;
+  return mark?.isFile() === true && (owners?.includes(mark.uid) ?? true);
 }

@@ -4,6 +4,7 @@ import type { Env } from "../../env.js";
 import { MemnyxError } from "../../errors.js";
 import { cloneAround } from "../../git/clone-files.js";
 import { gitIn } from "../../git/run.js";
+import type { Apply } from "../../store/dry-run.js";
 import { isFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import { writeIfPossible } from "../../store/writes.js";
@@ -14,11 +15,11 @@ const STATE = ".claude/memnyx";
  * The folder for what a repository keeps in `.git`: locks, caches, approvals and private entries. memnyx trusts what is
  * in it, so it must not have come with a branch.
  */
-export function openState(env: Env, root: string, dryRun: boolean): string {
+export function openState(env: Env, root: string, apply: Apply): string {
   const folder = pathWithin(root, STATE);
   if (existsSync(folder) && cloneAround(join(root, ".claude"))) requireUntracked(env, root);
   const ignore = join(folder, ".gitignore");
-  if (!dryRun && !existsSync(ignore)) writeIfPossible(ignore, "*\n");
+  if (!existsSync(ignore)) apply(() => writeIfPossible(ignore, "*\n"));
   return folder;
 }
 

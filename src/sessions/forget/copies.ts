@@ -1,11 +1,10 @@
 import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { MemnyxError } from "../../errors.js";
-import type { Worktree } from "../../git/repository.js";
-import { listWorktrees } from "../../git/worktrees.js";
 import { type Purged, purgeEntry, purgeFromSession } from "../../model/session/purge.js";
 import { versionOf } from "../../project/records.js";
-import { memoryFile, memoryRoot, type Scope } from "../../project/scope.js";
+import type { Checkout, RepositoryScope } from "../../project/scope.js";
+import { memoryFile } from "../../project/session-files.js";
 import { isFolder, readText } from "../../store/files.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { readPrivateFiles } from "../private.js";
@@ -24,7 +23,7 @@ export interface FileCopy {
 export type Purge = (text: string, path: string) => Purged | undefined;
 
 /** Most files are the same in every worktree, and each is parsed once. */
-export function purgerOf({ layout }: Scope, id: string): Purge {
+export function purgerOf({ layout }: RepositoryScope, id: string): Purge {
   const known = new Map<string, Map<string, Purged | undefined>>();
   return (text, path) => {
     const versions = known.get(path) ?? new Map<string, Purged | undefined>();
@@ -38,12 +37,8 @@ export function purgerOf({ layout }: Scope, id: string): Purge {
   };
 }
 
-export function worktreesOf(scope: Scope): Worktree[] {
-  return scope.local ? [scope.repository] : listWorktrees(scope.repository);
-}
-
 /** The Markdown files of a worktree's memory folder. What cannot be read is added to `warnings`. */
-export function filesIn(scope: Scope, worktree: Worktree, purge: Purge, warnings: string[]): FileCopy[] {
+export function filesIn(scope: RepositoryScope, worktree: Checkout, purge: Purge, warnings: string[]): FileCopy[] {
   const unlessFaulty = <T>(read: () => T[]): T[] => {
     try {
       return read();
@@ -56,7 +51,7 @@ export function filesIn(scope: Scope, worktree: Worktree, purge: Purge, warnings
   const files = unlessFaulty(() => markdownFiles(memoryFile(scope, scope.layout.dir, worktree)));
   return files.flatMap((file) =>
     unlessFaulty(() => {
-      const path = relative(memoryRoot(scope, worktree), file).replaceAll(sep, "/");
+      const path = relative(scope.store.rootOf(worktree), file).replaceAll(sep, "/");
       const text = readText(file) ?? "";
       return [{ file, path, text, purged: purge(text, path) }];
     }),
@@ -72,7 +67,7 @@ function markdownFiles(folder: string): string[] {
   });
 }
 
-export function privateFiles(scope: Scope, id: string): FileCopy[] {
+export function privateFiles(scope: RepositoryScope, id: string): FileCopy[] {
   return readPrivateFiles(scope).map(({ file, text, session }) => ({
     file,
     path: undefined,
@@ -82,7 +77,10 @@ export function privateFiles(scope: Scope, id: string): FileCopy[] {
 }
 
 /** The journal's records that hold the entry, on either shelf, as they are to be. */
-export function journalCopies({ journal, layout }: Scope, purge: Purge): { record: SessionRecord; said: string[] }[] {
+export function journalCopies(
+  { journal, layout }: RepositoryScope,
+  purge: Purge,
+): { record: SessionRecord; said: string[] }[] {
   return [...journal.live(), ...journal.closed()].flatMap((record) => {
     const path = layout.session(record.id);
     const latest = purge(record.text, path);

@@ -1,7 +1,7 @@
 import { readCommits } from "../../git/history.js";
 import { readBlobs } from "../../git/objects.js";
 import { displayName } from "../../git/refs.js";
-import { projectRefs, type Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import type { Purge } from "./copies.js";
 
 export interface Holder {
@@ -16,10 +16,15 @@ const EVERYWHERE = ["--exclude=refs/notes/*", "--all", "--reflog", "--diff-merge
  * The commits that wrote a version of a file with the entry in it, newest first. Of a shared file, which has a version
  * for every fold, only those that brought the entry in.
  */
-export function commitsHolding(scope: Scope, id: string, knownPaths: readonly string[], purge: Purge): Holder[] {
-  const { repository, layout } = scope;
-  const { git, head } = repository;
-  if (!head || scope.local) return [];
+export function commitsHolding(
+  scope: RepositoryScope,
+  id: string,
+  knownPaths: readonly string[],
+  purge: Purge,
+): Holder[] {
+  const { layout, store } = scope;
+  if (!store.carrier?.head) return [];
+  const { git, head } = store.carrier;
   const search = (path: string, ...options: string[]) =>
     readCommits(git, { include: [head], path, options: [...EVERYWHERE, ...options] }).flatMap(
       ({ id: commit, changes }) => changes.flatMap(({ path, blob }) => (blob ? [{ commit, path, blob }] : [])),
@@ -41,8 +46,8 @@ export function commitsHolding(scope: Scope, id: string, knownPaths: readonly st
 }
 
 /** The branches, here and on remotes, whose tip holds the entry in one of these files. */
-export function branchesHolding(scope: Scope, paths: readonly string[], purge: Purge): string[] {
-  const { branches } = projectRefs(scope);
+export function branchesHolding(scope: RepositoryScope, paths: readonly string[], purge: Purge): string[] {
+  const { branches } = scope.store.refs();
   const texts = readBlobs(
     scope.repository.git,
     branches.flatMap(({ tip }) => paths.map((path) => `${tip}:${path}`)),

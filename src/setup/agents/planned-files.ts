@@ -1,7 +1,7 @@
 import { lstatSync, readlinkSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { MemnyxError } from "../../errors.js";
-import type { Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { isFolder, readText } from "../../store/files.js";
 import { isInside } from "../../store/paths.js";
 import { type SetupChange, setFile } from "../plan/changes.js";
@@ -15,11 +15,11 @@ const MOST_LINKS = 20;
  * here and each real file gets one change. Names are relative to the top of the work tree.
  */
 export class PlannedFiles {
-  readonly #scope: Scope;
+  readonly #scope: RepositoryScope;
   readonly #texts = new Map<string, string | undefined>();
   readonly #warnings = new Set<string>();
 
-  constructor(scope: Scope) {
+  constructor(scope: RepositoryScope) {
     this.#scope = scope;
   }
 

@@ -2,7 +2,7 @@ import { AGENT_IDS, type AgentProfile, PROFILES } from "../../agents/profiles.js
 import { MemnyxError } from "../../errors.js";
 import { ignoredAmong } from "../../git/ignored.js";
 import type { Finding } from "../../model/finding.js";
-import type { Scope } from "../../project/scope.js";
+import { isShared, type RepositoryScope } from "../../project/scope.js";
 import { displayPath, type SetupChange } from "../plan/changes.js";
 import { finding, type SetupStep } from "../plan/step.js";
 import { detectedAgents, isWired, namedAgents } from "./choose.js";
@@ -33,7 +33,7 @@ export const agents: SetupStep = {
 
   uninstall(scope) {
     const files = new PlannedFiles(scope);
-    for (const profile of scope.local ? [] : Object.values(PROFILES)) {
+    for (const profile of !isShared(scope) ? [] : Object.values(PROFILES)) {
       for (const part of PARTS) {
         // One file that cannot be read must not keep the rest installed.
         const fault = faultOf(() => part.remove(files, profile));
@@ -49,7 +49,7 @@ export const agents: SetupStep = {
   },
 };
 
-function wire(scope: Scope, named: AgentProfile[] | undefined): PlannedFiles {
+function wire(scope: RepositoryScope, named: AgentProfile[] | undefined): PlannedFiles {
   const files = new PlannedFiles(scope);
   const fault = faultOf(() => {
     const chosen = named ?? detectedAgents(files, scope.repository.root);
@@ -69,7 +69,7 @@ function examineAgent(files: PlannedFiles, profile: AgentProfile): Finding[] {
   return [...findings, finding("agent-file-unreadable", "error", fault.message, fault.hint)];
 }
 
-function ignoredWarning(scope: Scope, changes: readonly SetupChange[]): string[] {
+function ignoredWarning(scope: RepositoryScope, changes: readonly SetupChange[]): string[] {
   const paths = changes.flatMap((change) => ("path" in change ? displayPath(scope, change.path) : []));
   const ignored = ignoredAmong(scope.repository.git, paths);
   if (ignored.length === 0) return [];

@@ -1,6 +1,6 @@
 import { MemnyxError } from "../../errors.js";
 import { sameText } from "../../markdown/lines.js";
-import { projectRefs, type Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import { hasBlock, withoutBlock } from "../plan/blocks.js";
@@ -32,7 +32,7 @@ export const ci: SetupStep = {
     const { repository } = scope;
     const system = SYSTEMS[options.ci];
     const source = await chooseSource(repository.root, options.from, system.vendored);
-    const branch = projectRefs(scope).defaultBranch ?? repository.branch ?? "main";
+    const branch = scope.store.refs().defaultBranch ?? repository.branch ?? "main";
     const stage = options.ci === "gitlab" ? stageFor(read(scope, GITLAB_CI) ?? "") : "";
     const words = { BASE: system.base, BRANCH: JSON.stringify(branch), STAGE: JSON.stringify(stage) };
 
@@ -69,12 +69,12 @@ export const ci: SetupStep = {
   },
 };
 
-function read({ repository }: Scope, path: string): string | undefined {
+function read({ repository }: RepositoryScope, path: string): string | undefined {
   return readText(pathWithin(repository.root, path));
 }
 
 /** `init` writes nothing behind a symbolic link, so there is nothing of ours to take out. */
-function readUnlessLinked(scope: Scope, path: string): string | undefined {
+function readUnlessLinked(scope: RepositoryScope, path: string): string | undefined {
   try {
     return read(scope, path);
   } catch (error) {
@@ -84,15 +84,15 @@ function readUnlessLinked(scope: Scope, path: string): string | undefined {
 }
 
 /** A checkout's line endings are no reason to write a file again. */
-function write(scope: Scope, path: string, text: string | undefined): SetupChange[] {
+function write(scope: RepositoryScope, path: string, text: string | undefined): SetupChange[] {
   return sameText(read(scope, path), text) ? [] : setFile(pathWithin(scope.repository.root, path), text);
 }
 
-function removeCopy(scope: Scope, path: string): SetupChange[] {
+function removeCopy(scope: RepositoryScope, path: string): SetupChange[] {
   return read(scope, path)?.startsWith(VENDORED_HEADER) ? write(scope, path, undefined) : [];
 }
 
-function planInclude(scope: Scope): SetupPlan {
+function planInclude(scope: RepositoryScope): SetupPlan {
   const { pipeline } = SYSTEMS.gitlab;
   const text = withInclude(read(scope, GITLAB_CI) ?? "", pipeline);
   if (text !== undefined) return { changes: write(scope, GITLAB_CI, text) };

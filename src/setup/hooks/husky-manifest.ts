@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PACKAGE_ROOT } from "../../build-info.js";
 import { MemnyxError } from "../../errors.js";
-import type { Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { readText } from "../../store/files.js";
 import { removeJson, setJson } from "../../store/json-edits.js";
 import { parseSettings } from "../../store/json-settings.js";
@@ -23,13 +23,15 @@ export interface PackageManifest {
   devDependencies?: Record<string, string>;
 }
 
-function readManifest({ repository }: Scope): { path: string; text: string; data: PackageManifest } | undefined {
+function readManifest({
+  repository,
+}: RepositoryScope): { path: string; text: string; data: PackageManifest } | undefined {
   const path = pathWithin(repository.root, MANIFEST);
   const text = readText(path);
   return text === undefined ? undefined : { path, text, data: parseSettings<PackageManifest>(text, MANIFEST) };
 }
 
-export function planManifest(scope: Scope, addHusky: boolean, from: string | undefined): SetupPlan {
+export function planManifest(scope: RepositoryScope, addHusky: boolean, from: string | undefined): SetupPlan {
   const manifest = readManifest(scope);
   if (!manifest && addHusky) {
     const hint = "Leave it out: memnyx then uses git's own hooks.";
@@ -64,7 +66,7 @@ export function planManifest(scope: Scope, addHusky: boolean, from: string | und
   return { changes, warnings };
 }
 
-export function removeFromManifest(scope: Scope, dropsHusky: boolean): SetupChange[] {
+export function removeFromManifest(scope: RepositoryScope, dropsHusky: boolean): SetupChange[] {
   const manifest = readManifest(scope);
   if (!manifest) return [];
   const { path, data } = manifest;

@@ -4,7 +4,7 @@ import { join, relative } from "node:path";
 import { MemnyxError } from "../../errors.js";
 import { withoutRepositoryVariables } from "../../git/run.js";
 import { listWorktrees } from "../../git/worktrees.js";
-import type { Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { isFolder, listFolder, readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import { hasBlock, withoutBlock } from "../plan/blocks.js";
@@ -17,7 +17,7 @@ import { type HookLocation, locateHooks, ownHooksFolder } from "./location.js";
 import { addToScript, HOOK_NAMES, runFormerHook, standInForLfs } from "./scripts.js";
 
 /** The folder of husky's committed scripts, also in a clone that has not installed its packages yet. */
-export function huskyFolder(scope: Scope, location: HookLocation): string | undefined {
+export function huskyFolder(scope: RepositoryScope, location: HookLocation): string | undefined {
   const usual = pathWithin(scope.repository.root, ".husky");
   return location.husky ?? (location.configured === undefined && isFolder(usual) ? usual : undefined);
 }
@@ -46,7 +46,7 @@ export function addToHusky({ scope, options }: InstallContext, location: HookLoc
 }
 
 /** For each hook that husky turns off, the lines that keep it running. */
-function formerHooks(scope: Scope, { folder, configured }: HookLocation): Map<string, string[]> {
+function formerHooks(scope: RepositoryScope, { folder, configured }: HookLocation): Map<string, string[]> {
   const place =
     configured === undefined
       ? '"$(git rev-parse --git-common-dir)"/hooks'
@@ -69,7 +69,7 @@ function formerHooks(scope: Scope, { folder, configured }: HookLocation): Map<st
   ]);
 }
 
-function runInstaller({ repository, env }: Scope): void {
+function runInstaller({ repository, env }: RepositoryScope): void {
   const variables = { ...withoutRepositoryVariables(env.variables), HUSKY: "1" };
   const { stdout, stderr } = spawnSync(process.execPath, [join(HUSKY, "bin.js")], {
     cwd: repository.root,
@@ -82,7 +82,7 @@ function runInstaller({ repository, env }: Scope): void {
 }
 
 /** Worktrees that were made before `init` lack husky's ignored folder, so no hook fires in them. */
-export function supplyWorktrees(scope: Scope, generated: string): SetupChange[] {
+export function supplyWorktrees(scope: RepositoryScope, generated: string): SetupChange[] {
   return listWorktrees(scope.repository)
     .slice(1)
     .flatMap((worktree): SetupChange[] => {
@@ -97,7 +97,7 @@ export function supplyWorktrees(scope: Scope, generated: string): SetupChange[] 
 }
 
 /** husky itself goes only if our `init` brought it, and nobody has given it a hook since. */
-export function removeFromHusky(scope: Scope, folder: string): SetupChange[] {
+export function removeFromHusky(scope: RepositoryScope, folder: string): SetupChange[] {
   const scripts = removeFromFolder(folder);
   const ledger = readLedger(scope);
   const hooksPathBefore = ledger.config["core.hooksPath"];

@@ -2,7 +2,7 @@ import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import type { Worktree } from "../../git/repository.js";
 import { gitIn } from "../../git/run.js";
 import { listWorktrees } from "../../git/worktrees.js";
-import type { Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { isInside, pathWithin } from "../../store/paths.js";
 
 /** Where git looks for one worktree's hooks. */
@@ -16,11 +16,11 @@ export interface HookLocation {
   configured: string | undefined;
 }
 
-export function ownHooksFolder({ repository }: Scope): string {
+export function ownHooksFolder({ repository }: RepositoryScope): string {
   return join(repository.commonDir, "hooks");
 }
 
-export function locateHooks(scope: Scope, worktree: Worktree = scope.repository): HookLocation {
+export function locateHooks(scope: RepositoryScope, worktree: Worktree = scope.repository): HookLocation {
   const configured = gitIn(worktree.root, scope.env.variables).ask(["config", "--type=path", "core.hooksPath"]);
   if (configured === undefined) return { folder: ownHooksFolder(scope), owner: "clone", husky: undefined, configured };
   const folder = resolve(worktree.root, configured);

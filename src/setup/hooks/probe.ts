@@ -5,7 +5,7 @@ import type { Worktree } from "../../git/repository.js";
 import { withoutRepositoryVariables } from "../../git/run.js";
 import { listWorktrees } from "../../git/worktrees.js";
 import type { Finding } from "../../model/finding.js";
-import type { Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { hasBlock } from "../plan/blocks.js";
 import { finding, RUN_INIT } from "../plan/step.js";
 import { configuredCommand, supportsConfiguredHooks } from "./configured.js";
@@ -21,7 +21,7 @@ const ARGUMENTS: Record<HookName, string[]> = {
   "post-merge": ["0"],
 };
 
-export function probeHooks(scope: Scope): Finding[] {
+export function probeHooks(scope: RepositoryScope): Finding[] {
   if (scope.env.variables.MEMNYX === "0") {
     return [finding("hooks-off", "warning", "MEMNYX=0 is set, so the hooks do nothing.", "Unset it.")];
   }
@@ -54,7 +54,7 @@ function explain({ folder, owner, husky, configured }: HookLocation): [cause: st
   return [`the hooks in ${folder} do not reach memnyx`, hint];
 }
 
-function fires(scope: Scope, worktree: Worktree, location: HookLocation, hook: HookName): boolean {
+function fires(scope: RepositoryScope, worktree: Worktree, location: HookLocation, hook: HookName): boolean {
   const [program, ...args] = wayToFire(scope, worktree, location, hook) ?? [];
   if (!program) return false;
   const token = scope.env.randomHex(12);
@@ -70,7 +70,7 @@ function fires(scope: Scope, worktree: Worktree, location: HookLocation, hook: H
 
 /** A command that fires the hook as far as memnyx and no further: the user's own hooks may run a whole test suite. */
 function wayToFire(
-  scope: Scope,
+  scope: RepositoryScope,
   { root }: Worktree,
   { folder, husky }: HookLocation,
   hook: HookName,

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { MemnyxError } from "../../errors.js";
-import type { Scope } from "../../project/scope.js";
+import { isShared, type RepositoryScope } from "../../project/scope.js";
 import { hasBlock } from "../plan/blocks.js";
 import { displayPath, localConfig, type SetupChange, setFile } from "../plan/changes.js";
 import { readLedger } from "../plan/ledger.js";
@@ -44,8 +44,8 @@ export const gitHooks: SetupStep = {
       changes: [
         ...[...folders].flatMap(removeFromFolder),
         ...removeMirror(scope),
-        ...(husky && !scope.local ? removeFromHusky(scope, husky) : []),
-        ...(lefthook && !scope.local ? setFile(lefthook.path, removeFromLefthook(lefthook)) : []),
+        ...(husky && isShared(scope) ? removeFromHusky(scope, husky) : []),
+        ...(lefthook && isShared(scope) ? setFile(lefthook.path, removeFromLefthook(lefthook)) : []),
         ...setConfiguredHooks(scope, false),
       ],
     };
@@ -54,7 +54,7 @@ export const gitHooks: SetupStep = {
   examine: probeHooks,
 };
 
-function requireNoHooksPath(scope: Scope): void {
+function requireNoHooksPath(scope: RepositoryScope): void {
   const [configured] = localConfig(scope, "core.hooksPath");
   if (configured === undefined) return;
   const message = `core.hooksPath names ${configured}, and husky would turn those hooks off.`;

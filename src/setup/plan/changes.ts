@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, relative } from "node:path";
 import { ignoredAmong } from "../../git/ignored.js";
 import { fields } from "../../git/run.js";
-import type { Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { readText } from "../../store/files.js";
 import { isInside } from "../../store/paths.js";
 import { removeFile, writeAtomically } from "../../store/writes.js";
@@ -32,16 +32,16 @@ export function setFile(path: string, text: string | undefined, executable = fal
   return [text === undefined ? { action: "remove", path } : { action: "write", path, text, executable }];
 }
 
-export function localConfig({ repository }: Scope, key: string): string[] {
+export function localConfig({ repository }: RepositoryScope, key: string): string[] {
   return fields(repository.git.ask(["config", "--local", "-z", "--get-all", key]), "\0");
 }
 
 /** Gives a key of the clone's git config these values; none unsets it. Nothing, when it is so already. */
-export function setConfig(scope: Scope, key: string, values: string[]): SetupChange[] {
+export function setConfig(scope: RepositoryScope, key: string, values: string[]): SetupChange[] {
   return localConfig(scope, key).join("\0") === values.join("\0") ? [] : [{ action: "configure", key, values }];
 }
 
-export function carryOut(scope: Scope, change: SetupChange): void {
+export function carryOut(scope: RepositoryScope, change: SetupChange): void {
   const { git, root } = scope.repository;
   switch (change.action) {
     case "write":
@@ -67,7 +67,7 @@ export function carryOut(scope: Scope, change: SetupChange): void {
   }
 }
 
-export function reportChanges(scope: Scope, changes: readonly SetupChange[]): ChangeReport[] {
+export function reportChanges(scope: RepositoryScope, changes: readonly SetupChange[]): ChangeReport[] {
   const reports = changes.map((change): ChangeReport => {
     const { action } = change;
     if (action === "configure")
@@ -80,10 +80,10 @@ export function reportChanges(scope: Scope, changes: readonly SetupChange[]): Ch
   return reports.map((report) => ({ ...report, toCommit: report.toCommit && !ignored.includes(report.target) }));
 }
 
-export function displayPath({ repository: { root } }: Scope, path: string): string {
+export function displayPath({ repository: { root } }: RepositoryScope, path: string): string {
   return isInside(root, path) ? relative(root, path) : path;
 }
 
-export function isInWorkTree({ repository: { root, commonDir } }: Scope, path: string): boolean {
+export function isInWorkTree({ repository: { root, commonDir } }: RepositoryScope, path: string): boolean {
   return isInside(root, path) && !isInside(commonDir, path);
 }

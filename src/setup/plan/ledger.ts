@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import type { Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { isFolder, listFolder, readJson, readText } from "../../store/files.js";
 import { writeAtomically } from "../../store/writes.js";
 import { localConfig, type SetupChange } from "./changes.js";
@@ -13,16 +13,16 @@ export interface Ledger {
   emptyFolders: string[];
 }
 
-function ledgerPath({ stateDir }: Scope): string {
+function ledgerPath({ stateDir }: RepositoryScope): string {
   return join(stateDir, "setup.json");
 }
 
-export function readLedger(scope: Scope): Ledger {
+export function readLedger(scope: RepositoryScope): Ledger {
   return { files: {}, config: {}, emptyFolders: [], ...readJson<Ledger>(ledgerPath(scope)) };
 }
 
 /** Call it before the changes are applied. */
-export function recordChanges(scope: Scope, changes: readonly SetupChange[]): void {
+export function recordChanges(scope: RepositoryScope, changes: readonly SetupChange[]): void {
   const ledger = readLedger(scope);
   const moved = new Set(changes.flatMap((change) => (change.action === "move" ? [change.path] : [])));
   for (const change of changes) {

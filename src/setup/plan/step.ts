@@ -1,7 +1,7 @@
 import type { MemnyxError } from "../../errors.js";
 import type { Finding } from "../../model/finding.js";
 import type { WriteOptions } from "../../project/options.js";
-import type { Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import type { SetupChange } from "./changes.js";
 
 export interface InitOptions extends WriteOptions {
@@ -21,7 +21,7 @@ export interface InitOptions extends WriteOptions {
 }
 
 export interface InstallContext {
-  scope: Scope;
+  scope: RepositoryScope;
   options: InitOptions;
   /** False with `--local` and `--clone`. */
   mayEditWorkTree: boolean;
@@ -37,8 +37,8 @@ export interface SetupPlan {
 export interface SetupStep {
   install(setup: InstallContext): SetupPlan | Promise<SetupPlan>;
   /** Takes out our part and keeps the rest. A file that nobody has edited since `init` gets its old bytes back. */
-  uninstall(scope: Scope): SetupPlan | Promise<SetupPlan>;
-  examine?(scope: Scope): Finding[] | Promise<Finding[]>;
+  uninstall(scope: RepositoryScope): SetupPlan | Promise<SetupPlan>;
+  examine?(scope: RepositoryScope): Finding[] | Promise<Finding[]>;
 }
 
 export const RUN_INIT = "Run memnyx's `init` again.";

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import type { Env } from "../../env.js";
 import { MemnyxError } from "../../errors.js";
 import { type CloneFiles, cloneAround } from "../../git/clone-files.js";
-import { openPlaced } from "../../project/open-in-workspace.js";
+import { openPlaced } from "../../project/open/in-workspace.js";
 import { readLink, writeLink } from "../../project/workspace/link.js";
 import { realPathOf } from "../../project/workspace/locate.js";
 import { isLink, projectsFolder, resolveProjects, type Workspace } from "../../project/workspace/workspace.js";
@@ -42,7 +42,7 @@ export async function attach(
     ? await openPlaced({ ...env, cwd: path }, placement, { dryRun: true, anywhere: true })
     : undefined;
   // A repository that has opted in has its own home for all of this.
-  const missing = scope && !scope.layout.inFolder ? {} : missingOf(path, { ...MEMORY_FILES, ...SESSION_FOLDERS });
+  const missing = scope?.repository ? {} : missingOf(path, { ...MEMORY_FILES, ...SESSION_FOLDERS });
   const clone = externalClone(workspace.root, path);
   const earlier = clone && readLink(clone, env);
   apply(() => {

@@ -30,7 +30,7 @@ export async function withRegistry<T>(
   work: (workspace: Workspace) => T | Promise<T>,
 ): Promise<T> {
   const workspace = readWorkspace(env, root);
-  const locked = () => withLock(lockPath(openState(env, root, false)), () => work(readWorkspace(env, root)));
+  const locked = () => withLock(lockPath(openState(env, root, apply)), () => work(readWorkspace(env, root)));
   // Taking the lock is itself a write, so a dry run works without it.
   return apply(locked) ?? work(workspace);
 }

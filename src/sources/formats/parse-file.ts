@@ -6,7 +6,7 @@ import { folderSessionAt } from "../../model/layout.js";
 import { slugify } from "../../model/naming.js";
 import { readAnchor } from "../../model/session/anchor.js";
 import { DETACHED, STATES } from "../../model/session/marker.js";
-import { parseSession, removedIds } from "../../model/session/session.js";
+import { parseSession, removedIds, wasClosedByAnotherTool } from "../../model/session/session.js";
 import { readDurable } from "../../model/shared/durable.js";
 import { readFoldRecord } from "../../model/shared/fold-record.js";
 import { readItems, readStatus } from "../../model/shared/workstream-file.js";
@@ -82,7 +82,7 @@ function parseSessionFile(text: string, path: string): ParsedFile {
     const { marker, goal, outcome, anchor } = session;
     const removed = [...removedIds(session)];
     // The tool that closed it has taken its open items to the workstream, which knows what became of them.
-    const isClosedByOthers = folderSessionAt(path) && marker.state === "finalized" && !marker.finalized_at;
+    const isClosedByOthers = wasClosedByAnotherTool(session);
     const entries = session.entries.filter(({ kind }) => !(isClosedByOthers && kind === "followup"));
     return {
       entries: entries.map((entry) => indexEntry(entry, marker.started_at)),

@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { CLOSED_FOLDER, folderSessionAt } from "../../model/layout.js";
-import { memoryFile, type Scope } from "../../project/scope.js";
-import { listFolder, readJson, readText } from "../../store/files.js";
-import { writeIfPossible } from "../../store/writes.js";
+import type { Scope } from "../../project/scope.js";
+import { memoryFile } from "../../project/session-files.js";
+import { listFolder, readText } from "../../store/files.js";
 import type { FileVersion } from "../reading/file-reader.js";
 import type { Reading } from "../reading/reading.js";
 
@@ -17,8 +17,6 @@ export interface ClosedSessions {
   read(): FileVersion[];
 }
 
-type Stored = Omit<ClosedSessions, "read"> & { stamp: string };
-
 /** The coarsest file times are this far apart, so a younger file could change again and keep its time. */
 const SETTLED_MS = 2000;
 
@@ -28,12 +26,13 @@ const seen = new WeakMap<Scope, ClosedSessions>();
 /** Like git with its index, it reads the files again only when the inode, size or times of one have changed. */
 export function closedSessions(reading: Reading): ClosedSessions | undefined {
   const { scope, files } = reading;
+  if (!scope.layout.closedFolder) return undefined;
   const closed = seen.get(scope) ?? files.attempt(() => survey(reading));
   if (closed) seen.set(scope, closed);
   return closed;
 }
 
-function survey({ scope, files, cacheDir }: Reading): ClosedSessions {
+function survey({ scope, files }: Reading): ClosedSessions {
   const folder = memoryFile(scope, CLOSED_FOLDER);
   const names = listFolder(folder);
   const { stamp, isSettled } = stampOf(folder, names);
@@ -46,13 +45,12 @@ function survey({ scope, files, cacheDir }: Reading): ClosedSessions {
     });
   const readable = (all: FileVersion[]) => all.filter(({ text }) => text !== undefined);
 
-  const cacheFile = join(cacheDir, "closed-sessions.json");
-  const stored = readJson<Stored | null>(cacheFile);
-  if (stored?.stamp === stamp) return { ...stored, read: () => readable(readAll()) };
+  const stored = scope.cache.readValue<Omit<ClosedSessions, "read">>("closed-sessions.json", stamp);
+  if (stored) return { ...stored, read: () => readable(readAll()) };
   const all = readAll();
   const contentId = createHash("sha1").update(JSON.stringify(all)).digest("hex");
   const unreadable = all.filter(({ text }) => text === undefined).map(({ path }) => path);
-  if (isSettled && !scope.dryRun) writeIfPossible(cacheFile, JSON.stringify({ stamp, contentId, unreadable }));
+  if (isSettled) scope.cache.writeValue("closed-sessions.json", { contentId, unreadable }, stamp);
   return { contentId, unreadable, read: () => readable(all) };
 }
 

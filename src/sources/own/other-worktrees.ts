@@ -1,7 +1,7 @@
 import { readCommits } from "../../git/history.js";
 import { isSessionId } from "../../model/naming.js";
 import { DETACHED } from "../../model/session/marker.js";
-import { memoryRoot } from "../../project/scope.js";
+import { isShared } from "../../project/scope.js";
 import { listFolder } from "../../store/files.js";
 import { isAt } from "../../store/journal.js";
 import { pathWithin } from "../../store/paths.js";
@@ -17,9 +17,8 @@ export function journalCopies(reading: Reading, inTree: ReadonlySet<string>): Co
     const path = scope.layout.session(record.id);
     if (removed.has(path)) return [];
     const home = worktrees.find(({ place }) => isAt(record, place))?.worktree;
-    // Mid-rebase a file is in a passing state.
-    const isSettled = home && (!home.operation || !scope.journal.persistent);
-    const file = isSettled ? files.text(memoryRoot(scope, home), path) : undefined;
+    const isSettled = home && !scope.store.isBeingRewritten(home);
+    const file = isSettled ? files.text(scope.store.rootOf(home), path) : undefined;
     const texts = file === undefined || file === record.observed ? [record.text] : [file, record.text];
     const reach = isAt(record, here) ? "here" : "unmerged";
     return texts.map((text): Copy => ({ path, format: "session", text, reach, branch: record.branch ?? undefined }));
@@ -28,12 +27,12 @@ export function journalCopies(reading: Reading, inTree: ReadonlySet<string>): Co
 
 /** The live sessions that landed, and that a later commit deleted, before a command could close their records. */
 function removedOnDefault({ scope, refs, records }: Reading, inTree: ReadonlySet<string>): Set<string> {
-  const { layout, repository } = scope;
+  const { layout, store } = scope;
   const absent = records.filter(({ id, floor, committed }) => floor && committed && !inTree.has(layout.session(id)));
   const floor = absent.sort((a, b) => compareTimes(a.openedAt, b.openedAt))[0]?.floor;
   const include = refs.defaultTips.map(({ tip }) => tip).filter((tip) => tip !== floor);
-  if (!floor) return new Set();
-  const deletions = readCommits(repository.git, {
+  if (!floor || !store.carrier) return new Set();
+  const deletions = readCommits(store.carrier.git, {
     include,
     exclude: [floor],
     path: layout.dir,
@@ -45,10 +44,12 @@ function removedOnDefault({ scope, refs, records }: Reading, inTree: ReadonlySet
 
 /** Sessions that other worktrees have and the journal has not seen: written in a sandbox, or typed by hand. */
 export function unjournaledCopies({ scope, files, worktrees, records }: Reading, inTree: ReadonlySet<string>): Copy[] {
-  const { layout, journal, local } = scope;
+  const { layout, journal } = scope;
   const unaccounted = worktrees
     .slice(1)
-    .filter(({ place }) => !local && !records.some((record) => record.state === "open" && isAt(record, place)));
+    .filter(
+      ({ place }) => isShared(scope) && !records.some((record) => record.state === "open" && isAt(record, place)),
+    );
   return unaccounted.flatMap(({ worktree: { root, branch }, place }) => {
     // The hook has named the session that a command there writes to, which saves listing a large folder.
     const opened = journal.opening(place)?.id;

@@ -1,9 +1,9 @@
-import { join } from "node:path";
-import type { Scope } from "../../project/scope.js";
+import { isShared, type Scope } from "../../project/scope.js";
 import { type Catalog, decodeCatalog, encodeCatalog } from "../../search/catalog.js";
 import { toCatalog } from "../../search/cataloging.js";
 import type { SourceContents } from "../../search/source-contents.js";
-import { readCatalog, writeCatalog } from "../../store/catalog-cache.js";
+import { CacheTable } from "../../store/cache.js";
+import { isGivenUp } from "../../store/journal.js";
 import { shortHash } from "../../text/hash.js";
 import { contentIdOf, FileReader } from "../reading/file-reader.js";
 import type { Reading } from "../reading/reading.js";
@@ -25,7 +25,7 @@ export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>
   const copies = [...journaled.filter(({ reach }) => reach === "here"), ...tree.copies, ...elsewhere];
 
   const moving = new Set<string>();
-  for (const { path, format, blob } of copies) if (!blob && format === "session" && !scope.local) moving.add(path);
+  for (const { path, format, blob } of copies) if (!blob && format === "session" && isShared(scope)) moving.add(path);
   for (const { id, state } of records) {
     // Shared memory may hold an abandoned session's lines, which must then go too.
     if (state === "abandoned") moving.delete(scope.layout.session(id));
@@ -39,11 +39,14 @@ export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>
   ];
 }
 
+/** Worktrees that have fetched the same default branch share one. The others are for those that differ. */
+const CATALOGS_KEPT = 5;
+
 /** `start` reads memory twice: to find its item, and for the brief. */
 const lastRead = new WeakMap<Scope, { key: string; parts: Buffer[] }>();
 
 async function settledCatalog(reading: Reading, tree: Tree, forgotten: ReadonlySet<string>): Promise<Catalog> {
-  const { scope, cacheDir } = reading;
+  const { scope } = reading;
   const versions = [...tree.copies, ...tree.forks.flat()];
   const contents = [versions.map(({ path }) => path).join("\0"), versions.map(contentIdOf), tree.closed?.contentId];
   // Closing a session may give it up, which in a repository no file need show.
@@ -51,31 +54,29 @@ async function settledCatalog(reading: Reading, tree: Tree, forgotten: ReadonlyS
   const key = shortHash([...contents, closed, [...forgotten]].join("\n"), 32);
 
   const last = lastRead.get(scope);
-  let parts = last?.key === key ? last.parts : readCatalog(cacheDir, key);
+  let parts = last?.key === key ? last.parts : scope.cache.readParts(`catalogs/${key}`);
   if (parts) lastRead.set(scope, { key, parts });
   if (!parts) {
-    const files = new FileReader(join(cacheDir, "settled-files"), {
-      readOnly: scope.dryRun,
-      progress: scope.env.progress,
-    });
+    const files = new FileReader(new CacheTable(scope.cache, "settled-files"), scope.env.progress);
     parts = encodeCatalog(toCatalog(await holdingsOf(reading, files, tree), forgotten));
     files.save();
     reading.files.warnings.push(...files.warnings);
     // A file that could not be read this time must be tried again.
-    if (!scope.dryRun && files.warnings.length === 0) writeCatalog(cacheDir, key, parts);
+    if (files.warnings.length === 0) scope.cache.writeParts(`catalogs/${key}`, parts);
+    scope.cache.keepNewest("catalogs", CATALOGS_KEPT);
   }
   const ahead = new Set(tree.copies.filter(({ reach }) => reach === "ahead").map(({ path }) => path));
-  const { root } = scope.repository;
+  const { root } = scope.here;
   return decodeCatalog(parts, (origin) => ({ ...origin, root, reach: ahead.has(origin.path) ? "ahead" : "here" }));
 }
 
 async function holdingsOf(
-  { scope, records }: Reading,
+  { scope }: Reading,
   files: FileReader,
   { copies: listed, forks, closed }: Tree,
 ): Promise<SourceContents> {
   const copies = [...listed, ...(closed?.read() ?? []).map((version): Copy => ({ ...version, reach: "here" }))];
-  const { git, root } = scope.repository;
+  const [git, root] = [scope.repository?.git, scope.here.root];
   const parsed = await files.parse(copies, git);
   const deleted = new Set<string>();
   for (const fork of forks) {
@@ -92,10 +93,6 @@ async function holdingsOf(
   return ownHoldings({
     versions: copies.map(toVersion),
     deleted,
-    isAbandoned(id) {
-      const record =
-        records.find((live) => live.id === id) ?? (scope.journal.has(id) ? scope.journal.get(id) : undefined);
-      return record?.state === "abandoned" || record?.closedAs === "abandoned";
-    },
+    isAbandoned: (id) => scope.journal.has(id) && isGivenUp(scope.journal.get(id)),
   });
 }

@@ -3,7 +3,6 @@ import { listFiles } from "../../git/history.js";
 import { fields } from "../../git/run.js";
 import { changesSinceFork, type ForkChange } from "../../git/work-tree.js";
 import { CLOSED_FOLDER, type Layout } from "../../model/layout.js";
-import { memoryRoot } from "../../project/scope.js";
 import type { FileFormat, Reach } from "../../search/source-contents.js";
 import { listFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
@@ -32,7 +31,7 @@ export interface Tree {
  */
 export async function treeCopies(reading: Reading): Promise<Tree> {
   const { layout } = reading.scope;
-  const closed = layout.inFolder ? closedSessions(reading) : undefined;
+  const closed = closedSessions(reading);
   const copies = await workTreeCopies(reading, closed);
   const changes = landedChanges(reading);
   if (changes.length === 0) return { copies, forks: [], closed };
@@ -63,19 +62,19 @@ function formatOf(layout: Layout, path: string): FileFormat | undefined {
   if (layout.sessionAt(path)) return "session";
   if (path === layout.durable) return "durable";
   if (path === layout.folded) return "folded";
-  if (path === layout.dailyLog(path.slice(-13, -3))) return "log";
+  if (path === layout.dailyLog?.(path.slice(-13, -3))) return "log";
   return path === layout.workstream(posix.basename(path, ".md")) ? "workstream" : undefined;
 }
 
 async function workTreeCopies({ scope, files, indexed }: Reading, closed: ClosedSessions | undefined): Promise<Copy[]> {
   const { layout } = scope;
-  const root = memoryRoot(scope);
+  const root = scope.store.rootOf(scope.here);
   const namesIn = (folder: string) => files.attempt(() => listFolder(pathWithin(root, folder))) ?? [];
   const pathsBeside = (file: string) => namesIn(posix.dirname(file)).map((name) => `${posix.dirname(file)}/${name}`);
   const possible = [
     layout.durable,
     layout.folded,
-    ...pathsBeside(layout.dailyLog("")),
+    ...(layout.dailyLog ? pathsBeside(layout.dailyLog("")) : []),
     ...pathsBeside(layout.workstream("")),
     ...layout.sessionPaths((folder) => (closed && folder === CLOSED_FOLDER ? [] : namesIn(folder))),
     ...(closed?.unreadable ?? []),
@@ -94,9 +93,9 @@ async function workTreeCopies({ scope, files, indexed }: Reading, closed: Closed
 }
 
 function landedChanges({ scope, refs, commits }: Reading): ForkChange[] {
-  const { repository, layout, local } = scope;
-  const { git, head } = repository;
-  if (local || !head) return [];
+  const { layout, store } = scope;
+  if (!store.carrier?.head || !commits) return [];
+  const { git, head } = store.carrier;
   const tips = [...new Set(refs.defaultTips.map(({ tip }) => tip))].filter((tip) => tip !== head);
   // A local default branch that lags behind the remote's would bring back what was removed since.
   const furthest = tips.length > 1 ? fields(commits.ask(["merge-base", "--independent", ...tips])) : tips;

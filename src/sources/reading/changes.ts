@@ -11,6 +11,7 @@ export interface Changes {
 /** The files that this branch changes, memory aside. */
 export async function branchChanges({ scope, refs, commits }: Reading): Promise<Changes> {
   const { repository, layout } = scope;
+  if (!repository || !commits) return { uncommitted: [], all: [], warnings: [] };
   const { git, head } = repository;
   const uncommitted = await uncommittedPaths(git, layout.dir);
   const base = refs.defaultTips[0]?.tip;

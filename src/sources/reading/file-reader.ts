@@ -4,7 +4,7 @@ import { MemnyxError, systemCode } from "../../errors.js";
 import { readObjects } from "../../git/objects.js";
 import type { Git } from "../../git/run.js";
 import type { FileFormat, ParsedFile } from "../../search/source-contents.js";
-import { ContentCache } from "../../store/content-cache.js";
+import { CacheTable } from "../../store/cache.js";
 import { decodeText, MAX_FILE_BYTES, readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 
@@ -20,17 +20,12 @@ export interface FileVersion {
 export class FileReader {
   /** The files that could not be read. One bad file never stops a reader. */
   readonly warnings: string[] = [];
-  readonly #cache: ContentCache<ParsedFile>;
-  readonly #readOnly: boolean;
+  readonly #cache: CacheTable<ParsedFile>;
   readonly #progress: Progress | undefined;
 
-  constructor(
-    cacheFile: string | undefined,
-    { readOnly = false, progress }: { readOnly?: boolean; progress?: Progress | undefined } = {},
-  ) {
+  constructor(cache = new CacheTable<ParsedFile>(undefined, ""), progress?: Progress) {
+    this.#cache = cache;
     this.#progress = progress;
-    this.#readOnly = readOnly;
-    this.#cache = new ContentCache(cacheFile);
   }
 
   /** The text of a file under `root`. It follows no symbolic link. */
@@ -67,7 +62,7 @@ export class FileReader {
   }
 
   save(): void {
-    if (!this.#readOnly) this.#cache.save();
+    this.#cache.save();
   }
 }
 

@@ -1,28 +1,26 @@
-import { basename, dirname, join } from "node:path";
-import { localBranch, type Refs, readRefs } from "../../git/refs.js";
-import type { Repository, Worktree } from "../../git/repository.js";
+import { basename, dirname } from "node:path";
+import { localBranch, type Refs } from "../../git/refs.js";
 import type { CommitReader } from "../../git/run.js";
 import { listIndex } from "../../git/work-tree.js";
-import { listWorktrees } from "../../git/worktrees.js";
 import { rememberingAnswers } from "../../project/commit-answers.js";
-import { placeOf, rememberedDefaultBranch, type Scope } from "../../project/scope.js";
+import { placeOf } from "../../project/places.js";
+import type { Checkout, Scope } from "../../project/scope.js";
 import { keepHandEdits } from "../../sessions/hand-edits.js";
+import { CacheTable } from "../../store/cache.js";
 import { isAt, type Place, type SessionRecord } from "../../store/journal.js";
-import { cacheDirOf } from "../../store/state.js";
 import { FileReader } from "./file-reader.js";
 
 /** One look at a project's memory. It takes no lock, and writes nothing but caches. */
 export interface Reading {
   scope: Scope;
   files: FileReader;
-  cacheDir: string;
-  /** Only for commits that are named by their ids. */
-  commits: CommitReader;
+  /** Only for commits that are named by their ids. A plain folder has none. */
+  commits: CommitReader | undefined;
   /** The memory folder's files in git's index, each with its blob unless the work tree differs. */
   indexed: Promise<Map<string, string | undefined>>;
   refs: Refs;
   here: Place;
-  worktrees: { worktree: Worktree; place: Place }[];
+  worktrees: { worktree: Checkout; place: Place }[];
   /** The journal's live records. */
   records: SessionRecord[];
 }
@@ -34,31 +32,28 @@ export function isHomeless({ worktrees, refs }: Reading, record: SessionRecord):
 }
 
 /** The main worktree, whose folder names the project. A clone that has none goes by this one. */
-export function mainRootOf({ commonDir, root }: Repository): string {
-  return basename(commonDir) === ".git" ? dirname(commonDir) : root;
+export function mainRootOf({ repository, here }: Pick<Scope, "repository"> & { here: { root: string } }): string {
+  return repository && basename(repository.commonDir) === ".git" ? dirname(repository.commonDir) : here.root;
 }
 
 export function beginReading(scope: Scope): Reading {
-  const { repository, config, journal, layout, local, dryRun } = scope;
+  const { repository, journal, layout, store, cache, env } = scope;
   // git looks at every session's file meanwhile. A failure is for whoever awaits the answer.
-  const indexed = local ? Promise.resolve(new Map()) : listIndex(repository.git, layout.dir);
+  const indexed = store.carrier ? listIndex(store.carrier.git, layout.dir) : Promise.resolve(new Map());
   indexed.catch(() => {});
-  const cacheDir = cacheDirOf(scope);
-  const hints = { configured: config.defaultBranch, remembered: rememberedDefaultBranch(scope) };
   return {
     scope,
-    files: new FileReader(join(cacheDir, "files"), { readOnly: dryRun, progress: scope.env.progress }),
-    cacheDir,
-    commits: rememberingAnswers(scope),
+    files: new FileReader(new CacheTable(cache, "files"), env.progress),
+    commits: repository && rememberingAnswers({ repository, cache }),
     indexed,
-    refs: readRefs(repository.git, hints),
+    refs: store.refs(),
     here: placeOf(scope),
-    worktrees: listWorktrees(repository).map((worktree) => ({ worktree, place: placeOf(scope, worktree) })),
+    worktrees: store.checkouts().map((worktree) => ({ worktree, place: placeOf(scope, worktree) })),
     records: journal.live(),
   };
 }
 
-/** A hand edit that a reader has shown must not be lost afterwards. Do not hold the project's lock. */
+/** A hand edit that a reader has shown must not be lost afterwards. It takes the lock itself. */
 export async function keepEditsSeen({ scope, worktrees }: Reading): Promise<void> {
   await keepHandEdits(
     scope,

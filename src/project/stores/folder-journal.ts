@@ -1,26 +1,27 @@
 import { join } from "node:path";
-import { MemnyxError } from "../errors.js";
-import { ACTIVE_FOLDER, type Layout } from "../model/layout.js";
-import { withLineFeeds } from "../model/session/folder-marker.js";
-import { parseSession } from "../model/session/session.js";
-import { listFolder, readJson, readText } from "../store/files.js";
-import { Journal, type SessionRecord } from "../store/journal.js";
-import { pathWithin } from "../store/paths.js";
-import { writeIfPossible } from "../store/writes.js";
-import { newRecord } from "./records.js";
+import { MemnyxError } from "../../errors.js";
+import { ACTIVE_FOLDER, type Layout } from "../../model/layout.js";
+import { withLineFeeds } from "../../model/session/folder-marker.js";
+import { parseSession } from "../../model/session/session.js";
+import { type Apply, skipChange } from "../../store/dry-run.js";
+import { listFolder, readJson, readText } from "../../store/files.js";
+import { Journal, type SessionRecord } from "../../store/journal.js";
+import { pathWithin } from "../../store/paths.js";
+import { writeIfPossible } from "../../store/writes.js";
+import { newRecord } from "../records.js";
 
 /** For each agent's session id, the session that it last wrote to. Those who give no id share the empty key. */
 type LastWritten = Record<string, string>;
 
 const CALLERS_KEPT = 200;
 
-export interface FolderScope {
+export interface MarkerFolder {
   root: string;
   layout: Layout;
   stateDir: string;
   /** The calling agent's session id, or the empty string. */
   caller: string;
-  dryRun: boolean;
+  apply: Apply;
 }
 
 /**
@@ -28,13 +29,27 @@ export interface FolderScope {
  * is read from `sessions/active/`, anew under each lock, so that the lifecycle finds its records as in a repository.
  */
 export class FolderJournal extends Journal {
-  override persistent = false;
-  readonly #folder2: FolderScope;
+  readonly #folder: MarkerFolder;
   #loaded: Map<string, SessionRecord> | undefined;
 
-  constructor(scope: FolderScope) {
-    super(scope.stateDir);
-    this.#folder2 = scope;
+  constructor(folder: MarkerFolder) {
+    super(folder.stateDir, skipChange);
+    this.#folder = folder;
+  }
+
+  override scratchDir(): undefined {
+    return undefined;
+  }
+
+  override warnings(): string[] {
+    return [];
+  }
+
+  /** Those that cannot be read are among them. */
+  override liveIds(): string[] {
+    const { root, layout } = this.#folder;
+    const names = listFolder(pathWithin(root, ACTIVE_FOLDER)).sort();
+    return names.flatMap((name) => layout.sessionAt(`${ACTIVE_FOLDER}/${name}`) ?? []);
   }
 
   override refresh(): void {
@@ -54,20 +69,20 @@ export class FolderJournal extends Journal {
   }
 
   override save(record: SessionRecord): SessionRecord {
-    const { caller, dryRun } = this.#folder2;
+    const { caller, apply } = this.#folder;
     const isWritten = record.text !== this.#records.get(record.id)?.text || record.callers.includes(caller);
     const isCallers = caller === "" || record.callers.includes(caller);
     this.#records.set(record.id, record);
     const { [caller]: last, ...others } = this.#lastWritten();
-    if (isWritten && isCallers && last !== record.id && !dryRun) {
+    if (isWritten && isCallers && last !== record.id) {
       const kept = [...Object.entries(others).slice(-CALLERS_KEPT), [caller, record.id]];
-      writeIfPossible(this.#callersFile, JSON.stringify(Object.fromEntries(kept)));
+      apply(() => writeIfPossible(this.#callersFile, JSON.stringify(Object.fromEntries(kept))));
     }
     return record;
   }
 
   get #callersFile(): string {
-    return join(this.#folder2.stateDir, "callers.json");
+    return join(this.#folder.stateDir, "callers.json");
   }
 
   #lastWritten(): LastWritten {
@@ -81,10 +96,9 @@ export class FolderJournal extends Journal {
 
   /** The active markers, and the caller's last session even if it is closed, so that finalizing twice changes nothing. */
   #load(): Map<string, SessionRecord> {
-    const { root, layout, caller } = this.#folder2;
+    const { caller } = this.#folder;
     const last = this.#lastWritten();
-    const names = listFolder(pathWithin(root, ACTIVE_FOLDER)).sort();
-    const active = names.flatMap((name) => layout.sessionAt(`${ACTIVE_FOLDER}/${name}`) ?? []);
+    const active = this.liveIds();
     const records = [...new Set([...active, ...(last[caller] ? [last[caller]] : [])])].flatMap(
       (id) => this.#read(id) ?? [],
     );
@@ -99,7 +113,7 @@ export class FolderJournal extends Journal {
   }
 
   #read(id: string): SessionRecord | undefined {
-    const { root, layout } = this.#folder2;
+    const { root, layout } = this.#folder;
     try {
       const text = readText(pathWithin(root, layout.session(id)));
       if (text === undefined) return undefined;

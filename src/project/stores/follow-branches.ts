@@ -1,18 +1,18 @@
-import { readBlobs } from "../git/objects.js";
-import { type ReflogEntry, readReflogs, renameIn } from "../git/reflog.js";
-import { localBranch, type Refs } from "../git/refs.js";
-import { placeOf, type Scope } from "../project/scope.js";
-import { isAt, type Opening, type SessionRecord } from "../store/journal.js";
+import { readBlobs } from "../../git/objects.js";
+import { type ReflogEntry, readReflogs, renameIn } from "../../git/reflog.js";
+import { localBranch, type Refs } from "../../git/refs.js";
+import { isAt, type Opening, type SessionRecord } from "../../store/journal.js";
+import { placeOf } from "../places.js";
+import type { Locked, RepositoryScope } from "../scope.js";
 
 // No hook fires for `git branch -m`, and none need have fired for `git switch -c`: both are worked out afterwards.
 
-/** Moves sessions to the branches that the user has since renamed theirs to, or created. Hold the project's lock. */
-export function followUser(scope: Scope, refs: Refs, { nameMayBeReused = false } = {}): void {
+export function followBranches(scope: Locked<RepositoryScope>, refs: Refs, { nameMayBeReused = false } = {}): void {
   followRenames(scope, refs, nameMayBeReused);
   followToNewBranch(scope, refs);
 }
 
-function followRenames(scope: Scope, refs: Refs, nameMayBeReused: boolean): void {
+function followRenames(scope: Locked<RepositoryScope>, refs: Refs, nameMayBeReused: boolean): void {
   const { journal, repository } = scope;
   const isSuspect = ({ branch }: Opening) =>
     branch !== null &&
@@ -50,7 +50,7 @@ function wasRenamed(log: readonly ReflogEntry[], home: Opening, stillExists: boo
   return sameBranch && (!stillExists || (log[rename]?.time ?? 0) * 1000 >= Date.parse(home.openedAt));
 }
 
-function followToNewBranch(scope: Scope, refs: Refs): void {
+function followToNewBranch(scope: Locked<RepositoryScope>, refs: Refs): void {
   const here = placeOf(scope);
   const { branch } = here;
   if (branch === null || branch === refs.defaultBranch) return;
@@ -65,7 +65,7 @@ function followToNewBranch(scope: Scope, refs: Refs): void {
 
 /** The user has committed its file here, as after moving work with a stash, and never on its own branch. */
 function wasMovedHere(
-  { repository: { git, head }, layout }: Scope,
+  { repository: { git, head }, layout }: RepositoryScope,
   refs: Refs,
   { id, branch, committed }: SessionRecord,
 ): boolean {

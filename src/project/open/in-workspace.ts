@@ -1,25 +1,19 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { callerFrom } from "../agents/caller.js";
-import { loadConfig } from "../config/load.js";
-import type { Env } from "../env.js";
-import { MemnyxError, toMemnyxError } from "../errors.js";
-import type { Git } from "../git/run.js";
-import { folderLayout } from "../model/layout.js";
-import { cacheDirOf } from "../store/state.js";
-import { FolderJournal } from "./folder-journal.js";
-import { type OpenOptions, openRepositoryScope, type Scope } from "./scope.js";
-import { ownClone, type Placement, projectPlacements } from "./workspace/placement.js";
-import { openState } from "./workspace/state.js";
-
-/** To the lifecycle a folder is a clone with `--local` memory, no branch and no commit, whose git knows nothing. */
-const NO_GIT: Git = {
-  run: () => "",
-  runLater: async () => "",
-  ask: () => undefined,
-  bytes: () => Buffer.alloc(0),
-  attempt: () => ({ status: 1, stdout: Buffer.alloc(0), stderr: "" }),
-};
+import { callerFrom } from "../../agents/caller.js";
+import { loadConfig } from "../../config/load.js";
+import type { Env } from "../../env.js";
+import { MemnyxError, toMemnyxError } from "../../errors.js";
+import { folderLayout } from "../../model/layout.js";
+import { Cache } from "../../store/cache.js";
+import { applierFor } from "../../store/dry-run.js";
+import type { WriteOptions } from "../options.js";
+import type { Scope } from "../scope.js";
+import { folderStore } from "../stores/folder.js";
+import { FolderJournal } from "../stores/folder-journal.js";
+import { ownClone, type Placement, projectPlacements } from "../workspace/placement.js";
+import { openState } from "../workspace/state.js";
+import { type OpenOptions, openRepositoryScope } from "./repository.js";
 
 /** The repository here, if it has opted in. Any other scope keeps its sessions in its own folder. */
 export async function openPlaced(env: Env, placement: Placement, options: OpenOptions): Promise<Scope> {
@@ -30,16 +24,17 @@ export async function openPlaced(env: Env, placement: Placement, options: OpenOp
 /** Runs `work` on each project of the workspace. What is wrong with one is added to `warnings`, and stops no other. */
 export async function forEachProject<T>(
   top: Scope,
+  options: WriteOptions,
   warnings: string[],
   work: (scope: Scope) => Promise<T>,
 ): Promise<T[]> {
-  const { env, placement, dryRun } = top;
+  const { env, placement } = top;
   const results: T[] = [];
   // Two projects may be folders of one repository.
   const seen = new Set([top.stateDir]);
   for (const one of placement ? projectPlacements(placement.workspace) : []) {
     try {
-      const scope = await openPlaced({ ...env, cwd: one.root }, one, { dryRun, anywhere: true });
+      const scope = await openPlaced({ ...env, cwd: one.root }, one, { ...options, anywhere: true });
       if (!seen.has(scope.stateDir)) results.push(await work(scope));
       seen.add(scope.stateDir);
     } catch (thrown) {
@@ -66,19 +61,14 @@ async function optedIn(env: Env, placement: Placement, options: OpenOptions): Pr
 async function folderScope(env: Env, { workspace, slug, root }: Placement, options: OpenOptions): Promise<Scope> {
   // Only the registry says which scope a folder's sessions belong to.
   if (workspace.fault) throw workspace.fault;
-  const dryRun = options.dryRun ?? false;
-  const stateDir = join(openState(env, workspace.root, dryRun), root === workspace.root ? "root" : `project-${slug}`);
+  const apply = applierFor(options);
+  const stateDir = join(openState(env, workspace.root, apply), root === workspace.root ? "root" : `project-${slug}`);
   const layout = folderLayout((path) => existsSync(join(root, path)));
   const caller = callerFrom(env.variables)?.sessionId ?? "";
-  const nowhere = { gitDir: stateDir, commonDir: stateDir, head: undefined, branch: undefined, operation: undefined };
-  return {
-    env,
-    repository: { root, ...nowhere, git: NO_GIT },
-    config: await loadConfig(root, cacheDirOf({ stateDir }), dryRun),
-    layout,
-    stateDir,
-    local: true,
-    journal: new FolderJournal({ root, layout, stateDir, caller, dryRun }),
-    dryRun,
-  };
+  const cache = new Cache(stateDir, apply);
+  const journal = new FolderJournal({ root, layout, stateDir, caller, apply });
+  const here = { root, head: undefined, branch: undefined, operation: undefined };
+  const config = await loadConfig(root, cache);
+  const scope = { env, config, here, repository: undefined, layout, journal, stateDir, cache, apply };
+  return { ...scope, store: folderStore(scope) };
 }

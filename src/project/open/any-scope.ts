@@ -1,8 +1,10 @@
-import type { Env } from "../env.js";
-import { isInside } from "../store/paths.js";
-import { type OpenOptions, openRepositoryScope, type Scope } from "./scope.js";
-import { locateWorkspace } from "./workspace/locate.js";
-import type { Placement } from "./workspace/placement.js";
+import type { Env } from "../../env.js";
+import { isInside } from "../../store/paths.js";
+import type { WriteOptions } from "../options.js";
+import type { Scope } from "../scope.js";
+import { locateWorkspace } from "../workspace/locate.js";
+import type { Placement } from "../workspace/placement.js";
+import { type OpenOptions, openRepositoryScope } from "./repository.js";
 
 // Outside a workspace, none of the code for one is loaded.
 
@@ -10,17 +12,17 @@ import type { Placement } from "./workspace/placement.js";
 export async function openScope(env: Env, options: OpenOptions = {}): Promise<Scope> {
   const placement = await findPlacement(env);
   if (!placement) return openRepositoryScope(env, options);
-  return (await import("./open-in-workspace.js")).openPlaced(env, placement, options);
+  return (await import("./in-workspace.js")).openPlaced(env, placement, options);
 }
 
 export async function findPlacement(env: Env): Promise<Placement | undefined> {
   const located = locateWorkspace(env);
-  return located && (await import("./workspace/placement.js")).placeIn(env, located);
+  return located && (await import("../workspace/placement.js")).placeIn(env, located);
 }
 
 /** A repository that merely lies somewhere under a workspace is not its top. */
-export function isTop({ placement, repository }: Scope): boolean {
-  return placement?.standing === "workspace" && isInside(repository.root, placement.workspace.root);
+export function isTop({ placement, here }: Scope): boolean {
+  return placement?.standing === "workspace" && isInside(here.root, placement.workspace.root);
 }
 
 /**
@@ -30,10 +32,11 @@ export function isTop({ placement, repository }: Scope): boolean {
 export async function acrossScopes<T>(
   top: Scope,
   work: (scope: Scope) => Promise<T>,
+  options: WriteOptions = {},
 ): Promise<{ results: T[]; warnings: string[] }> {
   const results: T[] = [await work(top)];
   const warnings = [...(top.placement?.warnings ?? [])];
   if (!isTop(top)) return { results, warnings };
-  const { forEachProject } = await import("./open-in-workspace.js");
-  return { results: [...results, ...(await forEachProject(top, warnings, work))], warnings };
+  const { forEachProject } = await import("./in-workspace.js");
+  return { results: [...results, ...(await forEachProject(top, options, warnings, work))], warnings };
 }

@@ -1,0 +1,112 @@
+import { MemnyxError } from "../errors.js";
+import { buildCommit, moveRef, writeBlob } from "../git/commit.js";
+import { readBlobs } from "../git/objects.js";
+import { localBranch } from "../git/refs.js";
+import { requireHead, requireIdle } from "../git/repository.js";
+import { listWorktrees } from "../git/worktrees.js";
+import { plainText, sameText } from "../markdown/lines.js";
+import { merge } from "../merge/merge.js";
+import type { Session } from "../model/session/session.js";
+import type { FoldPlan } from "../model/shared/fold-plan.js";
+import type { Locked, RepositoryScope } from "../project/scope.js";
+import { memoryFile } from "../project/session-files.js";
+import { readText } from "../store/files.js";
+import { count } from "../text/text.js";
+import { advance, destinationIn } from "./commit-memory.js";
+import { type FoldResult, filesInCommit, foldableSessions, foldResult, planFoldInto } from "./foldable.js";
+
+const FOLD_BRANCH = "memnyx/fold";
+
+/** Folds every committed session that is not still being written here. */
+export async function foldCommitted(scope: Locked<RepositoryScope>, { onOwnBranch = false }): Promise<FoldResult> {
+  const { repository, journal, store } = scope;
+  if (!onOwnBranch) requireIdle(repository, "git memnyx fold");
+  const refs = store.refs();
+  const base = (onOwnBranch && refs.defaultTips[0]?.tip) || requireHead(repository);
+  const stillOpen = journal.live().filter(({ state, branch }) => state === "open" && branch === repository.branch);
+  const isReady = ({ id, marker }: Session) =>
+    marker.state === "finalized" || (marker.state === "open" && !stillOpen.some((record) => record.id === id));
+  const { sessions, warnings } = await foldableSessions(scope, filesInCommit(scope, base), isReady);
+  const result = onOwnBranch ? foldOnBranch(scope, sessions, base) : foldHere(scope, sessions);
+  const onWorkBranch = !onOwnBranch && repository.branch !== undefined && repository.branch !== refs.defaultBranch;
+  if (onWorkBranch && result.files.length > 0 && refs.branches.some(({ remote }) => remote)) {
+    warnings.push("This is not the default branch: its pull request may now conflict with others over shared memory.");
+  }
+  return { ...result, warnings };
+}
+
+function messageOf({ sessions }: FoldPlan): string {
+  return `docs(sessions): fold ${count(sessions.length, "session")}`;
+}
+
+/** Folds these sessions on the branch that is checked out. */
+export function foldHere(scope: Locked<RepositoryScope>, sessions: readonly Session[]): FoldResult {
+  const { repository } = scope;
+  const head = requireHead(repository);
+  const planned = planFoldInto(scope, filesInCommit(scope, head), sessions);
+  const commit = planned.files.size > 0 ? scope.apply(() => commitHere(scope, head, planned)) : undefined;
+  return foldResult(planned, repository.branch, commit);
+}
+
+function commitHere(scope: Locked<RepositoryScope>, head: string, planned: FoldPlan): string | undefined {
+  const { repository } = scope;
+  const { git } = repository;
+  const paths = [...planned.files.keys()];
+  const versions = readBlobs(
+    git,
+    paths.flatMap((path) => [`${head}:${path}`, `:0:${path}`]),
+  );
+  const withEdits = (path: string, edited: string | undefined) =>
+    keepEdits(path, versions.get(`${head}:${path}`), edited, planned.files.get(path) ?? "");
+  const working = new Map(paths.map((path) => [path, withEdits(path, readText(memoryFile(scope, path)))]));
+  const staged = paths.map((path) => [path, withEdits(path, versions.get(`:0:${path}`))] as const);
+  const differs = ([path, text]: readonly [string, string]) => !sameText(text, planned.files.get(path));
+
+  const commit = buildCommit(git, head, planned.files, messageOf(planned));
+  if (!commit) return undefined;
+  advance(scope, destinationIn(scope, repository, head), commit, messageOf(planned), {
+    working,
+    edited: [...working, ...staged].filter(differs).map(([path]) => path),
+    staged: new Map(staged.filter(differs).map(([path, text]) => [path, writeBlob(git, path, text)])),
+  });
+  repository.head = commit.id;
+  return commit.id;
+}
+
+/** The user's uncommitted edits to a shared file stay, uncommitted, on top of the fold. */
+function keepEdits(path: string, committed: string | undefined, edited: string | undefined, folded: string): string {
+  if (edited === undefined || edited === committed) return folded;
+  // A checkout may have other line endings than the commit.
+  const likeEdited = (text: string) => (edited.includes("\r\n") ? plainText(text).replaceAll("\n", "\r\n") : text);
+  const { text, conflicts } = merge(likeEdited(committed ?? ""), edited, likeEdited(folded));
+  if (conflicts.length === 0) return text;
+  throw new MemnyxError(
+    "conflict",
+    `${path} has uncommitted edits that the fold collides with.`,
+    "Commit or stash them, then run `git memnyx fold`.",
+  );
+}
+
+function foldOnBranch(scope: Locked<RepositoryScope>, sessions: readonly Session[], base: string): FoldResult {
+  const planned = planFoldInto(scope, filesInCommit(scope, base), sessions);
+  const commit = planned.files.size > 0 ? scope.apply(() => commitOnBranch(scope, base, planned)) : undefined;
+  return foldResult(planned, FOLD_BRANCH, commit);
+}
+
+function commitOnBranch(scope: Locked<RepositoryScope>, base: string, planned: FoldPlan): string | undefined {
+  const { git } = scope.repository;
+  const holder = listWorktrees(scope.repository).find(({ branch }) => branch === FOLD_BRANCH);
+  if (holder)
+    throw new MemnyxError(
+      "busy",
+      `${FOLD_BRANCH} is checked out in ${holder.root}.`,
+      "Switch that worktree to another branch, or fold there without --branch.",
+    );
+
+  const commit = buildCommit(git, base, planned.files, messageOf(planned));
+  const existing = localBranch(scope.store.refs(), FOLD_BRANCH)?.tip;
+  const shape = (id: string) => git.run(["log", "-1", "--no-notes", "--format=%T %P", id, "--"]);
+  if (!commit || (existing && shape(existing) === shape(commit.id))) return existing;
+  moveRef(git, `refs/heads/${FOLD_BRANCH}`, existing, commit.id, messageOf(planned));
+  return commit.id;
+}

@@ -1,0 +1,76 @@
+import { localBranch } from "../git/refs.js";
+import { isEmpty, parseSession, type Session, wasClosedByAnotherTool } from "../model/session/session.js";
+import { homeOf } from "../project/places.js";
+import { type Locked, type Scope, withScopeLock } from "../project/scope.js";
+import { readSessionFile, writeMemoryFile } from "../project/session-files.js";
+import { sessionIdsHere } from "../sessions/find.js";
+import { keepHandEdits } from "../sessions/hand-edits.js";
+import { problemsOf } from "../sessions/notice.js";
+import { saveSession, track } from "../sessions/save.js";
+import { type FoldResult, filesOnDisk, foldableSessions, foldResult, planFoldInto } from "./foldable.js";
+import { VERDICTS, type Verdict } from "./judging/verdict.js";
+import { openedSessions } from "./opened-sessions.js";
+import type { SessionDelivery, Transport } from "./transport.js";
+
+/** With `--local`, and in a plain folder, nothing travels: a session has landed once it is finalized and folded. */
+export const IN_PLACE: Transport = {
+  requireReady() {},
+  commit: async (scope, tracked) => ({ sessions: [saveSession(scope, tracked)], commit: undefined }),
+  async commitFinalized(scope, { record, session }) {
+    const closed = record.state === "open" ? scope.store.inOwnForm(session) : session;
+    return { sessions: [saveSession(scope, { record, session: closed })], commit: undefined };
+  },
+  isFoldDue: () => true,
+  fold: (scope, session) => foldOnDisk(scope, [session]),
+  async foldAll(scope) {
+    const isReady = (session: Session) => session.marker.state === "finalized" && !wasClosedByAnotherTool(session);
+    const { sessions, warnings } = await foldableSessions(scope, filesOnDisk(scope), isReady);
+    return { ...foldOnDisk(scope, sessions), warnings };
+  },
+  async deliveries(scope, { all }) {
+    const { journal, layout } = scope;
+    const problems = await keepHandEdits(scope, scope.store.checkouts());
+    const ids = new Set([...journal.liveIds(), ...journal.live().map(({ id }) => id)]);
+    // A plain folder's records are only a view of its files, on no branch, and need no tidying.
+    if (journal.live().some(({ base, branch }) => base !== null || branch !== null)) await withScopeLock(scope, tidy);
+    const sessions: SessionDelivery[] = [];
+    for (const id of new Set([...ids, ...(all ? sessionIdsHere(scope) : [])])) {
+      const record = journal.get(id);
+      const read = () => {
+        const session = parseSession(record?.text ?? readSessionFile(scope, id) ?? "", id, layout.session(id));
+        sessions.push({ id, session, record, ...verdictInPlace(scope, session) });
+      };
+      problems.push(...(await problemsOf(id, read)));
+    }
+
+    return { sessions: [...sessions, ...(all ? openedSessions(scope) : [])], problems };
+  },
+};
+
+function foldOnDisk(scope: Locked, sessions: readonly Session[]): FoldResult {
+  const planned = planFoldInto(scope, filesOnDisk(scope), sessions);
+  for (const [path, text] of planned.files) writeMemoryFile(scope, path, text);
+  return foldResult(planned);
+}
+
+function verdictInPlace({ store }: Scope, session: Session): Verdict {
+  if (session.marker.state === "abandoned") return VERDICTS.abandoned;
+  if (isEmpty(session)) return VERDICTS.empty;
+  return {
+    delivery: session.marker.state === "open" ? "uncommitted" : "landed",
+    reason: store.whereabouts(session.path),
+  };
+}
+
+/** Follows renamed branches, and closes the records that are done with, so that no hook reads them again. */
+function tidy(scope: Locked): void {
+  const refs = scope.store.refs();
+  scope.store.followBranches(scope, refs);
+  for (const record of scope.journal.live()) {
+    const { delivery } = verdictInPlace(scope, track(scope, record).session);
+    const isLeft = !homeOf(scope, record) && !localBranch(refs, record.branch);
+    if (delivery === "landed" || delivery === "abandoned" || (delivery === "empty" && isLeft)) {
+      scope.journal.save({ ...record, closedAs: delivery });
+    }
+  }
+}

@@ -1,0 +1,22 @@
+import type { PullRequest } from "../forge/gh.js";
+import { localBranch, type Refs, splitRef } from "../git/refs.js";
+import { closedIssues, issueInBranch } from "../model/naming.js";
+import type { Marker } from "../model/session/marker.js";
+
+/** What the marker can learn from the pull request and the branch. What it already says stands. */
+export function pullRequestFacts(
+  marker: Partial<Marker>,
+  refs: Refs,
+  branch: string | null,
+  pullRequest?: PullRequest,
+): Partial<Marker> {
+  const upstream = localBranch(refs, branch)?.upstream;
+  const tracked = upstream?.startsWith("refs/remotes/") ? splitRef(upstream).name : undefined;
+  const target = [pullRequest?.head, tracked].find((name) => name && name !== branch && name !== refs.defaultBranch);
+  const issues = pullRequest ? closedIssues(pullRequest.body) : [issueInBranch(branch ?? undefined) ?? []].flat();
+  return {
+    target: marker.target ?? target,
+    pr: pullRequest?.state === "open" ? pullRequest.number : (marker.pr ?? pullRequest?.number),
+    issues: [...new Set([...(marker.issues ?? []), ...issues.map(String)])],
+  };
+}

@@ -1,0 +1,40 @@
+import { readCommits } from "../../git/history.js";
+import { readBlobs, readFileAt } from "../../git/objects.js";
+import { fields } from "../../git/run.js";
+import type { RepositoryScope } from "../scope.js";
+import type { FileHistory, ScopeWithoutStore } from "../session-store.js";
+
+/** Older stashes are taken for forgotten. */
+const STASHES_SEARCHED = 5;
+
+export const NO_HISTORY: FileHistory = {
+  carrier: undefined,
+  committedText: () => undefined,
+  isBeingRewritten: () => false,
+  wasDeletedByCommit: () => false,
+  isStashed: () => false,
+};
+
+export function historyInGit({ repository, layout, journal }: ScopeWithoutStore<RepositoryScope>): FileHistory {
+  const { git } = repository;
+  return {
+    carrier: repository,
+    committedText: (path, commit) => readFileAt(git, commit, path),
+    // Without a journal, the file is the only copy there is.
+    isBeingRewritten: ({ operation }) => operation !== undefined && !journal.readOnly,
+    wasDeletedByCommit({ id, floor, observed }, { head }) {
+      if (!head || observed === null) return false;
+      const range = { include: [head], exclude: floor ? [floor] : [], path: layout.session(id) };
+      const [latest] = readCommits(git, range).flatMap(({ changes }) => changes);
+      return latest !== undefined && latest.blob === undefined;
+    },
+    isStashed(path) {
+      const stashes = fields(git.ask(["log", "-g", `-${STASHES_SEARCHED}`, "--format=%H", "refs/stash", "--"]));
+      // A stash's first parent is the commit that it was made on, and its third has the untracked files.
+      const names = stashes.flatMap((stash) => ["", "^1", "^3"].map((parent) => `${stash}${parent}:${path}`));
+      const versions = readBlobs(git, names);
+      const at = (commit: string) => versions.get(`${commit}:${path}`);
+      return stashes.some((stash) => at(`${stash}^3`) !== undefined || at(stash) !== at(`${stash}^1`));
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { callerFrom } from "../agents/caller.js";
+import { MemnyxError } from "../errors.js";
+import { placeOf } from "../project/places.js";
+import type { Scope } from "../project/scope.js";
+import { isAt, type SessionRecord } from "../store/journal.js";
+
+// Readers use this file too, so it imports no parser and takes no lock.
+
+/**
+ * The open sessions that a command could mean: the one that it names; else the calling agent's; else those that are
+ * open here. There is a current session when this gives exactly one.
+ */
+export function candidateSessions(
+  scope: Scope,
+  named: string | undefined,
+  accepts: (record: SessionRecord) => boolean = () => true,
+): SessionRecord[] {
+  const { journal, env, store } = scope;
+  const wanted = wantedSession(scope, named);
+  const wantedIds = wanted ? idsMatching(wanted, journal.liveIds()) : [];
+  const caller = callerFrom(env.variables)?.sessionId ?? "";
+  const open = journal.live().filter(({ state }) => state === "open");
+  const here = open.filter((record) => isAt(record, placeOf(scope)) && accepts(record));
+  const choices = [
+    open.filter(({ id }) => wantedIds.includes(id)),
+    here.filter(({ callers }) => callers.includes(caller)),
+    here.filter(store.mayWrite),
+  ];
+  return choices.find(({ length }) => length > 0) ?? [];
+}
+
+/** For a reader, to which several candidates are no error. */
+export function currentRecord(scope: Scope, named?: string): SessionRecord | undefined {
+  const [only, ...others] = candidateSessions(scope, named);
+  return others.length === 0 ? only : undefined;
+}
+
+export function wantedSession({ env }: Scope, named: string | undefined): string | undefined {
+  return named || env.variables.MEMNYX_SESSION;
+}
+
+/** An id is named whole, or by a part such as its six hex digits. */
+function idsMatching(wanted: string, ids: readonly string[]): string[] {
+  if (ids.includes(wanted)) return [wanted];
+  return wanted.length < 4 ? [] : [...new Set(ids)].filter((id) => id.includes(wanted));
+}
+
+/** The one id that `wanted` names. Throws if it could mean several. */
+export function matchId(wanted: string, ids: readonly string[]): string | undefined {
+  const matches = idsMatching(wanted, ids);
+  if (matches.length > 1) throw ambiguous(`"${wanted}" matches several sessions`, matches);
+  return matches[0];
+}
+
+export function ambiguous(cause: string, ids: readonly string[]): MemnyxError {
+  const listed = [...ids.slice(0, 20), ...(ids.length > 20 ? ["…"] : [])].map((id) => `\n  ${id}`).join("");
+  return new MemnyxError("ambiguous", `${cause}:${listed}`, "Name one in full: as --session ID, or in MEMNYX_SESSION.");
+}
+
+export function unknownSession(wanted: string): MemnyxError {
+  return new MemnyxError("unknown-id", `There is no session "${wanted}".`, "`git memnyx status --all` lists them.");
+}
