@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { type BuildOptions, build, type Plugin, transform } from "esbuild";
+import { libraryDeclarations } from "./declarations.js";
 import { thirdPartyNotices } from "./third-party-notices.js";
 
 const OUT = "dist";
@@ -113,6 +114,8 @@ for (const name of ["cli", "hook"] as const) {
   writeFileSync(join(OUT, `${name}.cjs`), `#!/usr/bin/env node\n${code}`, { mode: 0o755 });
 }
 
+writeFileSync(join(OUT, "index.d.ts"), libraryDeclarations());
+
 // `init --husky` runs husky's own installer, also in a project that has not installed its packages yet.
-cpSync("node_modules/husky", join(OUT, "husky"), { recursive: true });
+cpSync("node_modules/husky", join(OUT, "husky"), { recursive: true, filter: (path) => !path.endsWith(".d.ts") });
 writeFileSync(join(OUT, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices(Object.keys(result.metafile?.inputs ?? {})));
