@@ -64,7 +64,7 @@ async function examine(site: Site): Promise<Fixable[]> {
     ...memory.unread.map((message) => warning("unreadable", null, null, message, "")),
     ...staleCitations(site, memory),
     ...duplicates(site, memory),
-    ...sessionDumps(site, memory.documents),
+    ...sessionDumps(memory.documents),
     ...completedInProject(site),
   ];
   for (const document of withProgress(memory.documents, "examining files", site.env.progress)) {

@@ -52,7 +52,7 @@ function removeLine(site: LockedSite, index: Home, isDoomed: (link: IndexLink) =
   return true;
 }
 
-export function sessionDumps(site: Site, documents: readonly Audited[]): Fixable[] {
+export function sessionDumps(documents: readonly Audited[]): Fixable[] {
   return documents
     .filter(({ path, indexed }) => indexed && SESSION_DUMP.test(basename(path)))
     .map((dump) => {
