@@ -12,7 +12,7 @@ import { hostedMemory } from "../sources/hosted.js";
 import { branchChanges } from "../sources/reading/changes.js";
 import type { Reading } from "../sources/reading/reading.js";
 import type { SessionRecord } from "../store/journal.js";
-import { type Assignment, claimsOn } from "../workstreams/claims.js";
+import { type Assignment, activeSessionsOn } from "../workstreams/claims.js";
 import type { BriefContext, SectionWriter, Visit } from "./parts/context.js";
 import { type BriefSection, fitBrief } from "./parts/layout.js";
 import { selectEntries } from "./parts/selection.js";
@@ -132,7 +132,7 @@ async function workOf(
 ): Promise<Assignment | undefined> {
   if (!workstream) return undefined;
   const items = memory.workstreams.find(({ slug }) => slug === workstream)?.items ?? [];
-  const others = (await claimsOn(reading, memory, workstream)).filter(({ session }) => session !== id);
+  const others = (await activeSessionsOn(reading, memory, workstream)).filter(({ session }) => session !== id);
   return { workstream, item, isTicked: items.some(({ text, done }) => done && isSameItem(text, item)), others };
 }
 

@@ -5,7 +5,7 @@ import { listRemotes } from "../git/refs.js";
 import { requireHead, requireIdle } from "../git/repository.js";
 import { placeOf } from "../project/places.js";
 import { type RepositoryScope, withScopeLock } from "../project/scope.js";
-import { track } from "../sessions/save.js";
+import { withParsedText } from "../sessions/save.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
 import { commitFinalized } from "./commit-finalized.js";
 import { foldCommitted, foldHere } from "./commit-fold.js";
@@ -58,7 +58,7 @@ function finishedSessions(scope: RepositoryScope, { snapshot }: Survey): Session
   const verdictOf = ({ closedAs = "landed" }: SessionRecord) => VERDICTS[closedAs === "landed" ? "removed" : closedAs];
   return [
     ...landed,
-    ...closed.map((record) => ({ id: record.id, ...track(scope, record), ...verdictOf(record) })),
+    ...closed.map((record) => ({ id: record.id, ...withParsedText(scope, record), ...verdictOf(record) })),
     ...openedSessions(scope),
   ];
 }

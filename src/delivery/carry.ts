@@ -17,14 +17,14 @@ import { timestamp } from "../text/time.js";
 import { advance, type Destination } from "./commit-memory.js";
 import { SESSION_TRAILER } from "./commit-sessions.js";
 import { missingCompanions } from "./companions.js";
-import type { Judged } from "./judging/judge.js";
-import { parseCopy, type Snapshot } from "./judging/snapshot.js";
+import type { JudgedSession } from "./judging/judge.js";
+import { type GitSnapshot, parseCopy } from "./judging/snapshot.js";
 import { branchOf } from "./judging/subjects.js";
 import type { Survey } from "./judging/survey.js";
 import { possibleCopies, shareOf } from "./judging/work.js";
 import { writeNotes } from "./notes/write.js";
 
-export interface Carried {
+export interface CarryResult {
   /** False when the branch had all of it already. */
   changed: boolean;
   commit: string | undefined;
@@ -35,9 +35,9 @@ export interface Carried {
 export async function carry(
   scope: Locked<RepositoryScope>,
   { snapshot, worktrees }: Survey,
-  judged: Judged,
+  judged: JudgedSession,
   destination: Destination,
-): Promise<Carried> {
+): Promise<CarryResult> {
   const { journal } = scope;
   const { worktree, branch, git } = destination;
   const { id, path } = judged.session;
@@ -115,7 +115,7 @@ export async function carry(
 }
 
 /** What a reviewer has removed on any branch, in a version that the journal has not moved on from. */
-function removedElsewhere(snapshot: Snapshot, { session, record }: Judged): string[] {
+function removedElsewhere(snapshot: GitSnapshot, { session, record }: JudgedSession): string[] {
   const commits = [...snapshot.tips.map(({ commit }) => commit), ...snapshot.defaultCommits];
   const texts = new Set(commits.flatMap((commit) => snapshot.textAt(commit, session.id) ?? []));
   const unseen = [...texts].filter((text) => !record?.versions.includes(versionOf(text)));

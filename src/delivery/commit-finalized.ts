@@ -1,6 +1,6 @@
 import { updateMarker } from "../model/session/session-edits.js";
 import type { Locked, RepositoryScope } from "../project/scope.js";
-import { type Tracked, track } from "../sessions/save.js";
+import { type JournaledSession, withParsedText } from "../sessions/save.js";
 import { isAt } from "../store/journal.js";
 import { type Committed, commitSessions, ownDestination } from "./commit-sessions.js";
 import { findWork } from "./judging/work.js";
@@ -9,7 +9,7 @@ import { writeNotes } from "./notes/write.js";
 /** Records a finalized session's work, commits it to its own branch and writes its notes. */
 export async function commitFinalized(
   scope: Locked<RepositoryScope>,
-  { record, session }: Tracked,
+  { record, session }: JournaledSession,
 ): Promise<Committed> {
   if (record.closedAs) return { sessions: [{ record, session }], commit: undefined };
   const refs = scope.store.refs();
@@ -28,7 +28,7 @@ export async function commitFinalized(
   const { sessions, commit } = await commitSessions(
     scope,
     destination,
-    [withWork, ...leftOver.map((other) => track(scope, other))],
+    [withWork, ...leftOver.map((other) => withParsedText(scope, other))],
     "finalize",
   );
   if (commit) writeNotes(scope, (sessions[0] ?? withWork).session, [...(found?.commits ?? []), commit]);

@@ -5,7 +5,7 @@ import { requireHead, requireIdle } from "../git/repository.js";
 import { listWorktrees } from "../git/worktrees.js";
 import { homeOf } from "../project/places.js";
 import type { Locked, RepositoryScope } from "../project/scope.js";
-import { saveSession, type Tracked } from "../sessions/save.js";
+import { type JournaledSession, saveSession } from "../sessions/save.js";
 import type { SessionRecord } from "../store/journal.js";
 import { advance, type Destination, destinationIn, destinationOn } from "./commit-memory.js";
 import { companionsInWorkTree } from "./companions.js";
@@ -32,7 +32,7 @@ export function ownDestination(
 }
 
 export interface Committed {
-  sessions: Tracked[];
+  sessions: JournaledSession[];
   /** Undefined when there was nothing new to commit, or nothing may be committed here. */
   commit: string | undefined;
 }
@@ -41,7 +41,7 @@ export interface Committed {
 export async function commitSessions(
   scope: Locked<RepositoryScope>,
   destination: Destination,
-  sessions: readonly Tracked[],
+  sessions: readonly JournaledSession[],
   verb: string,
 ): Promise<Committed> {
   const files = new Map(sessions.map(({ session }) => [session.path, session.text]));

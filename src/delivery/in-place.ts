@@ -6,9 +6,9 @@ import { readSessionFile, writeMemoryFile } from "../project/session-files.js";
 import { sessionIdsHere } from "../sessions/find.js";
 import { keepHandEdits } from "../sessions/hand-edits.js";
 import { problemsOf } from "../sessions/notice.js";
-import { saveSession, track } from "../sessions/save.js";
+import { saveSession, withParsedText } from "../sessions/save.js";
 import { type FoldResult, filesOnDisk, foldableSessions, foldResult, planFoldInto } from "./foldable.js";
-import { VERDICTS, type Verdict } from "./judging/verdict.js";
+import { type DeliveryVerdict, VERDICTS } from "./judging/verdict.js";
 import { openedSessions } from "./opened-sessions.js";
 import type { SessionDelivery, Transport } from "./transport.js";
 
@@ -53,7 +53,7 @@ function foldOnDisk(scope: Locked, sessions: readonly Session[]): FoldResult {
   return foldResult(planned);
 }
 
-function verdictInPlace({ store }: Scope, session: Session): Verdict {
+function verdictInPlace({ store }: Scope, session: Session): DeliveryVerdict {
   if (session.marker.state === "abandoned") return VERDICTS.abandoned;
   if (isEmpty(session)) return VERDICTS.empty;
   return {
@@ -67,7 +67,7 @@ function tidy(scope: Locked): void {
   const refs = scope.store.refs();
   scope.store.followBranches(scope, refs);
   for (const record of scope.journal.live()) {
-    const { delivery } = verdictInPlace(scope, track(scope, record).session);
+    const { delivery } = verdictInPlace(scope, withParsedText(scope, record).session);
     const isLeft = !homeOf(scope, record) && !localBranch(refs, record.branch);
     if (delivery === "landed" || delivery === "abandoned" || (delivery === "empty" && isLeft)) {
       scope.journal.save({ ...record, closedAs: delivery });

@@ -38,7 +38,7 @@ export function unknownObjects(git: Git, ids: readonly string[]): Set<string> {
   return new Set(fields(stdout.toString()).flatMap((line) => /^(\S+) missing$/.exec(line)?.[1] ?? []));
 }
 
-export function readHistory({ git, head, branch, commonDir }: Repository): History {
+export function readHistory({ git, head, branch, commonDir }: Repository): ProjectHistory {
   const log = (...args: string[]) => (head ? fields(git.run(["log", "--no-notes", ...args, head, "--"])) : []);
   const remotes = listRemotes(git);
   const remote = remotes.includes("origin") ? "origin" : remotes[0];
@@ -64,7 +64,7 @@ export function unchangedSince({ git, head }: Repository, path: string): string 
   return git.run(["log", "-1", "--no-notes", "--format=%cs", head, "--", literal(path)]) || undefined;
 }
 
-export interface History {
+export interface ProjectHistory {
   branch: string | undefined;
   /** Without credentials. */
   remote: string | undefined;

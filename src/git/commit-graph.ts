@@ -1,4 +1,4 @@
-export interface Change {
+export interface PathChange {
   path: string;
   /** The blob after the commit; undefined when the commit deleted the path. */
   blob: string | undefined;
@@ -10,7 +10,7 @@ export interface Commit {
   id: string;
   parents: string[];
   subject: string;
-  changes: Change[];
+  changes: PathChange[];
 }
 
 /** A diff: from `base` to `commit`, or from the commit's first parent. */

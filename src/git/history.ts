@@ -1,8 +1,8 @@
-import type { Change, Commit } from "./commit-graph.js";
+import type { Commit, PathChange } from "./commit-graph.js";
 import type { CommitReader } from "./run.js";
 import { fields, type Git } from "./run.js";
 
-export interface Range {
+export interface CommitRange {
   include: readonly string[];
   /** Commits that we do not have are ignored. */
   exclude?: readonly string[];
@@ -30,7 +30,7 @@ export function literal(path: string): string {
 }
 
 /** Commits with what each changed, children first. A merge shows changes only with `--diff-merges`. */
-export function readCommits(git: Git, { include, exclude = [], path, options = [], anyOrder }: Range): Commit[] {
+export function readCommits(git: Git, { include, exclude = [], path, options = [], anyOrder }: CommitRange): Commit[] {
   if (include.length === 0) return [];
   const format = [
     "--format=%x01%H %P%x00%s",
@@ -56,7 +56,7 @@ export function readCommits(git: Git, { include, exclude = [], path, options = [
   return commits;
 }
 
-function toChange(line: string, path: string): Change {
+function toChange(line: string, path: string): PathChange {
   const blobs = line.split(" ").filter((word) => word.length >= 40);
   const exists = (blob: string | undefined) => blob !== undefined && /[^0]/.test(blob);
   const blob = blobs.pop();

@@ -2,7 +2,7 @@ import { shortHash } from "../text/hash.js";
 import type { Span } from "./commit-graph.js";
 import type { Git } from "./run.js";
 
-export interface Patch {
+export interface PatchIds {
   id: string;
   /** An id for each file's part of it, which is the same in a squash that changes other files too. */
   files: string[];
@@ -15,7 +15,7 @@ export interface Patch {
  * Unlike `git patch-id` it leaves out context, which drifts as the base moves, and it is the same in every version of
  * git, which matters because markers store it.
  */
-export function readPatches(git: Git, spans: readonly Span[], ignoredFolder: string): (Patch | undefined)[] {
+export function readPatches(git: Git, spans: readonly Span[], ignoredFolder: string): (PatchIds | undefined)[] {
   if (spans.length === 0) return [];
   const input = spans.map(({ commit, base }) => `${commit}${base ? ` ${base}` : ""}\n`).join("");
   const diff = [
@@ -33,7 +33,7 @@ export function readPatches(git: Git, spans: readonly Span[], ignoredFolder: str
   return spans.map((_, index) => toPatch(patches[index] ?? ""));
 }
 
-function toPatch(diff: string): Patch | undefined {
+function toPatch(diff: string): PatchIds | undefined {
   const sections = diff.split("\ndiff --git ").slice(1);
   const files = sections.map((section) => shortHash(essence(section))).sort();
   return files.length === 0 ? undefined : { id: shortHash(files.join(" ")), files };

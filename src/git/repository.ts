@@ -5,7 +5,7 @@ import { MemnyxError } from "../errors.js";
 import { isFolder, listFolder, readText } from "../store/files.js";
 import { type Git, gitFailure, gitIn } from "./run.js";
 
-export type Operation = "rebase" | "bisect" | "merge" | "cherry-pick" | "revert" | "am";
+export type GitOperation = "rebase" | "bisect" | "merge" | "cherry-pick" | "revert" | "am";
 
 /** One worktree, as it was when it was read. */
 export interface Worktree {
@@ -16,7 +16,7 @@ export interface Worktree {
   /** Undefined on a detached HEAD. During a rebase or bisect, the branch that git will return to. */
   branch: string | undefined;
   /** What git is in the middle of. */
-  operation: Operation | undefined;
+  operation: GitOperation | undefined;
 }
 
 /** The worktree that a command runs in, and the clone that it is part of. */
@@ -63,10 +63,10 @@ export function describeWorktree(root: string, gitDir: string, head?: string, re
   return { root, gitDir, head, branch: branch?.replace(/^refs\/heads\//, ""), operation };
 }
 
-function operationIn(gitDir: string): Operation | undefined {
+function operationIn(gitDir: string): GitOperation | undefined {
   const names = listFolder(gitDir);
   if (names.includes("rebase-apply") && existsSync(join(gitDir, "rebase-apply/applying"))) return "am";
-  const signs: [string, Operation][] = [
+  const signs: [string, GitOperation][] = [
     ["rebase-merge", "rebase"],
     ["rebase-apply", "rebase"],
     ["BISECT_LOG", "bisect"],

@@ -14,7 +14,7 @@ import { matchId, unknownSession, wantedSession } from "../sessions/choose.js";
 import { findCurrent } from "../sessions/current.js";
 import { findNamed } from "../sessions/find.js";
 import { describeProblem, noticeEdits } from "../sessions/notice.js";
-import { saveSession, track } from "../sessions/save.js";
+import { saveSession, withParsedText } from "../sessions/save.js";
 import type { SessionRecord } from "../store/journal.js";
 
 export interface AbandonResult {
@@ -37,7 +37,7 @@ export async function abandon(env: Env, options: SessionOptions = {}): Promise<A
 
     const home = homeOf(scope, found);
     const problems = home ? await noticeEdits(scope, home, [found]) : [];
-    const { record, session: before } = track(scope, journal.get(found.id) ?? found);
+    const { record, session: before } = withParsedText(scope, journal.get(found.id) ?? found);
     const session = updateMarker(before, { state: "abandoned" });
     const result = {
       session: record.id,

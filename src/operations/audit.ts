@@ -18,7 +18,7 @@ export interface AuditOptions extends WriteOptions {
   approve?: ((action: string, finding: Finding) => boolean | Promise<boolean>) | undefined;
 }
 
-export interface Cleanup {
+export interface AuditCleanup {
   rule: string;
   path: string | null;
   action: string;
@@ -29,7 +29,7 @@ export interface Cleanup {
 export interface AuditResult {
   /** What is left after the clean-ups. */
   findings: Finding[];
-  cleanups: Cleanup[];
+  cleanups: AuditCleanup[];
 }
 
 /**
@@ -74,7 +74,7 @@ async function examine(site: Site): Promise<Fixable[]> {
   return found.sort((a, b) => (a.path ?? "").localeCompare(b.path ?? "", "en") || (a.line ?? 0) - (b.line ?? 0));
 }
 
-async function offer(site: Site, finding: Finding, remedy: Remedy, options: AuditOptions): Promise<Cleanup> {
+async function offer(site: Site, finding: Finding, remedy: Remedy, options: AuditOptions): Promise<AuditCleanup> {
   const cleanup = { rule: finding.rule, path: finding.path, action: remedy.action };
   const answer = await site.apply(() => options.yes || options.approve?.(remedy.action, finding));
   if (!answer) return { ...cleanup, outcome: answer === undefined ? "proposed" : "declined" };

@@ -22,7 +22,7 @@ import { currentOrNew, findCurrent } from "../sessions/current.js";
 import { findNamed } from "../sessions/find.js";
 import { noticeEdits } from "../sessions/notice.js";
 import { lookUpPullRequest, type PullRequestLookup } from "../sessions/pull-request.js";
-import { type Tracked, track } from "../sessions/save.js";
+import { type JournaledSession, withParsedText } from "../sessions/save.js";
 import { isAt } from "../store/journal.js";
 import { timestamp } from "../text/time.js";
 import { withItemsSettled } from "../workstreams/binding.js";
@@ -123,7 +123,11 @@ async function closeSession(
 }
 
 /** The open session; else the last finalized one, whose commit may be missing; else the one that the hook opened. */
-async function sessionToFinalize(scope: Locked, options: FinalizeOptions, lookup: PullRequestLookup): Promise<Tracked> {
+async function sessionToFinalize(
+  scope: Locked,
+  options: FinalizeOptions,
+  lookup: PullRequestLookup,
+): Promise<JournaledSession> {
   const current = await findCurrent(scope, options.session);
   if (current.found) return current.found;
   const { predecessor, resumable } = current;
@@ -131,7 +135,7 @@ async function sessionToFinalize(scope: Locked, options: FinalizeOptions, lookup
     const record = await findNamed(scope, predecessor.id);
     const [problem] = record ? await noticeEdits(scope, scope.here, [record]) : [];
     if (problem) throw problem.error;
-    if (record) return track(scope, record);
+    if (record) return withParsedText(scope, record);
   }
   if (resumable[0]) {
     const hint = `\`git memnyx finalize --session ${resumable[0].id}\` finalizes it from here.`;
@@ -153,7 +157,7 @@ function saysAlready(session: Session, { outcome, done = [] }: FinalizeOptions):
 
 function completed(
   scope: Scope,
-  { record, session }: Tracked,
+  { record, session }: JournaledSession,
   options: FinalizeOptions,
   lookup: PullRequestLookup,
 ): Session {

@@ -16,7 +16,7 @@ import {
   privateFiles,
   purgerOf,
 } from "../sessions/forget/copies.js";
-import { branchesHolding, commitsHolding, type Holder } from "../sessions/forget/history.js";
+import { branchesHolding, type CommitWithEntry, commitsHolding } from "../sessions/forget/history.js";
 import { writeAtomically } from "../store/writes.js";
 import { shellWord } from "../text/text.js";
 
@@ -32,7 +32,7 @@ export interface ForgetResult {
   /** The sessions whose copy in the journal held it. */
   journal: string[];
   /** The commits that wrote a file with it. memnyx rewrites no history, so they and their descendants still hold it. */
-  commits: Holder[];
+  commits: CommitWithEntry[];
   /** The branches whose tip still holds it. */
   branches: string[];
   warnings: string[];

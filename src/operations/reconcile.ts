@@ -4,7 +4,7 @@ import { sentencesOf } from "../curation/document/wording.js";
 import { GOAL_SENTENCES } from "../curation/files/project-memory.js";
 import { applyGates, type Flag, type Proof } from "../curation/patch/gates.js";
 import { parsePatch } from "../curation/patch/patch-schema.js";
-import { memoryPaths, type Plan, planFiles } from "../curation/reconcile/proposals.js";
+import { memoryPaths, planFiles, type ReconcilePlan } from "../curation/reconcile/proposals.js";
 import { NOTHING_RECORDED, type Recorded, readRecorded } from "../curation/reconcile/recorded.js";
 import { route, routeTo } from "../curation/reconcile/routing.js";
 import { type FileChange, type FileResult, renamed, type Settling, settle } from "../curation/reconcile/settle.js";
@@ -183,7 +183,7 @@ function proofFor(site: Site, { items }: Update, { base }: Recorded): Proof {
 }
 
 /** Commit subjects and a README reach the documents too. */
-async function requireNoNewSecret({ config }: Site, { proposals }: Plan): Promise<void> {
+async function requireNoNewSecret({ config }: Site, { proposals }: ReconcilePlan): Promise<void> {
   for (const { home, full } of proposals) {
     const present = new Set(home.text?.split("\n"));
     const added = full.text.split("\n").map((line) => (present.has(line) ? "" : line));

@@ -1,7 +1,7 @@
 import { carry } from "../delivery/carry.js";
 import { destinationOn } from "../delivery/commit-memory.js";
 import { unreachedTarget } from "../delivery/judging/advice.js";
-import type { Judged } from "../delivery/judging/judge.js";
+import type { JudgedSession } from "../delivery/judging/judge.js";
 import { branchOf } from "../delivery/judging/subjects.js";
 import { type Survey, survey } from "../delivery/judging/survey.js";
 import type { Env } from "../env.js";
@@ -85,7 +85,7 @@ function chooseSessions(
   { sessions, snapshot }: Survey,
   wanted: string | undefined,
   result: RescueResult,
-): Judged[] {
+): JudgedSession[] {
   if (!wanted) {
     const doubtful = sessions.filter(({ delivery }) => delivery === "unknown");
     result.warnings.push(...doubtful.map(({ session, reason }) => `${session.id} was left alone: ${reason}.`));
@@ -112,7 +112,7 @@ function chooseSessions(
   return [];
 }
 
-function chooseBranch(judged: Judged, onto: string | undefined): string | undefined {
+function chooseBranch(judged: JudgedSession, onto: string | undefined): string | undefined {
   const { delivery, session, belongsTo } = judged;
   if (delivery === "landed" || delivery === "abandoned" || delivery === "empty") return undefined;
   if (onto) return onto;
@@ -130,7 +130,7 @@ function chooseBranch(judged: Judged, onto: string | undefined): string | undefi
 async function rescueOne(
   scope: Locked<RepositoryScope>,
   found: Survey,
-  judged: Judged,
+  judged: JudgedSession,
   onto: string,
 ): Promise<Rescued | undefined> {
   // Read again for each session: the last one may have moved this branch.

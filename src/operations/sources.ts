@@ -5,7 +5,7 @@ import type { WriteOptions } from "../project/options.js";
 import type { MemoryEntry } from "../search/source-contents.js";
 import { readMemory } from "../sources/all.js";
 import { beginReading } from "../sources/reading/reading.js";
-import { type Endpoint, isApproved, setApproval } from "../store/approval.js";
+import { type HostedEndpoint, isApproved, setApproval } from "../store/approval.js";
 import { shellWord } from "../text/text.js";
 
 export interface SourcesOptions extends WriteOptions {
@@ -17,7 +17,7 @@ export interface SourcesOptions extends WriteOptions {
 
 export interface SourcesResult {
   sources: { name: string; entries: number }[];
-  hosted: (Endpoint & { approved: boolean }) | null;
+  hosted: (HostedEndpoint & { approved: boolean }) | null;
   warnings: string[];
 }
 
@@ -46,7 +46,7 @@ export async function sources(env: Env, options: SourcesOptions = {}): Promise<S
 }
 
 /** The user types the URL, so that what is approved is what they saw, whatever branch is checked out. */
-function requireApprovable(hosted: Endpoint | undefined, given: string): void {
+function requireApprovable(hosted: HostedEndpoint | undefined, given: string): void {
   if (!hosted) {
     const hint = "Set `sources.hosted.url` in .memnyxrc first.";
     throw new MemnyxError("usage", "The config names no hosted knowledge base.", hint);

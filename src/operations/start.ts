@@ -16,13 +16,13 @@ import { isAnotherAgents } from "../project/records.js";
 import { type Locked, type Scope, withScopeLock } from "../project/scope.js";
 import { unknownSession } from "../sessions/choose.js";
 import { withCaller } from "../sessions/create.js";
-import { currentOrNew, findCurrent, type Opened, saveCurrent } from "../sessions/current.js";
-import { delayWarnings, saveSession, track } from "../sessions/save.js";
+import { currentOrNew, findCurrent, type OpenedSession, saveCurrent } from "../sessions/current.js";
+import { delayWarnings, saveSession, withParsedText } from "../sessions/save.js";
 import { takeOver } from "../sessions/take-over.js";
 import { beginReading } from "../sources/reading/reading.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
 import { type Binding, bind, bindingFor, suits, workWarnings } from "../workstreams/binding.js";
-import { type Claim, onlyFetched } from "../workstreams/claims.js";
+import { type ActiveSession, onlyFetched } from "../workstreams/claims.js";
 
 export interface StartOptions extends SessionOptions {
   goal?: string | undefined;
@@ -53,7 +53,7 @@ export interface StartResult {
   workstream: string | null;
   item: string | null;
   /** The other sessions that are open on that workstream. */
-  active: Claim[];
+  active: ActiveSession[];
   /** What to know now. */
   brief: string;
   /** A hash of the entries that the session's briefs have shown; null if they showed none. */
@@ -75,11 +75,11 @@ export async function start(env: Env, options: StartOptions = {}): Promise<Start
   );
   const target = options.for === undefined ? undefined : targetNamed(scope, options.for);
   const binding = await bindingFor(scope, options);
-  const wish = { fresh: options.fresh, accepts: (record: SessionRecord) => mayContinue(scope, record, binding) };
+  const filter = { fresh: options.fresh, accepts: (record: SessionRecord) => mayContinue(scope, record, binding) };
   const { how, ...opened } = await withScopeLock(scope, async (scope) => {
     const current = options.resume
       ? await takeOver(scope, options.resume)
-      : currentOrNew(scope, await findCurrent(scope, options.session, wish), {
+      : currentOrNew(scope, await findCurrent(scope, options.session, filter), {
           goal: options.goal,
           workstream: binding?.workstream,
         });
@@ -129,7 +129,7 @@ export async function start(env: Env, options: StartOptions = {}): Promise<Start
 function mayContinue(scope: Scope, record: SessionRecord, binding: Binding | undefined): boolean {
   if (!scope.store.mayResume(record)) return false;
   if (!binding) return true;
-  const { session } = track(scope, record);
+  const { session } = withParsedText(scope, record);
   const isTaken = session.marker.workstream_slug !== undefined && isAnotherAgents(scope.env, record);
   return suits(session, binding) && !isTaken;
 }
@@ -140,7 +140,7 @@ function openBeside({ journal, store }: Scope, own: SessionRecord): SessionRecor
   return others.filter(own.callers.length > 0 ? store.mayResume : store.mayWrite);
 }
 
-function visitOf({ env }: Scope, { record, isNew }: Opened, { fresh }: StartOptions): Visit["how"] {
+function visitOf({ env }: Scope, { record, isNew }: OpenedSession, { fresh }: StartOptions): Visit["how"] {
   if (isNew) return fresh ? "fresh" : "opened";
   return record.callers.includes(callerFrom(env.variables)?.sessionId ?? "") ? "continued" : "resumed";
 }
@@ -153,7 +153,7 @@ function recordBrief(scope: Locked, id: string, briefed: BriefResult & { loaded:
   const fingerprint = Object.keys(loaded).length > 0 ? fingerprintOf(loaded) : undefined;
   // A plain folder's records last for one command, so the baseline is kept in the cache too.
   addLoaded(scope.cache, id, loaded);
-  const { session } = track(scope, record);
+  const { session } = withParsedText(scope, record);
   // The roster's own spelling, also of an agent that only the goal greeted: finalize judges its authority by it.
   const agent = (briefed.agent.roster && briefed.agent.name) || undefined;
   const marked = session.olderForm ? session : updateMarker(session, { fingerprint, agent });

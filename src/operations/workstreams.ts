@@ -4,11 +4,11 @@ import { openScope } from "../project/open/any-scope.js";
 import { currentRecord } from "../sessions/choose.js";
 import { readMemory } from "../sources/all.js";
 import { beginReading } from "../sources/reading/reading.js";
-import { type Claim, claimsOn } from "../workstreams/claims.js";
+import { type ActiveSession, activeSessionsOn } from "../workstreams/claims.js";
 
 export interface WorkstreamsResult {
   /** As fold will leave them, each with the sessions that are open on it. */
-  workstreams: (Workstream & { active: Claim[] })[];
+  workstreams: (Workstream & { active: ActiveSession[] })[];
   /** That of the latest session. */
   last: string | null;
   /** That of the current session. */
@@ -20,7 +20,7 @@ export interface WorkstreamsResult {
 export async function workstreams(env: Env): Promise<WorkstreamsResult> {
   const reading = beginReading(await openScope(env, { anywhere: true }));
   const memory = await readMemory(reading);
-  const claims = memory.workstreams.length > 0 ? await claimsOn(reading, memory) : [];
+  const claims = memory.workstreams.length > 0 ? await activeSessionsOn(reading, memory) : [];
   const session = currentRecord(reading.scope)?.id;
   return {
     workstreams: memory.workstreams.map((one) => ({

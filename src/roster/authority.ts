@@ -3,7 +3,7 @@ import { MemnyxError } from "../errors.js";
 import type { Identity } from "../model/roster.js";
 import type { Session } from "../model/session/session.js";
 import type { Scope } from "../project/scope.js";
-import { track } from "../sessions/save.js";
+import { withParsedText } from "../sessions/save.js";
 import { FileReader } from "../sources/reading/file-reader.js";
 import { identityOf } from "./identity.js";
 
@@ -27,7 +27,7 @@ export async function requireWriter(scope: Scope, name: string | undefined): Pro
     ? undefined
     : scope.journal.live().findLast(({ callers }) => callers.includes(caller?.sessionId ?? ""));
   const identity =
-    (bound && (await exporterOf(scope, track(scope, bound).session))) ??
+    (bound && (await exporterOf(scope, withParsedText(scope, bound).session))) ??
     (await identityNamed(scope, name ?? caller?.agent));
   if (identity.authority === "writer") return;
   const message = `${identity.name} is an exporter in ${identity.roster}, and only a writer folds.`;
@@ -40,5 +40,5 @@ function identityNamed({ here }: Scope, name: string | undefined): Promise<Ident
 
 function predecessorOf(scope: Scope, { marker }: Session): Session | undefined {
   const record = marker.follows ? scope.journal.get(marker.follows) : undefined;
-  return record && track(scope, record).session;
+  return record && withParsedText(scope, record).session;
 }

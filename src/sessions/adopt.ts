@@ -12,10 +12,10 @@ import { type Checkout, isShared, type Locked, type RepositoryScope, type Scope 
 import { memoryFile, readSessionFile } from "../project/session-files.js";
 import { listFolderLater } from "../store/files.js";
 import type { SessionRecord } from "../store/journal.js";
-import { type Problem, problemsOf } from "./notice.js";
+import { problemsOf, type SessionProblem } from "./notice.js";
 
-export interface Scan {
-  problems: Problem[];
+export interface FoundFiles {
+  problems: SessionProblem[];
   /** Committed sessions that the journal does not know: another clone's, or inherited from a parent branch. */
   foreign: Session[];
 }
@@ -45,9 +45,9 @@ export async function adoptNewFiles(
   worktree: Checkout,
   refs: Refs,
   known: { landed?: ReadonlySet<string>; listing?: Promise<string[]> } = {},
-): Promise<Scan> {
+): Promise<FoundFiles> {
   const { journal, layout, store } = scope;
-  const scan: Scan = { problems: [], foreign: [] };
+  const scan: FoundFiles = { problems: [], foreign: [] };
   // Only a work tree gets files from elsewhere.
   if (!isShared(scope) || store.isBeingRewritten(worktree)) return scan;
   const { listing = listSessionFolders(scope, worktree), landed = landedIds(scope, refs) } = known;

@@ -6,9 +6,9 @@ import { addProse, newSession, updateMarker } from "../model/session/session-edi
 import { newRecord } from "../project/records.js";
 import type { Scope } from "../project/scope.js";
 import type { PullRequestLookup } from "./pull-request.js";
-import type { Tracked } from "./save.js";
+import type { JournaledSession } from "./save.js";
 
-export interface Beginning {
+export interface NewSessionFacts {
   refs: Refs;
   lookup: PullRequestLookup;
   /** The finalized session that the new one continues. */
@@ -18,7 +18,10 @@ export interface Beginning {
 }
 
 /** A new session of this checkout, not yet saved. */
-export function createSession(scope: Scope, { refs, lookup, predecessor, goal, workstream }: Beginning): Tracked {
+export function createSession(
+  scope: Scope,
+  { refs, lookup, predecessor, goal, workstream }: NewSessionFacts,
+): JournaledSession {
   const { store, layout, placement } = scope;
   const start = { refs, pullRequest: lookup.pullRequest, previous: predecessor?.marker, workstream };
   const { opening, marker } = store.begin(start);

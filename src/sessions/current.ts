@@ -10,14 +10,14 @@ import { isAt, isGivenUp, type SessionRecord } from "../store/journal.js";
 import { compareTimes } from "../text/time.js";
 import { adoptNewFiles } from "./adopt.js";
 import { ambiguous, candidateSessions, unknownSession, wantedSession } from "./choose.js";
-import { type Beginning, createSession, withCaller } from "./create.js";
+import { createSession, type NewSessionFacts, withCaller } from "./create.js";
 import { findNamed } from "./find.js";
-import { noticeEdits, type Problem } from "./notice.js";
+import { noticeEdits, type SessionProblem } from "./notice.js";
 import { lookUpPullRequest } from "./pull-request.js";
-import { saveSession, type Tracked, track } from "./save.js";
+import { type JournaledSession, saveSession, withParsedText } from "./save.js";
 
-export type Current =
-  | { found: Tracked }
+export type CurrentSession =
+  | { found: JournaledSession }
   | {
       found: undefined;
       refs: Refs;
@@ -27,7 +27,7 @@ export type Current =
       resumable: Session[];
     };
 
-export interface Wish {
+export interface SessionFilter {
   /** Pass over every open session. */
   fresh?: boolean | undefined;
   /** Pass over those that fail this, unless one is named. */
@@ -38,22 +38,22 @@ export interface Wish {
 export async function findCurrent(
   scope: Locked,
   named: string | undefined,
-  { fresh = false, accepts }: Wish = {},
-): Promise<Current> {
+  { fresh = false, accepts }: SessionFilter = {},
+): Promise<CurrentSession> {
   const here = placeOf(scope);
   const atHome = () => scope.journal.live().filter((record) => isAt(record, here));
   const wanted = fresh ? undefined : wantedSession(scope, named);
   const chosen = wanted ? await findWanted(scope, wanted) : undefined;
-  if (chosen?.state === "open") return { found: track(scope, chosen) };
+  if (chosen?.state === "open") return { found: withParsedText(scope, chosen) };
 
-  const pick = async (records: SessionRecord[]): Promise<Tracked | undefined> => {
+  const pick = async (records: SessionRecord[]): Promise<JournaledSession | undefined> => {
     const problems = await noticeEdits(scope, scope.here, records);
     const candidates = fresh ? [] : candidateSessions(scope, named, accepts);
     const ids = candidates.map(({ id }) => id);
     if (ids.length > 1) throw ambiguous("Several sessions are open here", ids);
     const [record] = candidates;
     throwFirst(problems.filter(({ id }) => id === record?.id));
-    return record && track(scope, record);
+    return record && withParsedText(scope, record);
   };
   const known = await pick(atHome());
   if (known) return { found: known };
@@ -67,7 +67,7 @@ export async function findCurrent(
 
   const sessions = [
     ...foreign.filter(({ marker }) => marker.branch === (here.branch ?? DETACHED)),
-    ...(chosen ? [chosen] : atHome()).map((record) => track(scope, record).session),
+    ...(chosen ? [chosen] : atHome()).map((record) => withParsedText(scope, record).session),
   ];
   const finalized = sessions.filter(
     ({ id, marker }) => marker.state === "finalized" && !sessions.some((other) => other.marker.follows === id),
@@ -77,7 +77,7 @@ export async function findCurrent(
   return { found: undefined, refs, predecessor, resumable };
 }
 
-export interface Opened extends Tracked {
+export interface OpenedSession extends JournaledSession {
   isNew: boolean;
   warnings: string[];
 }
@@ -85,9 +85,9 @@ export interface Opened extends Tracked {
 /** The current session, or else a new one that is not yet saved. */
 export function currentOrNew(
   scope: Locked,
-  current: Current,
-  { lookup: known, ...purpose }: Partial<Pick<Beginning, "goal" | "workstream" | "lookup">> = {},
-): Opened {
+  current: CurrentSession,
+  { lookup: known, ...purpose }: Partial<Pick<NewSessionFacts, "goal" | "workstream" | "lookup">> = {},
+): OpenedSession {
   if (current.found) return { ...current.found, isNew: false, warnings: [] };
   const lookup = known ?? lookUpPullRequest(scope, current.refs);
   const warnings = current.resumable.map(
@@ -101,7 +101,7 @@ export function currentOrNew(
 }
 
 /** Saves a session that the caller has written to, and makes it that agent's current one. */
-export function saveCurrent(scope: Locked, { record, session }: Tracked): Tracked {
+export function saveCurrent(scope: Locked, { record, session }: JournaledSession): JournaledSession {
   const { journal, env } = scope;
   const here = placeOf(scope);
   const caller = callerFrom(env.variables)?.sessionId;
@@ -136,6 +136,6 @@ async function findWanted(scope: Locked, wanted: string): Promise<SessionRecord 
   throw new MemnyxError("no-session", `Session ${record.id} was abandoned.`, hint);
 }
 
-function throwFirst([problem]: readonly Problem[]): void {
+function throwFirst([problem]: readonly SessionProblem[]): void {
   if (problem) throw problem.error;
 }

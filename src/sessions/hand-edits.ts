@@ -3,7 +3,7 @@ import { placeOf } from "../project/places.js";
 import { type Checkout, type Locked, type Scope, withScopeLock } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
-import type { Problem } from "./notice.js";
+import type { SessionProblem } from "./notice.js";
 
 // For hooks and readers, which must load no parser and take no lock unless a file has changed.
 
@@ -21,7 +21,7 @@ export function hasUnseenFile(scope: Scope, { id, observed }: SessionRecord, wor
 }
 
 /** Copies the hand edits of these worktrees' own sessions to the journal. It takes the lock itself. */
-export async function keepHandEdits(scope: Scope, worktrees: readonly Checkout[]): Promise<Problem[]> {
+export async function keepHandEdits(scope: Scope, worktrees: readonly Checkout[]): Promise<SessionProblem[]> {
   const records = scope.journal.live();
   const edited = worktrees.filter((worktree) => {
     const place = placeOf(scope, worktree);
@@ -30,7 +30,7 @@ export async function keepHandEdits(scope: Scope, worktrees: readonly Checkout[]
   if (edited.length === 0) return [];
   const { noticeEdits } = await import("./notice.js");
   const notice = async (scope: Locked) => {
-    const problems: Problem[] = [];
+    const problems: SessionProblem[] = [];
     for (const worktree of edited) problems.push(...(await noticeEdits(scope, worktree)));
     return problems;
   };

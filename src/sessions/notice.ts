@@ -9,20 +9,20 @@ import { versionOf, withSession } from "../project/records.js";
 import type { Checkout, Locked } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
-import { track } from "./save.js";
+import { withParsedText } from "./save.js";
 
 /** A session file that could not be taken in. The journal keeps its last good version. */
-export interface Problem {
+export interface SessionProblem {
   id: string;
   error: MemnyxError;
 }
 
-export function describeProblem({ error }: Problem): string {
+export function describeProblem({ error }: SessionProblem): string {
   return `${error.message} ${error.hint}`;
 }
 
 /** Runs `work`, and hands back what is wrong with the session's file in place of throwing it. */
-export async function problemsOf(id: string, work: () => unknown): Promise<Problem[]> {
+export async function problemsOf(id: string, work: () => unknown): Promise<SessionProblem[]> {
   try {
     await work();
     return [];
@@ -37,10 +37,10 @@ export async function noticeEdits(
   scope: Locked,
   worktree: Checkout,
   records = scope.journal.live(),
-): Promise<Problem[]> {
+): Promise<SessionProblem[]> {
   if (scope.store.isBeingRewritten(worktree)) return [];
   const place = placeOf(scope, worktree);
-  const problems: Problem[] = [];
+  const problems: SessionProblem[] = [];
   for (const record of records) {
     const atHome = isAt(record, place);
     const ridesAlong = !atHome && record.worktree === place.worktree && !record.parked;
@@ -78,7 +78,7 @@ async function noticeFile(scope: Locked, worktree: Checkout, record: SessionReco
 }
 
 /** Takes in a version that someone committed on a session's own branch while no command looked. */
-export function noticeCommitted(scope: Locked, id: string, text: string): Promise<Problem[]> {
+export function noticeCommitted(scope: Locked, id: string, text: string): Promise<SessionProblem[]> {
   return problemsOf(id, async () => {
     const record = scope.journal.get(id);
     if (!record || record.versions.includes(versionOf(text))) return;
@@ -90,7 +90,7 @@ export function noticeCommitted(scope: Locked, id: string, text: string): Promis
 }
 
 function absorb(scope: Locked, record: SessionRecord, text: string, wentBack: boolean): SessionRecord {
-  const { session } = track(scope, record);
+  const { session } = withParsedText(scope, record);
   const before = record.observed === null ? undefined : reparse(session, record.observed);
   const absorbed = absorbFile({ file: reparse(session, text), journal: session, before, wentBack });
   return withSession(record, removeEntries(absorbed, scope.journal.forgotten()));

@@ -7,7 +7,7 @@ import { renderEntry } from "../model/entry/entry-syntax.js";
 import type { Locked, Scope } from "../project/scope.js";
 import { listFolder, readText } from "../store/files.js";
 import { writeAtomically } from "../store/writes.js";
-import type { Opened } from "./current.js";
+import type { OpenedSession } from "./current.js";
 
 /** One Markdown list for each session, in the common dir. */
 export interface PrivateFile {
@@ -28,7 +28,11 @@ export function readPrivateFiles({ stateDir }: Scope): PrivateFile[] {
 }
 
 /** Leaves the work tree alone: a session that has no file yet gets none. */
-export function addPrivateEntry({ stateDir, journal, apply }: Locked, { record, isNew }: Opened, entry: Entry): void {
+export function addPrivateEntry(
+  { stateDir, journal, apply }: Locked,
+  { record, isNew }: OpenedSession,
+  entry: Entry,
+): void {
   if (journal.readOnly) {
     const message = "Private entries are kept in .git, which is read-only here, so nothing was stored.";
     throw new MemnyxError("io", message, "Run this outside the sandbox, or without --private.");

@@ -8,17 +8,17 @@ import { readSessionFile, writeMemoryFile } from "../project/session-files.js";
 import type { SessionRecord } from "../store/journal.js";
 
 /** A session's latest version, with its record in the journal. */
-export interface Tracked {
+export interface JournaledSession {
   record: SessionRecord;
   session: Session;
 }
 
-export function track(scope: Scope, record: SessionRecord): Tracked {
+export function withParsedText(scope: Scope, record: SessionRecord): JournaledSession {
   return { record, session: parseSession(record.text, record.id, scope.layout.session(record.id)) };
 }
 
 /** Writes a session to its home worktree and to the journal. */
-export function saveSession(scope: Locked, { record, session }: Tracked): Tracked {
+export function saveSession(scope: Locked, { record, session }: JournaledSession): JournaledSession {
   const home = homeOf(scope, record);
   // A changed file would block `--continue` and `--abort`, so the journal holds the write until git is done.
   if (!home || scope.store.isBeingRewritten(home)) {
@@ -51,7 +51,7 @@ export function delayWarnings({ here: { operation } }: Scope, { text, observed, 
 }
 
 /** An editor takes no lock, and may have saved the file since we read it. */
-function withUnseenEdits(scope: Scope, { record, session }: Tracked, home: Checkout): Session {
+function withUnseenEdits(scope: Scope, { record, session }: JournaledSession, home: Checkout): Session {
   const current = readSessionFile(scope, record.id, home);
   if (current === undefined || current === record.observed) return session;
   const before = record.observed === null ? undefined : reparse(session, record.observed);

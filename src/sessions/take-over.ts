@@ -8,15 +8,15 @@ import type { Locked, Scope } from "../project/scope.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
 import { shellWord } from "../text/text.js";
 import { ageOf, timestamp } from "../text/time.js";
-import { currentOrNew, findCurrent, type Opened } from "./current.js";
+import { currentOrNew, findCurrent, type OpenedSession } from "./current.js";
 import { findNamed } from "./find.js";
 import { noticeEdits } from "./notice.js";
-import { track } from "./save.js";
+import { withParsedText } from "./save.js";
 
 const RECENTLY_MS = 10 * 60_000;
 
 /** Makes an open or abandoned session this worktree's, not yet saved. Undefined if this clone has none of that name. */
-export async function takeOver(scope: Locked, wanted: string): Promise<Opened | undefined> {
+export async function takeOver(scope: Locked, wanted: string): Promise<OpenedSession | undefined> {
   const { journal, store, layout, env } = scope;
   const here = placeOf(scope);
   const found = await findNamed(scope, wanted);
@@ -50,7 +50,7 @@ export async function takeOver(scope: Locked, wanted: string): Promise<Opened | 
   });
   const [problem] = await noticeEdits(scope, scope.here, [moved]);
   if (problem) throw problem.error;
-  const { record, session } = track(scope, journal.get(found.id) ?? moved);
+  const { record, session } = withParsedText(scope, journal.get(found.id) ?? moved);
   return {
     record,
     session: store.inOwnForm(updateMarker(session, { state: "open", resumed_at: timestamp(env.now()) })),

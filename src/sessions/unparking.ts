@@ -1,7 +1,7 @@
 import type { Locked } from "../project/scope.js";
 import type { SessionRecord } from "../store/journal.js";
 import { describeProblem, noticeEdits } from "./notice.js";
-import { saveSession, track } from "./save.js";
+import { saveSession, withParsedText } from "./save.js";
 
 /** Writes sessions from the journal back to this worktree. Says which could not be. */
 export async function bringBack(scope: Locked, records: SessionRecord[]): Promise<string[]> {
@@ -9,7 +9,7 @@ export async function bringBack(scope: Locked, records: SessionRecord[]): Promis
   for (const { id } of records) {
     const record = scope.journal.get(id);
     const isBlocked = problems.some((problem) => problem.id === id);
-    if (record && !record.closedAs && !isBlocked) saveSession(scope, track(scope, record));
+    if (record && !record.closedAs && !isBlocked) saveSession(scope, withParsedText(scope, record));
   }
   return problems.map(describeProblem);
 }

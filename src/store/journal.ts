@@ -73,7 +73,7 @@ export interface SessionRecord extends Opening {
 /** What may be done with a journal without the lock. An opening is a file of its own, which a hook writes at once. */
 export type JournalReader = Omit<Journal, "save" | "prune" | "addForgotten" | "refresh">;
 
-type Shelf = "journal" | "journal-closed" | "opened";
+type JournalFolder = "journal" | "journal-closed" | "opened";
 
 /**
  * The second copy of every session, in the git common dir, where it outlives any worktree and branch. Closed sessions
@@ -180,26 +180,26 @@ export class Journal {
     return names.map((name) => this.#path("journal", name));
   }
 
-  #path(shelf: Shelf, name: string): string {
+  #path(shelf: JournalFolder, name: string): string {
     return join(this.#folder, shelf, `${name}.json`);
   }
 
-  #has(shelf: Shelf, name: string): boolean {
+  #has(shelf: JournalFolder, name: string): boolean {
     const key = `${shelf}/${name}`;
     return this.#unsaved.has(key) ? this.#unsaved.get(key) !== undefined : existsSync(this.#path(shelf, name));
   }
 
-  #names(shelf: Shelf): string[] {
+  #names(shelf: JournalFolder): string[] {
     const stored = listFolder(join(this.#folder, shelf)).flatMap((file) => /^(.+)\.json$/s.exec(file)?.[1] ?? []);
     const unsaved = [...this.#unsaved.keys()].filter((key) => key.startsWith(`${shelf}/`));
     return [...new Set([...stored, ...unsaved.map((key) => key.slice(shelf.length + 1))])].sort();
   }
 
-  #all<T extends Opening>(shelf: Shelf): T[] {
+  #all<T extends Opening>(shelf: JournalFolder): T[] {
     return this.#names(shelf).flatMap((name) => this.#read<T>(shelf, name) ?? []);
   }
 
-  #read<T extends Opening>(shelf: Shelf, name: string): T | undefined {
+  #read<T extends Opening>(shelf: JournalFolder, name: string): T | undefined {
     const key = `${shelf}/${name}`;
     const source = this.#unsaved.has(key) ? this.#unsaved : this.#lastRead;
     if (!source.has(key)) source.set(key, readJson<T>(this.#path(shelf, name)));
@@ -207,7 +207,7 @@ export class Journal {
     return typeof value?.id === "string" ? value : undefined;
   }
 
-  #write(shelf: Shelf, name: string, value: object | undefined): void {
+  #write(shelf: JournalFolder, name: string, value: object | undefined): void {
     this.#lastRead.delete(`${shelf}/${name}`);
     const isStored = this.applyInGitDir(() => {
       if (value === undefined) rmSync(this.#path(shelf, name), { force: true });

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { systemCode } from "../errors.js";
 
-export interface Run {
+export interface ProgramRun {
   ended: "passed" | "failed" | "timed-out" | "not-installed";
   /** The end of its standard output and error. */
   output: string;
@@ -20,7 +20,7 @@ const LINGER_MS = 500;
 const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Runs a program with no input. When it ends, or its time does, so does everything that it started. */
-export function runProgram([program = "", ...args]: readonly string[], options: RunOptions): Promise<Run> {
+export function runProgram([program = "", ...args]: readonly string[], options: RunOptions): Promise<ProgramRun> {
   const isWindows = process.platform === "win32";
   return new Promise((resolve) => {
     const child = spawn(program, args, {
@@ -39,7 +39,7 @@ export function runProgram([program = "", ...args]: readonly string[], options: 
     }
 
     let isOver = false;
-    function finish(ended: Run["ended"]): void {
+    function finish(ended: ProgramRun["ended"]): void {
       if (isOver) return;
       isOver = true;
       clearTimeout(timer);

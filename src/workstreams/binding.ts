@@ -19,7 +19,7 @@ import { readMemory } from "../sources/all.js";
 import { beginReading } from "../sources/reading/reading.js";
 import { oneLine, quoted, shellWord, shorten } from "../text/text.js";
 import { timestamp } from "../text/time.js";
-import { type Assignment, describeClaim } from "./claims.js";
+import { type Assignment, describeActiveSession } from "./claims.js";
 
 /** The workstream, and the item on it, that a session works on. */
 export interface Binding {
@@ -65,7 +65,7 @@ export function bind(session: Session, binding: Binding | undefined): Session {
 export function workWarnings({ env }: Scope, session: string, work: Assignment | undefined): string[] {
   if (!work) return [];
   const others = work.others.map((claim) => {
-    const other = describeClaim(claim, env.now());
+    const other = describeActiveSession(claim, env.now());
     if (isSameItem(claim.item ?? undefined, work.item)) {
       return `WARNING: another session is on the same item: ${other}. Agree who does it, or \`git memnyx abandon\` one of the two.`;
     }

@@ -12,7 +12,7 @@ import { quoted, shellWord } from "../text/text.js";
 import { ageOf, compareTimes } from "../text/time.js";
 
 /** An open session on a workstream. */
-export interface Claim {
+export interface ActiveSession {
   session: string;
   workstream: string;
   item: string | null;
@@ -23,7 +23,7 @@ export interface Claim {
 }
 
 /** The open sessions on a workstream, or on any, oldest first: in this clone, and on the remote branches as last fetched. */
-export async function claimsOn(reading: Reading, memory: Memory, only?: string): Promise<Claim[]> {
+export async function activeSessionsOn(reading: Reading, memory: Memory, only?: string): Promise<ActiveSession[]> {
   const { scope, records } = reading;
   const isOver = (id: string) => scope.journal.has(id) && !records.some((record) => record.id === id);
   const sessions = [...memory.sessions, ...(await fetchedSessions(reading, memory))];
@@ -42,8 +42,8 @@ export async function claimsOn(reading: Reading, memory: Memory, only?: string):
     }));
 }
 
-export function describeClaim(
-  { session, item, startedAt, branch }: Omit<Claim, "workstream" | "path">,
+export function describeActiveSession(
+  { session, item, startedAt, branch }: Omit<ActiveSession, "workstream" | "path">,
   now: Date,
 ): string {
   const facts = [item ? `item "${quoted(item, 120)}"` : "no item", `started ${ageOf(startedAt, now)}`];
@@ -79,13 +79,13 @@ export interface Assignment {
   item: string | undefined;
   isTicked: boolean;
   /** The other sessions that are open on the workstream. */
-  others: Claim[];
+  others: ActiveSession[];
 }
 
 /** `start` shows the sessions that are open on remote branches too, so one of those may be what was meant. */
 export async function onlyFetched(scope: Scope, wanted: string): Promise<MemnyxError | undefined> {
   const reading = beginReading(scope);
-  const claims = await claimsOn(reading, await readMemory(reading));
+  const claims = await activeSessionsOn(reading, await readMemory(reading));
   const id = matchId(
     wanted,
     claims.map(({ session }) => session),

@@ -3,14 +3,14 @@ import { withoutRepositoryVariables } from "../../git/run.js";
 import type { Scope } from "../../project/scope.js";
 import { readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
-import { type Run, runProgram } from "../../store/programs.js";
+import { type ProgramRun, runProgram } from "../../store/programs.js";
 import { quoted } from "../../text/text.js";
 import { type HealthCheck, healthChecks } from "./stacks.js";
 
 export interface PreflightCheck extends Omit<HealthCheck, "command"> {
   command: string;
   /** `not-run`: in a dry run, or when the checks before it used up the time. */
-  result: Run["ended"] | "not-run";
+  result: ProgramRun["ended"] | "not-run";
   /** The line of its output that sums it up. */
   summary: string;
 }

@@ -12,7 +12,7 @@ import type { FileReader } from "../../sources/reading/file-reader.js";
 import { listFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import { count, quoted } from "../../text/text.js";
-import { describeClaim } from "../../workstreams/claims.js";
+import { describeActiveSession } from "../../workstreams/claims.js";
 import { activityIn, type ScopedSession } from "../parts/activity.js";
 import type { BriefContext } from "../parts/context.js";
 import { type BriefSection, plainSection } from "../parts/layout.js";
@@ -64,7 +64,7 @@ function describeLast({ id, scope, workstream, outcome, goal }: ScopedSession): 
 
 function describeActive({ id, scope, workstream, item, startedAt, branch }: ScopedSession, now: Date): string {
   const claim = { session: id, item: item ?? null, startedAt, branch: branch === DETACHED ? null : branch };
-  return `- ${quoted([scope, workstream].filter(Boolean).join(", "))}: ${describeClaim(claim, now)}`;
+  return `- ${quoted([scope, workstream].filter(Boolean).join(", "))}: ${describeActiveSession(claim, now)}`;
 }
 
 /** What it says besides headings, comments and labels that were never filled in. */

@@ -3,7 +3,7 @@ import { isSameItem, type Workstream } from "../../model/shared/workstream.js";
 import { isShown, type Memory } from "../../search/memory.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
 import { compareText, oneLine, quoted, shellWord } from "../../text/text.js";
-import { describeClaim } from "../../workstreams/claims.js";
+import { describeActiveSession } from "../../workstreams/claims.js";
 import type { BriefContext } from "../parts/context.js";
 import { provenance } from "../parts/entry-lines.js";
 import { type BriefLine, type BriefSection, plainSection } from "../parts/layout.js";
@@ -22,7 +22,7 @@ export function workstreamSections(context: BriefContext): BriefSection[] {
     `Workstream: ${quoted(workstream)}. Item: ${item ? quoted(item, 200) : "none chosen"}`,
     ...others.map((claim) => {
       const label = isSameItem(claim.item ?? undefined, item) ? "ON THE SAME ITEM" : "Also active";
-      return `- ${label}: ${describeClaim(claim, now)}`;
+      return `- ${label}: ${describeActiveSession(claim, now)}`;
     }),
   ];
   const own = plainSection("Workstream", lines, 0.15);

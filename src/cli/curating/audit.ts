@@ -1,11 +1,11 @@
 import type { Finding } from "../../model/finding.js";
-import { type AuditOptions, audit, type Cleanup } from "../../operations/audit.js";
+import { type AuditCleanup, type AuditOptions, audit } from "../../operations/audit.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
 import { confirm } from "../terminal/confirm.js";
 import { findingsReport } from "../terminal/findings.js";
 import { isInteractive } from "../terminal/streams.js";
 
-const OUTCOMES: Record<Cleanup["outcome"], string> = {
+const OUTCOMES: Record<AuditCleanup["outcome"], string> = {
   done: "Done",
   proposed: "Proposed",
   declined: "Declined",

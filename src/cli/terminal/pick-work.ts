@@ -3,7 +3,7 @@ import { workstreamSlug } from "../../model/shared/workstream.js";
 import type { StartOptions } from "../../operations/start.js";
 import { workstreams } from "../../operations/workstreams.js";
 import { count, quoted } from "../../text/text.js";
-import { describeClaim } from "../../workstreams/claims.js";
+import { describeActiveSession } from "../../workstreams/claims.js";
 import { print, prompt } from "./streams.js";
 
 /** Lets the user pick a workstream, then an open session on it or an item. Call it only when `isInteractive()`. */
@@ -21,7 +21,7 @@ export async function pickWork(env: Env, { fresh }: StartOptions): Promise<Start
 
   const asksToResume = active.length > 0 && !fresh;
   if (asksToResume) {
-    const sessions = active.map((claim) => describeClaim(claim, env.now()));
+    const sessions = active.map((claim) => describeActiveSession(claim, env.now()));
     const resumed = await pick(sessions, "Session to resume: a number, or nothing to start fresh: ");
     if (typeof resumed === "number") return { resume: active[resumed]?.session };
   }

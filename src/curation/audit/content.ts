@@ -16,7 +16,7 @@ import { INDEX, indexLinks } from "../files/local-memory.js";
 import { oversize } from "../files/sizes.js";
 import { goneCommits, gonePaths } from "../site/citations.js";
 import { displayPath, type Site } from "../site/site.js";
-import type { AllMemory, Audited } from "./documents.js";
+import type { AllMemory, AuditedDocument } from "./documents.js";
 import { warning } from "./findings.js";
 
 const STATUS_LINE = /^[\W_]*(?:current )?status\b[^:]{0,40}:[*_]*(?: ?[[(]?\d{4}-\d\d-\d\d)?/i;
@@ -68,7 +68,7 @@ export function staleCitations(site: Site, memory: AllMemory): Finding[] {
   ];
 }
 
-export function staleStatuses(site: Site, { document, path, role, local }: Audited): Finding[] {
+export function staleStatuses(site: Site, { document, path, role, local }: AuditedDocument): Finding[] {
   if (role === "record" || role === "provenance") return [];
   const now = site.env.now();
   const committed = () =>
@@ -89,12 +89,12 @@ export function staleStatuses(site: Site, { document, path, role, local }: Audit
   });
 }
 
-export function oversized({ path, text, indexed }: Audited): Finding[] {
+export function oversized({ path, text, indexed }: AuditedDocument): Finding[] {
   const excess = oversize(basename(path), text, indexed);
   return excess ? [warning("oversize", path, excess.line, excess.message, excess.hint)] : [];
 }
 
-export async function secretsIn({ config }: Site, { path, text }: Audited): Promise<Finding[]> {
+export async function secretsIn({ config }: Site, { path, text }: AuditedDocument): Promise<Finding[]> {
   return (await findSecrets(text, config.secrets.allow)).map((secret) => ({
     rule: "secret",
     severity: "error",
@@ -107,7 +107,7 @@ export async function secretsIn({ config }: Site, { path, text }: Audited): Prom
 
 /** Fold and reconcile both draw on sessions, so what each writes is compared only with its own kind. */
 export function duplicates(site: Site, memory: AllMemory): Finding[] {
-  const itemsOf = (role: Audited["role"]) =>
+  const itemsOf = (role: AuditedDocument["role"]) =>
     memory.documents
       .filter((one) => one.role === role && !(one.indexed && basename(one.path) === INDEX))
       .flatMap(({ document, path }) => listedIn(document).map((listed) => ({ listed, path })))

@@ -19,7 +19,7 @@ import { displayPath, type Site } from "../site/site.js";
  */
 type Role = "state" | "record" | "shared" | "provenance";
 
-export interface Audited extends Home {
+export interface AuditedDocument extends Home {
   text: string;
   document: Document;
   role: Role;
@@ -28,7 +28,7 @@ export interface Audited extends Home {
 }
 
 export interface AllMemory {
-  documents: Audited[];
+  documents: AuditedDocument[];
   /** The entries that readers are shown, from every source. */
   entries: MemoryEntry[];
   /** Why some files could not be read. */
@@ -42,7 +42,7 @@ export async function readAllMemory(site: Site): Promise<AllMemory> {
   const { root, config, scope, claudeMemory } = site;
   const files = new FileReader();
   const entries = await currentEntries(site);
-  const documents = new Map<string, Audited>();
+  const documents = new Map<string, AuditedDocument>();
   const add = (base: string, name: string, role: Role, path = displayPath(site, join(base, name))) => {
     const file = join(base, name);
     const text = documents.has(file) ? undefined : files.text(base, name);

@@ -12,14 +12,14 @@ import { listedIn } from "../document/listed.js";
 import { INDEX, type IndexLink, indexLinks } from "../files/local-memory.js";
 import { archiveOf, type Home, markdownIn, presentAt } from "../site/homes.js";
 import { displayPath, type LockedSite, type Site } from "../site/site.js";
-import type { Audited } from "./documents.js";
+import type { AuditedDocument } from "./documents.js";
 import { type Fixable, warning } from "./findings.js";
 
 // "project_session_store.md" is about sessions, and "project_session_apr8_9.md" is the dump of one.
 const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
 const SESSION_DUMP = new RegExp(String.raw`^project_session_(?:.*\d|${MONTH}|notes|summary|log|dump).*\.md$`, "i");
 
-export function brokenLinks(site: Site, index: Audited): Fixable[] {
+export function brokenLinks(site: Site, index: AuditedDocument): Fixable[] {
   if (!index.indexed || basename(index.path) !== INDEX) return [];
   const folder = dirname(index.file);
   const isBroken = ({ target }: IndexLink) => {
@@ -52,7 +52,7 @@ function removeLine(site: LockedSite, index: Home, isDoomed: (link: IndexLink) =
   return true;
 }
 
-export function sessionDumps(documents: readonly Audited[]): Fixable[] {
+export function sessionDumps(documents: readonly AuditedDocument[]): Fixable[] {
   return documents
     .filter(({ path, indexed }) => indexed && SESSION_DUMP.test(basename(path)))
     .map((dump) => {

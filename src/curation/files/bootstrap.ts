@@ -1,4 +1,4 @@
-import type { History } from "../../git/activity.js";
+import type { ProjectHistory } from "../../git/activity.js";
 import { utcMinute } from "../document/dates.js";
 import { asLine } from "../document/draft.js";
 import { citation, sentencesOf, withoutDashes } from "../document/wording.js";
@@ -12,7 +12,7 @@ export interface Gathered {
   dataFiles: readonly string[];
   tree: readonly string[];
   /** Undefined outside git. */
-  history: History | undefined;
+  history: ProjectHistory | undefined;
 }
 
 const MOST_PEOPLE = 8;

@@ -8,7 +8,7 @@ import type { LockedSite, Site } from "../site/site.js";
 // written can tell. It holds hashes, so that `forget` has nothing to purge in it.
 
 /** What a write carries from a session. `place` is the document, or the folder of decision records. */
-export interface Carried {
+export interface CarriedMarks {
   place: string;
   marks: readonly string[];
 }
@@ -33,7 +33,7 @@ export function carriedTo(site: Site, place: string): (mark: string) => boolean 
   return (mark) => keys.has(keyOf(place, mark));
 }
 
-export function recordCarried(site: LockedSite, { place, marks }: Carried): void {
+export function recordCarried(site: LockedSite, { place, marks }: CarriedMarks): void {
   const file = recordFile(site);
   if (!file || marks.length === 0) return;
   const keys = new Set([...readKeys(site), ...marks.map((mark) => keyOf(place, mark))]);

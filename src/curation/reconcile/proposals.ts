@@ -27,41 +27,41 @@ import {
   STATUS_FILES,
 } from "../site/homes.js";
 import type { Site } from "../site/site.js";
-import { type Carried, carriedTo } from "./carried.js";
+import { type CarriedMarks, carriedTo } from "./carried.js";
 import { folderTree, gather } from "./gather.js";
-import type { Decisions, Route, Routing } from "./routing.js";
+import type { Decisions, DocumentUpdate, Routing } from "./routing.js";
 
 const RECORDS = "decision records";
 
 /** A text that a file could have. */
-export interface Version {
+export interface ProposedText {
   text: string;
   changes: Change[];
   evictions?: Eviction[];
   /** To be said once it is written. */
   warnings?: string[];
-  carried?: Carried;
+  carried?: CarriedMarks;
 }
 
 export interface Proposal {
   home: Home;
-  full: Version;
+  full: ProposedText;
   /** The part of it that needs no approval. */
-  unasked?: Version | undefined;
+  unasked?: ProposedText | undefined;
   /** A file that must exist for this one to be written, as an index line needs what it links to. */
   needs?: string | undefined;
   /** A new decision record, whose number nobody else may take meanwhile. */
   numbered?: boolean;
 }
 
-export interface Plan {
+export interface ReconcilePlan {
   proposals: Proposal[];
   skipped: Skipped[];
   stalePaths: string[];
   warnings: string[];
 }
 
-interface Source {
+interface PatchOrigin {
   /** False for a patch that was handed in: git's commits are then the agent's to tell of. */
   fromSession: boolean;
   statedOn: string | undefined;
@@ -79,8 +79,8 @@ export function memoryPaths({ config, scope }: Site, home?: Home): string[] {
   return [config.dir, config.reconcile.archiveDir, ...curated, ...ofScope, ...own];
 }
 
-export function planFiles(site: Site, routing: Routing, source: Source): Plan {
-  const plan: Plan = { proposals: [], skipped: [...routing.skipped], stalePaths: [], warnings: [] };
+export function planFiles(site: Site, routing: Routing, source: PatchOrigin): ReconcilePlan {
+  const plan: ReconcilePlan = { proposals: [], skipped: [...routing.skipped], stalePaths: [], warnings: [] };
   const earlier = (place: string) => (source.again ? undefined : carriedTo(site, place));
   if (routing.decisions) plan.proposals.push(...planRecords(site, routing.decisions, earlier(RECORDS), plan));
   for (const route of routing.routes) {
@@ -122,22 +122,22 @@ function gitState(site: Site, home: Home, withCommits: boolean): GitState | unde
 
 interface Planning {
   context: StatusContext;
-  source: Source;
-  plan: Plan;
+  source: PatchOrigin;
+  plan: ReconcilePlan;
 }
 
-function planDocument(site: Site, { home, update }: Route, { context, plan }: Planning): Proposal | undefined {
+function planDocument(site: Site, { home, update }: DocumentUpdate, { context, plan }: Planning): Proposal | undefined {
   const start = home.text ?? newLocalMemory(site.claudeMemory?.name ?? "");
   const revision = reviseDocument(start, update, context);
   plan.skipped.push(...revision.skipped);
   return revision.text === start ? undefined : { home, full: versionOf(home, revision) };
 }
 
-function versionOf({ path }: Home, revision: Revision): Version {
+function versionOf({ path }: Home, revision: Revision): ProposedText {
   return { ...revision, carried: { place: path, marks: revision.marks } };
 }
 
-function planProjectMemory(site: Site, { home, update }: Route, planning: Planning): Proposal | undefined {
+function planProjectMemory(site: Site, { home, update }: DocumentUpdate, planning: Planning): Proposal | undefined {
   const { source, plan } = planning;
   const archive = archiveOf(site, home);
   const isNew = !home.text?.replace(/^\uFEFF/, "").trim();
@@ -165,7 +165,7 @@ function planRecords(
   site: Site,
   { folder, items: decisions }: Decisions,
   wasCarried: StatusContext["wasCarried"],
-  plan: Plan,
+  plan: ReconcilePlan,
 ): Proposal[] {
   const records = decisions.length > 0 ? readRecords(folder) : [];
   return decisions.flatMap((item) => {

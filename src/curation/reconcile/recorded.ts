@@ -8,7 +8,7 @@ import { wantedSession } from "../../sessions/choose.js";
 import { findCurrent } from "../../sessions/current.js";
 import { findNamed, sessionIdsHere } from "../../sessions/find.js";
 import { readPrivateFiles } from "../../sessions/private.js";
-import { track } from "../../sessions/save.js";
+import { withParsedText } from "../../sessions/save.js";
 import { readText } from "../../store/files.js";
 import { isAt } from "../../store/journal.js";
 import { compareTimes, dateOf } from "../../text/time.js";
@@ -58,11 +58,14 @@ async function findSession(scope: Locked, named: string | undefined): Promise<Se
   const wanted = wantedSession(scope, named);
   if (wanted) {
     const record = await findNamed(scope, wanted);
-    return record && track(scope, record).session;
+    return record && withParsedText(scope, record).session;
   }
   const here = placeOf(scope);
   const landed = scope.journal.closed().filter((record) => record.closedAs === "landed" && isAt(record, here));
-  const finalized = [...landed.map((record) => track(scope, record).session), current.predecessor ?? []].flat();
+  const finalized = [
+    ...landed.map((record) => withParsedText(scope, record).session),
+    current.predecessor ?? [],
+  ].flat();
   return finalized.sort((a, b) => compareTimes(a.marker.finalized_at, b.marker.finalized_at)).at(-1);
 }
 
@@ -71,7 +74,7 @@ function withPredecessors(scope: Scope, latest: Session): Session[] {
   const chain = [latest];
   for (let id = latest.marker.follows; id && !chain.some((session) => session.id === id); ) {
     const record = scope.journal.get(id);
-    const session = record && track(scope, record).session;
+    const session = record && withParsedText(scope, record).session;
     if (!session || dateOf(session.marker.finalized_at ?? "") < dateOf(latest.marker.started_at)) break;
     chain.unshift(session);
     id = session.marker.follows;

@@ -11,7 +11,7 @@ import { titlesOf } from "../patch/revise.js";
 import { decisionFolder, firstHome, type Home, homeAt, INSTRUCTION_FILES, STATUS_FILES } from "../site/homes.js";
 import type { Site } from "../site/site.js";
 
-export interface Route {
+export interface DocumentUpdate {
   home: Home;
   update: Update;
   /** Whether this file keeps the project's state, and so hears of commits and of the folder tree. */
@@ -25,7 +25,7 @@ export interface Decisions {
 }
 
 export interface Routing {
-  routes: Route[];
+  routes: DocumentUpdate[];
   decisions: Decisions | undefined;
   skipped: Skipped[];
   suggestions: string[];

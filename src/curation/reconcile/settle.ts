@@ -7,7 +7,7 @@ import { count } from "../../text/text.js";
 import type { Change } from "../document/draft.js";
 import { oversize, type Size, sizeOf } from "../files/sizes.js";
 import { displayPath, type LockedSite, type Site } from "../site/site.js";
-import type { Proposal, Version } from "./proposals.js";
+import type { Proposal, ProposedText } from "./proposals.js";
 import { type Written, writeVersion } from "./write.js";
 
 /** A change to one file, as it is shown for approval. */
@@ -91,7 +91,7 @@ function unwritten(change: FileChange, outcome: FileResult["outcome"], reason: s
 
 async function write(
   proposal: Proposal,
-  version: Version,
+  version: ProposedText,
   { site, exclusively, warnings }: Settling,
 ): Promise<FileResult> {
   const { path, text, local } = proposal.home;

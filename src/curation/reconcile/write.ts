@@ -12,7 +12,7 @@ import { withEvictions } from "../patch/caps.js";
 import { archiveOf, markdownIn } from "../site/homes.js";
 import type { LockedSite } from "../site/site.js";
 import { recordCarried } from "./carried.js";
-import type { Proposal, Version } from "./proposals.js";
+import type { Proposal, ProposedText } from "./proposals.js";
 
 export type Written =
   | { refusal: string }
@@ -28,13 +28,13 @@ export type Written =
     };
 
 /** Writes a version, merged with whatever was done to the file since it was read. */
-export function writeVersion(site: LockedSite, proposal: Proposal, version: Version): Written {
+export function writeVersion(site: LockedSite, proposal: Proposal, version: ProposedText): Written {
   const written = writeFile(site, proposal, version);
   if (written.refusal === undefined && version.carried) recordCarried(site, version.carried);
   return written;
 }
 
-function writeFile(site: LockedSite, proposal: Proposal, version: Version): Written {
+function writeFile(site: LockedSite, proposal: Proposal, version: ProposedText): Written {
   const { home } = proposal;
   // Checked again: a link may have taken the place of the file while the user was reading the diff.
   const file = home.local ? home.file : pathWithin(site.root, home.path);
@@ -61,7 +61,7 @@ function appeared(): Written {
   return { refusal: "A file of that name has appeared, and it stands." };
 }
 
-function create(site: LockedSite, proposal: Proposal, version: Version): Written {
+function create(site: LockedSite, proposal: Proposal, version: ProposedText): Written {
   const { file } = proposal.home;
   const number = proposal.numbered ? numberOf(basename(file)) : undefined;
   const rival = markdownIn(dirname(file)).find((name) => number !== undefined && numberOf(name) === number);
@@ -82,7 +82,7 @@ function createExclusively(file: string, text: string): boolean {
   }
 }
 
-function keepEvicted(site: LockedSite, { home }: Proposal, { evictions = [] }: Version): string | undefined {
+function keepEvicted(site: LockedSite, { home }: Proposal, { evictions = [] }: ProposedText): string | undefined {
   if (evictions.length === 0) return undefined;
   const archive = archiveOf(site, home);
   const file = pathWithin(archive.folder, evictedName(archive));

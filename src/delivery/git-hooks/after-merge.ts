@@ -1,7 +1,7 @@
 import { isShared, type Locked, type RepositoryScope, withScopeLock } from "../../project/scope.js";
 import { count } from "../../text/text.js";
 import { deliveryWarnings } from "../judging/advice.js";
-import type { Judged } from "../judging/judge.js";
+import type { JudgedSession } from "../judging/judge.js";
 import { survey } from "../judging/survey.js";
 import { HOOK_WAIT_MS, type HookOutcome } from "./outcome.js";
 
@@ -18,7 +18,7 @@ export async function afterMerge(scope: RepositoryScope): Promise<HookOutcome> {
   return { lines: await withScopeLock(scope, announce, HOOK_WAIT_MS) };
 }
 
-function describe(stranded: Judged[]): string[] {
+function describe(stranded: JudgedSession[]): string[] {
   if (stranded.length < 2) return stranded.flatMap(deliveryWarnings);
   return [
     `${count(stranded.length, "session")} are stranded. \`git memnyx status\` lists them, and \`git memnyx rescue\` carries them.`,

@@ -5,7 +5,7 @@ import { type Locked, type RepositoryScope, withScopeLock } from "../../project/
 import { carry } from "../carry.js";
 import { destinationOn } from "../commit-memory.js";
 import { rescueCommand, unpushedWarning } from "../judging/advice.js";
-import type { Judged } from "../judging/judge.js";
+import type { JudgedSession } from "../judging/judge.js";
 import { branchOf } from "../judging/subjects.js";
 import { type Survey, survey } from "../judging/survey.js";
 import { HOOK_WAIT_MS } from "./outcome.js";
@@ -56,7 +56,7 @@ function afterPush(refs: Refs, remote: string, updates: RefUpdate[]): Refs {
   return { ...refs, branches: updated(refs.branches, pushed), defaultTips: updated(refs.defaultTips, pushedDefault) };
 }
 
-interface Context {
+interface PushContext {
   scope: Locked<RepositoryScope>;
   found: Survey;
   /** As they are before the push. */
@@ -68,7 +68,11 @@ interface PushFinding {
   line: string;
 }
 
-async function verifyOne(context: Context, judged: Judged, update: RefUpdate): Promise<PushFinding | undefined> {
+async function verifyOne(
+  context: PushContext,
+  judged: JudgedSession,
+  update: RefUpdate,
+): Promise<PushFinding | undefined> {
   const { session, record, belongsTo, mayBelongTo, delivery } = judged;
   const isNamed = (name: string | undefined) =>
     name !== undefined && (name === update.branch || name === update.source);
@@ -92,8 +96,8 @@ async function verifyOne(context: Context, judged: Judged, update: RefUpdate): P
 }
 
 async function rescueOnto(
-  { scope, found, refs }: Context,
-  judged: Judged,
+  { scope, found, refs }: PushContext,
+  judged: JudgedSession,
   update: RefUpdate,
 ): Promise<PushFinding | undefined> {
   const { journal } = scope;

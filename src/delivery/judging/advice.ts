@@ -1,18 +1,18 @@
 import { count, shellWord } from "../../text/text.js";
-import type { Judged } from "./judge.js";
+import type { JudgedSession } from "./judge.js";
 
 export function rescueCommand(id: string, onto?: string): string {
   return `\`git memnyx rescue ${shellWord(id)}${onto === undefined ? "" : ` --onto ${shellWord(onto)}`}\``;
 }
 
 /** The branch, other than its own, that a session was meant for and has not reached. */
-export function unreachedTarget({ session, belongsTo, carriers }: Judged): string | undefined {
+export function unreachedTarget({ session, belongsTo, carriers }: JudgedSession): string | undefined {
   return belongsTo.find(
     (name) => name === session.marker.target && !carriers.some(({ branch }) => branch?.name === name),
   );
 }
 
-export function deliveryWarnings(judged: Judged): string[] {
+export function deliveryWarnings(judged: JudgedSession): string[] {
   const { id } = judged.session;
   if (judged.delivery === "stranded") return [`${id} is stranded: ${judged.reason}. Run ${rescueCommand(id)}.`];
   const target = judged.delivery === "landed" ? undefined : unreachedTarget(judged);

@@ -4,16 +4,16 @@ import { sameText } from "../../markdown/lines.js";
 import type { Locked, RepositoryScope } from "../../project/scope.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { readHint, writeHint } from "../../store/state.js";
-import type { Judged } from "./judge.js";
-import type { Snapshot } from "./snapshot.js";
+import type { JudgedSession } from "./judge.js";
+import type { GitSnapshot } from "./snapshot.js";
 
 /** Keeps what a survey has learned. A session that is done with moves to the closed shelf, where it costs nothing. */
 export function recordVerdicts(
   { journal, repository }: Locked<RepositoryScope>,
-  snapshot: Snapshot,
-  sessions: Judged[],
+  snapshot: GitSnapshot,
+  sessions: JudgedSession[],
   pullRequest: PullRequest | undefined,
-): Judged[] {
+): JudgedSession[] {
   return sessions.map((judged) => {
     const { record, carriers, session } = judged;
     if (!record) return judged;
@@ -33,8 +33,8 @@ export function recordVerdicts(
 }
 
 function closingOf(
-  snapshot: Snapshot,
-  { delivery, facts, home, session }: Judged,
+  snapshot: GitSnapshot,
+  { delivery, facts, home, session }: JudgedSession,
   record: SessionRecord,
 ): SessionRecord["closedAs"] {
   if (delivery === "abandoned")

@@ -11,12 +11,12 @@ import { readSessionFile } from "../../project/session-files.js";
 import { isAt } from "../../store/journal.js";
 import type { MergeEvidence } from "./merged.js";
 import { routeOfWork } from "./route.js";
-import type { Snapshot, Tip } from "./snapshot.js";
-import { branchOf, isOwnTip, type Subject } from "./subjects.js";
-import { type DeliveryFacts, judgeDelivery, type Verdict } from "./verdict.js";
+import type { GitSnapshot, Tip } from "./snapshot.js";
+import { branchOf, isOwnTip, type SessionToJudge } from "./subjects.js";
+import { type DeliveryFacts, type DeliveryVerdict, judgeDelivery } from "./verdict.js";
 import { isOnMainline, shareOf } from "./work.js";
 
-export interface Judged extends Subject, Verdict {
+export interface JudgedSession extends SessionToJudge, DeliveryVerdict {
   facts: DeliveryFacts;
   /** The tips that hold all of it. */
   carriers: Tip[];
@@ -27,8 +27,8 @@ export interface Judged extends Subject, Verdict {
   home: Worktree | undefined;
 }
 
-export interface Court {
-  snapshot: Snapshot;
+export interface DeliveryContext {
+  snapshot: GitSnapshot;
   evidence: MergeEvidence;
   worktrees: readonly Worktree[];
   /** What gh has just said of the branch that is checked out here. */
@@ -36,20 +36,20 @@ export interface Court {
 }
 
 /** The branch that the session was meant for, and those that it has been rescued to. */
-export function targetsOf({ session, record }: Subject): string[] {
+export function targetsOf({ session, record }: SessionToJudge): string[] {
   return [...(session.marker.target ? [session.marker.target] : []), ...(record?.rescuedTo ?? [])];
 }
 
-export function judge(court: Court, subject: Subject): Judged {
-  const { snapshot, evidence, worktrees } = court;
+export function judge(context: DeliveryContext, subject: SessionToJudge): JudgedSession {
+  const { snapshot, evidence, worktrees } = context;
   const { session, record } = subject;
   const { tips, refs, unlanded, mainline, scope } = snapshot;
   const name = branchOf(subject);
   const targets = targetsOf(subject);
   const isHome = (tip: Tip) => isOwnTip(tip, subject) || targets.includes(tip.branch?.name ?? "");
   const carriers = tips.filter(({ commit }) => snapshot.holdsAt(commit, session));
-  const workLanded = hasWorkLanded(court, subject);
-  const byForge = forgeVerdict(court, subject, carriers);
+  const workLanded = hasWorkLanded(context, subject);
+  const byForge = forgeVerdict(context, subject, carriers);
   const hasMerged = (tip: Tip) => {
     const asked = isOwnTip(tip, subject) || tip.branch?.name === session.marker.target ? byForge : undefined;
     return asked ?? evidence.hasMerged(tip, subject, isHome(tip), workLanded && isOwnTip(tip, subject));
@@ -88,7 +88,7 @@ export function judge(court: Court, subject: Subject): Judged {
       merged: hasMerged(tip),
     })),
     branch: { name, fate },
-    worktree: worktreeFate(court, subject, home, ownTip?.commit ?? localBranch(refs, name)?.tip),
+    worktree: worktreeFate(context, subject, home, ownTip?.commit ?? localBranch(refs, name)?.tip),
     workTravelsOn: route.travelsOn,
   };
   const isLive = (branch: string) => {
@@ -110,7 +110,7 @@ export function judge(court: Court, subject: Subject): Judged {
 }
 
 /** On the default branch in some form, or on another branch that has merged. */
-function hasWorkLanded({ snapshot, evidence }: Court, subject: Subject): boolean {
+function hasWorkLanded({ snapshot, evidence }: DeliveryContext, subject: SessionToJudge): boolean {
   const work = subject.record?.work;
   if (!work) return false;
   const tookItAlong = (tip: Tip) =>
@@ -121,12 +121,12 @@ function hasWorkLanded({ snapshot, evidence }: Court, subject: Subject): boolean
 }
 
 function worktreeFate(
-  court: Court,
-  { record, session }: Subject,
+  context: DeliveryContext,
+  { record, session }: SessionToJudge,
   home: Worktree | undefined,
   tip: string | undefined,
 ): DeliveryFacts["worktree"] {
-  const { snapshot, worktrees } = court;
+  const { snapshot, worktrees } = context;
   if (!record) return "gone";
   if (!home && !worktrees.some((worktree) => placeOf(snapshot.scope, worktree).worktree === record.worktree))
     return "gone";
@@ -137,7 +137,7 @@ function worktreeFate(
   return !record.committed || isInWorkTree ? "waiting" : "clean";
 }
 
-function fileIn({ scope }: Snapshot, worktree: Worktree, id: string): string | undefined {
+function fileIn({ scope }: GitSnapshot, worktree: Worktree, id: string): string | undefined {
   try {
     return readSessionFile(scope, id, worktree);
   } catch (error) {
@@ -149,8 +149,8 @@ function fileIn({ scope }: Snapshot, worktree: Worktree, id: string): string | u
 
 /** Whether the session's pull request has merged without it. Undefined when gh has not said. */
 function forgeVerdict(
-  { snapshot, pullRequest }: Court,
-  subject: Subject,
+  { snapshot, pullRequest }: DeliveryContext,
+  subject: SessionToJudge,
   carriers: readonly Tip[],
 ): boolean | undefined {
   const { repository } = snapshot.scope;

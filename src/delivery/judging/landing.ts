@@ -1,5 +1,5 @@
 import type { Commit, Span } from "../../git/commit-graph.js";
-import type { Snapshot, Tip } from "./snapshot.js";
+import type { GitSnapshot, Tip } from "./snapshot.js";
 
 /** How much of a tip's code is on the default branch under other commit ids: squashed, rebased or cherry-picked. */
 export interface Landing {
@@ -26,7 +26,7 @@ interface Comparison {
   overlaid: boolean;
 }
 
-export function readLandings(snapshot: Snapshot, tips: readonly Tip[]): Map<string, Landing> {
+export function readLandings(snapshot: GitSnapshot, tips: readonly Tip[]): Map<string, Landing> {
   const comparisons = [...new Set(tips.map(({ commit }) => commit))].map(
     (tip) => [tip, compare(snapshot, tip)] as const,
   );
@@ -37,7 +37,7 @@ export function readLandings(snapshot: Snapshot, tips: readonly Tip[]): Map<stri
   return new Map(comparisons.map(([tip, comparison]) => [tip, conclude(snapshot, tip, comparison)]));
 }
 
-function compare(snapshot: Snapshot, tip: string): Comparison {
+function compare(snapshot: GitSnapshot, tip: string): Comparison {
   const { unlanded, mainline } = snapshot;
   const commits = unlanded.ancestry(tip);
   const code = commits.filter((commit) => snapshot.codePaths(commit).length > 0);
@@ -67,13 +67,13 @@ function compare(snapshot: Snapshot, tip: string): Comparison {
   return { commits, code, suspects: suspects.map(({ commit }) => commit), prefixes, overlaid };
 }
 
-function newestFork({ unlanded, mainline }: Snapshot, commit: string): string | undefined {
+function newestFork({ unlanded, mainline }: GitSnapshot, commit: string): string | undefined {
   const forks = unlanded.forks(commit);
   return forks.length < 2 ? forks[0] : (mainline.commits.find(({ id }) => forks.includes(id))?.id ?? forks.at(-1));
 }
 
 function conclude(
-  snapshot: Snapshot,
+  snapshot: GitSnapshot,
   tip: string,
   { commits, code, suspects, prefixes, overlaid }: Comparison,
 ): Landing {

@@ -2,19 +2,19 @@ import type { Commit } from "../../git/commit-graph.js";
 import { type ReflogEntry, readReflogs, sinceBeginning, subjectMade } from "../../git/reflog.js";
 import { localBranch, splitRef } from "../../git/refs.js";
 import { type Landing, readLandings } from "./landing.js";
-import { parseCopy, type Snapshot, type Tip } from "./snapshot.js";
-import type { Subject } from "./subjects.js";
+import { type GitSnapshot, parseCopy, type Tip } from "./snapshot.js";
+import type { SessionToJudge } from "./subjects.js";
 
 /**
  * Tells whether a branch has merged, from git alone. Every rule asks for evidence about the branch's own commits, so
  * that a new branch, a branch stacked on a merged one, and a long-lived one such as `develop` all count as live.
  */
 export class MergeEvidence {
-  readonly #snapshot: Snapshot;
+  readonly #snapshot: GitSnapshot;
   readonly #landings: Map<string, Landing>;
   readonly #reflogs: Map<string, ReflogEntry[]>;
 
-  constructor(snapshot: Snapshot, tips: readonly Tip[]) {
+  constructor(snapshot: GitSnapshot, tips: readonly Tip[]) {
     this.#snapshot = snapshot;
     this.#landings = readLandings(snapshot, tips);
     const locals = tips.flatMap(({ branch }) => localBranch(snapshot.refs, branch?.name)?.ref ?? []);
@@ -22,7 +22,7 @@ export class MergeEvidence {
   }
 
   /** `isHome`: the tip is the session's own branch or its target, and not one that it was merged into. */
-  hasMerged(tip: Tip, subject: Subject, isHome: boolean, workLanded: boolean): boolean {
+  hasMerged(tip: Tip, subject: SessionToJudge, isHome: boolean, workLanded: boolean): boolean {
     const landing = this.#landings.get(tip.commit);
     if (!landing) return false;
     const { code, landed, commits } = landing;
@@ -50,7 +50,7 @@ export class MergeEvidence {
   }
 
   /** Tells a commit that was made on this branch, or is the session's work, from one that the branch began with. */
-  #ownership(tip: Tip, subject: Subject): (commit: Commit) => boolean {
+  #ownership(tip: Tip, subject: SessionToJudge): (commit: Commit) => boolean {
     const { record } = subject;
     const log = this.#log(tip);
     const beginning = log.at(-1);
@@ -64,7 +64,7 @@ export class MergeEvidence {
     return (commit) => (made.has(commit.subject) && !inherited.has(commit)) || this.#isWork(commit, subject);
   }
 
-  #isWork({ id }: Commit, { session }: Subject): boolean {
+  #isWork({ id }: Commit, { session }: SessionToJudge): boolean {
     return session.marker.work?.includes(this.#snapshot.patchOf({ commit: id }) ?? "") === true;
   }
 
@@ -77,7 +77,7 @@ export class MergeEvidence {
   }
 
   /** The last commit here of a session of this very branch that a squash has taken to the default branch. */
-  #landedSessionOf(tip: Tip, subject: Subject, commits: readonly Commit[]): Commit | undefined {
+  #landedSessionOf(tip: Tip, subject: SessionToJudge, commits: readonly Commit[]): Commit | undefined {
     const { scope, landed, defaultCommits } = this.#snapshot;
     const isLandedOwn = (id: string | undefined) => {
       if (id === undefined || id === subject.session.id || !landed.has(id)) return false;

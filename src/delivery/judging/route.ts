@@ -1,9 +1,9 @@
 import { localBranch, splitRef } from "../../git/refs.js";
-import type { Snapshot, Tip } from "./snapshot.js";
-import { branchOf, isOwnTip, type Subject } from "./subjects.js";
+import type { GitSnapshot, Tip } from "./snapshot.js";
+import { branchOf, isOwnTip, type SessionToJudge } from "./subjects.js";
 import { shareOf } from "./work.js";
 
-export interface Route {
+export interface WorkRoute {
   targets: string[];
   travelsOn: string | undefined;
   doubtful: string[];
@@ -11,11 +11,11 @@ export interface Route {
 
 /** Where the session's work has gone without it. */
 export function routeOfWork(
-  snapshot: Snapshot,
-  subject: Subject,
+  snapshot: GitSnapshot,
+  subject: SessionToJudge,
   live: readonly Tip[],
   hasMerged: (tip: Tip) => boolean,
-): Route {
+): WorkRoute {
   const { tips, unlanded, refs } = snapshot;
   const { target } = subject.session.marker;
   const work = subject.record?.work;

@@ -2,7 +2,7 @@ import { MemnyxError } from "../../errors.js";
 import { type Commit, CommitGraph, type Span } from "../../git/commit-graph.js";
 import { filesBeyond, readCommits } from "../../git/history.js";
 import { readBlobs } from "../../git/objects.js";
-import { type Patch, readPatches } from "../../git/patch-ids.js";
+import { type PatchIds, readPatches } from "../../git/patch-ids.js";
 import { type Branch, displayName, type Refs } from "../../git/refs.js";
 import type { Worktree } from "../../git/repository.js";
 import { fields } from "../../git/run.js";
@@ -23,7 +23,7 @@ export interface Tip {
 }
 
 /** What git holds of sessions at one moment, read in a few batches whatever the number of sessions. */
-export class Snapshot {
+export class GitSnapshot {
   readonly scope: RepositoryScope;
   readonly refs: Refs;
   readonly tips: Tip[];
@@ -36,7 +36,7 @@ export class Snapshot {
   #readTips = new Set<string>();
   readonly #files: Map<string, Map<string, string>>;
   readonly #texts = new Map<string, string>();
-  readonly #patches = new Map<string, Patch | undefined>();
+  readonly #patches = new Map<string, PatchIds | undefined>();
 
   constructor(scope: RepositoryScope, refs: Refs, worktrees: readonly Worktree[], landed: ReadonlySet<string>) {
     this.scope = scope;

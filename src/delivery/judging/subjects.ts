@@ -1,10 +1,10 @@
 import { DETACHED, STATES } from "../../model/session/marker.js";
 import type { Session } from "../../model/session/session.js";
 import type { Place, SessionRecord } from "../../store/journal.js";
-import { parseCopy, type Snapshot, type Tip } from "./snapshot.js";
+import { type GitSnapshot, parseCopy, type Tip } from "./snapshot.js";
 
 /** A session whose delivery is to be judged. One that was found only in commits has no record. */
-export interface Subject {
+export interface SessionToJudge {
   session: Session;
   record: SessionRecord | undefined;
 }
@@ -15,21 +15,21 @@ export function branchOf({ record, session }: { session: Session; record: Place 
 }
 
 /** The tips that are the session's own branch: here, on a remote, or its detached HEAD. */
-export function isOwnTip({ branch, worktree }: Tip, subject: Subject): boolean {
+export function isOwnTip({ branch, worktree }: Tip, subject: SessionToJudge): boolean {
   const name = branchOf(subject);
   return name === undefined ? worktree !== undefined && worktree === subject.record?.worktree : branch?.name === name;
 }
 
 /** The local tips that hold a session which the journal does not know. */
-export function tipsWithStrangers(snapshot: Snapshot): Tip[] {
-  const isStranger = (id: string) => !snapshot.scope.journal.has(id);
+export function tipsWithUnknownSessions(snapshot: GitSnapshot): Tip[] {
+  const isUnknown = (id: string) => !snapshot.scope.journal.has(id);
   return snapshot.tips.filter(
-    ({ branch, commit }) => !branch?.remote && snapshot.sessionsBeyond(commit).some(isStranger),
+    ({ branch, commit }) => !branch?.remote && snapshot.sessionsBeyond(commit).some(isUnknown),
   );
 }
 
 /** Sessions that local branches have added and the journal does not know, each in its furthest version. */
-export function discoverSubjects(snapshot: Snapshot, tips: readonly Tip[]): Subject[] {
+export function sessionsOnlyInCommits(snapshot: GitSnapshot, tips: readonly Tip[]): SessionToJudge[] {
   const { layout, journal } = snapshot.scope;
   const found = tips.flatMap(({ commit }) => {
     const touched = new Set(

@@ -5,14 +5,14 @@ import { listWorktrees } from "../../git/worktrees.js";
 import { isEmpty } from "../../model/session/session.js";
 import type { Locked, RepositoryScope } from "../../project/scope.js";
 import { adoptNewFiles, landedIds, listSessionFolders } from "../../sessions/adopt.js";
-import { noticeCommitted, noticeEdits, type Problem, problemsOf } from "../../sessions/notice.js";
-import { track } from "../../sessions/save.js";
+import { noticeCommitted, noticeEdits, problemsOf, type SessionProblem } from "../../sessions/notice.js";
+import { withParsedText } from "../../sessions/save.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { recordVerdicts, reopenIfRewritten } from "./bookkeeping.js";
-import { type Judged, judge, targetsOf } from "./judge.js";
+import { type JudgedSession, judge, targetsOf } from "./judge.js";
 import { MergeEvidence } from "./merged.js";
-import { Snapshot, type Tip } from "./snapshot.js";
-import { discoverSubjects, isOwnTip, type Subject, tipsWithStrangers } from "./subjects.js";
+import { GitSnapshot, type Tip } from "./snapshot.js";
+import { isOwnTip, type SessionToJudge, sessionsOnlyInCommits, tipsWithUnknownSessions } from "./subjects.js";
 import { possibleCopies, possibleSquashes } from "./work.js";
 
 export interface SurveyOptions {
@@ -24,9 +24,9 @@ export interface SurveyOptions {
 }
 
 export interface Survey {
-  sessions: Judged[];
-  problems: Problem[];
-  snapshot: Snapshot;
+  sessions: JudgedSession[];
+  problems: SessionProblem[];
+  snapshot: GitSnapshot;
   worktrees: Worktree[];
 }
 
@@ -41,9 +41,9 @@ export async function survey(scope: Locked<RepositoryScope>, options: SurveyOpti
   const landed = landedIds(scope, refs);
   scope.store.followBranches(scope, refs);
   if (!options.supposing) reopenIfRewritten(scope, refs, landed);
-  const snapshot = new Snapshot(scope, refs, worktrees, landed);
+  const snapshot = new GitSnapshot(scope, refs, worktrees, landed);
 
-  const problems: Problem[] = [];
+  const problems: SessionProblem[] = [];
   for (const worktree of worktrees) problems.push(...(await noticeEdits(scope, worktree)));
   for (const { worktree, listing } of scanned) {
     const scan = async () =>
@@ -56,15 +56,15 @@ export async function survey(scope: Locked<RepositoryScope>, options: SurveyOpti
     const committed = snapshot.textAt(localBranch(refs, branch)?.tip ?? "", id);
     if (committed !== undefined) await noticeCommitted(scope, id, committed);
   }
-  const subjects: Subject[] = records().map((record) => track(scope, record));
+  const subjects: SessionToJudge[] = records().map((record) => withParsedText(scope, record));
 
-  const withStrangers = options.only ? [] : tipsWithStrangers(snapshot);
-  const unsettled = (subject: Subject) => !isSettled(snapshot, subject);
+  const withUnknown = options.only ? [] : tipsWithUnknownSessions(snapshot);
+  const unsettled = (subject: SessionToJudge) => !isSettled(snapshot, subject);
   snapshot.readUnlanded([
-    ...withStrangers,
+    ...withUnknown,
     ...subjects.filter(unsettled).flatMap((subject) => tipsToRead(snapshot, subject)),
   ]);
-  subjects.push(...discoverSubjects(snapshot, withStrangers));
+  subjects.push(...sessionsOnlyInCommits(snapshot, withUnknown));
 
   const evidence = gatherEvidence(snapshot, subjects.filter(unsettled));
   const sessions = subjects.map((subject) =>
@@ -79,12 +79,12 @@ export async function survey(scope: Locked<RepositoryScope>, options: SurveyOpti
   };
 }
 
-function isSettled(snapshot: Snapshot, { session }: Subject): boolean {
+function isSettled(snapshot: GitSnapshot, { session }: SessionToJudge): boolean {
   if (session.marker.state === "abandoned" || isEmpty(session)) return true;
   return snapshot.defaultCommits.some((commit) => snapshot.holdsAt(commit, session));
 }
 
-function tipsConcerned(snapshot: Snapshot, subject: Subject): Tip[] {
+function tipsConcerned(snapshot: GitSnapshot, subject: SessionToJudge): Tip[] {
   const targets = targetsOf(subject);
   const holdsACopy = ({ commit }: Tip) => snapshot.textAt(commit, subject.session.id) !== undefined;
   return snapshot.tips.filter(
@@ -93,13 +93,13 @@ function tipsConcerned(snapshot: Snapshot, subject: Subject): Tip[] {
 }
 
 /** Work can be on any branch, which matters only while the memory is pushed nowhere. */
-function tipsToRead(snapshot: Snapshot, subject: Subject): Tip[] {
+function tipsToRead(snapshot: GitSnapshot, subject: SessionToJudge): Tip[] {
   const concerned = tipsConcerned(snapshot, subject);
   const isPushed = concerned.some(({ branch, commit }) => branch?.remote && snapshot.holdsAt(commit, subject.session));
   return subject.record?.work?.patches.length && !isPushed ? snapshot.tips : concerned;
 }
 
-function gatherEvidence(snapshot: Snapshot, subjects: readonly Subject[]): MergeEvidence {
+function gatherEvidence(snapshot: GitSnapshot, subjects: readonly SessionToJudge[]): MergeEvidence {
   const { unlanded } = snapshot;
   const works = subjects.flatMap(({ record }) => record?.work ?? []);
   const copies = new Set(works.flatMap((work) => possibleCopies(snapshot, work, unlanded.commits)));

@@ -29,7 +29,7 @@ export interface DeliveryFacts {
   workTravelsOn: string | undefined;
 }
 
-export interface Verdict {
+export interface DeliveryVerdict {
   delivery: Delivery;
   /** A phrase that completes "it is stranded: …". */
   reason: string;
@@ -41,10 +41,10 @@ export const VERDICTS = {
   empty: { delivery: "empty", reason: "nothing is recorded" },
   landed: { delivery: "landed", reason: "it is on the default branch" },
   removed: { delivery: "landed", reason: "it landed, and a later commit removed it" },
-} satisfies Record<string, Verdict>;
+} satisfies Record<string, DeliveryVerdict>;
 
-export function judgeDelivery(facts: DeliveryFacts): Verdict {
-  const verdict = (delivery: Delivery, reason: string): Verdict => ({ delivery, reason });
+export function judgeDelivery(facts: DeliveryFacts): DeliveryVerdict {
+  const verdict = (delivery: Delivery, reason: string): DeliveryVerdict => ({ delivery, reason });
   const { branch, worktree } = facts;
   if (facts.state === "abandoned") return VERDICTS.abandoned;
   if (facts.empty) return VERDICTS.empty;

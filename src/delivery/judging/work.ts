@@ -7,7 +7,7 @@ import type { Refs } from "../../git/refs.js";
 import type { Git } from "../../git/run.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import type { SessionRecord, Work } from "../../store/journal.js";
-import { parseCopy, type Snapshot } from "./snapshot.js";
+import { type GitSnapshot, parseCopy } from "./snapshot.js";
 
 export interface FoundWork {
   work: Work;
@@ -85,7 +85,7 @@ function claimedPatches(
 export type Share = "all" | "some" | "none";
 
 /** The commits that could be a copy of this work, going by the files that they touch. */
-export function possibleCopies(snapshot: Snapshot, work: Work, commits: readonly Commit[]): Commit[] {
+export function possibleCopies(snapshot: GitSnapshot, work: Work, commits: readonly Commit[]): Commit[] {
   const paths = new Set(work.paths);
   return commits.filter((commit) => {
     const touched = snapshot.codePaths(commit);
@@ -94,7 +94,7 @@ export function possibleCopies(snapshot: Snapshot, work: Work, commits: readonly
 }
 
 /** How much of the work these commits carry. Read their patches first. */
-export function shareOf(snapshot: Snapshot, work: Work, commits: readonly Commit[]): Share {
+export function shareOf(snapshot: GitSnapshot, work: Work, commits: readonly Commit[]): Share {
   const present = new Set(commits.flatMap(({ id }) => snapshot.patchOf({ commit: id }) ?? []));
   const carried = work.patches.filter((patch) => present.has(patch)).length;
   if (work.whole !== null && present.has(work.whole)) return "all";
@@ -102,7 +102,7 @@ export function shareOf(snapshot: Snapshot, work: Work, commits: readonly Commit
 }
 
 /** The commits that could hold this work among other changes, going by the files that they touch. */
-export function possibleSquashes(snapshot: Snapshot, work: Work, commits: readonly Commit[]): Commit[] {
+export function possibleSquashes(snapshot: GitSnapshot, work: Work, commits: readonly Commit[]): Commit[] {
   if (work.paths.length === 0) return [];
   return commits.filter((commit) => {
     const touched = new Set(snapshot.codePaths(commit));
@@ -111,7 +111,7 @@ export function possibleSquashes(snapshot: Snapshot, work: Work, commits: readon
 }
 
 /** Whether the default branch has all of the work. Read the patches of its possible copies and squashes first. */
-export function isOnMainline(snapshot: Snapshot, work: Work): boolean {
+export function isOnMainline(snapshot: GitSnapshot, work: Work): boolean {
   const { commits } = snapshot.mainline;
   const holdsEveryFile = ({ id }: Commit) => {
     const files = new Set(snapshot.filePatchesOf({ commit: id }));

@@ -4,7 +4,7 @@ import { mergeLines } from "../../merge/basics/line-merge.js";
 import { isDispute, mapThree, VERSIONS } from "../../merge/basics/three-way.js";
 import { NOTES_REF, notePath } from "../../model/session/note.js";
 import { readText } from "../../store/files.js";
-import type { Change } from "../commit-graph.js";
+import type { PathChange } from "../commit-graph.js";
 import { type Branch, type DefaultBranchHints, type Refs, splitRef } from "../refs.js";
 import { shallowCommits } from "../shallow.js";
 import { locate } from "./locate.js";
@@ -102,7 +102,7 @@ async function readRefs(store: ObjectStore, { configured, remembered }: DefaultB
   return { branches, defaultBranch, defaultTips: branches.filter(({ name }) => name === defaultBranch) };
 }
 
-async function changesOf(store: ObjectStore, { id, parents }: StoredCommit, folder: string): Promise<Change[]> {
+async function changesOf(store: ObjectStore, { id, parents }: StoredCommit, folder: string): Promise<PathChange[]> {
   const [first, ...others] = parents;
   let changes = (await store.diff(first, id, folder)).map(({ path, before, after }) => ({
     path,

@@ -11,7 +11,7 @@ import { readLink } from "./link.js";
 
 export const MARK = ".claude/.workspace";
 
-export interface Located {
+export interface WorkspaceLocation {
   /** Its real path. */
   root: string;
   /** By `--workspace` or `MEMNYX_WORKSPACE`. */
@@ -19,7 +19,7 @@ export interface Located {
 }
 
 /** The workspace that is named; else the one around this folder; else the one that this clone links to. */
-export function locateWorkspace(env: Env): Located | undefined {
+export function locateWorkspace(env: Env): WorkspaceLocation | undefined {
   const named = env.variables.MEMNYX_WORKSPACE;
   if (named) return { root: requireWorkspaceAt(resolve(env.cwd, named)), isNamed: true };
   if (!isFolder(env.cwd)) return undefined;

@@ -6,9 +6,9 @@ import { type CloneFiles, cloneAround } from "../../git/clone-files.js";
 import { isFolder, listFolder } from "../../store/files.js";
 import { isInside } from "../../store/paths.js";
 import { shellWord } from "../../text/text.js";
-import { type Located, realPathOf } from "./locate.js";
+import { realPathOf, type WorkspaceLocation } from "./locate.js";
 import { isProjectSlug, WORKSPACE_SLUG } from "./registry.js";
-import { problemsOf, projectsFolder, readWorkspaceDespiteRegistry, type Workspace } from "./workspace.js";
+import { projectProblems, projectsFolder, readWorkspaceDespiteRegistry, type Workspace } from "./workspace.js";
 
 /** Where a folder stands to a workspace. The fifth case, outside it, has no placement. */
 export type Standing = "project" | "external-clone" | "workspace" | "unregistered";
@@ -24,7 +24,7 @@ export interface Placement {
 }
 
 /** Classes the current folder by its real path. One that is outside a workspace which was named is refused. */
-export function placeIn(env: Env, { root, isNamed }: Located): Placement | undefined {
+export function placeIn(env: Env, { root, isNamed }: WorkspaceLocation): Placement | undefined {
   if (!isFolder(env.cwd)) throw new MemnyxError("usage", `${env.cwd} is not a folder.`, "Give -C an existing folder.");
   const workspace = readWorkspaceDespiteRegistry(env, root);
   const here = realpathSync(env.cwd);
@@ -44,7 +44,7 @@ function classify(workspace: Workspace, here: string): Placement | undefined {
   const own = { workspace, slug: WORKSPACE_SLUG, root };
   const name = unregisteredName(workspace, here);
   if (name !== undefined) return { ...own, standing: "unregistered", warnings: [howToRegister(root, name)] };
-  return inside ? { ...own, standing: "workspace", warnings: problemsOf(workspace) } : undefined;
+  return inside ? { ...own, standing: "workspace", warnings: projectProblems(workspace) } : undefined;
 }
 
 function outside(workspace: Workspace, here: string): MemnyxError {
@@ -52,7 +52,7 @@ function outside(workspace: Workspace, here: string): MemnyxError {
   const add = `memnyx --workspace ${shellWord(root)} workspace add ${shellWord(cloneAround(here)?.root ?? here)}`;
   const hint = `Change to the workspace or to one of its projects, or register this folder: \`${add}\`.`;
   const message = `${here} is outside the workspace ${root}, and in none of its projects.`;
-  return new MemnyxError("usage", message, [hint, ...problemsOf(workspace)].join("\n"));
+  return new MemnyxError("usage", message, [hint, ...projectProblems(workspace)].join("\n"));
 }
 
 /** Each project that can be used, as if the command ran in its folder. */

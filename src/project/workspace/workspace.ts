@@ -48,7 +48,7 @@ export function readWorkspaceDespiteRegistry(env: Env, root: string): Workspace 
   }
 }
 
-export function problemsOf({ projects }: Workspace): string[] {
+export function projectProblems({ projects }: Workspace): string[] {
   return projects.flatMap(({ problem }) => problem ?? []);
 }
 

@@ -4,7 +4,7 @@ import { displayName } from "../../git/refs.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import type { Purge } from "./copies.js";
 
-export interface Holder {
+export interface CommitWithEntry {
   commit: string;
   path: string;
 }
@@ -21,7 +21,7 @@ export function commitsHolding(
   id: string,
   knownPaths: readonly string[],
   purge: Purge,
-): Holder[] {
+): CommitWithEntry[] {
   const { layout, store } = scope;
   if (!store.carrier?.head) return [];
   const { git, head } = store.carrier;

@@ -9,7 +9,7 @@ import { MARK, realPathOf } from "../../project/workspace/locate.js";
 import { isProjectSlug, REGISTRY_PATH, WORKSPACE_SLUG } from "../../project/workspace/registry.js";
 import {
   IDENTITY,
-  problemsOf,
+  projectProblems,
   projectsFolder,
   type RegisteredProject,
   readWorkspace,
@@ -112,7 +112,7 @@ export async function removeProject(env: Env, options: WriteOptions & { project:
 
 export function listProjects(env: Env): { workspace: string; projects: RegisteredProject[]; warnings: string[] } {
   const workspace = readWorkspace(env, requireWorkspace(env));
-  return { workspace: workspace.root, projects: workspace.projects, warnings: problemsOf(workspace) };
+  return { workspace: workspace.root, projects: workspace.projects, warnings: projectProblems(workspace) };
 }
 
 /** A bare name is a slug, unless it is that of a clone in this folder and of nothing in `projects/`. */

@@ -7,10 +7,10 @@ import { isAt } from "../../store/journal.js";
 import { pathWithin } from "../../store/paths.js";
 import { compareTimes } from "../../text/time.js";
 import type { Reading } from "../reading/reading.js";
-import type { Copy } from "./tree.js";
+import type { FileAtPlace } from "./tree.js";
 
 /** The journal's version of each live session, after its file where that has changed since the journal saw it. */
-export function journalCopies(reading: Reading, inTree: ReadonlySet<string>): Copy[] {
+export function journalCopies(reading: Reading, inTree: ReadonlySet<string>): FileAtPlace[] {
   const { scope, files, records, worktrees, here } = reading;
   const removed = removedOnDefault(reading, inTree);
   return records.flatMap((record) => {
@@ -21,7 +21,9 @@ export function journalCopies(reading: Reading, inTree: ReadonlySet<string>): Co
     const file = isSettled ? files.text(scope.store.rootOf(home), path) : undefined;
     const texts = file === undefined || file === record.observed ? [record.text] : [file, record.text];
     const reach = isAt(record, here) ? "here" : "unmerged";
-    return texts.map((text): Copy => ({ path, format: "session", text, reach, branch: record.branch ?? undefined }));
+    return texts.map(
+      (text): FileAtPlace => ({ path, format: "session", text, reach, branch: record.branch ?? undefined }),
+    );
   });
 }
 
@@ -43,7 +45,10 @@ function removedOnDefault({ scope, refs, records }: Reading, inTree: ReadonlySet
 }
 
 /** Sessions that other worktrees have and the journal has not seen: written in a sandbox, or typed by hand. */
-export function unjournaledCopies({ scope, files, worktrees, records }: Reading, inTree: ReadonlySet<string>): Copy[] {
+export function unjournaledCopies(
+  { scope, files, worktrees, records }: Reading,
+  inTree: ReadonlySet<string>,
+): FileAtPlace[] {
   const { layout, journal } = scope;
   const unaccounted = worktrees
     .slice(1)
@@ -54,8 +59,8 @@ export function unjournaledCopies({ scope, files, worktrees, records }: Reading,
     // The hook has named the session that a command there writes to, which saves listing a large folder.
     const opened = journal.opening(place)?.id;
     const names = opened ? [opened] : (files.attempt(() => listFolder(pathWithin(root, layout.dir)), true) ?? []);
-    const strangers = names.filter((id) => !inTree.has(layout.session(id)) && isSessionId(id) && !journal.has(id));
-    return strangers.flatMap((id): Copy[] => {
+    const unknown = names.filter((id) => !inTree.has(layout.session(id)) && isSessionId(id) && !journal.has(id));
+    return unknown.flatMap((id): FileAtPlace[] => {
       const path = layout.session(id);
       const text = files.text(root, path, { quiet: true });
       // Any other session there came with the branch, and may have been removed from the default branch since.

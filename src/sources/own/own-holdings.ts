@@ -4,14 +4,14 @@ import { type Contribution, WORKSTREAM_KEY, withoutItems } from "../../model/sha
 import type { MemoryEntry, Origin, ParsedFile, SessionSummary, SourceContents } from "../../search/source-contents.js";
 
 /** One version of one of our files. */
-export interface Version {
+export interface ParsedVersion {
   parsed: ParsedFile;
   origin: Origin;
 }
 
 export interface OwnFiles {
   /** The best version of each file comes before its others. */
-  versions: readonly Version[];
+  versions: readonly ParsedVersion[];
   /** Ids that one side of a fork has deleted from a shared file, and the other side still has. */
   deleted?: ReadonlySet<string>;
   /** Whether the journal knows that a session was given up, which its files need not show. */
@@ -23,7 +23,7 @@ export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): Sourc
   const records = versions.flatMap(({ parsed }) => (parsed.folded ? [parsed.folded] : []));
   const foldedIds = (session: string) => records.map((record) => record[session] ?? "").join("");
   const shared: MemoryEntry[] = [];
-  const copies = new Map<string, Version[]>();
+  const copies = new Map<string, ParsedVersion[]>();
   for (const version of versions) {
     const { parsed, origin } = version;
     if (parsed.session) copies.set(parsed.session.id, [...(copies.get(parsed.session.id) ?? []), version]);
@@ -74,7 +74,7 @@ function unfoldedPart(whole: Contribution, entries: readonly MemoryEntry[], fold
   return items.length > 0 ? [{ ...whole, items, ticks: [], status: undefined }] : [];
 }
 
-function summaryOf(copies: readonly Version[]): SessionSummary | undefined {
+function summaryOf(copies: readonly ParsedVersion[]): SessionSummary | undefined {
   const summaries = copies.flatMap(({ parsed }) => parsed.session ?? []);
   return summaries.reduce<SessionSummary | undefined>(
     (best, other) => (best && laterState(best.state, other.state) === best.state ? best : other),
@@ -83,7 +83,7 @@ function summaryOf(copies: readonly Version[]): SessionSummary | undefined {
 }
 
 /** Every entry that some copy has and none has removed. */
-function entriesOf(copies: readonly Version[]): MemoryEntry[] {
+function entriesOf(copies: readonly ParsedVersion[]): MemoryEntry[] {
   const taken = new Set(copies.flatMap(({ parsed }) => parsed.session?.removed ?? []));
   const entries: MemoryEntry[] = [];
   const reaches = new Set<string>();

@@ -9,7 +9,7 @@ import { contentIdOf, FileReader } from "../reading/file-reader.js";
 import type { Reading } from "../reading/reading.js";
 import { journalCopies, unjournaledCopies } from "./other-worktrees.js";
 import { ownHoldings } from "./own-holdings.js";
-import { type Copy, type Tree, treeCopies } from "./tree.js";
+import { type FileAtPlace, type MemoryFolder, treeCopies } from "./tree.js";
 
 /**
  * Shared memory and sessions: this work tree's, the default branch's, and those of other worktrees and branches.
@@ -45,7 +45,7 @@ const CATALOGS_KEPT = 5;
 /** `start` reads memory twice: to find its item, and for the brief. */
 const lastRead = new WeakMap<Scope, { key: string; parts: Buffer[] }>();
 
-async function settledCatalog(reading: Reading, tree: Tree, forgotten: ReadonlySet<string>): Promise<Catalog> {
+async function settledCatalog(reading: Reading, tree: MemoryFolder, forgotten: ReadonlySet<string>): Promise<Catalog> {
   const { scope } = reading;
   const versions = [...tree.copies, ...tree.forks.flat()];
   const contents = [versions.map(({ path }) => path).join("\0"), versions.map(contentIdOf), tree.closed?.contentId];
@@ -73,9 +73,9 @@ async function settledCatalog(reading: Reading, tree: Tree, forgotten: ReadonlyS
 async function holdingsOf(
   { scope }: Reading,
   files: FileReader,
-  { copies: listed, forks, closed }: Tree,
+  { copies: listed, forks, closed }: MemoryFolder,
 ): Promise<SourceContents> {
-  const copies = [...listed, ...(closed?.read() ?? []).map((version): Copy => ({ ...version, reach: "here" }))];
+  const copies = [...listed, ...(closed?.read() ?? []).map((version): FileAtPlace => ({ ...version, reach: "here" }))];
   const [git, root] = [scope.repository?.git, scope.here.root];
   const parsed = await files.parse(copies, git);
   const deleted = new Set<string>();
@@ -84,7 +84,7 @@ async function holdingsOf(
     const kept = sides.map(({ entries }) => new Set(entries.map(({ id }) => id)));
     for (const { id } of base?.entries ?? []) if (kept.some((ids) => !ids.has(id))) deleted.add(id);
   }
-  const toVersion = (copy: Copy, index: number) => {
+  const toVersion = (copy: FileAtPlace, index: number) => {
     const { path, format, reach, branch } = copy;
     const file = parsed[index] ?? { entries: [] };
     const origin = { path, root, format, reach, branch, content: contentIdOf(copy), session: file.session?.id };

@@ -12,13 +12,13 @@ import type { Reading } from "../reading/reading.js";
 import { type ClosedSessions, closedSessions } from "./closed-sessions.js";
 
 /** A version of one of our own files, and where it is. */
-export interface Copy extends FileVersion {
+export interface FileAtPlace extends FileVersion {
   reach: Reach;
   branch?: string | undefined;
 }
 
-export interface Tree {
-  copies: Copy[];
+export interface MemoryFolder {
+  copies: FileAtPlace[];
   /** For each shared file that both this branch and the default one changed: it at the fork, then each side's. */
   forks: FileVersion[][];
   /** In a scope without git. They are not among `copies`. */
@@ -29,7 +29,7 @@ export interface Tree {
  * The memory folder as it would be after merging the default branch. What landed since this branch began is known at
  * once, and what was removed there is gone here too.
  */
-export async function treeCopies(reading: Reading): Promise<Tree> {
+export async function treeCopies(reading: Reading): Promise<MemoryFolder> {
   const { layout } = reading.scope;
   const closed = closedSessions(reading);
   const copies = await workTreeCopies(reading, closed);
@@ -37,13 +37,13 @@ export async function treeCopies(reading: Reading): Promise<Tree> {
   if (changes.length === 0) return { copies, forks: [], closed };
 
   const current = new Map(copies.map((copy) => [copy.path, copy]));
-  const others: Copy[] = [];
+  const others: FileAtPlace[] = [];
   const forks: FileVersion[][] = [];
   for (const { path, before, after } of changes) {
     const format = formatOf(layout, path);
     const ours = current.get(path);
     if (!format || (after && ours?.blob === after)) continue;
-    const theirs: Copy = { path, format, blob: after, reach: "ahead" };
+    const theirs: FileAtPlace = { path, format, blob: after, reach: "ahead" };
     if (!after) {
       current.delete(path);
     } else if (ours?.blob === before && ours?.text === undefined) {
@@ -66,7 +66,10 @@ function formatOf(layout: Layout, path: string): FileFormat | undefined {
   return path === layout.workstream(posix.basename(path, ".md")) ? "workstream" : undefined;
 }
 
-async function workTreeCopies({ scope, files, indexed }: Reading, closed: ClosedSessions | undefined): Promise<Copy[]> {
+async function workTreeCopies(
+  { scope, files, indexed }: Reading,
+  closed: ClosedSessions | undefined,
+): Promise<FileAtPlace[]> {
   const { layout } = scope;
   const root = scope.store.rootOf(scope.here);
   const namesIn = (folder: string) => files.attempt(() => listFolder(pathWithin(root, folder))) ?? [];
@@ -82,7 +85,7 @@ async function workTreeCopies({ scope, files, indexed }: Reading, closed: Closed
   const listed = await indexed;
   for (const path of possible) if (!listed.has(path)) listed.set(path, undefined);
 
-  const copies: Copy[] = [];
+  const copies: FileAtPlace[] = [];
   listed.forEach((blob, path) => {
     const format = formatOf(layout, path);
     if (!format) return;
