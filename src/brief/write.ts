@@ -76,11 +76,11 @@ export async function writeBrief(
 
   const { text, shown, omitted } = fitBrief({ head: headOf(context), sections, total: memory.size }, budget);
   // Finalize uses no network, so it could not tell what became of a hosted entry.
-  const loaded = loadedOf(shown.filter((known) => known.origin.reach !== "hosted" && sourceOf(known) !== session));
+  const loaded = loadedOf(shown.filter((entry) => entry.origin.reach !== "hosted" && sourceOf(entry) !== session));
   return {
     text,
     agent: identity,
-    entries: shown.map(({ entry }) => entry.id),
+    entries: shown.map(({ id }) => id),
     omitted,
     fingerprint: fingerprintOf(loaded),
     loaded,
@@ -113,13 +113,8 @@ async function gatherContext(reading: Reading, options: BriefOptions, visit: Vis
   // Where .git is read-only, the open session is a file that the journal has never seen.
   const openHere = memory.sessions.find(({ state, branch }) => state === "open" && branch === here.branch);
   const intent = task ?? (record ? undefined : openHere?.goal);
-  const question = { words: intent, paths: changes.all.slice(0, MOST_CHANGED_FILES) };
-  const selection = selectEntries(memory, question, {
-    session: record?.id,
-    budget,
-    now: env.now().getTime(),
-    shownElsewhere: itemIds(memory),
-  });
+  const query = { words: intent, paths: changes.all.slice(0, MOST_CHANGED_FILES), now: env.now().getTime() };
+  const selection = selectEntries(memory, query, { session: record?.id, budget, shownElsewhere: itemIds(memory) });
   const doubts = doubtsAbout(env, Object.values(selection).flat());
   const work = session && (await workOf(reading, memory, session));
   return { reading, memory, selection, doubts, identity, intent, changes, budget, session: record?.id, visit, work };

@@ -1,9 +1,6 @@
 import type { Entry } from "../model/entry/entry.js";
 import { isDurable } from "../model/entry/kinds.js";
-import { kindAt } from "../search/catalog.js";
 import type { Memory } from "../search/memory.js";
-import { rank } from "../search/ranking.js";
-import { Shortlist } from "../search/shortlist.js";
 import { sourceOf } from "../search/source-contents.js";
 import { CLOSE_LIKENESS, likeness, stemsOf } from "../text/likeness.js";
 import { contentHash, type LoadedEntries } from "./fingerprint.js";
@@ -36,25 +33,23 @@ export function findDrift(
 }
 
 function changeOf(memory: Memory, id: string, hash: string): Drift[] {
-  const successor = memory.find(memory.successors.get(id)?.id ?? "")?.entry;
+  const successor = memory.find(memory.successors.get(id)?.id ?? "");
   if (successor) return [{ type: "superseded", entry: id, other: successor.id, text: successor.text }];
-  const now = memory.find(id)?.entry;
+  const now = memory.find(id);
   if (!now || memory.successors.has(id) || now.supersededBy !== undefined)
     return [{ type: "removed", entry: id, other: null, text: null }];
   return contentHash(now) === hash ? [] : [{ type: "changed", entry: id, other: null, text: now.text }];
 }
 
 function resemblanceOf(memory: Memory, entry: Entry, session: string): Drift[] {
-  const found = new Shortlist(CANDIDATES);
-  for (const { catalog, byWords, scores } of rank(memory, { words: entry.text, typos: false }, 0)) {
-    byWords.forEach((match, row) => {
-      if (match > 0 && scores[row] && isDurable(kindAt(catalog, row))) found.offer(catalog, row, match);
-    });
-  }
+  const found = memory.search(
+    { words: entry.text, typos: false, now: 0 },
+    { limit: CANDIDATES, order: "relevance", accepts: ({ kind }) => isDurable(kind) },
+  );
   const stems = stemsOf(entry.text);
-  const [closest] = [...found.entries()]
-    .filter((known) => sourceOf(known) !== session && !entry.buildsOn.includes(known.entry.id))
-    .map(({ entry: other }) => ({ other, share: likeness(stems, other.text) }))
+  const [closest] = [...found]
+    .filter((other) => sourceOf(other) !== session && !entry.buildsOn.includes(other.id))
+    .map((other) => ({ other, share: likeness(stems, other.text) }))
     .sort((a, b) => b.share - a.share);
   if (!closest || closest.share < CLOSE_LIKENESS) return [];
   return [{ type: "resembles", entry: entry.id, other: closest.other.id, text: closest.other.text }];

@@ -1,4 +1,4 @@
-import type { IndexedEntry, MemoryEntry } from "../search/source-contents.js";
+import type { MemoryEntry } from "../search/source-contents.js";
 import { shortHash } from "../text/hash.js";
 import { comparableText } from "../text/text.js";
 
@@ -6,7 +6,7 @@ import { comparableText } from "../text/text.js";
 export type LoadedEntries = Record<string, string>;
 
 export function loadedOf(shown: readonly MemoryEntry[]): LoadedEntries {
-  return Object.fromEntries(shown.map(({ entry }) => [entry.id, contentHash(entry)]));
+  return Object.fromEntries(shown.map((entry) => [entry.id, contentHash(entry)]));
 }
 
 /** Of ids and content both, so that an edit changes it. */
@@ -14,6 +14,6 @@ export function fingerprintOf(loaded: LoadedEntries): string {
   return shortHash(Object.entries(loaded).sort().join("\n"));
 }
 
-export function contentHash({ kind, text, why = "" }: IndexedEntry): string {
+export function contentHash({ kind, text, why = "" }: MemoryEntry): string {
   return shortHash([kind, comparableText(text), comparableText(why)].join("\n"));
 }

@@ -12,16 +12,14 @@ import type { MemoryEntry } from "../search/source-contents.js";
 export function doubtsAbout(env: Env, entries: readonly MemoryEntry[]): Map<string, string> {
   const now = env.now().getTime();
   const doubts = new Map<string, string>();
-  for (const { entry } of entries) {
+  for (const entry of entries) {
     if (isOld(entry, now)) doubts.set(entry.id, `${Math.floor(daysSince(entry.time ?? now, now))} days old`);
   }
   // The files that another branch's entry cites may be on that branch alone.
   const ofThisTree = entries.filter(({ origin }) => !["unmerged", "ahead", "hosted"].includes(origin.reach));
   for (const root of new Set(ofThisTree.map(({ origin }) => origin.root))) {
     const citing = ofThisTree.filter(({ origin }) => origin.root === root);
-    const cited = citing.flatMap(({ entry, origin }) =>
-      (entry.paths ?? []).map((name) => ({ name, from: origin.path, id: entry.id })),
-    );
+    const cited = citing.flatMap(({ id, paths, origin }) => paths.map((name) => ({ name, from: origin.path, id })));
     for (const { id, name } of gonePathsIn(env, root, cited).reverse()) doubts.set(id, `${name} is gone`);
   }
   return doubts;

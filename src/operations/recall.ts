@@ -7,13 +7,12 @@ import { MemnyxError } from "../errors.js";
 import { doubtsAbout } from "../freshness/staleness.js";
 import type { Kind } from "../model/entry/entry.js";
 import { requireKind } from "../model/entry/kinds.js";
+import { type DigestEntry, digestEntry } from "../model/session/digest.js";
 import { requireCount } from "../project/limits.js";
 import { acrossScopes, openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
-import { type Catalog, kindAt } from "../search/catalog.js";
+import type { Catalog } from "../search/catalog.js";
 import { Memory, workstreamsIn } from "../search/memory.js";
-import { rank } from "../search/ranking.js";
-import { Shortlist } from "../search/shortlist.js";
 import { type MemoryEntry, sourceOf } from "../search/source-contents.js";
 import { readCatalogs } from "../sources/all.js";
 import { deliveriesOf } from "../sources/entry-delivery.js";
@@ -34,11 +33,7 @@ export interface RecallOptions {
   limit?: number | undefined;
 }
 
-export interface RecalledEntry {
-  id: string;
-  kind: Kind;
-  text: string;
-  why: string | null;
+export interface RecalledEntry extends DigestEntry {
   evidence: string[];
   /** The session that recorded it; for another source's entry, its file or URL. */
   source: string;
@@ -50,11 +45,9 @@ export interface RecalledEntry {
   delivery: Delivery | null;
   /** It is in another worktree's or branch's session only. */
   unmerged: boolean;
-  /** Of an unmerged entry. */
+  /** The branch that has an unmerged entry. */
   branch: string | null;
   private: boolean;
-  /** Null unless it has a checkbox. */
-  done: boolean | null;
   stale: boolean;
   staleReason: string | null;
   supersedes: string[];
@@ -92,27 +85,20 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
   });
   const memory = new Memory(scopes.flatMap(({ catalogs }) => catalogs));
 
-  const matches = new Shortlist(options.limit ?? DEFAULT_LIMIT);
-  let total = 0;
-  for (const { catalog, byWords, byPaths, scores } of rank(memory, { words, paths }, env.now().getTime())) {
-    for (let row = scores.length - 1; row >= 0; row--) {
-      const score = scores[row];
-      if (!score || (words && !byWords[row]) || (paths && !byPaths[row])) continue;
-      if (kind && kindAt(catalog, row) !== kind) continue;
-      total++;
-      if (score >= matches.floor) matches.offer(catalog, row, score);
-    }
-  }
-  const found = [...matches.entries()];
+  const hits = memory.search(
+    { words, paths, now: env.now().getTime() },
+    { limit: options.limit ?? DEFAULT_LIMIT, accepts: (category) => !kind || category.kind === kind },
+  );
+  const found = [...hits];
   const recalled = new Map<MemoryEntry, RecalledEntry>();
   for (const { reading, catalogs } of scopes) {
     const { root } = reading.scope.here;
     const ofScope = found.filter(({ origin }) => scopes.length === 1 || origin.root === root);
-    for (const [known, entry] of await describe(reading, catalogs, ofScope)) recalled.set(known, entry);
+    for (const [entry, described] of await describe(reading, catalogs, ofScope)) recalled.set(entry, described);
   }
   return {
-    entries: found.flatMap((known) => recalled.get(known) ?? []),
-    total,
+    entries: found.flatMap((entry) => recalled.get(entry) ?? []),
+    total: hits.total,
     warnings: [...warnings, ...memory.warnings, ...(changes?.warnings ?? [])],
   };
 }
@@ -127,11 +113,11 @@ async function describe(
   const doubts = doubtsAbout(env, found);
   // An item counts as done from the moment that a session ticks it, which its file shows only after the fold.
   const ticked = workstreamsIn(catalogs).flatMap(({ items }) => items.filter(({ done }) => done));
-  return found.map((known) => {
-    const entry = toRecalled(known, deliveries.get(known.entry.id), doubts.get(known.entry.id));
-    if (ticked.some(({ id }) => id === entry.id)) entry.done = true;
-    if (placement) entry.project = known.origin.reach === "workspace" ? "workspace" : placement.slug;
-    return [known, entry];
+  return found.map((entry) => {
+    const described = toRecalled(entry, deliveries.get(entry.id), doubts.get(entry.id));
+    if (ticked.some(({ id }) => id === entry.id)) described.done = true;
+    if (placement) described.project = entry.origin.reach === "workspace" ? "workspace" : placement.slug;
+    return [entry, described];
   });
 }
 
@@ -145,17 +131,14 @@ function pathInProject({ env, here }: Scope, given: string): string {
   throw new MemnyxError("usage", `${given} is outside the work tree.`, "Give --path a file or folder inside it.");
 }
 
-function toRecalled(known: MemoryEntry, delivery: Delivery | undefined, doubt: string | undefined): RecalledEntry {
-  const { entry, origin } = known;
+function toRecalled(entry: MemoryEntry, delivery: Delivery | undefined, doubt: string | undefined): RecalledEntry {
+  const { origin } = entry;
   const inFile = origin.reach !== "private" && origin.reach !== "hosted";
   const unmerged = origin.reach === "unmerged";
   return {
-    id: entry.id,
-    kind: entry.kind,
-    text: entry.text,
-    why: entry.why ?? null,
-    evidence: entry.evidence ?? [],
-    source: sourceOf(known),
+    ...digestEntry(entry),
+    evidence: entry.evidence,
+    source: sourceOf(entry),
     path: inFile ? origin.path : null,
     line: inFile ? entry.line : null,
     date: entry.date ?? null,
@@ -163,10 +146,9 @@ function toRecalled(known: MemoryEntry, delivery: Delivery | undefined, doubt: s
     unmerged,
     branch: (unmerged && origin.branch) || null,
     private: origin.reach === "private",
-    done: entry.done ?? null,
     stale: doubt !== undefined,
     staleReason: doubt ?? null,
-    supersedes: entry.supersedes ?? [],
-    buildsOn: entry.buildsOn ?? [],
+    supersedes: entry.supersedes,
+    buildsOn: entry.buildsOn,
   };
 }

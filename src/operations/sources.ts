@@ -36,7 +36,7 @@ export async function sources(env: Env, options: SourcesOptions = {}): Promise<S
 
   const memory = await readMemory(beginReading(scope));
   const counts = new Map<string, number>();
-  for (const name of memory.entries.map(nameOf)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  for (const name of memory.entries().map(nameOf)) counts.set(name, (counts.get(name) ?? 0) + 1);
   const approved = isChanging ? !revoke : hosted !== undefined && isApproved(scope.stateDir, hosted);
   return {
     sources: [...counts].map(([name, entries]) => ({ name, entries })).sort((a, b) => b.entries - a.entries),

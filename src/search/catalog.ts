@@ -1,18 +1,25 @@
-import { DECAYS, KIND_NAMES, type Kind } from "../model/entry/entry.js";
+import type { Decay, Kind } from "../model/entry/entry.js";
 import { KINDS } from "../model/entry/kinds.js";
 import type { Contribution, Workstream } from "../model/shared/workstream.js";
 import { writtenWords } from "../text/words.js";
-import { type MemoryEntry, type Origin, type SessionSummary, sourceOf } from "./source-contents.js";
+import { type FileFormat, type MemoryEntry, type Origin, type SessionSummary, sourceOf } from "./source-contents.js";
 import { indexTerms, type TermIndex } from "./term-index.js";
 import { TextColumn } from "./text-column.js";
 
 const TEXTS = ["ids", "digests", "sources", "paths"] as const;
-const NUMBERS = ["kinds", "decays", "flags", "similarities"] as const;
-export const FLAGS = { done: 1, unmerged: 2 } as const;
 
-/** What a catalog says besides its entries. */
+/** What entries can be filtered by without being decoded. */
+export interface EntryCategory {
+  kind: Kind;
+  decay: Decay;
+  done: boolean;
+  unmerged: boolean;
+  format: FileFormat;
+}
+
+/** What a catalog holds besides its entries. */
 export interface CatalogFacts {
-  /** The rows from here on can be referred to, and are not shown: predecessors and duplicates. */
+  /** The rows from here on can be referred to, and are not shown: superseded entries and duplicates. */
   shown: number;
   /** Each superseded id, with its successor's id and time. */
   successors: [old: string, successor: string, time: number][];
@@ -24,81 +31,88 @@ export interface CatalogFacts {
 }
 
 /**
- * Entries by column, so that ten thousand can be read from a file and ranked without making an object of each.
- * `kinds` and `decays` are indexes into KIND_NAMES and DECAYS, `similarities` are percentages, and a time of 0 is unknown.
+ * One source's entries by column, so that ten thousand can be read from a file and ranked without making an object of
+ * each. Only this folder reads the columns.
  */
 export interface Catalog extends CatalogFacts {
+  /** Each category that occurs. */
+  categories: EntryCategory[];
   texts: Record<(typeof TEXTS)[number], TextColumn>;
-  numbers: Record<(typeof NUMBERS)[number], Uint8Array> & { times: Float64Array };
+  /** `category` is an index into `categories`, `similarity` is a percentage, and a `time` of 0 is unknown. */
+  numbers: { category: Uint32Array; similarity: Uint8Array; time: Float64Array };
   index(): TermIndex;
   /** Every word as it was written, for correcting a misspelt one. */
   vocabulary(): string;
-  known(row: number): MemoryEntry;
-}
-
-export function kindAt({ numbers }: Catalog, row: number): Kind {
-  return KIND_NAMES[numbers.kinds[row] ?? 0] ?? "note";
+  entryAt(row: number): MemoryEntry;
 }
 
 export function catalogOf(rows: readonly MemoryEntry[], facts: CatalogFacts): Catalog {
-  const text = (value: (known: MemoryEntry) => string) => TextColumn.of(rows.map(value));
-  const number = (value: (known: MemoryEntry) => number) => Uint8Array.from(rows, value);
+  const text = (value: (entry: MemoryEntry) => string) => TextColumn.of(rows.map(value));
+  const categories = distinct(rows.map(categoryOf));
   let index: TermIndex | undefined;
   let vocabulary: string | undefined;
   return {
     ...facts,
+    categories: categories.texts.map((category) => JSON.parse(category) as EntryCategory),
     texts: {
-      ids: text(({ entry }) => entry.id),
-      digests: text(({ entry }) => entry.digest),
+      ids: text(({ id }) => id),
+      digests: text(({ digest }) => digest),
       sources: text(sourceOf),
-      paths: text(({ entry }) =>
-        ` ${[...(entry.paths ?? []), ...(entry.mentions ?? [])].join(" ")} `.replaceAll("/ ", " "),
-      ),
+      paths: text(({ paths, mentions }) => ` ${[...paths, ...mentions].join(" ")} `.replaceAll("/ ", " ")),
     },
     numbers: {
-      kinds: number(({ entry }) => KIND_NAMES.indexOf(entry.kind)),
-      decays: number(({ entry }) => DECAYS.indexOf(entry.decay ?? KINDS[entry.kind].decay)),
-      times: Float64Array.from(rows, ({ entry }) => entry.time ?? 0),
-      flags: number(
-        ({ entry, origin }) => (entry.done ? FLAGS.done : 0) | (origin.reach === "unmerged" ? FLAGS.unmerged : 0),
-      ),
-      similarities: number(({ similarity }) => Math.ceil((similarity ?? 0) * 100)),
+      category: categories.indexes,
+      similarity: Uint8Array.from(rows, ({ similarity = 0 }) => Math.ceil(similarity * 100)),
+      time: Float64Array.from(rows, ({ time = 0 }) => time),
     },
     index() {
-      index ??= indexTerms(rows.map(({ entry }) => entry.terms));
+      index ??= indexTerms(rows.map(({ terms }) => terms));
       return index;
     },
     vocabulary() {
-      vocabulary ??= writtenWords(rows.map(({ entry }) => `${entry.text} ${entry.why ?? ""}`).join(" ")).join(" ");
+      vocabulary ??= writtenWords(rows.map(({ text, why = "" }) => `${text} ${why}`).join(" ")).join(" ");
       return vocabulary;
     },
-    known: (row) => rows[row] as MemoryEntry,
+    entryAt: (row) => rows[row] as MemoryEntry,
   };
 }
 
+function categoryOf({ kind, decay = KINDS[kind].decay, done = false, origin }: MemoryEntry): EntryCategory {
+  return { kind, decay, done, unmerged: origin.reach === "unmerged", format: origin.format };
+}
+
+/** Each different value once, as JSON, and for each of the given values its index among those. */
+function distinct(values: readonly object[]): { texts: string[]; indexes: Uint32Array } {
+  const known = new Map<string, number>();
+  const indexes = Uint32Array.from(values, (value) => {
+    const text = JSON.stringify(value);
+    if (!known.has(text)) known.set(text, known.size);
+    return known.get(text) ?? 0;
+  });
+  return { texts: [...known.keys()], indexes };
+}
+
+/** The entries with this digest, also those that are superseded. */
+export function entriesWithDigest(catalogs: readonly Catalog[], digest: string): MemoryEntry[] {
+  return catalogs.flatMap(({ texts, entryAt }) => texts.digests.rowsEqualTo(digest).map(entryAt));
+}
+
 /** A catalog as a list of byte runs, which `decodeCatalog` takes in the same order. */
-export function encodeCatalog({ texts, numbers, index, vocabulary, known, ...facts }: Catalog): Buffer[] {
+export function encodeCatalog({ texts, numbers, index, vocabulary, entryAt, ...facts }: Catalog): Buffer[] {
   const bytesOf = (array: NodeJS.TypedArray) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
   const { terms, rows, ends, lengths } = index();
-  // The entries of one file share its origin, which is stored once.
-  const origins = new Map<string, number>();
-  const records = Array.from(numbers.kinds, (_, row) => {
-    const { entry, origin } = known(row);
-    const text = JSON.stringify({ ...origin, root: "" });
-    if (!origins.has(text)) origins.set(text, origins.size);
-    return JSON.stringify([{ ...entry, terms: "" }, origins.get(text)]);
-  });
-  const columns = [
-    TextColumn.of(records),
-    TextColumn.of([...origins.keys()]),
-    ...TEXTS.map((name) => texts[name]),
-    terms,
-  ];
+  const entries = Array.from(numbers.category, (_, row) => entryAt(row));
+  // The entries of one file share its origin, which is stored once. So is all that another column has.
+  const origins = distinct(entries.map(({ origin }) => ({ ...origin, root: "" })));
+  const records = entries.map(({ id, digest, terms, origin, ...rest }, row) =>
+    JSON.stringify([rest, origins.indexes[row]]),
+  );
+  const columns = [TextColumn.of(records), TextColumn.of(origins.texts), ...TEXTS.map((name) => texts[name]), terms];
   return [
     Buffer.from(JSON.stringify(facts)),
     Buffer.from(vocabulary()),
     ...columns.flatMap((column) => [column.bytes, bytesOf(column.ends)]),
-    ...[rows, ends, lengths, ...NUMBERS.map((name) => numbers[name]), numbers.times].map(bytesOf),
+    ...[rows, ends, lengths, numbers.category, numbers.similarity, numbers.time].map(bytesOf),
   ];
 }
 
@@ -110,24 +124,21 @@ export function decodeCatalog(parts: readonly Buffer[], locate: (origin: Origin)
   const nextAligned = () => new Uint8Array(next()).buffer;
   const nextIntegers = () => new Uint32Array(nextAligned());
   const nextColumn = () => new TextColumn(next(), nextIntegers());
-  const facts = JSON.parse(next().toString()) as CatalogFacts;
+  const facts = JSON.parse(next().toString()) as CatalogFacts & Pick<Catalog, "categories">;
   const vocabulary = next();
   const [records, origins] = [nextColumn(), nextColumn()];
-  const texts = Object.fromEntries(TEXTS.map((name) => [name, nextColumn()]));
+  const texts = Object.fromEntries(TEXTS.map((name) => [name, nextColumn()])) as Catalog["texts"];
   const index = { terms: nextColumn(), rows: nextIntegers(), ends: nextIntegers(), lengths: nextIntegers() };
-  const numbers = {
-    ...Object.fromEntries(NUMBERS.map((name) => [name, next()])),
-    times: new Float64Array(nextAligned()),
-  };
-  const columns = { texts, numbers } as Pick<Catalog, "texts" | "numbers">;
   return {
     ...facts,
-    ...columns,
+    texts,
+    numbers: { category: nextIntegers(), similarity: next(), time: new Float64Array(nextAligned()) },
     index: () => index,
     vocabulary: () => vocabulary.toString(),
-    known(row) {
-      const [entry, origin] = JSON.parse(records.at(row)) as [MemoryEntry["entry"], number];
-      return { entry, origin: locate(JSON.parse(origins.at(origin)) as Origin) };
+    entryAt(row) {
+      const [entry, originIndex] = JSON.parse(records.at(row)) as [MemoryEntry, number];
+      const origin = locate(JSON.parse(origins.at(originIndex)) as Origin);
+      return Object.assign(entry, { id: texts.ids.at(row), digest: texts.digests.at(row), terms: "", origin });
     },
   };
 }

@@ -3,47 +3,44 @@ import { compareTimes } from "../text/time.js";
 import { type Catalog, catalogOf } from "./catalog.js";
 import type { MemoryEntry, SessionSummary, SourceContents } from "./source-contents.js";
 
-/** Decides which of a source's entries stand: each once, and none that is superseded or forgotten. */
-export function toCatalog(holdings: SourceContents, forgotten: ReadonlySet<string> = new Set()): Catalog {
+/** Decides which of a source's entries are shown: each once, and none that is superseded or forgotten. */
+export function toCatalog(contents: SourceContents, forgotten: ReadonlySet<string> = new Set()): Catalog {
   const byId = new Map<string, MemoryEntry>();
   const successors = new Map<string, MemoryEntry>();
-  const isKept = ({ entry }: MemoryEntry) => !forgotten.has(entry.id);
-  for (const known of holdings.entries.filter(isKept)) if (!byId.has(known.entry.id)) byId.set(known.entry.id, known);
+  const isKept = ({ id }: MemoryEntry) => !forgotten.has(id);
+  for (const entry of contents.entries.filter(isKept)) if (!byId.has(entry.id)) byId.set(entry.id, entry);
   const present = [...byId.values()];
-  const retired = holdings.retired?.filter(isKept) ?? [];
+  const retired = contents.retired?.filter(isKept) ?? [];
   // Fold takes a superseded line out of shared memory. What that line superseded in its turn must not come back.
-  for (const known of [...retired, ...present]) {
-    for (const old of known.entry.supersedes ?? []) if (old !== known.entry.id) successors.set(old, known);
+  for (const entry of [...retired, ...present]) {
+    for (const old of entry.supersedes) if (old !== entry.id) successors.set(old, entry);
   }
 
-  const digests = new Set<string>();
-  const shown = new Set<MemoryEntry>();
-  for (const known of present) {
-    const { id, digest, supersededBy } = known.entry;
+  const shownByDigest = new Map<string, MemoryEntry>();
+  for (const entry of present) {
+    const { id, digest, supersededBy } = entry;
     const successor = supersededBy ? byId.get(supersededBy) : undefined;
     if (successor) successors.set(id, successor);
-    if (supersededBy !== undefined || successors.has(id) || digests.has(digest)) continue;
-    digests.add(digest);
-    shown.add(known);
+    if (supersededBy === undefined && !successors.has(id) && !shownByDigest.has(digest))
+      shownByDigest.set(digest, entry);
   }
-  // A predecessor, and a duplicate that fold passed over, can still be referred to. A deleted line cannot.
-  for (const known of retired) {
-    const { id, digest } = known.entry;
-    if (!byId.has(id) && (successors.has(id) || digests.has(digest))) byId.set(id, known);
+  // A superseded entry, and a duplicate that fold passed over, can still be referred to. A deleted line cannot.
+  for (const entry of retired) {
+    if (!byId.has(entry.id) && (successors.has(entry.id) || shownByDigest.has(entry.digest))) byId.set(entry.id, entry);
   }
-  return catalogOf([...new Set([...shown, ...byId.values()])], {
-    shown: shown.size,
-    successors: [...successors].map(([old, { entry }]) => [old, entry.id, entry.time ?? 0]),
-    sessions: sessionsOfNote(holdings.sessions ?? []),
-    workstreams: (holdings.workstreams ?? []).map((one) => withoutItems(one, forgotten)),
-    contributions: (holdings.contributions ?? []).map((one) => withoutItems(one, forgotten)),
-    warnings: holdings.warnings ?? [],
-    notices: holdings.notices ?? [],
+  return catalogOf([...new Set([...shownByDigest.values(), ...byId.values()])], {
+    shown: shownByDigest.size,
+    successors: [...successors].map(([old, { id, time = 0 }]) => [old, id, time]),
+    sessions: sessionsForBriefs(contents.sessions ?? []),
+    workstreams: (contents.workstreams ?? []).map((one) => withoutItems(one, forgotten)),
+    contributions: (contents.contributions ?? []).map((one) => withoutItems(one, forgotten)),
+    warnings: contents.warnings ?? [],
+    notices: contents.notices ?? [],
   });
 }
 
 /** The open ones, and each agent's last finished one on each workstream. */
-function sessionsOfNote(sessions: readonly SessionSummary[]): SessionSummary[] {
+function sessionsForBriefs(sessions: readonly SessionSummary[]): SessionSummary[] {
   const finished = sessions
     .filter(({ state, goal, outcome, workstream }) => state === "finalized" && (goal || outcome || workstream))
     .sort((a, b) => compareTimes(a.startedAt, b.startedAt));

@@ -1,49 +1,31 @@
 import { citedPaths } from "../model/entry/cited-paths.js";
 import type { Entry } from "../model/entry/entry.js";
 import { entryDigest } from "../model/entry/entry-digest.js";
+import type { DurableEntry } from "../model/shared/durable.js";
 import { dateOf } from "../text/time.js";
 import { searchTerms } from "../text/words.js";
-import type { IndexedEntry } from "./source-contents.js";
+import type { MemoryEntry } from "./source-contents.js";
 
-export interface FoundEntry extends Entry {
-  /** Zero-based. */
-  start?: number;
-  stamped?: boolean;
-  /** The session that it was folded from. */
-  source?: string | undefined;
-  supersededBy?: string | undefined;
-  /** More words to find it by, such as the heading that it stands under. */
-  context?: string | undefined;
-}
+/** A stored entry, and whatever else the parser of its file knows. `context` has more words to find it by. */
+export type IndexInput = Entry &
+  Partial<DurableEntry> & { supersededBy?: string | undefined; context?: string | undefined };
 
-/** `fallbackTime` dates an entry that has no time of its own. */
-export function indexEntry(found: FoundEntry, fallbackTime?: string): IndexedEntry {
-  const { id, kind, text, why, evidence, decay, done, supersededBy } = found;
-  const at = found.at ?? fallbackTime ?? "";
+/** Adds what an entry is searched by. `fallbackTime` dates one that has no time of its own. */
+export function indexEntry(input: IndexInput, fallbackTime = ""): Omit<MemoryEntry, "origin"> {
+  const { at = fallbackTime, start = 0, end, stamped, source, context = "", ...stored } = input;
   const time = Date.parse(at) || undefined;
-  const unlessEmpty = (list: string[]) => (list.length > 0 ? list : undefined);
-  const whole = [text, why ?? "", ...evidence].join("\n");
-  const paths = citedPaths(whole);
+  const whole = [stored.text, stored.why, ...stored.evidence].join("\n");
   return {
-    id,
-    kind,
-    text,
-    why,
-    evidence: unlessEmpty(evidence),
+    ...stored,
+    line: start + 1,
     date: time === undefined ? undefined : dateOf(at),
     time,
-    decay,
-    supersedes: unlessEmpty(found.supersedes),
-    buildsOn: unlessEmpty(found.buildsOn),
-    done,
-    supersededBy,
-    foldedFrom: found.source,
-    typed: found.stamped === false || undefined,
-    line: (found.start ?? 0) + 1,
-    terms: searchTerms(`${whole}\n${found.context ?? ""}`),
-    paths: unlessEmpty(paths),
-    mentions: unlessEmpty(mentionsIn(whole).filter((path) => !paths.includes(path))),
-    digest: entryDigest(found),
+    foldedFrom: source,
+    typed: stamped === false || undefined,
+    paths: citedPaths(whole),
+    mentions: mentionsIn(whole),
+    terms: searchTerms(`${whole}\n${context}`),
+    digest: entryDigest(input),
   };
 }
 

@@ -1,5 +1,21 @@
-import type { Catalog } from "./catalog.js";
+import type { Catalog, EntryCategory } from "./catalog.js";
 import type { MemoryEntry } from "./source-contents.js";
+
+/** Which of a search's entries are wanted, and in what order. */
+export interface HitFilter {
+  limit: number;
+  accepts?(category: EntryCategory): boolean;
+  /** The best match for the words has a relevance of 1, and a cited path adds up to 1. */
+  minRelevance?: number;
+  /** Default: `score`, which also weighs age and kind. `time` leaves out undated entries. */
+  order?: "score" | "relevance" | "time";
+}
+
+/** The best entries, best first. Each is decoded only when it is reached. */
+export interface Hits extends Iterable<MemoryEntry> {
+  /** How many match, before the limit. */
+  total: number;
+}
 
 interface Candidate {
   catalog: Catalog;
@@ -8,38 +24,42 @@ interface Candidate {
   time: number;
 }
 
-/** Keeps the best few of many rows, without sorting them all. Offer later rows first: they are mostly newer. */
-export class Shortlist {
+/** Keeps the best few of many rows, without sorting them all. */
+export class Shortlist implements Hits {
+  readonly filter: HitFilter;
+  readonly order: HitFilter["order"];
+  readonly minRelevance: number;
+  total = 0;
   /** A row that is worth less would not be kept. */
   floor = Number.NEGATIVE_INFINITY;
-  readonly #limit: number;
-  #kept: Candidate[] = [];
   #floorTime = 0;
+  #kept: Candidate[] = [];
 
-  constructor(limit: number) {
-    this.#limit = limit;
-  }
-
-  get isFull(): boolean {
-    return this.#kept.length >= this.#limit;
+  constructor(filter: HitFilter) {
+    this.filter = filter;
+    this.order = filter.order ?? "score";
+    this.minRelevance = filter.minRelevance ?? 0;
   }
 
   offer(catalog: Catalog, row: number, value: number): void {
-    const time = catalog.numbers.times[row] ?? 0;
-    if (value < this.floor || (value === this.floor && time < this.#floorTime)) return;
-    if (this.#kept.push({ catalog, row, value, time }) < this.#limit * 2) return;
-    this.#kept = this.#kept.sort(bestFirst).slice(0, this.#limit);
+    const time = catalog.numbers.time[row] ?? 0;
+    if (value === this.floor && time < this.#floorTime) return;
+    if (this.#kept.push({ catalog, row, value, time }) < this.filter.limit * 2) return;
+    this.#kept = this.#best();
     const last = this.#kept.at(-1);
     if (last) [this.floor, this.#floorTime] = [last.value, last.time];
   }
 
-  /** Best first. Each is decoded only when it is reached. */
-  *entries(): Generator<MemoryEntry> {
-    for (const { catalog, row } of this.#kept.sort(bestFirst).slice(0, this.#limit)) yield catalog.known(row);
+  *[Symbol.iterator](): Generator<MemoryEntry> {
+    for (const { catalog, row } of this.#best()) yield catalog.entryAt(row);
+  }
+
+  #best(): Candidate[] {
+    return this.#kept.sort(bestFirst).slice(0, this.filter.limit);
   }
 }
 
-/** Of two that are as good, the newer. Of two from one moment, the one further down its file, unless it is undated. */
+/** Ties go to the newer entry, then to the one further down its file. Undated entries keep their file's order. */
 function bestFirst(a: Candidate, b: Candidate): number {
   if (a.value !== b.value) return a.value > b.value ? -1 : 1;
   if (a.time !== b.time) return a.time > b.time ? -1 : 1;

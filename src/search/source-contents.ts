@@ -1,4 +1,4 @@
-import type { Decay, Kind } from "../model/entry/entry.js";
+import type { Entry } from "../model/entry/entry.js";
 import type { Member } from "../model/roster.js";
 import type { Anchor } from "../model/session/anchor.js";
 import type { State } from "../model/session/marker.js";
@@ -7,37 +7,30 @@ import { compareTimes } from "../text/time.js";
 
 // What readers work with. All of it is plain data, so that it can be cached and read back without a parser.
 
-/** An entry of any source, ready to be searched. Empty lists are left out, to keep the cache small. */
-export interface IndexedEntry {
-  id: string;
-  kind: Kind;
-  text: string;
-  why?: string | undefined;
-  evidence?: string[] | undefined;
+/** An entry of any source as readers get it: all that is stored of it, where it is, and what it is searched by. */
+export interface MemoryEntry extends Omit<Entry, "at"> {
+  origin: Origin;
+  /** One-based. */
+  line: number;
   /** The day that it was recorded, as its author saw it. */
   date?: string | undefined;
   /** The moment, in milliseconds since 1970. */
   time?: number | undefined;
-  decay?: Decay | undefined;
-  supersedes?: string[] | undefined;
-  buildsOn?: string[] | undefined;
-  done?: boolean | undefined;
   /** Its own file says that it no longer holds: the id of its successor, or "" if it names none. */
   supersededBy?: string | undefined;
   /** The session that it was folded from. */
   foldedFrom?: string | undefined;
-  /** Its id is derived from its text, so a reworded version has another. */
+  /** It was typed by hand. Its id is derived from its text, so a reworded version has another. */
   typed?: true | undefined;
-  /** One-based. */
-  line: number;
+  /** The files and folders that it cites. */
+  paths: string[];
+  mentions: string[];
   /** See `searchTerms`. */
   terms: string;
-  /** The files and folders that it cites. */
-  paths?: string[] | undefined;
-  /** What else in it looks like a path: in a command, say, or a folder with no closing slash. */
-  mentions?: string[] | undefined;
   /** Equal for two entries that say the same in the same words. */
   digest: string;
+  /** How well a hosted source found it to match the query, from 0 to 1. */
+  similarity?: number | undefined;
 }
 
 export interface SessionSummary {
@@ -65,12 +58,12 @@ export type FileFormat =
 
 /** All that readers need of one version of one file. */
 export interface ParsedFile {
-  entries: IndexedEntry[];
+  entries: Omit<MemoryEntry, "origin">[];
   session?: SessionSummary | undefined;
-  /** Of the fold record: for each session, its folded ids with a space before and after each. */
+  /** For the fold record: each session's folded ids, with a space before and after each. */
   folded?: Record<string, string> | undefined;
   workstream?: Workstream | undefined;
-  /** Of a session on a workstream. */
+  /** For a session on a workstream: what it adds there. */
   contribution?: Contribution | undefined;
   roster?: Member[] | undefined;
   anchor?: Anchor | undefined;
@@ -100,15 +93,8 @@ export interface Origin {
   /** The id that git has, or would have, for the file's content. */
   content?: string | undefined;
   session?: string | undefined;
-  /** Of what is unmerged: the branch that has it. */
+  /** For an unmerged file: the branch that has it. */
   branch?: string | undefined;
-}
-
-export interface MemoryEntry {
-  entry: IndexedEntry;
-  origin: Origin;
-  /** How well the source itself found it to match the question, from 0 to 1. */
-  similarity?: number | undefined;
 }
 
 /** What one source holds. */
@@ -121,14 +107,14 @@ export interface SourceContents {
   workstreams?: Workstream[];
   contributions?: Contribution[];
   warnings?: string[];
-  /** What a brief must say of the source, lest its silence pass for having nothing. */
+  /** What a brief must say about the source, such as that it did not answer. */
   notices?: string[];
 }
 
 /** The session that an entry was recorded in, else its file. */
-export function sourceOf({ entry, origin }: MemoryEntry): string {
+export function sourceOf({ foldedFrom, origin }: MemoryEntry): string {
   if (origin.format === "private") return origin.path.replace(/\.md$/, "");
-  return entry.foldedFrom ?? origin.session ?? origin.path;
+  return foldedFrom ?? origin.session ?? origin.path;
 }
 
 export function newest(sessions: readonly SessionSummary[]): SessionSummary | undefined {

@@ -13,7 +13,7 @@ const MOST_WORDS = 32;
 const SPACE = 0x20;
 
 /** The rows of one catalog that have a word. By row: how often, and whether as the word itself or only as its start. */
-interface Hits {
+interface Occurrences {
   rows: number[];
   times: Uint32Array;
   isWhole: Uint8Array;
@@ -27,7 +27,7 @@ export interface WordMatches {
 }
 
 export function matchWords(catalogs: readonly Catalog[], query: string, { typos = true } = {}): WordMatches {
-  const scores = catalogs.map(({ numbers }) => new Float64Array(numbers.kinds.length));
+  const scores = catalogs.map(({ numbers }) => new Float64Array(numbers.category.length));
   const words = keywordsOf(query).slice(0, MOST_WORDS);
   if (words.length === 0) return { scores, best: 0 };
   const indexes = catalogs.map((catalog) => catalog.index());
@@ -52,7 +52,7 @@ export function matchWords(catalogs: readonly Catalog[], query: string, { typos 
 }
 
 /** Returns the highest score that it has changed. */
-function addScores(scores: Float64Array, hits: Hits, weight: number, averageLength: number): number {
+function addScores(scores: Float64Array, hits: Occurrences, weight: number, averageLength: number): number {
   const { rows, times, isWhole, lengths } = hits;
   const [least, perTerm] = [SATURATION * (1 - LENGTH_WEIGHT), (SATURATION * LENGTH_WEIGHT) / averageLength];
   const ofPrefix = weight * PREFIX_WEIGHT;
@@ -80,7 +80,7 @@ function needleFor(word: string): string {
   return stem.length < 3 || /^\d+$/.test(stem) ? ` ${stem} ` : ` ${stem}`;
 }
 
-function findIn(index: TermIndex, needle: string): Hits {
+function findIn(index: TermIndex, needle: string): Occurrences {
   const { terms, lengths } = index;
   const [times, isWhole] = [new Uint32Array(lengths.length), new Uint8Array(lengths.length)];
   const rows: number[] = [];

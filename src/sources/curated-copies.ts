@@ -1,6 +1,6 @@
 import { entryDigest } from "../model/entry/entry-digest.js";
-import type { Catalog } from "../search/catalog.js";
-import type { IndexedEntry, MemoryEntry } from "../search/source-contents.js";
+import { type Catalog, entriesWithDigest } from "../search/catalog.js";
+import type { MemoryEntry } from "../search/source-contents.js";
 import { comparableText } from "../text/text.js";
 
 // `reconcile` copies entries into curated documents, which readers read too. A copy has no id, so it is known by its words.
@@ -12,25 +12,21 @@ const MOST_SEPARATORS = 3;
 
 /** Leaves out the copies of entries that `earlier` has, or has superseded. A ticked copy ends its open original. */
 export function withoutCopies(entries: readonly MemoryEntry[], earlier: readonly Catalog[]): MemoryEntry[] {
-  return entries.flatMap((known) => {
-    const original = CURATED.test(known.origin.path) ? originalOf(known.entry, earlier) : undefined;
-    if (!original) return known;
-    return known.entry.done && !original.done ? { ...known, entry: { ...known.entry, supersedes: [original.id] } } : [];
+  return entries.flatMap((entry) => {
+    const original = CURATED.test(entry.origin.path) ? originalOf(entry, earlier) : undefined;
+    if (!original) return entry;
+    return entry.done && !original.done ? { ...entry, supersedes: [original.id] } : [];
   });
 }
 
-function originalOf(copy: IndexedEntry, earlier: readonly Catalog[]): IndexedEntry | undefined {
+function originalOf(copy: MemoryEntry, earlier: readonly Catalog[]): MemoryEntry | undefined {
   const shape = copy.done === undefined ? copy : { ...copy, done: false };
   for (const { words, reason } of readingsOf(copy)) {
     const digests = [
       entryDigest({ ...shape, text: words }),
       entryDigest({ ...shape, kind: "fact", done: undefined, text: words }),
     ];
-    const originals = earlier.flatMap((catalog) =>
-      [...new Set(digests)]
-        .flatMap((digest) => catalog.texts.digests.rowsEqualTo(digest))
-        .map((row) => catalog.known(row).entry),
-    );
+    const originals = [...new Set(digests)].flatMap((digest) => entriesWithDigest(earlier, digest));
     // Any other words after it are someone's own, and worth showing.
     const original = originals.find(({ why = "" }) => reason === "" || comparableText(reason) === comparableText(why));
     if (original) return original;
@@ -39,7 +35,7 @@ function originalOf(copy: IndexedEntry, earlier: readonly Catalog[]): IndexedEnt
 }
 
 /** A list item is the entry and then its reason. A decision record is a title and then the entry. */
-function readingsOf({ text, kind }: IndexedEntry): { words: string; reason: string }[] {
+function readingsOf({ text, kind }: MemoryEntry): { words: string; reason: string }[] {
   const bare = text.replaceAll(POINTER_OR_DATE, "");
   const cuts = [...bare.matchAll(SEPARATOR)].slice(0, MOST_SEPARATORS).flatMap(({ index, 0: separator }) => {
     const [before, after] = [bare.slice(0, index), bare.slice(index + separator.length)];

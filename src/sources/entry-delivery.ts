@@ -20,16 +20,16 @@ export async function deliveriesOf(reading: Reading, entries: readonly MemoryEnt
   const carried = entries.filter(({ origin }) => ["here", "ahead", "unmerged"].includes(origin.reach));
   const deliveries = await furthestCopies(reading, carried);
   const isOpen = (id: string) => reading.records.some((record) => record.id === id && record.state === "open");
-  const onTheirWay = carried.filter(({ entry, origin: { session } }) => {
+  const onTheirWay = carried.filter(({ id, origin: { session } }) => {
     // Where git carries nothing, the file is always as far as it will get, though its session may not be.
-    return session && (isShared(reading.scope) ? deliveries.get(entry.id) !== "landed" : isOpen(session));
+    return session && (isShared(reading.scope) ? deliveries.get(id) !== "landed" : isOpen(session));
   });
   const ofSessions = await sessionDeliveries(reading, [
     ...new Set(onTheirWay.flatMap(({ origin }) => origin.session ?? [])),
   ]);
-  for (const { entry, origin } of onTheirWay) {
+  for (const { id, origin } of onTheirWay) {
     const delivery = ofSessions[origin.session ?? ""];
-    if (delivery) deliveries.set(entry.id, delivery);
+    if (delivery) deliveries.set(id, delivery);
   }
   return deliveries;
 }
@@ -40,7 +40,7 @@ async function furthestCopies(
   entries: readonly MemoryEntry[],
 ): Promise<Map<string, Delivery>> {
   const { carrier } = scope.store;
-  if (!carrier) return new Map(entries.map(({ entry }) => [entry.id, "landed"]));
+  if (!carrier) return new Map(entries.map((entry) => [entry.id, "landed"]));
   const pushed = refs.branches.filter(({ name, remote }) => remote && name === carrier.branch);
   const stops = [
     ...refs.defaultTips.map(({ tip }) => [tip, "landed"] as const),
@@ -49,17 +49,17 @@ async function furthestCopies(
   ];
   const names = entries.flatMap(({ origin }) => stops.map(([tip]) => `${tip}:${origin.path}`));
   const blobs = blobIds(carrier.git, names);
-  async function deliveryOf({ entry, origin: { path, format, content } }: MemoryEntry): Promise<Delivery> {
+  async function deliveryOf({ id, origin: { path, format, content } }: MemoryEntry): Promise<Delivery> {
     for (const [tip, delivery] of stops) {
       const blob = blobs.get(`${tip}:${path}`);
       if (blob && blob === content) return delivery;
       const [copy] = blob ? await files.parse([{ path, format, blob }], carrier?.git) : [];
-      if (copy?.entries.some(({ id }) => id === entry.id)) return delivery;
+      if (copy?.entries.some((entry) => entry.id === id)) return delivery;
     }
     return "uncommitted";
   }
   const deliveries = new Map<string, Delivery>();
-  for (const known of entries) deliveries.set(known.entry.id, await deliveryOf(known));
+  for (const entry of entries) deliveries.set(entry.id, await deliveryOf(entry));
   files.save();
   return deliveries;
 }

@@ -24,6 +24,6 @@ export function toKnown(entries: readonly HostedEntry[], server: Pick<Origin, "p
       supersedes: given.supersedes ?? [],
       buildsOn: given.builds_on ?? [],
     });
-    return [{ entry, origin, similarity: Math.min(1, Math.max(0, given.similarity ?? UNSTATED_SIMILARITY)) }];
+    return [{ ...entry, origin, similarity: Math.min(1, Math.max(0, given.similarity ?? UNSTATED_SIMILARITY)) }];
   });
 }

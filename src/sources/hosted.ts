@@ -26,7 +26,7 @@ export function hostedMemory(intent: string | undefined, agent: string | undefin
 
     const { toKnown } = await import("./hosted-entries.js");
     const entries = toKnown(reply.entries, { path: new URL(hosted.url).host, root: here.root });
-    const ids = [...new Set([...entries.map(({ entry }) => entry.id), ...hostedIds(reading)])].slice(0, IDS_KEPT);
+    const ids = [...new Set([...entries.map((entry) => entry.id), ...hostedIds(reading)])].slice(0, IDS_KEPT);
     cache.writeValue("hosted-ids.json", ids);
     return { entries };
   };

@@ -8,8 +8,6 @@ import { decodeCatalog, encodeCatalog } from "../../src/search/catalog.js";
 import { toCatalog } from "../../src/search/cataloging.js";
 import { indexEntry } from "../../src/search/indexing.js";
 import { Memory } from "../../src/search/memory.js";
-import { rank } from "../../src/search/ranking.js";
-import { Shortlist } from "../../src/search/shortlist.js";
 import { TextColumn } from "../../src/search/text-column.js";
 import { record, Team } from "../support/team.js";
 
@@ -28,14 +26,11 @@ const TEXTS = {
 function search(words) {
   const origin = { path: "a.md", root: "", format: "foreign", reach: "here" };
   const entries = Object.entries(TEXTS).map(([id, text]) => ({
-    entry: indexEntry({ id, kind: "fact", text, evidence: [], supersedes: [], buildsOn: [] }),
+    ...indexEntry({ id, kind: "fact", text, evidence: [], supersedes: [], buildsOn: [] }),
     origin,
   }));
   const memory = new Memory([decodeCatalog(encodeCatalog(toCatalog({ entries })), (found) => found)]);
-  const found = new Shortlist(10);
-  const [{ catalog, byWords, scores }] = rank(memory, { words }, 0);
-  for (const [row, score] of scores.entries()) if (byWords[row] > 0) found.offer(catalog, row, score);
-  return [...found.entries()].map(({ entry }) => entry.id);
+  return [...memory.search({ words, now: 0 }, { limit: 10 })].map(({ id }) => id);
 }
 
 test.each([

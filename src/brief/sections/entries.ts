@@ -37,9 +37,9 @@ function sectionsOf({ selection, doubts, budget }: BriefContext, parts: readonly
   return parts.map(({ group, title, share }) => ({
     title,
     share,
-    lines: selection[group].map((known) => ({
-      text: entryLine(known, doubts.get(known.entry.id), longest),
-      shows: known,
+    lines: selection[group].map((entry) => ({
+      text: entryLine(entry, doubts.get(entry.id), longest),
+      shows: entry,
     })),
   }));
 }

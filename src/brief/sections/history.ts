@@ -14,20 +14,18 @@ const EXCERPT = 120;
 export function chainSections({ memory, selection, reading }: BriefContext): BriefSection[] {
   const { own, relevant, permanent, unmerged, latest, decisions } = selection;
   const leading = [own, relevant, permanent, unmerged, latest, decisions].flatMap((group) => group.slice(0, 10));
-  const describe = (known: MemoryEntry) => `${quoted(known.entry.text, EXCERPT)} (${provenance(known)})`;
+  const describe = (entry: MemoryEntry) => `${quoted(entry.text, EXCERPT)} (${provenance(entry)})`;
 
   // A map's loop also visits what is added meanwhile, so this follows each chain to its end, and each entry once.
-  const chained = new Map(leading.map(({ entry }) => [entry.id, entry]));
+  const chained = new Map(leading.map((entry) => [entry.id, entry]));
   const links: string[] = [];
   for (const entry of chained.values()) {
-    for (const base of (entry.buildsOn ?? []).flatMap((id) => memory.find(id) ?? [])) {
-      const successor = memory.successors.get(base.entry.id);
-      const isOver = successor || base.entry.supersededBy !== undefined;
-      const what = isOver
-        ? `${base.entry.id}, since superseded${successor ? ` by ${successor.id}` : ""}`
-        : describe(base);
+    for (const base of entry.buildsOn.flatMap((id) => memory.find(id) ?? [])) {
+      const successor = memory.successors.get(base.id);
+      const isOver = successor || base.supersededBy !== undefined;
+      const what = isOver ? `${base.id}, since superseded${successor ? ` by ${successor.id}` : ""}` : describe(base);
       links.push(`- ${entry.id} builds on ${what}`);
-      chained.set(base.entry.id, base.entry);
+      chained.set(base.id, base);
     }
   }
 
@@ -38,7 +36,7 @@ export function chainSections({ memory, selection, reading }: BriefContext): Bri
     .sort(([, a], [, b]) => b.time - a.time)
     .slice(0, MOST_LINKS)
     .flatMap(([old, { id }]) => {
-      const date = memory.find(id)?.entry.date;
+      const date = memory.find(id)?.date;
       return date ? [`- ${quoted(old, 100)} was superseded by ${id} on ${date}`] : [];
     });
   return [plainSection("Context chain", [...links.slice(0, MOST_LINKS), ...replaced], 0.1)];

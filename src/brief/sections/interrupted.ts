@@ -62,8 +62,8 @@ function sessionSection(
   const offer = `${quoted(session.id)} was left open. ${resume} To start fresh: \`git memnyx start --fresh\`.`;
   // The current session's own questions are shown with its other entries.
   const questions = (session.id === context.session ? [] : memory.from(session.id))
-    .filter(({ entry }) => entry.kind === "question" && !entry.done)
-    .map(({ entry }) => entry.text);
+    .filter((entry) => entry.kind === "question" && !entry.done)
+    .map((entry) => entry.text);
   const anchor: Partial<Anchor> = {
     branch: repository && (record?.branch ?? session.branch),
     ...session.anchor,

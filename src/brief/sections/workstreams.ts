@@ -1,6 +1,5 @@
-import { KIND_NAMES } from "../../model/entry/entry.js";
 import { isSameItem, type Workstream } from "../../model/shared/workstream.js";
-import { isShown, type Memory } from "../../search/memory.js";
+import type { Memory } from "../../search/memory.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
 import { compareText, oneLine, quoted, shellWord } from "../../text/text.js";
 import { describeActiveSession } from "../../workstreams/claims.js";
@@ -37,28 +36,22 @@ export function workstreamSections(context: BriefContext): BriefSection[] {
 /** These sections stand for the workstreams' items and statuses, so no other shows them, or a status that is past. */
 export function itemIds(memory: Memory): Set<string> {
   const current = memory.workstreams.flatMap(({ items, status }) => [...items, status].flatMap((one) => one?.id ?? []));
-  return new Set([...current, ...filedStatuses(memory).map(({ entry }) => entry.id)]);
+  return new Set([...current, ...filedStatuses(memory).map((entry) => entry.id)]);
 }
 
 /** The entries of workstream files that state a status: the present one, or a dated one. */
-function filedStatuses({ shelves, workstreams }: Memory): MemoryEntry[] {
-  const status = KIND_NAMES.indexOf("status");
-  const found: MemoryEntry[] = [];
-  for (const shelf of workstreams.length > 0 ? shelves : []) {
-    const { numbers, texts, known } = shelf.catalog;
-    for (let row = numbers.kinds.indexOf(status); row >= 0; row = numbers.kinds.indexOf(status, row + 1)) {
-      if (isShown(shelf, row) && texts.sources.at(row).includes("workstreams/")) found.push(known(row));
-    }
-  }
-  const isStatus = (known: MemoryEntry) => known.entry.date || workstreams.some((one) => states(known, one.status));
-  return found.filter((known) => known.origin.format === "workstream" && isStatus(known));
+function filedStatuses(memory: Memory): MemoryEntry[] {
+  if (memory.workstreams.length === 0) return [];
+  return memory
+    .entries(({ kind, format }) => kind === "status" && format === "workstream")
+    .filter((entry) => entry.date || memory.workstreams.some(({ status }) => states(entry, status)));
 }
 
 function statusLines(memory: Memory, workstreams: readonly Workstream[], label?: string): BriefLine[] {
   const filed = filedStatuses(memory);
   return workstreams.flatMap(({ slug, status }) => {
     if (!status) return [];
-    const shows = status.id ? memory.find(status.id) : filed.find((known) => states(known, status));
+    const shows = status.id ? memory.find(status.id) : filed.find((entry) => states(entry, status));
     return {
       text: `- ${label ?? quoted(slug)}${status.date ? ` (${status.date})` : ""}: ${quoted(status.text)}`,
       shows,
@@ -66,7 +59,7 @@ function statusLines(memory: Memory, workstreams: readonly Workstream[], label?:
   });
 }
 
-function states({ entry }: MemoryEntry, status: Workstream["status"]): boolean {
+function states(entry: MemoryEntry, status: Workstream["status"]): boolean {
   return status !== undefined && oneLine(entry.text).endsWith(status.text);
 }
 
@@ -97,10 +90,10 @@ function lastSessionSection({ memory, reading }: BriefContext, workstream: strin
     last.goal && `Goal: ${quoted(last.goal, 160)}`,
     last.outcome && `Outcome: ${outcomeLine(last.outcome, 500)}`,
   ];
-  const entries = memory.from(last.id).filter(({ entry }) => entry.kind === "decision" || entry.kind === "pitfall");
+  const entries = memory.from(last.id).filter((entry) => entry.kind === "decision" || entry.kind === "pitfall");
   const lines = [
     `- ${[...parts, `(${quoted(reading.scope.layout.session(last.id))})`].filter(Boolean).join(" ")}`,
-    ...entries.slice(0, ENTRIES_OF_LAST_SESSION).map(({ entry }) => `- ${entry.kind}: ${quoted(entry.text, 160)}`),
+    ...entries.slice(0, ENTRIES_OF_LAST_SESSION).map((entry) => `- ${entry.kind}: ${quoted(entry.text, 160)}`),
   ];
   return plainSection(title, lines, 0.12);
 }

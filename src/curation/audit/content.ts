@@ -23,7 +23,8 @@ const STATUS_LINE = /^[\W_]*(?:current )?status\b[^:]{0,40}:[*_]*(?: ?[[(]?\d{4}
 
 /** Durable entries that are still only in a session of this work tree, or private. */
 function unfolded(site: Site, { entries }: AllMemory) {
-  return entries.flatMap(({ entry, origin }) => {
+  return entries.flatMap((entry) => {
+    const { origin } = entry;
     const isOurs = origin.format === "private" || (origin.format === "session" && origin.reach === "here");
     if (!isOurs || !isDurable(entry.kind)) return [];
     const isPrivate = origin.format === "private" && site.scope;

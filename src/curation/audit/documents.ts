@@ -78,5 +78,5 @@ async function currentEntries({ repository, scope, env, root }: Site): Promise<M
   const read = scope ?? (repository && (await scopeIn(repository, env, { dryRun: true })));
   if (!read) return [];
   // In a workspace a reader is shown other scopes' entries too.
-  return (await readMemory(beginReading(read))).entries.filter(({ origin }) => origin.root === root);
+  return (await readMemory(beginReading(read))).entries().filter(({ origin }) => origin.root === root);
 }

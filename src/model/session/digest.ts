@@ -1,12 +1,10 @@
-import type { Kind } from "../entry/entry.js";
+import type { Entry } from "../entry/entry.js";
 import { anyHoldsSecret } from "../secrets.js";
 import type { State } from "./marker.js";
 import type { Session } from "./session.js";
 
-export interface DigestEntry {
-  id: string;
-  kind: Kind;
-  text: string;
+/** An entry as results give it. Its keys are public, so a new stored field is added here by choice. */
+export interface DigestEntry extends Pick<Entry, "id" | "kind" | "text"> {
   why: string | null;
   /** Null for an entry with no checkbox. */
   done: boolean | null;
@@ -30,8 +28,10 @@ export async function digestOf(session: Session, allowedSecrets: readonly string
   if (await anyHoldsSecret([session.text], allowedSecrets)) {
     return { ...facts, goal: null, outcome: null, entries: [], withheld: true };
   }
-  const entries = session.entries
-    .filter(({ kind }) => kind !== "breadcrumb")
-    .map(({ id, kind, text, why = null, done = null }) => ({ id, kind, text, why, done }));
+  const entries = session.entries.filter(({ kind }) => kind !== "breadcrumb").map(digestEntry);
   return { ...facts, goal: goal?.trim() ?? null, outcome: outcome?.trim() ?? null, entries, withheld: false };
+}
+
+export function digestEntry({ id, kind, text, why, done }: Entry): DigestEntry {
+  return { id, kind, text, why: why ?? null, done: done ?? null };
 }

@@ -5,7 +5,7 @@ import { findSection } from "../../markdown/sections.js";
 import { DECAYS, ENTRY_ID_DIGITS, MAX_ENTRY_CHARACTERS } from "../../model/entry/entry.js";
 import { readAnchor } from "../../model/session/anchor.js";
 import { DETACHED } from "../../model/session/marker.js";
-import { type FoundEntry, indexEntry } from "../../search/indexing.js";
+import { type IndexInput, indexEntry } from "../../search/indexing.js";
 import type { ParsedFile, SessionSummary } from "../../search/source-contents.js";
 import { shortHash } from "../../text/hash.js";
 import { shorten } from "../../text/text.js";
@@ -61,7 +61,7 @@ function openFile(text: string, path: string): ForeignFile {
   return { path, name, document, values: (key) => [data[key]].flat().filter(isGiven) };
 }
 
-function readRecord({ path, name, document, values }: ForeignFile): Omit<FoundEntry, "kind"> {
+function readRecord({ path, name, document, values }: ForeignFile): Omit<IndexInput, "kind"> {
   const heading = document.blocks.find(({ level }) => level === 1);
   const title = values("title")[0] ?? heading?.text;
   const textUnder = (...titles: string[]) => {
@@ -92,7 +92,7 @@ function idOf(path: string): string {
   return shortHash(path, ENTRY_ID_DIGITS);
 }
 
-function summaryOf({ document, values }: ForeignFile, { id, text }: FoundEntry, at = ""): SessionSummary {
+function summaryOf({ document, values }: ForeignFile, { id, text }: IndexInput, at = ""): SessionSummary {
   const anchor = readAnchor(document);
   const outcome = text.split(/^#+ Replay Anchor/m)[0];
   return {

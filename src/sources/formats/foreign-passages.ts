@@ -4,7 +4,7 @@ import { headingKey, type Section, sectionTree } from "../../markdown/sections.j
 import { tableRows } from "../../markdown/tables.js";
 import { ENTRY_ID_DIGITS, type Kind, MAX_ENTRY_CHARACTERS } from "../../model/entry/entry.js";
 import { parseItem } from "../../model/entry/entry-syntax.js";
-import type { FoundEntry } from "../../search/indexing.js";
+import type { IndexInput } from "../../search/indexing.js";
 import { shortHash } from "../../text/hash.js";
 import { comparableText, shorten } from "../../text/text.js";
 import { kindSuggestedBy } from "./foreign-kinds.js";
@@ -32,8 +32,8 @@ const FRAGMENT_CHARACTERS = 60;
 const SHORT_LIST_CHARACTERS = 600;
 
 /** Cuts free-form Markdown into entries: list items, table rows, and paragraphs with what belongs to them. */
-export function readPassages(document: Document, file: Surroundings): FoundEntry[] {
-  const found = new Map<string, FoundEntry>();
+export function readPassages(document: Document, file: Surroundings): IndexInput[] {
+  const found = new Map<string, IndexInput>();
 
   function visit(section: Section, outer: Surroundings): void {
     const title = section.heading?.text ?? "";

@@ -27,7 +27,7 @@ export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): Sourc
   for (const version of versions) {
     const { parsed, origin } = version;
     if (parsed.session) copies.set(parsed.session.id, [...(copies.get(parsed.session.id) ?? []), version]);
-    else for (const entry of parsed.entries) if (!deleted?.has(entry.id)) shared.push({ entry, origin });
+    else for (const entry of parsed.entries) if (!deleted?.has(entry.id)) shared.push({ ...entry, origin });
   }
 
   const sessions: SessionSummary[] = [];
@@ -35,7 +35,7 @@ export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): Sourc
   const unfolded: MemoryEntry[] = [];
   const retired: MemoryEntry[] = [];
   const contributions: Contribution[] = [];
-  const cited = new Set(shared.map(({ entry }) => entry.foldedFrom));
+  const cited = new Set(shared.map((entry) => entry.foldedFrom));
   for (const [id, ofSession] of copies) {
     const folded = foldedIds(id);
     const summary = summaryOf(ofSession);
@@ -49,13 +49,13 @@ export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): Sourc
     const entries = entriesOf(ofSession);
     const { contribution } = ofSession.find(({ parsed }) => parsed.session === summary)?.parsed ?? {};
     if (contribution) contributions.push(...unfoldedPart(contribution, entries, folded));
-    for (const known of entries) {
-      const isFolded = folded.includes(known.entry.id) || (foldedByHand && isDurable(known.entry.kind));
-      (isFolded ? retired : unfolded).push(known);
+    for (const entry of entries) {
+      const isFolded = folded.includes(entry.id) || (foldedByHand && isDurable(entry.kind));
+      (isFolded ? retired : unfolded).push(entry);
     }
   }
   return {
-    entries: shared.filter(({ entry }) => !abandoned.has(entry.foldedFrom)).concat(unfolded),
+    entries: shared.filter((entry) => !abandoned.has(entry.foldedFrom)).concat(unfolded),
     retired,
     sessions,
     workstreams: versions.flatMap(({ parsed }) =>
@@ -67,9 +67,7 @@ export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): Sourc
 }
 
 function unfoldedPart(whole: Contribution, entries: readonly MemoryEntry[], folded: string): Contribution[] {
-  const items = whole.items.filter(
-    ({ id = "" }) => !folded.includes(id) && entries.some(({ entry }) => entry.id === id),
-  );
+  const items = whole.items.filter(({ id = "" }) => !folded.includes(id) && entries.some((entry) => entry.id === id));
   if (!folded.includes(` ${WORKSTREAM_KEY} `)) return [{ ...whole, items }];
   return items.length > 0 ? [{ ...whole, items, ticks: [], status: undefined }] : [];
 }
@@ -92,7 +90,7 @@ function entriesOf(copies: readonly ParsedVersion[]): MemoryEntry[] {
       // An item typed by hand that a better copy from the same place lacks was reworded or deleted there.
       if (taken.has(entry.id) || (entry.typed && reaches.has(origin.reach))) continue;
       taken.add(entry.id);
-      entries.push({ entry, origin });
+      entries.push({ ...entry, origin });
     }
     reaches.add(origin.reach);
   }

@@ -30,7 +30,7 @@ export async function holdingsOf(
   const parsed = await files.parse(present.map((file) => ({ ...file, format: origin.format })));
   const entries = present.flatMap(({ path }, index): MemoryEntry[] => {
     const ofFile = { ...origin, path };
-    return (parsed[index]?.entries ?? []).map((entry) => ({ entry, origin: ofFile }));
+    return (parsed[index]?.entries ?? []).map((entry) => ({ ...entry, origin: ofFile }));
   });
   return { entries, sessions: parsed.flatMap(({ session }) => session ?? []) };
 }
