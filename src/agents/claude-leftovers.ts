@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../env.js";
 import { isFolder, readJson } from "../store/files.js";
-import { claudeHome } from "./transcripts.js";
+import { claudeHome } from "./profiles/claude.js";
 
 // Claude Code promises neither layout, so anything unexpected counts as not completed.
 

@@ -2,7 +2,7 @@ import { basename, isAbsolute, join } from "node:path";
 import type { Env } from "../env.js";
 import { slugify } from "../model/naming.js";
 import { isFolder, listFolder, readJson } from "../store/files.js";
-import { claudeHome, claudeProjectName } from "./transcripts.js";
+import { claudeHome, claudeProjectName } from "./profiles/claude.js";
 
 const LONGEST_NAME = 200;
 

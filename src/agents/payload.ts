@@ -1,44 +1,36 @@
 import { isAbsolute } from "node:path";
-import * as z from "zod/mini";
+import type { Env } from "../env.js";
+import { tryParseJson } from "../store/files.js";
+import { keysOf } from "./json-values.js";
+import type { AgentProfile } from "./profiles/profile.js";
+import { PROFILES } from "./profiles.js";
 
 /** What we use of the JSON that an agent sends to a hook. */
-export interface Payload {
+export interface HookPayload {
+  /** The agent that sent it, which need not be the one that the hook was installed for. */
+  profile: AgentProfile;
   sessionId: string | undefined;
-  /** Where the agent works: its folder, or Cursor's workspace roots. */
+  /** Where the agent works. */
   folders: string[];
-  /** Cursor also runs the hooks that were written for Claude Code. */
-  fromCursor: boolean;
 }
 
-const lenient = <T extends z.ZodMiniType>(field: T) => z.catch(z.optional(field), undefined);
-
-// The id is committed in the marker, so anything but a plain token is dropped.
-const id = lenient(z.string().check(z.regex(/^\w[\w.:-]{0,127}$/)));
-const folder = lenient(z.string().check(z.refine((path) => isAbsolute(path) && !path.includes("\0"))));
-
-const schema = z.object({
-  session_id: id,
-  conversation_id: id,
-  cwd: folder,
-  workspace_roots: lenient(z.array(folder)),
-  cursor_version: lenient(z.string()),
-});
-
 /** Never throws: a field that is missing or malformed is unknown, and the others still count. */
-export function parsePayload(text: string): Payload {
-  const fields = schema.safeParse(parseJson(text)).data;
-  const folders = fields?.cwd ? [fields.cwd] : (fields?.workspace_roots ?? []);
+export function parsePayload(text: string, installedFor: AgentProfile, variables: Env["variables"]): HookPayload {
+  const fields = keysOf(tryParseJson(text));
+  const profile = PROFILES.find((one) => one.isRunningHook?.(fields, variables)) ?? installedFor;
+  const folderLists = profile.payload.folders.map((key) => [fields[key]].flat().filter(isAbsolutePath));
   return {
-    sessionId: fields?.session_id ?? fields?.conversation_id,
-    folders: folders.filter((path) => path !== undefined),
-    fromCursor: fields?.cursor_version !== undefined,
+    profile,
+    sessionId: profile.payload.sessionId.map((key) => fields[key]).find(isPlainId),
+    folders: folderLists.find((folders) => folders.length > 0) ?? [],
   };
 }
 
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
-  } catch {
-    return undefined;
-  }
+/** The id is committed in the session's file, so anything but a plain token is dropped. */
+function isPlainId(value: unknown): value is string {
+  return typeof value === "string" && /^\w[\w.:-]{0,127}$/.test(value);
+}
+
+function isAbsolutePath(value: unknown): value is string {
+  return typeof value === "string" && isAbsolute(value) && !value.includes("\0");
 }

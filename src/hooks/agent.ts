@@ -1,6 +1,7 @@
-import { type Payload, parsePayload } from "../agents/payload.js";
-import { type AgentHook, type AgentProfile, hookCall, PROFILES } from "../agents/profiles.js";
-import { callerVariables, startReply } from "../agents/reply.js";
+import { callerVariables } from "../agents/caller.js";
+import { hookCall } from "../agents/hook-command.js";
+import { parsePayload } from "../agents/payload.js";
+import type { AgentHook, AgentProfile } from "../agents/profiles/profile.js";
 import type { Env } from "../env.js";
 import { type ErrorCode, MemnyxError, toMemnyxError } from "../errors.js";
 import { findRepository } from "../git/repository.js";
@@ -22,16 +23,17 @@ export async function runAgentHook(
   input: string,
   inherited: Env,
 ): Promise<object | undefined> {
-  const payload = parsePayload(input);
-  const profile = payload.fromCursor ? PROFILES.cursor : installedFor;
-  const cwd = folderOf(payload, inherited.cwd);
+  const { profile, sessionId, folders } = parsePayload(input, installedFor, inherited.variables);
+  // A hook's own folder is where the agent began, which it may have left for a worktree.
+  const cwd = folders.find((folder) => isInside(inherited.cwd, folder)) ?? folders[0] ?? inherited.cwd;
   // An agent may remove its worktree before it says that it has ended.
   if (inherited.variables.MEMNYX === "0" || !isFolder(cwd)) return undefined;
   if (profile !== installedFor && hasOwnHook(profile, hook, cwd)) return undefined;
 
-  const variables = { ...inherited.variables, ...callerVariables(profile, payload.sessionId) };
+  const identity = sessionId === undefined ? undefined : callerVariables(profile, sessionId);
+  const variables = { ...inherited.variables, ...identity };
   const context = await contextFrom(hook, profile, { ...inherited, cwd, variables });
-  return context === undefined ? undefined : startReply(profile, context, payload.sessionId);
+  return context === undefined ? undefined : profile.startReply(context, identity);
 }
 
 async function contextFrom(hook: AgentHook, profile: AgentProfile, env: Env): Promise<string | undefined> {
@@ -49,14 +51,9 @@ async function contextFrom(hook: AgentHook, profile: AgentProfile, env: Env): Pr
   }
 }
 
-/** A hook's own folder is where the agent began, which it may have left for a worktree. */
-function folderOf({ folders }: Payload, own: string): string {
-  return folders.find((folder) => isInside(own, folder)) ?? folders[0] ?? own;
-}
-
 function hasOwnHook(profile: AgentProfile, hook: AgentHook, workspace: string): boolean {
   try {
-    return readText(pathWithin(workspace, profile.hooksFile))?.includes(hookCall(hook, profile)) ?? false;
+    return readText(pathWithin(workspace, profile.hooks.file))?.includes(hookCall(hook, profile)) ?? false;
   } catch {
     // Two briefs do less harm than none.
     return false;

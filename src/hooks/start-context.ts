@@ -1,5 +1,4 @@
-import type { AgentProfile } from "../agents/profiles.js";
-import { shareOfCap } from "../agents/reply.js";
+import type { AgentProfile } from "../agents/profiles/profile.js";
 import type { BriefResult } from "../brief/write.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
@@ -47,4 +46,9 @@ async function whyUnbound(scope: Scope): Promise<string[]> {
     if (!(error instanceof MemnyxError)) throw error;
     return error.code === "busy" ? [] : [`${error.message} ${error.hint}`];
   }
+}
+
+/** The part of the agent's context cap that a text takes: above 1, it does not fit. */
+function shareOfCap({ contextCap: { amount, unit } }: AgentProfile, text: string): number {
+  return (unit === "bytes" ? Buffer.byteLength(text) : text.length) / amount;
 }

@@ -12,21 +12,8 @@ import { isInside } from "../store/paths.js";
 
 // A server outlives the moment that it was started in: the agent clears its session, or moves to a worktree.
 
-const SESSION_VARIABLES = [
-  "MEMNYX_AGENT_SESSION_ID",
-  "CLAUDE_CODE_SESSION_ID",
-  "CODEX_THREAD_ID",
-  "CODEX_SESSION_ID",
-  "GEMINI_SESSION_ID",
-];
 const ROOTS_WAIT_MS = 2000;
 const GIVE_CWD = "Give `cwd`: the absolute path of the folder that you are working in.";
-
-/** An inherited id may be a past session's, and would steer entries into that session's file. */
-export function withoutAgentSession(env: Env): Env {
-  const kept = Object.entries(env.variables).filter(([name]) => !SESSION_VARIABLES.includes(name));
-  return { ...env, variables: Object.fromEntries(kept) };
-}
 
 /** The client's present root, or the server's own folder where that is in one, or where the client names none. */
 export async function presentFolder(server: Server, own: string): Promise<string> {

@@ -3,11 +3,12 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import * as z from "zod/mini";
+import { withoutSessionIds } from "../agents/caller.js";
 import { VERSION } from "../build-info.js";
 import type { Env } from "../env.js";
 import { toMemnyxError } from "../errors.js";
 import { printable } from "../text/text.js";
-import { guessWarnings, presentFolder, requireFolder, withoutAgentSession } from "./place.js";
+import { guessWarnings, presentFolder, requireFolder } from "./place.js";
 import { optional, type Tool } from "./tool.js";
 import { TOOLS } from "./tools.js";
 
@@ -29,7 +30,8 @@ export async function serve(env: Env, options: ServerOptions): Promise<void> {
 }
 
 export function createServer(inherited: Env, { isFolderFixed }: ServerOptions): McpServer {
-  const env = withoutAgentSession(inherited);
+  // An inherited id may be a past session's, and would steer entries into that session's file.
+  const env = { ...inherited, variables: withoutSessionIds(inherited.variables) };
   const mcp = new McpServer({ name: "memnyx", version: VERSION }, { instructions: INSTRUCTIONS });
   for (const [name, tool] of Object.entries(TOOLS)) {
     // Strict, so that a misspelt `private` is refused and not ignored.

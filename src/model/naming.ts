@@ -1,5 +1,6 @@
 export interface NamingFacts {
-  worktreePath: string;
+  /** The worktree's name, if a coding agent made it. */
+  worktreeName: string | undefined;
   branch: string | undefined;
   pullRequest?: { number: number; body: string } | undefined;
 }
@@ -28,10 +29,10 @@ export function issueInBranch(branch: string | undefined): number | undefined {
 }
 
 /** Date, name, topic and a random suffix. The topic is left out where it only repeats the name. */
-export function sessionId(date: string, { worktreePath, branch, pullRequest }: NamingFacts, suffix: string): string {
+export function sessionId(date: string, { worktreeName, branch, pullRequest }: NamingFacts, suffix: string): string {
   // Thirty characters keep the folder's name under 255 bytes in any script.
   const branchSlug = slugify(branch?.split("/").at(-1) ?? "", 30);
-  const worktreeName = /.*\/\.(?:claude|codex)\/worktrees\/([^/]+)/.exec(worktreePath.replaceAll("\\", "/"))?.[1];
+
   const name = slugify(worktreeName ?? "", 30) || branchSlug || (branch ? "session" : "detached");
   const issue = pullRequest ? closedIssues(pullRequest.body)[0] : issueInBranch(branch);
   const topic = issue === undefined ? (pullRequest ? `pr-${pullRequest.number}` : branchSlug) : `issue-${issue}`;

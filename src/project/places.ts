@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { agentWorktreeName } from "../agents/profiles.js";
 import { sessionId } from "../model/naming.js";
 import { isFolder, readText } from "../store/files.js";
-import type { Place } from "../store/journal.js";
-import { isAt, type Opening, type SessionRecord } from "../store/journal.js";
+import { isAt, type Opening, type Place, type SessionRecord } from "../store/journal.js";
 import { readHint } from "../store/state.js";
 import { createOnce } from "../store/writes.js";
 import { dateOf, timestamp } from "../text/time.js";
@@ -44,6 +44,10 @@ export function homeOf(scope: Scope, record: SessionRecord): Checkout | undefine
 export function newOpening(scope: ScopeWithoutStore): Opening {
   const { env, here } = scope;
   const openedAt = timestamp(env.now());
-  const id = sessionId(dateOf(openedAt), { worktreePath: here.root, branch: here.branch }, env.randomHex(6));
+  const id = sessionId(
+    dateOf(openedAt),
+    { worktreeName: agentWorktreeName(here.root), branch: here.branch },
+    env.randomHex(6),
+  );
   return { id, openedAt, base: here.head ?? null, ...placeOf(scope) };
 }

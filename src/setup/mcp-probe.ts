@@ -4,7 +4,9 @@ import { SSEClientTransport } from "@modelcontextprotocol/sdk/client/sse.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import { type ConfiguredServer, configuredServers, keysOf } from "../agents/mcp-servers.js";
+import { keysOf } from "../agents/json-values.js";
+import { type ConfiguredServer, configuredServers } from "../agents/mcp-servers.js";
+import type { McpSettings } from "../agents/profiles/profile.js";
 import { VERSION } from "../build-info.js";
 import type { Env } from "../env.js";
 import { type MemnyxError, systemCode } from "../errors.js";
@@ -76,14 +78,15 @@ async function listTools(client: Client, transport: Transport, seconds: number):
   return names;
 }
 
-function transportFor(env: Env, { definition, folder, file }: ConfiguredServer): Transport {
+function transportFor(env: Env, { definition: written, folder, profile: { mcp } }: ConfiguredServer): Transport {
+  const definition = { ...written, ...mcp.standardKeys?.(written) };
   const inherited = withoutRepositoryVariables(env.variables);
-  const variables: Env["variables"] = { ...inherited, CLAUDE_PROJECT_DIR: folder, workspaceFolder: folder };
-  const expand = (value: unknown) => expanded(String(value), file, variables);
+  const variables: Env["variables"] = { ...inherited, ...(mcp.folderVariable && { [mcp.folderVariable]: folder }) };
+  const expand = (value: unknown) => expanded(String(value), mcp, variables);
   const expandAll = (table: unknown) =>
     Object.fromEntries(Object.entries(keysOf(table)).map(([key, value]) => [key, expand(value)]));
 
-  const { command, args = [], cwd = ".", type, httpUrl, url = httpUrl, bearer_token_env_var: token } = definition;
+  const { command, args = [], cwd = ".", type, url, tokenVariable: token } = definition;
   if (typeof command === "string") {
     const set = Object.entries(inherited).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]]));
     return new StdioClientTransport({
@@ -101,7 +104,7 @@ function transportFor(env: Env, { definition, folder, file }: ConfiguredServer):
     throw new Error("its url is not a plain http or https one");
   const bearer: Record<string, string> =
     typeof token === "string" ? { Authorization: `Bearer ${variables[token] ?? unset(token)}` } : {};
-  const headers = { ...expandAll(definition.headers ?? definition.http_headers), ...bearer };
+  const headers = { ...expandAll(definition.headers), ...bearer };
   // A redirect would take the headers to a host that the settings do not name.
   const options = {
     requestInit: { headers },
@@ -111,11 +114,9 @@ function transportFor(env: Env, { definition, folder, file }: ConfiguredServer):
   return new (isEventStream ? SSEClientTransport : StreamableHTTPClientTransport)(new URL(address), options);
 }
 
-/** Codex expands nothing, and Gemini CLI also a bare `$NAME`. */
-function expanded(text: string, file: string, variables: Env["variables"]): string {
-  if (file.endsWith(".toml")) return text;
-  const isGemini = /\.gemini[\\/]settings\.json$/.test(file);
-  const braced = isGemini ? text.replaceAll(/\$(\w+)/g, (_, name: string) => `\${${name}}`) : text;
+function expanded(text: string, { expands }: McpSettings, variables: Env["variables"]): string {
+  if (!expands) return text;
+  const braced = expands === "braced-and-bare" ? text.replaceAll(/\$(\w+)/g, (_, name: string) => `\${${name}}`) : text;
   return braced.replaceAll(
     VARIABLE,
     (_, name: string, fallback?: string) => variables[name] || (fallback ?? variables[name] ?? unset(name)),

@@ -2,13 +2,7 @@ import { parse, TomlError } from "smol-toml";
 import { MemnyxError } from "../errors.js";
 import { editLines, isBlank, plainText, splitLines } from "../markdown/lines.js";
 
-/** What we read of Codex's config. */
-export interface CodexConfig {
-  features?: { hooks?: unknown; codex_hooks?: unknown };
-  mcp_servers?: Record<string, unknown>;
-}
-
-export function readToml(text: string, name: string): CodexConfig {
+export function readToml(text: string, name: string): Record<string, unknown> {
   try {
     return parse(plainText(text), { integersAsBigInt: "asNeeded" });
   } catch (error) {

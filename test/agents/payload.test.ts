@@ -2,7 +2,10 @@ import { isAbsolute } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parsePayload } from "../../src/agents/payload.js";
+import { claude } from "../../src/agents/profiles/claude.js";
+import { cursor } from "../../src/agents/profiles/cursor.js";
 
+const parse = (text) => parsePayload(text, claude, {});
 const RUNS = { seed: 5, numRuns: 500 };
 const KEYS = ["session_id", "conversation_id", "cwd", "workspace_roots", "cursor_version"];
 const anyValue = fc.oneof(
@@ -16,7 +19,7 @@ test("any input gives absolute folders and an id that is safe to commit, or none
   const json = anyFields.map((fields) => JSON.stringify(fields));
   const cutShort = fc.tuple(json, fc.nat(80)).map(([text, length]) => text.slice(0, length));
   const check = (text) => {
-    const { sessionId = "none", folders } = parsePayload(text);
+    const { sessionId = "none", folders } = parse(text);
     expect(sessionId).toMatch(/^[\w.:-]{1,128}$/);
     expect(folders.filter((folder) => !isAbsolute(folder) || folder.includes("\0"))).toEqual([]);
   };
@@ -26,12 +29,12 @@ test("any input gives absolute folders and an id that is safe to commit, or none
 test("a good field counts whatever the others hold", () => {
   const check = (fields, id) => {
     const text = JSON.stringify({ ...fields, session_id: id, cwd: "/work" });
-    expect(parsePayload(text)).toMatchObject({ sessionId: id, folders: ["/work"] });
+    expect(parse(text)).toMatchObject({ sessionId: id, folders: ["/work"] });
   };
   fc.assert(fc.property(anyFields, fc.uuid(), check), RUNS);
 });
 
 test("Cursor's payload is known by its version, with or without a BOM", () => {
   const text = JSON.stringify({ conversation_id: "c1", cursor_version: "2.4", workspace_roots: ["/a", null, "/b"] });
-  expect(parsePayload(`\uFEFF${text}\r\n`)).toEqual({ sessionId: "c1", folders: ["/a", "/b"], fromCursor: true });
+  expect(parse(`\uFEFF${text}\r\n`)).toEqual({ sessionId: "c1", folders: ["/a", "/b"], profile: cursor });
 });

@@ -1,6 +1,6 @@
 import { rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { PROFILES } from "../../src/agents/profiles.js";
+import { claude } from "../../src/agents/profiles/claude.js";
 import { runAgentHook } from "../../src/hooks/agent.js";
 import { addProject, brief, finalize, recall, reconcile, start, status } from "../../src/index.js";
 import { TOOLS } from "../../src/mcp/tools.js";
@@ -177,7 +177,7 @@ test("at the top, status, recall and reconcile span the projects, and a broken l
 test("an agent's exit hook checkpoints its own marker, and the MCP tool ticks its item", async () => {
   const { shop } = existingWorkspace();
   const { path } = await start(asAgent(shop, "one"), { workstream: "auth", item: "login page" });
-  await runAgentHook("agent-end", PROFILES.claude, JSON.stringify({ session_id: "one", cwd: shop.path }), shop.env);
+  await runAgentHook("agent-end", claude, JSON.stringify({ session_id: "one", cwd: shop.path }), shop.env);
   expect(shop.read(path)).toContain("## Replay Anchor");
   await TOOLS.finalize.run(shop.env, { done: ["login page"] });
   expect(shop.read("workstreams/auth.md")).toContain("[x] Add the login page");

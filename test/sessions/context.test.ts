@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { claudeProjectName } from "../../src/agents/transcripts.js";
+import { claudeProjectName } from "../../src/agents/profiles/claude.js";
+import { agentWorktreeName } from "../../src/agents/profiles.js";
 import { finalize, start } from "../../src/index.js";
 import { sessionId } from "../../src/model/naming.js";
 import { record, Team } from "../support/team.js";
@@ -13,7 +14,8 @@ test.each([
   ["/repo", "feat", { number: 7, body: "Done.\n\nRESOLVES: #42" }, "feat-issue-42"],
   ["/repo", "修正/ログイン", undefined, "ログイン"],
 ])("%s on %s is named for its worktree, branch and pull request", (worktreePath, branch, pullRequest, name) => {
-  expect(sessionId("2026-05-01", { worktreePath, branch, pullRequest }, "3fa9c1")).toBe(`2026-05-01-${name}-3fa9c1`);
+  const worktreeName = agentWorktreeName(worktreePath);
+  expect(sessionId("2026-05-01", { worktreeName, branch, pullRequest }, "3fa9c1")).toBe(`2026-05-01-${name}-3fa9c1`);
 });
 
 function withGh(script) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { claudeProjectName } from "../../src/agents/transcripts.js";
+import { claudeProjectName } from "../../src/agents/profiles/claude.js";
 import { brief, recall, sources } from "../../src/index.js";
 import { parseFile } from "../../src/sources/formats/parse-file.js";
 import { record, Team } from "../support/team.js";

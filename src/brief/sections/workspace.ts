@@ -91,7 +91,7 @@ function countLessons(files: FileReader, roots: readonly string[]): string {
 }
 
 function skillsIn(files: FileReader, root: string): string[] {
-  const folders = new Set(Object.values(PROFILES).map(({ skillsFolder }) => skillsFolder));
+  const folders = new Set(PROFILES.map(({ skillsFolder }) => skillsFolder));
   const listed = [...folders].flatMap(
     (folder) => files.attempt(() => listFolder(pathWithin(root, folder)), true) ?? [],
   );

@@ -1,8 +1,9 @@
-import { buffer } from "node:stream/consumers";
-import { AGENT_HOOKS, AGENT_IDS, type AgentHook, profileNamed } from "../../agents/profiles.js";
+import { AGENT_HOOKS, type AgentHook } from "../../agents/profiles/profile.js";
+import { listOfAgents, PROFILES, profileNamed } from "../../agents/profiles.js";
 import type { Env } from "../../env.js";
 import { MemnyxError } from "../../errors.js";
 import { type Command, EXIT, type Report } from "../terminal/command.js";
+import { readStandardInput } from "../terminal/streams.js";
 
 const HELP = "See `git memnyx help hook`.";
 
@@ -10,9 +11,9 @@ export const command: Command = {
   summary: "run one of memnyx's hooks",
   args: {
     "<name>": `post-checkout, pre-push or post-merge; for an agent, ${AGENT_HOOKS.join(", ")}`,
-    "[args...]": `what git gives that hook; or the agent (${AGENT_IDS.join(", ")}), whose JSON is on standard input`,
+    "[args...]": `what git gives that hook; or the agent (${listOfAgents()}), whose JSON is on standard input`,
   },
-  examples: ["echo '{}' | git memnyx hook agent-start claude"],
+  examples: [`echo '{}' | git memnyx hook agent-start ${PROFILES[0]?.id}`],
   async run({ env, args: [name = "", ...rest] }) {
     const args = rest.flat().filter((arg) => arg !== undefined);
     const agentHook = AGENT_HOOKS.find((hook) => hook === name);
@@ -22,10 +23,10 @@ export const command: Command = {
 
 async function forAgent(hook: AgentHook, [agent = ""]: string[], env: Env): Promise<Report> {
   const profile = profileNamed(agent);
-  if (!profile) throw new MemnyxError("usage", `${hook} needs an agent: one of ${AGENT_IDS.join(", ")}.`, HELP);
+  if (!profile) throw new MemnyxError("usage", `${hook} needs an agent: one of ${listOfAgents()}.`, HELP);
   const { runAgentHook } = await import("../../hooks/agent.js");
-  // Bytes that are not UTF-8 may be in a field that we do not read, so they are no error here.
-  const input = process.stdin.isTTY ? "" : (await buffer(process.stdin)).toString();
+  // Input that is not UTF-8 is as malformed as input that is not JSON, and neither may fail the agent.
+  const input = process.stdin.isTTY ? "" : await readStandardInput().catch(() => "");
   const reply = await runAgentHook(hook, profile, input, env);
   return { data: reply ?? {}, text: reply ? JSON.stringify(reply) : "" };
 }

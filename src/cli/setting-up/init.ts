@@ -1,3 +1,4 @@
+import { listOfAgents } from "../../agents/profiles.js";
 import { init } from "../../setup/init.js";
 import type { InitOptions } from "../../setup/plan/step.js";
 import { shellWord } from "../../text/text.js";
@@ -10,7 +11,7 @@ export const command: Command<Omit<InitOptions, "agents"> & { agents?: string }>
     { flags: "--husky", help: "set husky up and commit the hooks through it (Node projects)" },
     {
       flags: "--agents <list>",
-      help: "the agents to wire in: claude, codex, gemini, cursor, or none (default: those in use)",
+      help: `the agents to wire in: ${listOfAgents()}, or none (default: those in use)`,
     },
     {
       flags: "--ci <system>",

@@ -1,3 +1,4 @@
+import { agentWorktreeName } from "../../agents/profiles.js";
 import { readRefs } from "../../git/refs.js";
 import { listWorktrees } from "../../git/worktrees.js";
 import { sessionId } from "../../model/naming.js";
@@ -49,7 +50,7 @@ function beginOnBranch(scope: ScopeWithoutStore, { refs, pullRequest, previous }
     opened && !journal.liveIds().some((id) => id.endsWith(opened.id.slice(-7))) && !journal.has(opened.id);
   const opening = isUnused ? opened : newOpening(scope);
   // A hook uses no network, so the pull request can join the name only now, before there is a folder.
-  const facts = { worktreePath: here.root, branch: here.branch, pullRequest };
+  const facts = { worktreeName: agentWorktreeName(here.root), branch: here.branch, pullRequest };
   const id = pullRequest ? sessionId(dateOf(opening.openedAt), facts, opening.id.slice(-6)) : opening.id;
   const marker: NewMarker = {
     session_id: id,

@@ -1,25 +1,25 @@
 import { dirname, join } from "node:path";
-import { type AgentProfile, PROFILES } from "../../agents/profiles.js";
+import type { AgentProfile } from "../../agents/profiles/profile.js";
+import { PROFILES } from "../../agents/profiles.js";
 import { MemnyxError } from "../../errors.js";
 import { editLines, isBlank, splitLines } from "../../markdown/lines.js";
-import { type Fences, hasBlock, withBlock, withoutBlock } from "../plan/blocks.js";
+import { type Fences, hasBlock, withBlock, withoutBlock, withParagraph } from "../plan/blocks.js";
 import { template } from "../plan/templates.js";
-import { withParagraph } from "./paragraph.js";
 import { missing, type WiringPart } from "./part.js";
 import type { PlannedFiles } from "./planned-files.js";
-import { SettingsFile } from "./settings-file.js";
+import { readSetting } from "./settings-file.js";
 
 export const FENCES: Fences = {
   open: "<!-- memnyx: begin. `init` rewrites these lines. -->",
   close: "<!-- memnyx: end -->",
 };
 
-const USUAL_FILES = [...new Set(Object.values(PROFILES).flatMap(({ instructions }) => instructions))];
+const USUAL_FILES = [...new Set(PROFILES.flatMap(({ instructions }) => instructions))];
 
 /** A short block in the instructions that the agent reads, once, however those files link to or import each other. */
 export const instructions: WiringPart = {
   add(files, profile) {
-    const name = homeOf(files, profile);
+    const name = fileForBlock(files, profile);
     const text = files.read(name) ?? "";
     const body = template("agent-instructions.md").trimEnd().split("\n");
     requireBothFences(text, name);
@@ -29,19 +29,21 @@ export const instructions: WiringPart = {
 
   remove(files, profile) {
     for (const name of profile.instructions) removeFrom(files, name);
-    if (!files.read(profile.hooksFile)?.includes("fileName")) return;
+    const setting = profile.instructionsSetting;
+    // A file that cannot have the setting is not parsed, so a fault in it is not reported.
+    if (!setting?.path.every((key) => files.read(setting.file)?.includes(key))) return;
     for (const name of configuredFiles(files, profile)) removeFrom(files, name);
   },
 
   examine(files, profile) {
-    const name = homeOf(files, profile);
+    const name = fileForBlock(files, profile);
     if (hasBlock(files.read(name), FENCES) || files.locate(name) === undefined) return [];
     return [missing("agent-instructions-missing", "warning", profile, "the instructions on memory", name)];
   },
 };
 
 /** Of the files that the agent reads: the one that has the block, or else the one that the others lead to. */
-function homeOf(files: PlannedFiles, profile: AgentProfile): string {
+function fileForBlock(files: PlannedFiles, profile: AgentProfile): string {
   const configured = configuredFiles(files, profile);
   // Where AGENTS.md is one of several, other agents will put the block there, and one copy is enough.
   const preferred = configured.includes("AGENTS.md") ? ["AGENTS.md"] : configured;
@@ -54,9 +56,9 @@ function homeOf(files: PlannedFiles, profile: AgentProfile): string {
   return [...chain, ...configured].find(hasOurs) ?? [...chain].at(-1) ?? first;
 }
 
-/** Gemini CLI reads the files that `context.fileName` lists, in place of its own. */
-function configuredFiles(files: PlannedFiles, { id, hooksFile }: AgentProfile): string[] {
-  const listed = id === "gemini" ? new SettingsFile(files, hooksFile).get(["context", "fileName"]) : [];
+/** The files that the agent's settings list in place of its usual instructions. */
+function configuredFiles(files: PlannedFiles, { instructionsSetting }: AgentProfile): string[] {
+  const listed = instructionsSetting && readSetting(files, instructionsSetting);
   return [listed].flat().filter((name): name is string => typeof name === "string" && /\.md$/i.test(name));
 }
 
@@ -83,7 +85,5 @@ function removeFrom(files: PlannedFiles, name: string): void {
   const source = splitLines(text);
   const start = source.lines.findIndex((line) => line.trim() === FENCES.open);
   const gap = isBlank(source.lines[start - 1]) ? [{ start: start - 1, end: start, lines: [] }] : [];
-  const rest = withoutBlock(editLines(source, gap), FENCES);
-  const isSpent = rest.trim() === "" && files.original(name, /memnyx: begin/) === undefined;
-  files.write(name, isSpent ? undefined : rest);
+  files.writeRemainder(name, withoutBlock(editLines(source, gap), FENCES), /memnyx: begin/);
 }

@@ -1,4 +1,4 @@
-import type { AgentProfile } from "../../agents/profiles.js";
+import type { AgentProfile } from "../../agents/profiles/profile.js";
 import type { Finding } from "../../model/finding.js";
 import { finding } from "../plan/step.js";
 import type { PlannedFiles } from "./planned-files.js";

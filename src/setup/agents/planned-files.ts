@@ -55,6 +55,11 @@ export class PlannedFiles {
     this.#texts.set(path, text);
   }
 
+  /** Writes what is left of a file without our part. If that is `empty`, and `init` made the file, it is removed. */
+  writeRemainder(name: string, text: string, ours: RegExp, empty = ""): void {
+    this.write(name, text.trim() === empty && this.original(name, ours) === undefined ? undefined : text);
+  }
+
   /** What the file held before this clone's `init`, where that is known and had no part of ours yet. */
   original(name: string, ours: RegExp): string | undefined {
     const before = readLedger(this.#scope).files[this.locate(name) ?? ""]?.before;
@@ -70,7 +75,7 @@ export class PlannedFiles {
     return { changes, warnings: [...this.#warnings] };
   }
 
-  /** Found while planning, a file in a folder's place leaves nothing half set up. */
+  /** Checks while planning that no file stands where a folder is needed, so that nothing is left half set up. */
   #requireFolders(path: string): void {
     let folder = dirname(path);
     while (!entryAt(folder)) folder = dirname(folder);

@@ -1,6 +1,9 @@
 import { getNodeValue, type JSONPath } from "jsonc-parser";
+import { valueAt } from "../../agents/json-values.js";
+import type { AgentSetting } from "../../agents/profiles/profile.js";
 import { isEmptyAt, nodeAt, removeJson, setJson } from "../../store/json-edits.js";
 import { parseSettings } from "../../store/json-settings.js";
+import { readToml } from "../../store/toml-settings.js";
 import type { PlannedFiles } from "./planned-files.js";
 
 const OURS = /memnyx hook agent-|"memnyx"/;
@@ -48,11 +51,16 @@ export class SettingsFile {
       if (isEmptyAt(text, parent) && !this.hadBefore(parent)) text = removeJson(text, parent);
       else break;
     }
-    const isSpent = text.trim() === "{}" && this.#files.original(this.#name, OURS) === undefined;
-    this.#files.write(this.#name, isSpent ? undefined : text);
+    this.#files.writeRemainder(this.#name, text, OURS, "{}");
   }
 
   hadBefore(path: JSONPath): boolean {
     return nodeAt(this.#files.original(this.#name, OURS) ?? "", path) !== undefined;
   }
+}
+
+/** A value in an agent's JSON or TOML settings. Throws, with the line, when they are malformed. */
+export function readSetting(files: PlannedFiles, { file, path }: AgentSetting): unknown {
+  const parse = file.endsWith(".toml") ? readToml : parseSettings;
+  return valueAt(parse(files.read(file) ?? "", file), path);
 }

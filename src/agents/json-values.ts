@@ -1,0 +1,10 @@
+import type { JsonObject } from "./profiles/profile.js";
+
+/** Anything but a set of keys counts as an empty one. */
+export function keysOf(value: unknown): JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as JsonObject) : {};
+}
+
+export function valueAt(value: unknown, path: readonly string[]): unknown {
+  return path.reduce((parent, key) => keysOf(parent)[key], value);
+}
