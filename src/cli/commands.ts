@@ -1,11 +1,11 @@
-import type { CommandTable } from "./terminal/command.js";
+import type { Command } from "./terminal/command.js";
 
 const workspace = (name: "init" | "add" | "update" | "remove" | "list") => async () => ({
   command: (await import("./setting-up/workspace.js"))[name],
 });
 
-/** The commands, under the headings that `--help` shows. */
-export const COMMAND_GROUPS: Record<string, CommandTable> = {
+/** The commands, under the headings that `--help` shows. Each is loaded only when it runs. Two words are a subcommand. */
+export const COMMAND_GROUPS: Record<string, Record<string, () => Promise<{ command: Command }>>> = {
   "Setting up": {
     init: () => import("./setting-up/init.js"),
     uninstall: () => import("./setting-up/uninstall.js"),

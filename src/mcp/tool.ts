@@ -1,26 +1,37 @@
 import * as z from "zod/mini";
 import type { Env } from "../env.js";
+import type { OptionSpec } from "../options/schema.js";
 
-export interface ToolOutcome {
-  /** What the command of the same name prints with `--json`. */
-  data: { warnings: readonly string[] };
-  /** For a model that reads prose better than the data. */
-  text?: string;
-}
-
-export interface Tool<Shape extends z.core.$ZodShape = z.core.$ZodShape> {
+export interface Tool {
   description: string;
-  input: Shape;
   /** `adds` only ever adds to memory, and `edits` may change what people wrote. */
   effect: "reads" | "adds" | "edits";
-  run(env: Env, input: z.infer<z.ZodMiniObject<Shape>>): Promise<ToolOutcome>;
+  input: z.core.$ZodShape;
+  run(env: Env, input: object): Promise<ToolResult>;
+  /** For a result that a model reads better as prose than as data. */
+  prose?(result: ToolResult): string;
 }
 
-/** Gives `run` the type of its own input. */
-export function tool<Shape extends z.core.$ZodShape>(definition: Tool<Shape>): Tool {
-  return definition;
+/** What the command of the same name prints with `--json`. */
+interface ToolResult {
+  warnings: readonly string[];
 }
 
-export function optional<Schema extends z.ZodMiniType>(schema: Schema, description: string) {
-  return z.optional(schema).check(z.describe(description));
+const SCHEMAS = {
+  text: z.string(),
+  list: z.array(z.string()),
+  count: z.int().check(z.positive()),
+  switch: z.boolean(),
+};
+
+/** A tool's input, from its operation's options. `schemas` replace those that the options' types would give. */
+export function inputFor(
+  options: Record<string, OptionSpec>,
+  schemas: Record<string, z.ZodMiniType> = {},
+): z.core.$ZodShape {
+  const fields = Object.entries(options).map(([name, { type, choices, argument, help }]) => {
+    const schema = schemas[name] ?? (choices ? z.enum(choices) : SCHEMAS[type]);
+    return [name, (argument?.startsWith("<") ? schema : z.optional(schema)).check(z.describe(help))];
+  });
+  return Object.fromEntries(fields);
 }

@@ -1,9 +1,8 @@
 import type { Finding } from "../../model/finding.js";
 import { type AuditCleanup, type AuditOptions, audit } from "../../operations/audit.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
-import { confirm } from "../terminal/confirm.js";
 import { findingsReport } from "../terminal/findings.js";
-import { isInteractive } from "../terminal/streams.js";
+import { confirm } from "../terminal/streams.js";
 
 const OUTCOMES: Record<AuditCleanup["outcome"], string> = {
   done: "Done",
@@ -14,24 +13,21 @@ const OUTCOMES: Record<AuditCleanup["outcome"], string> = {
 
 export const command: Command<Pick<AuditOptions, "fix" | "yes"> & { strict?: boolean }> = {
   summary: "find stale paths, old statuses, oversize files, secrets and leftovers in all memory",
-  options: [
-    { flags: "--fix", help: "offer each clean-up" },
-    { flags: "-y, --yes", help: "with --fix, accept them all" },
-    { flags: "--strict", help: "exit 1 for a warning too" },
-  ],
+  options: {
+    fix: { type: "switch", help: "offer each clean-up" },
+    yes: { type: "switch", short: "y", help: "with --fix, accept them all" },
+    strict: { type: "switch", help: "exit 1 for a warning too" },
+  },
   writes: true,
-  async run({ env, flags }) {
+  async run({ env, options, canConfirm }) {
     const approve = (action: string, { message }: Finding) => confirm(`${message}\n${action}?`);
-    const data = await audit(env, { ...flags, approve: isInteractive() ? approve : undefined });
+    const data = await audit(env, { ...options, approve: canConfirm ? approve : undefined });
     const report = findingsReport(data, "Nothing is stale or left over.");
-    const text = lines(
-      report.text,
-      data.cleanups.map(({ outcome, action }) => `${OUTCOMES[outcome]}: ${action}`),
+    const text = lines(report.text, ...data.cleanups.map(({ outcome, action }) => `${OUTCOMES[outcome]}: ${action}`));
+    const followUp =
       data.cleanups.some(({ outcome }) => outcome === "proposed") &&
-        !flags.dryRun &&
-        "Nothing was deleted. Run this at a terminal to choose, or add --yes to accept all.",
-    );
-    return { ...report, text, exitCode: report.exitCode || exitCodeOf(data.findings, flags.strict ?? false) };
+      "Nothing was deleted. Run this at a terminal to choose, or add --yes to accept all.";
+    return { data, text, followUp, exitCode: report.exitCode || exitCodeOf(data.findings, options.strict ?? false) };
   },
 };
 

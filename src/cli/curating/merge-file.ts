@@ -1,13 +1,11 @@
 import { CONFLICT_STYLES } from "../../git/merge-file.js";
 import type { ConflictReason, ConflictStyle } from "../../merge/basics/result.js";
-import { type MergeFileResult, mergeFile } from "../../operations/merge-file.js";
+import { type MergeFileOptions, type MergeFileResult, mergeFile } from "../../operations/merge-file.js";
 import { count } from "../../text/text.js";
 import { type Command, EXIT } from "../terminal/command.js";
 
-interface Flags {
-  path?: string;
+interface MergeFileFlags extends Omit<MergeFileOptions, "style" | "labels"> {
   conflictStyle?: ConflictStyle;
-  markerSize?: number;
   baseLabel?: string;
   oursLabel?: string;
   theirsLabel?: string;
@@ -23,30 +21,32 @@ const REASONS: Record<ConflictReason, string> = {
 };
 const CONFLICTS_LISTED = 10;
 
-export const command: Command<Flags> = {
+export const command: Command<MergeFileFlags> = {
   summary: "merge two versions of a Markdown file, section by section",
-  args: {
-    "<base>": "the version that both came from; an empty file if there is none",
-    "<ours>": "our version, which the result replaces",
-    "<theirs>": "their version",
+  options: {
+    base: { type: "text", argument: "<base>", help: "the version that both came from; an empty file if there is none" },
+    ours: { type: "text", argument: "<ours>", help: "our version, which the result replaces" },
+    theirs: { type: "text", argument: "<theirs>", help: "their version" },
+    path: { type: "text", value: "path", help: "the file's name in the repository" },
+    conflictStyle: {
+      type: "text",
+      value: "style",
+      choices: CONFLICT_STYLES,
+      help: "default: git's merge.conflictStyle",
+    },
+    markerSize: { type: "count", value: "length", help: "default: the conflict-marker-size attribute, else 7" },
+    baseLabel: { type: "text", help: "the base's name in conflict markers" },
+    oursLabel: { type: "text", help: "our name in conflict markers" },
+    theirsLabel: { type: "text", help: "their name in conflict markers" },
   },
-  options: [
-    { flags: "--path <path>", help: "the file's name in the repository" },
-    { flags: "--conflict-style <style>", help: "default: git's merge.conflictStyle", choices: CONFLICT_STYLES },
-    { flags: "--marker-size <length>", help: "default: the conflict-marker-size attribute, else 7", number: true },
-    { flags: "--base-label <text>", help: "the base's name in conflict markers" },
-    { flags: "--ours-label <text>", help: "our name in conflict markers" },
-    { flags: "--theirs-label <text>", help: "their name in conflict markers" },
-  ],
   writes: true,
   examples: ["git memnyx merge-file base.md ours.md theirs.md --path AGENTS.md"],
-  async run({ env, args: [base = "", ours = "", theirs = ""], flags }) {
-    const { path, conflictStyle: style, markerSize, dryRun } = flags;
-    const labels = { base: flags.baseLabel, ours: flags.oursLabel, theirs: flags.theirsLabel };
-    const result = await mergeFile(env, { base, ours, theirs, path, style, markerSize, labels, dryRun });
+  async run({ env, options, wording }) {
+    const labels = { base: options.baseLabel, ours: options.oursLabel, theirs: options.theirsLabel };
+    const result = await mergeFile(env, { ...options, style: options.conflictStyle, labels });
     return {
       data: result,
-      text: dryRun ? `${result.path} would merge ${result.clean ? "cleanly" : "with conflicts"}.` : "",
+      text: wording("", `${result.path} would merge ${result.clean ? "cleanly" : "with conflicts"}.`),
       warnings: [...result.notices.map((notice) => `${result.path}: ${notice}`), ...describeConflicts(result)],
       exitCode: result.clean ? EXIT.fine : EXIT.failure,
     };

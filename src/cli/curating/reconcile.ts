@@ -6,39 +6,29 @@ import {
   type ReconcileResult,
   reconcile,
 } from "../../operations/reconcile.js";
+import { RECONCILE_OPTIONS } from "../../options/writing.js";
 import { count, shorten } from "../../text/text.js";
-import { type Command, EXIT, lines, SESSION_OPTION } from "../terminal/command.js";
-import { confirm } from "../terminal/confirm.js";
+import { type Command, EXIT, lines } from "../terminal/command.js";
 import { readPatch } from "../terminal/patch-file.js";
-import { isInteractive, print } from "../terminal/streams.js";
+import { confirm, print } from "../terminal/streams.js";
 
-type Flags = Pick<ReconcileOptions, "yes" | "keepFlagged" | "again" | "session"> & { patch?: string };
-
-export const command: Command<Flags> = {
+export const command: Command<Omit<ReconcileOptions, "approve"> & { patch?: string }> = {
   summary: "bring a curated document up to date, section by section",
-  args: { "[file]": "the document; without one, each entry goes to its home" },
-  options: [
-    {
-      flags: "--patch <json-file>",
-      help: "apply this patch in place of the session's entries; - reads standard input",
-    },
-    { flags: "-y, --yes", help: "accept every change without asking" },
-    { flags: "--keep-flagged", help: "also write what the gates flag" },
-    { flags: "--again", help: "offer anew what an earlier run wrote and someone has removed" },
-    SESSION_OPTION,
-  ],
+  options: RECONCILE_OPTIONS,
   writes: true,
   examples: [
     "git memnyx reconcile",
     "git memnyx reconcile PROJECT_MEMORY.md",
     `echo '{"items": [{"text": "Add rate limits", "done": true}]}' | git memnyx reconcile TODO.md --patch - --yes`,
   ],
-  async run({ env, args: [file], flags }) {
-    const patch = flags.patch === undefined ? undefined : await readPatch(flags.patch, env.cwd);
-    const asks = isInteractive() && flags.patch !== "-" && !flags.yes && !flags.dryRun;
-    const data = await reconcile(env, { ...flags, file, patch, approve: asks ? ask : undefined });
-    const exitCode = data.files.some(({ outcome }) => outcome === "refused") ? EXIT.failure : EXIT.fine;
-    return { data, text: report(data, { asks, dryRun: flags.dryRun ?? false }), warnings: data.warnings, exitCode };
+  async run({ env, options, canConfirm }) {
+    const patch = options.patch === undefined ? undefined : await readPatch(options.patch, env.cwd);
+    const asks = canConfirm && options.patch !== "-" && !options.yes;
+    const data = await reconcile(env, { ...options, patch, approve: asks ? ask : undefined });
+    const any = (outcome: FileResult["outcome"]) => data.files.some((file) => file.outcome === outcome);
+    const followUp =
+      any("proposed") && !asks && "Run this again with --yes, or at a terminal, to apply what is proposed.";
+    return { data, text: report(data, asks), followUp, exitCode: any("refused") ? EXIT.failure : EXIT.fine };
   },
 };
 
@@ -58,9 +48,7 @@ function preview({ diff, before, after }: FileChange): string[] {
   return [diff, `Size: ${before.lines} -> ${count(after.lines, "line")}`];
 }
 
-function report(data: ReconcileResult, { asks, dryRun }: { asks: boolean; dryRun: boolean }): string {
-  const { files, flagged, skipped, suggestions, stalePaths } = data;
-  const waiting = files.some(({ outcome }) => outcome === "proposed");
+function report({ files, flagged, skipped, suggestions, stalePaths }: ReconcileResult, asks: boolean): string {
   return lines(
     // At a terminal the diffs have been shown already.
     asks ? [] : files.flatMap((file) => [...preview(file), ""]),
@@ -75,7 +63,6 @@ function report(data: ReconcileResult, { asks, dryRun }: { asks: boolean; dryRun
     files.length === 0 &&
       (skipped.length > 0 ? "Nothing was written." : "No durable changes: there is nothing to update."),
     files.map(summary),
-    waiting && !dryRun && !asks && "Run this again with --yes, or at a terminal, to apply what is proposed.",
   );
 }
 

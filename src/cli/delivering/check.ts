@@ -9,35 +9,37 @@ import { count, oneLine } from "../../text/text.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
 import { findingsReport } from "../terminal/findings.js";
 
-interface Flags extends CheckOptions {
-  format?: "text" | "github";
+const FORMATS = ["text", "github"] as const;
+
+interface CheckFlags extends CheckOptions {
+  format?: (typeof FORMATS)[number];
   summary?: string;
   codeQuality?: string;
 }
 
 const EXIT_CODES = { pass: EXIT.fine, fail: EXIT.failure, unknown: EXIT.cannotTell };
 
-export const command: Command<Flags> = {
+export const command: Command<CheckFlags> = {
   summary: "say whether a pull request's memory will land, complete and clean",
-  options: [
-    { flags: "--base <ref>", help: "what it merges into (default: the CI's base, else the default branch)" },
-    { flags: "--head <ref>", help: "what is merged (default: the CI's head, else HEAD)" },
-    { flags: "--require", help: "code that changes with no session is an error" },
-    { flags: "--format <format>", help: "default: github on GitHub Actions, else text", choices: ["text", "github"] },
-    { flags: "--summary <file>", help: "append a summary in Markdown (default: GITHUB_STEP_SUMMARY)" },
-    { flags: "--code-quality <file>", help: "write a GitLab code quality report" },
-  ],
+  options: {
+    base: { type: "text", value: "ref", help: "what it merges into (default: the CI's base, else the default branch)" },
+    head: { type: "text", value: "ref", help: "what is merged (default: the CI's head, else HEAD)" },
+    require: { type: "switch", help: "code that changes with no session is an error" },
+    format: { type: "text", value: "format", choices: FORMATS, help: "default: github on GitHub Actions, else text" },
+    summary: { type: "text", value: "file", help: "append a summary in Markdown (default: GITHUB_STEP_SUMMARY)" },
+    codeQuality: { type: "text", value: "file", help: "write a GitLab code quality report" },
+  },
   examples: ["git memnyx check", "git memnyx check --base origin/develop --require"],
-  async run({ env, flags }) {
-    const data = await check(env, flags);
+  async run({ env, options }) {
+    const data = await check(env, options);
     const verdict = describeVerdict(data);
-    const summary = flags.summary ?? env.variables.GITHUB_STEP_SUMMARY;
+    const summary = options.summary ?? env.variables.GITHUB_STEP_SUMMARY;
     if (summary) appendFileSync(outputFile(env.cwd, summary), stepSummary(verdict, data.findings, data.sessions));
-    if (flags.codeQuality) {
+    if (options.codeQuality) {
       const report = codeQualityReport(data.findings, `${data.dir}/README.md`);
-      writeFileSync(outputFile(env.cwd, flags.codeQuality), `${JSON.stringify(report, null, 2)}\n`);
+      writeFileSync(outputFile(env.cwd, options.codeQuality), `${JSON.stringify(report, null, 2)}\n`);
     }
-    const format = flags.format ?? (isGitHubActions(env.variables) ? "github" : "text");
+    const format = options.format ?? (isGitHubActions(env.variables) ? "github" : "text");
     const findings = format === "github" ? data.findings.map(annotation) : forTerminal(data);
     return { data, text: lines(findings, verdict), exitCode: EXIT_CODES[data.verdict] };
   },

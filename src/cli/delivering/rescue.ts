@@ -4,14 +4,14 @@ import { type Command, EXIT, lines } from "../terminal/command.js";
 
 export const command: Command<RescueOptions> = {
   summary: "cherry-pick stranded memory to a live branch",
-  args: { "[id]": "the session (default: all that are stranded)" },
-  options: [
-    { flags: "--onto <branch>", help: "the branch to carry it to" },
-    { flags: "--push", help: "push that branch" },
-  ],
+  options: {
+    session: { type: "text", argument: "[id]", help: "the session (default: all that are stranded)" },
+    onto: { type: "text", value: "branch", help: "the branch to carry it to" },
+    push: { type: "switch", help: "push that branch" },
+  },
   writes: true,
-  async run({ env, args: [session], flags }) {
-    const data = await rescue(env, { ...flags, session });
+  async run({ env, options, wording }) {
+    const data = await rescue(env, options);
     const { rescued, unchanged, failed, pushed } = data;
     const unpushed = new Set(rescued.map(({ onto }) => onto).filter((branch) => !pushed.includes(branch)));
     const text = lines(
@@ -21,13 +21,13 @@ export const command: Command<RescueOptions> = {
         return commit ? `Rescued ${what} as ${commit.slice(0, 10)}` : `Would rescue ${what}`;
       }),
       unchanged.map(({ id, reason }) => `${id} needs no rescue: ${reason}.`),
-      pushed.map((branch) => `${flags.dryRun ? "Would push" : "Pushed"} ${branch}`),
-      !flags.dryRun && unpushed.size > 0 && `Next: push and merge ${[...unpushed].map(shellWord).join(", ")}.`,
+      pushed.map((branch) => `${wording("Pushed", "Would push")} ${branch}`),
     );
+    const followUp = unpushed.size > 0 && `Next: push and merge ${[...unpushed].map(shellWord).join(", ")}.`;
     const warnings = [
       ...data.warnings,
       ...failed.map(({ id, message, hint }) => `${id} was not rescued. ${message} ${hint}`),
     ];
-    return { data, text, warnings, exitCode: failed.length > 0 ? EXIT.failure : EXIT.fine };
+    return { data, text, followUp, warnings, exitCode: failed.length > 0 ? EXIT.failure : EXIT.fine };
   },
 };

@@ -1,22 +1,23 @@
 import { type SessionStatus, type StatusOptions, status } from "../../operations/status.js";
+import { STATUS_OPTIONS } from "../../options/reading.js";
 import { count } from "../../text/text.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
 
 export const command: Command<StatusOptions> = {
   summary: "list the sessions of all worktrees that have not landed; exit 1 if any is stranded",
-  options: [{ flags: "--all", help: "also those that have landed, were abandoned or are empty" }],
-  async run({ env, flags }) {
-    const data = await status(env, flags);
+  options: STATUS_OPTIONS,
+  async run({ env, options }) {
+    const data = await status(env, options);
     const any = (delivery: string) => data.sessions.some((session) => session.delivery === delivery);
     const text = lines(
       data.sessions.length === 0 &&
-        (flags.all ? "There are no sessions." : "No session is on its way. --all lists those that have landed."),
+        (options.all ? "There are no sessions." : "No session is on its way. --all lists those that have landed."),
       table(data.sessions),
       any("stranded") &&
         "`git memnyx rescue` carries stranded sessions to a live branch, and `git memnyx abandon ID` gives one up.",
     );
     const exitCode = any("stranded") ? EXIT.failure : any("unknown") ? EXIT.cannotTell : EXIT.fine;
-    return { data, text, warnings: data.warnings, exitCode };
+    return { data, text, exitCode };
   },
 };
 

@@ -1,26 +1,20 @@
-import { KIND_NAMES } from "../../model/entry/entry.js";
 import { type RecalledEntry, type RecallOptions, recall } from "../../operations/recall.js";
+import { RECALL_OPTIONS } from "../../options/reading.js";
 import { oneLine } from "../../text/text.js";
 import { type Command, lines } from "../terminal/command.js";
 
 export const command: Command<RecallOptions> = {
   summary: "search memory, best match first",
-  args: { "[query...]": "words, or an entry's id" },
-  options: [
-    { flags: "--path <path>", help: "only entries that cite this file or folder" },
-    { flags: "--diff", help: "only entries that cite a file which this branch changes" },
-    { flags: "--kind <kind>", help: `only entries of this kind: ${KIND_NAMES.join(", ")}` },
-    { flags: "--limit <n>", help: "the most entries to show (default: 10)", number: true },
-  ],
+  options: RECALL_OPTIONS,
   examples: ["git memnyx recall token refresh", "git memnyx recall --diff --kind pitfall"],
-  async run({ env, args, flags }) {
-    const data = await recall(env, { ...flags, query: args.flat().join(" ") });
+  async run({ env, options }) {
+    const data = await recall(env, options);
     const more = data.total - data.entries.length;
     const text = lines(
       data.entries.flatMap(describe),
       more > 0 && `${more} more. Narrow the search, or raise --limit.`,
     );
-    return { data, text: text || "No entry matches.", warnings: data.warnings };
+    return { data, text: text || "No entry matches." };
   },
 };
 

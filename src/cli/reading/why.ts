@@ -1,24 +1,30 @@
-import { type WhySession, why } from "../../operations/why.js";
+import { type WhyOptions, type WhySession, why } from "../../operations/why.js";
 import { oneLine } from "../../text/text.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
 
 const COMMITS_LISTED = 5;
 
-export const command: Command<{ limit?: number }> = {
+export const command: Command<WhyOptions> = {
   summary: "show the sessions and decisions behind a commit or a file",
-  args: { "<commit|path>": "a file or folder in the work tree, else a commit, else a file that was deleted" },
-  options: [{ flags: "--limit <n>", help: "how many of a path's commits to look at (default: 200)", number: true }],
+  options: {
+    subject: {
+      type: "text",
+      argument: "<commit|path>",
+      help: "a file or folder in the work tree, else a commit, else a file that was deleted",
+    },
+    limit: { type: "count", value: "n", help: "how many of a path's commits to look at (default: 200)" },
+  },
   examples: ["git memnyx why HEAD~2", "git memnyx why src/auth/login.ts"],
-  async run({ env, args: [subject = ""], flags }) {
-    const data = await why(env, { subject, limit: flags.limit });
+  async run({ env, options }) {
+    const data = await why(env, options);
     const blocks = [
       ...data.sessions.map(describe),
       ...data.missing.map((id) => `${id}\n  A note names it, but its file is not on this branch.`),
     ];
     const cannotTell = blocks.length === 0 && !data.complete;
-    const nothing = cannotTell ? "Cannot tell." : `No session is behind ${subject}.`;
+    const nothing = cannotTell ? "Cannot tell." : `No session is behind ${options.subject}.`;
     const exitCode = cannotTell ? EXIT.cannotTell : EXIT.fine;
-    return { data, text: blocks.join("\n\n") || nothing, warnings: data.warnings, exitCode };
+    return { data, text: blocks.join("\n\n") || nothing, exitCode };
   },
 };
 

@@ -1,23 +1,16 @@
 import { type CheckpointOptions, checkpoint } from "../../operations/checkpoint.js";
-import { type Command, committedAs, SESSION_OPTION } from "../terminal/command.js";
+import { CHECKPOINT_OPTIONS } from "../../options/writing.js";
+import { type Command, committedAs } from "../terminal/command.js";
 
-export const command: Command<CheckpointOptions> = {
+export const command: Command<Omit<CheckpointOptions, "automatic">> = {
   summary: "save where the work stands, for whoever resumes it",
-  options: [
-    { flags: "--next <text>", help: "the next step" },
-    { flags: "--context <text>", help: "something that whoever resumes must know", repeatable: true },
-    { flags: "--tests <text>", help: "the state of the tests" },
-    { flags: "--commit", help: "also commit the open session" },
-    SESSION_OPTION,
-  ],
+  options: CHECKPOINT_OPTIONS,
   writes: true,
-  async run({ env, flags }) {
-    const data = await checkpoint(env, flags);
-    const committed = committedAs(data.commit);
+  async run({ env, options, wording }) {
+    const data = await checkpoint(env, options);
     return {
       data,
-      text: `${flags.dryRun ? "Would save" : "Saved"} the replay anchor in ${data.path}${committed}`,
-      warnings: data.warnings,
+      text: `${wording("Saved", "Would save")} the replay anchor in ${data.path}${committedAs(data.commit)}`,
     };
   },
 };

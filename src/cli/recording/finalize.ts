@@ -1,32 +1,27 @@
 import type { Drift } from "../../freshness/drift.js";
 import { type FinalizeOptions, finalize } from "../../operations/finalize.js";
+import { FINALIZE_OPTIONS } from "../../options/writing.js";
 import { count, quoted } from "../../text/text.js";
-import { type Command, committedAs, lines, SESSION_OPTION } from "../terminal/command.js";
+import { type Command, committedAs, lines } from "../terminal/command.js";
 import { describeFold } from "../terminal/fold-report.js";
 
 export const command: Command<FinalizeOptions> = {
   summary: "complete the session, commit it and verify its delivery",
-  options: [
-    { flags: "--outcome <text>", help: "where the work stands at the end" },
-    { flags: "--done <item>", help: "a workstream item that is finished", repeatable: true },
-    { flags: "--fold", help: "fold into shared memory on this branch, now" },
-    { flags: "--strict", help: "refuse while a section is still a placeholder" },
-    SESSION_OPTION,
-  ],
+  options: FINALIZE_OPTIONS,
   writes: true,
-  async run({ env, flags }) {
-    const data = await finalize(env, flags);
+  async run({ env, options, wording }) {
+    const data = await finalize(env, options);
     const committed = committedAs(data.commit);
     const contents = `${count(data.entries, "entry", "entries")}, ${data.durable} durable`;
     const text = lines(
-      `${flags.dryRun ? "Would finalize" : "Finalized"} ${data.session} (${contents})${committed}`,
+      `${wording("Finalized", "Would finalize")} ${data.session} (${contents})${committed}`,
       data.done.map((item) => `Done: ${quoted(item)}`),
       data.placeholders.length > 0 && `Still placeholders: ${data.placeholders.join(", ")}`,
       data.drift.map(describeDrift),
-      data.fold && describeFold(data.fold, flags.dryRun),
-      !flags.dryRun && `Delivery: ${data.delivery} (${data.reason})${data.pr ? `, pull request #${data.pr}` : ""}`,
+      data.fold && describeFold(data.fold, wording),
     );
-    return { data, text, warnings: data.warnings };
+    const followUp = `Delivery: ${data.delivery} (${data.reason})${data.pr ? `, pull request #${data.pr}` : ""}`;
+    return { data, text, followUp };
   },
 };
 

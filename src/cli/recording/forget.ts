@@ -1,16 +1,16 @@
-import { forget } from "../../operations/forget.js";
+import { type ForgetOptions, forget } from "../../operations/forget.js";
 import { type Command, lines } from "../terminal/command.js";
 
-export const command: Command = {
+export const command: Command<ForgetOptions> = {
   summary: "purge an entry from every copy in this clone, and list the commits that still hold it",
-  args: { "<id>": "the entry's whole id" },
+  options: { id: { type: "text", argument: "<id>", help: "the entry's whole id" } },
   writes: true,
-  async run({ env, args: [id = ""], flags }) {
-    const data = await forget(env, { ...flags, id });
+  async run({ env, options, wording }) {
+    const data = await forget(env, options);
     const copies = [...data.files, ...data.journal.map((session) => `the journal's copy of ${session}`)];
     const indented = (items: string[]) => items.map((item) => `  ${item}`);
     const text = lines(
-      `${flags.dryRun ? "Would forget" : "Forgot"} ${id}${copies.length > 0 ? ", purging it from:" : "."}`,
+      `${wording("Forgot", "Would forget")} ${options.id}${copies.length > 0 ? ", purging it from:" : "."}`,
       indented(copies),
       data.commits.length === 0
         ? "No commit holds it."
@@ -22,6 +22,6 @@ export const command: Command = {
       data.branches.length > 0 &&
         `It is still at the tip of ${data.branches.join(", ")}. Commit its removal there, so that other clones drop it too.`,
     );
-    return { data, text, warnings: data.warnings };
+    return { data, text };
   },
 };

@@ -8,11 +8,11 @@ const EXIT_GRACE_MS = 1000;
 
 export const command: Command<{ mcp?: boolean; timeout?: number }> = {
   summary: "examine the set-up, and prove that hooks fire in each worktree",
-  options: [
-    { flags: "--mcp", help: "also start or call this folder's MCP servers, and list their tools" },
-    { flags: "--timeout <seconds>", help: "how long each server has for that (default: 10)", number: true },
-  ],
-  async run({ env, flags: { mcp, timeout } }) {
+  options: {
+    mcp: { type: "switch", help: "also start or call this folder's MCP servers, and list their tools" },
+    timeout: { type: "count", value: "seconds", help: "how long each server has for that (default: 10)" },
+  },
+  async run({ env, options: { mcp, timeout } }) {
     const data = await doctor(env, { mcp, timeoutSeconds: timeout });
     // A server that hung may have left a child of its own, which holds our pipes open.
     if (mcp) setTimeout(() => process.stdout.write("", () => process.exit()), EXIT_GRACE_MS).unref();

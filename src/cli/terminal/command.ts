@@ -1,51 +1,41 @@
 import type { Env } from "../../env.js";
+import type { OptionTable } from "../../options/schema.js";
+import type { WriteOptions } from "../../project/options.js";
 
 export const EXIT = { fine: 0, failure: 1, usage: 2, cannotTell: 3 } as const;
 
-export interface Option {
-  /** In commander's notation: `--kind <kind>`. */
-  flags: string;
-  help: string;
-  choices?: readonly string[];
-  /** May be given several times; the value is then a list. */
-  repeatable?: boolean;
-  /** Takes a whole number above zero. */
-  number?: boolean;
-}
-
-/** What a command hands back: `data` is printed for `--json`, `text` otherwise, and `warnings` go to stderr. */
-export interface Report {
-  data: object | undefined;
+/** What a command hands back: `data` is printed for `--json`, and the text otherwise. */
+export interface CommandOutput {
+  data: (object & { warnings?: readonly string[] }) | undefined;
   text: string;
+  /** Lines after the text that hold only once the change is made, such as the next step. A dry run leaves them out. */
+  followUp?: string | false;
+  /** For standard error. Default: those in `data`. */
   warnings?: readonly string[];
   exitCode?: number;
 }
 
-export interface Invocation<Flags> {
+/** Chooses the words for a change that was made, or for one that a dry run only plans. */
+export type Wording = (made: string, planned: string) => string;
+
+export interface Invocation<Options> {
   env: Env;
-  args: (string | undefined)[];
-  flags: Flags & { json?: boolean; dryRun?: boolean };
+  /** The command's arguments and flags, with those that all commands have. */
+  options: Options & WriteOptions & { json?: boolean; C?: string };
+  wording: Wording;
+  /** Whether the user can be asked to approve a change: there is a terminal, and it is no dry run. */
+  canConfirm: boolean;
 }
 
-export interface Command<Flags = object> {
+export interface Command<Options = object> {
   summary: string;
-  /** Name and help of each positional argument, in commander's notation: `<text>`, `[id]`. */
-  args?: Record<string, string>;
-  options?: readonly Option[];
+  options: OptionTable<Options>;
   /** A command that writes takes `--dry-run`. */
   writes?: boolean;
   /** Printed under the options in `--help`. */
   examples?: readonly string[];
-  run(invocation: Invocation<Flags>): Promise<Report>;
+  run(invocation: Invocation<Options>): Promise<CommandOutput>;
 }
-
-/** Commands by name, each loaded only when it runs. A name of two words is a subcommand. */
-export type CommandTable = Record<string, () => Promise<{ command: Command }>>;
-
-export const SESSION_OPTION: Option = {
-  flags: "--session <id>",
-  help: "the session to act on (default: MEMNYX_SESSION, else the current one)",
-};
 
 /** The lines that are there, as one text. */
 export function lines(...parts: (string | false | undefined | null | readonly string[])[]): string {

@@ -1,9 +1,9 @@
 import type { Finding } from "../../model/finding.js";
 import { count } from "../../text/text.js";
-import { EXIT, lines, type Report } from "./command.js";
+import { type CommandOutput, EXIT, lines } from "./command.js";
 
 /** Findings for a terminal. Only an error fails the command. `allClear` is printed when there are none. */
-export function findingsReport<Data extends { findings: Finding[] }>(data: Data, allClear: string): Report {
+export function findingsReport<Data extends { findings: Finding[] }>(data: Data, allClear: string): CommandOutput {
   const { findings } = data;
   const total = (severity: Finding["severity"]) => findings.filter((finding) => finding.severity === severity).length;
   const summary = `${count(total("error"), "error")}, ${count(total("warning"), "warning")}.`;

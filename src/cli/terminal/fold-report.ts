@@ -1,11 +1,9 @@
 import type { FoldResult } from "../../delivery/foldable.js";
 import { count } from "../../text/text.js";
-import { committedAs } from "./command.js";
+import { committedAs, type Wording } from "./command.js";
 
-export function describeFold(
-  { sessions, promoted, duplicates, breadcrumbs, commit, branch }: FoldResult,
-  dryRun = false,
-): string {
+export function describeFold(result: FoldResult, wording: Wording): string {
+  const { sessions, promoted, duplicates, breadcrumbs, commit, branch } = result;
   if (sessions.length === 0) return "Nothing to fold.";
   const parts = [
     count(promoted, "durable entry", "durable entries"),
@@ -13,5 +11,5 @@ export function describeFold(
     count(breadcrumbs, "breadcrumb"),
   ];
   const committed = `${committedAs(commit)}${commit && branch ? ` on ${branch}` : ""}`;
-  return `${dryRun ? "Would fold" : "Folded"} ${count(sessions.length, "session")} (${parts.join(", ")})${committed}`;
+  return `${wording("Folded", "Would fold")} ${count(sessions.length, "session")} (${parts.join(", ")})${committed}`;
 }

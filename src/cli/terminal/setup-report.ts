@@ -1,14 +1,15 @@
 import type { ChangeReport } from "../../setup/plan/changes.js";
+import { lines, type Wording } from "./command.js";
 
-const VERBS: Record<ChangeReport["action"], [planned: string, done: string]> = {
-  write: ["would write", "wrote"],
-  remove: ["would remove", "removed"],
-  move: ["would move", "moved"],
-  configure: ["would set", "set"],
-  unset: ["would unset", "unset"],
-  install: ["would install", "installed"],
+const VERBS: Record<ChangeReport["action"], [made: string, planned: string]> = {
+  write: ["wrote", "would write"],
+  remove: ["removed", "would remove"],
+  move: ["moved", "would move"],
+  configure: ["set", "would set"],
+  unset: ["unset", "would unset"],
+  install: ["installed", "would install"],
 };
 
-export function describeChanges(changes: readonly ChangeReport[], dryRun = false): string[] {
-  return changes.map(({ action, target }) => `  ${VERBS[action][dryRun ? 0 : 1]} ${target}`);
+export function describeChanges(changes: readonly ChangeReport[], wording: Wording): string {
+  return lines(changes.map(({ action, target }) => `  ${wording(...VERBS[action])} ${target}`));
 }

@@ -1,3 +1,4 @@
+import { isatty } from "node:tty";
 import { plainText } from "../../markdown/lines.js";
 import { decodeText } from "../../store/files.js";
 import { printable } from "../../text/text.js";
@@ -22,7 +23,7 @@ export async function readStandardInput(): Promise<string> {
 }
 
 export function isInteractive(): boolean {
-  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+  return isatty(0) && isatty(2);
 }
 
 /** Asks on the terminal. Call it only when `isInteractive()`. The end of input is an empty answer. */
@@ -36,4 +37,9 @@ export async function prompt(question: string): Promise<string> {
       terminal.close();
     });
   });
+}
+
+/** Only "y" or "yes", in any case, accepts. Call it only when `isInteractive()`. */
+export async function confirm(question: string): Promise<boolean> {
+  return /^y(?:es)?$/i.test(await prompt(`${question} [y/N] `));
 }

@@ -4,6 +4,8 @@ import type { WriteOptions } from "../../project/options.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import type { SetupChange } from "./changes.js";
 
+export const CI_SYSTEMS = ["github", "gitlab"] as const;
+
 export interface InitOptions extends WriteOptions {
   /** Set husky up in a Node project, and commit the hooks through it. */
   husky?: boolean | undefined;
@@ -15,7 +17,7 @@ export interface InitOptions extends WriteOptions {
   sharedHooks?: boolean | undefined;
   /** The coding agents to wire in. Default: those that the repository shows signs of. */
   agents?: readonly string[] | undefined;
-  ci?: "github" | "gitlab" | undefined;
+  ci?: (typeof CI_SYSTEMS)[number] | undefined;
   /** Where npm gets memnyx for teammates and CI: a git URL or a tarball. */
   from?: string | undefined;
 }
