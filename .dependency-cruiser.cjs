@@ -32,11 +32,7 @@ module.exports = {
       from: { path: filesIn([folder]) },
       to: {
         path: "^src/",
-        pathNot: [
-          FOUNDATION,
-          ...filesIn(FOLDERS.slice(0, index + 1)),
-          ...(folder.startsWith("merge") ? ["^src/model/"] : []),
-        ],
+        pathNot: [FOUNDATION, ...filesIn(FOLDERS.slice(0, index + 1))],
       },
     })),
     {

@@ -15,12 +15,12 @@ export type {
   MergeResult,
   Side,
 } from "./merge/basics/result.js";
-export { merge } from "./merge/merge.js";
 export type { Decay, Kind } from "./model/entry/entry.js";
 export type { Finding, Severity } from "./model/finding.js";
 export type { Authority, Identity } from "./model/roster.js";
 export type { Digest, DigestEntry } from "./model/session/digest.js";
 export type { State } from "./model/session/marker.js";
+export { merge } from "./model/session/merge.js";
 export { type AbandonResult, abandon } from "./operations/abandon.js";
 export { type AuditOptions, type AuditResult, audit } from "./operations/audit.js";
 export { brief } from "./operations/brief.js";

@@ -5,7 +5,7 @@ import { localBranch } from "../git/refs.js";
 import { requireHead, requireIdle } from "../git/repository.js";
 import { listWorktrees } from "../git/worktrees.js";
 import { plainText, sameText } from "../markdown/lines.js";
-import { merge } from "../merge/merge.js";
+import { merge } from "../model/session/merge.js";
 import type { Session } from "../model/session/session.js";
 import type { FoldPlan } from "../model/shared/fold-plan.js";
 import type { Locked, RepositoryScope } from "../project/scope.js";

@@ -1,4 +1,5 @@
 import MarkdownIt from "markdown-it";
+import { findFrontMatter } from "./front-matter-lines.js";
 import { isBlank, type LineRange, type Lines, splitLines, withoutEnding } from "./lines.js";
 
 export type BlockType =
@@ -56,15 +57,6 @@ export function parseDocument(text: string): Document {
   const tooDeep = tokens.find(({ level, map }) => map && level > 2 * MAX_NESTING + 1)?.map?.[0];
   const tooDeepAt = tooDeep === undefined ? undefined : tooDeep + bodyStart;
   return { ...source, frontMatter, blocks: toBlocks(tokens, source.lines, bodyStart), tooDeepAt };
-}
-
-/** Front matter opens on the first line. Two rules with prose between them are not front matter. */
-export function findFrontMatter(lines: readonly string[]): LineRange | undefined {
-  if (lines[0]?.trimEnd() !== "---") return undefined;
-  const close = lines.findIndex((line, index) => index > 0 && line.trimEnd() === "---");
-  const firstContent = lines.slice(1, Math.max(close, 1)).find((line) => !/^\s*(#|$)/.test(line));
-  const hasKeys = firstContent === undefined ? close === 1 : /^["']?[\w$@][\w .$@/-]*["']?:(\s|$)/.test(firstContent);
-  return close > 0 && hasKeys ? { start: 0, end: close + 1 } : undefined;
 }
 
 function toBlocks(tokens: Tokens, lines: readonly string[], offset: number): Block[] {

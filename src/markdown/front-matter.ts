@@ -1,6 +1,6 @@
 import matter from "gray-matter";
 import { parse as parseYaml } from "yaml";
-import { findFrontMatter } from "./document.js";
+import { findFrontMatter, keyOnLine } from "./front-matter-lines.js";
 import { editLines, type LineEdit, linesIn, splitLines } from "./lines.js";
 
 export type FrontMatter =
@@ -21,15 +21,22 @@ const engines = {
 
 /** Every scalar comes back as a string. */
 export function readFrontMatter(text: string): FrontMatter {
+  const lines = linesBetweenRules(text);
+  return lines ? readYaml(lines) : { status: "absent" };
+}
+
+function linesBetweenRules(text: string): string[] | undefined {
   const source = splitLines(text);
   const range = findFrontMatter(source.lines);
-  if (!range) return { status: "absent" };
-  const lines = linesIn(source, { start: 1, end: range.end - 1 });
-  const plain = readPlainKeys(lines);
-  if (plain) return { status: "read", data: plain };
-  const yaml = lines.join("\n");
+  return range && linesIn(source, { start: 1, end: range.end - 1 });
+}
+
+function readYaml(lines: readonly string[]): FrontMatter {
   try {
-    return { status: "read", data: matter(`---\n${yaml}\n---\n`, { engines }).data };
+    return {
+      status: "read",
+      data: readPlainKeys(lines) ?? matter(`---\n${lines.join("\n")}\n---\n`, { engines }).data,
+    };
   } catch (error) {
     // The parser's further lines quote the source, which may hold a secret.
     const reason = (error instanceof Error ? error.message : String(error)).split("\n")[0] ?? "";
@@ -37,12 +44,41 @@ export function readFrontMatter(text: string): FrontMatter {
   }
 }
 
+/**
+ * Reads front matter that another tool or a person wrote. One unquoted colon makes it invalid YAML, and then each line
+ * is read by itself. `freeText` names a key whose unquoted value is never YAML: `Close #12` has no comment in it.
+ */
+export function readLeniently(text: string, freeText?: string): Record<string, unknown> {
+  const lines = linesBetweenRules(text) ?? [];
+  const written = writtenKeys(text).filter(({ nested }) => !nested);
+  const free = written.find(({ key }) => key === freeText);
+  const [, inQuotes, asTyped = inQuotes] = ONE_LINE_TEXT.exec(free?.value ?? "") ?? [];
+  const whole = readYaml(free && asTyped !== undefined ? lines.with(free.index, `${free.key}: text`) : lines);
+  const readAlone = ({ key, value }: (typeof written)[number]) => {
+    const line = /^["'[]/.test(value) ? readYaml([`${key}: ${value.trimEnd()}`]) : undefined;
+    return [key, line?.status === "read" ? line.data[key] : value.trimEnd()];
+  };
+  const data = whole.status === "read" ? whole.data : Object.fromEntries(written.map(readAlone));
+  return free && asTyped !== undefined ? { ...data, [free.key]: asTyped } : data;
+}
+
+/** In double quotes with no escape, or in none and not the head of a block. */
+const ONE_LINE_TEXT = /^(?:"([^"\\]*)"|(?!["']|[|>][+-]?\s*$)(.*\S))\s*$/;
+
+/** Each line of the front matter that looks like `key: value`, with the value as it is written. */
+export function writtenKeys(text: string): { key: string; value: string; nested: boolean; index: number }[] {
+  return (linesBetweenRules(text) ?? []).flatMap((line, index) => {
+    const [, indent, key, value = ""] = /^(\s*)(\w+):\s*(.*)$/.exec(line) ?? [];
+    return key ? [{ key, value, nested: indent !== "", index }] : [];
+  });
+}
+
 const WORD = String.raw`\w(?:[\w./+-]|:(?=\d))*|"[\w./+:-]*"`;
 const PLAIN_LINE = new RegExp(
   String.raw`^([a-z]\w*): (?:(${WORD}|"[\w ,()./+:-]*")|\[((?:${WORD})(?:, (?:${WORD}))*)\])$`,
 );
 
-/** Front matter as `writeFrontMatter` leaves it, of words, phrases and lists of words. The YAML parser is slow to start. */
+/** Reads what `writeFrontMatter` usually writes: words, phrases and lists of words. It spares hooks the YAML parser. */
 function readPlainKeys(lines: readonly string[]): Record<string, unknown> | undefined {
   const data = new Map<string, string | string[]>();
   for (const line of lines) {
@@ -65,7 +101,7 @@ export function writeFrontMatter(text: string, values: Record<string, FrontMatte
   }
   const close = range.end - 1;
   const edits = Object.entries(values).map(([key, value]): LineEdit => {
-    const found = source.lines.findIndex((line, index) => index < close && keyOf(line) === key);
+    const found = source.lines.findIndex((line, index) => index < close && keyOnLine(line) === key);
     if (found < 0) return { start: close, end: close, lines: linesOf(key, value) };
     let end = found + 1;
     for (let next = end; next < close && !/^[^\s\]-]/.test(source.lines[next] ?? ""); next++) {
@@ -74,10 +110,6 @@ export function writeFrontMatter(text: string, values: Record<string, FrontMatte
     return { start: found, end, lines: linesOf(key, value) };
   });
   return editLines(source, edits);
-}
-
-function keyOf(line: string): string | undefined {
-  return /^["']?([^\s"':][^"':]*?)["']?\s*:(?:\s|$)/.exec(line)?.[1];
 }
 
 function yamlValue(value: FrontMatterValue): string {

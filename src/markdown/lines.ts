@@ -19,10 +19,18 @@ export interface LineEdit extends LineRange {
 
 export function splitLines(text: string): Lines {
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  const lines = text.slice(bom.length).match(/[^\n]*\n|[^\n]+/g) ?? [];
-  const crlf = lines.filter((line) => line.endsWith("\r\n")).length;
-  const lf = lines.filter((line) => line.endsWith("\n")).length - crlf;
-  return { bom, lines, eol: crlf > lf ? "\r\n" : "\n" };
+  return { bom, lines: linesOf(text.slice(bom.length)), eol: usualEnding(text) ?? "\n" };
+}
+
+/** Lines with their endings. */
+export function linesOf(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
+/** The ending that most lines have. Undefined if no line has one. */
+export function usualEnding(text: string): Lines["eol"] | undefined {
+  if (!text.includes("\r\n")) return text.includes("\n") ? "\n" : undefined;
+  return (text.match(/\r\n/g)?.length ?? 0) > (text.match(/(?<!\r)\n/g)?.length ?? 0) ? "\r\n" : "\n";
 }
 
 export function joinLines({ bom, lines }: Lines): string {
@@ -55,6 +63,15 @@ export function editLines(source: Lines, edits: readonly LineEdit[]): string {
   }
   text += lines.slice(next).join("");
   return source.bom + (unterminated && text.endsWith(source.eol) ? text.slice(0, -source.eol.length) : text);
+}
+
+export function withoutLines(source: Lines, ranges: readonly LineRange[]): string {
+  const edits = ranges.map(({ start, end }) => ({ start, end, lines: [] }));
+  return editLines(source, edits);
+}
+
+export function containsLine(range: LineRange | undefined, line: number): boolean {
+  return range !== undefined && line >= range.start && line < range.end;
 }
 
 /** Equal but for line endings and a BOM, which a checkout or an editor may change. */

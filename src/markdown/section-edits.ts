@@ -1,15 +1,13 @@
+import { isOneComment } from "./comments.js";
 import type { Block, Document } from "./document.js";
 import { editLines, isBlank, type LineEdit, linesIn } from "./lines.js";
+import { parseListItem } from "./list-item.js";
 import type { Section } from "./sections.js";
 
-/** A comment that stands alone in a section, to say what belongs there. */
-export function isPlaceholder(document: Document, block: Block): boolean {
-  const text = linesIn(document, block).join("\n").trim();
-  return block.type === "html" && text.startsWith("<!--") && text.indexOf("-->") === text.length - 3;
-}
-
+/** A section's own blocks, without rules and without the comments that only say what belongs there. */
 export function contentBlocks(document: Document, section: Pick<Section, "blocks">): Block[] {
-  return section.blocks.filter((block) => block.type !== "rule" && !isPlaceholder(document, block));
+  const isPlaceholder = (block: Block) => block.type === "html" && isOneComment(linesIn(document, block).join("\n"));
+  return section.blocks.filter((block) => block.type !== "rule" && !isPlaceholder(block));
 }
 
 /** Replaces what stands directly under a heading. Subsections stay. */
@@ -28,12 +26,12 @@ export function appendItems(document: Document, section: Section, items: readonl
     const lines = items.flatMap((item, index) => restyle(item, model, index + 1));
     return editLines(document, [{ start: last.end, end: last.end, lines }]);
   }
-  if (last) return editLines(document, [paddedEdit(document, { start: last.end, end: last.end, lines: items.flat() })]);
+  if (last) return insertBlock(document, items.flat(), last.end);
   // A lone comment is a placeholder and gives way. Anything more was put there by someone, and stays.
   const [only, ...others] = section.blocks;
   if (others.length === 0 && only?.type !== "rule") return replaceBody(document, section, items.flat());
   const at = section.blocks.findLast((block) => block.type !== "rule")?.end ?? section.heading?.end ?? section.start;
-  return editLines(document, [paddedEdit(document, { start: at, end: at, lines: items.flat() })]);
+  return insertBlock(document, items.flat(), at);
 }
 
 /** Adds a block at the end of the file, or before line `at`. */
@@ -48,10 +46,7 @@ function paddedEdit({ lines }: Document, edit: LineEdit): LineEdit {
 }
 
 function restyle(item: readonly string[], model: string, step: number): string[] {
-  const [, indent = "", number, mark = "-"] = /^( *)(?:(\d+)(?=[.)]))?([-*+.)])/.exec(model) ?? [];
-  const marker = `${indent}${number === undefined ? "" : Number(number) + step}${mark} `;
-  return item.map((line, index) => {
-    if (line === "") return line;
-    return (index === 0 ? marker : " ".repeat(marker.length)) + line.slice(2);
-  });
+  const { marker, number } = parseListItem(model);
+  const next = `${marker.trimEnd().replace(/\d+/, String(Number(number) + step)) || "-"} `;
+  return item.map((line, index) => line && (index === 0 ? next : " ".repeat(next.length)) + line.slice(2));
 }

@@ -1,5 +1,5 @@
 import type { Block, Document } from "./document.js";
-import type { LineRange } from "./lines.js";
+import { containsLine, type LineRange } from "./lines.js";
 
 /** A heading and all that stands under it, subsections included. The root has no heading. */
 export interface Section extends LineRange {
@@ -61,10 +61,13 @@ export function findSection(
 ): Section | undefined {
   const keys = titles.map(headingKey);
   const skipped = outside.length > 0 ? findSection(document, outside) : undefined;
-  const sections = allSections(sectionTree(document)).filter(
-    ({ start }) => !skipped || start < skipped.start || start >= skipped.end,
-  );
-  const titled = (strip: RegExp) =>
-    sections.find(({ heading }) => heading && keys.includes(headingKey(heading.text.replace(strip, ""))));
-  return titled(/^$/) ?? titled(/(?:\(|\s[-–—]\s).*$/s);
+  const sections = allSections(sectionTree(document)).filter(({ start }) => !containsLine(skipped, start));
+  const titled = (title: (heading: string) => string) =>
+    sections.find(({ heading }) => heading && keys.includes(headingKey(title(heading.text))));
+  return titled((heading) => heading) ?? titled(withoutSuffix);
+}
+
+/** "Status" for "Status (May 3)" and for "Status — green". */
+export function withoutSuffix(heading: string): string {
+  return heading.replace(/(?:\(|\s[-–—]\s).*$/s, "");
 }

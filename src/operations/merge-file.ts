@@ -9,7 +9,7 @@ import { gitIn } from "../git/run.js";
 import { SECTION_POLICIES } from "../merge/basics/policies.js";
 import type { Conflict, ConflictStyle, MergeOptions } from "../merge/basics/result.js";
 import { mapThree } from "../merge/basics/three-way.js";
-import { merge } from "../merge/merge.js";
+import { merge } from "../model/session/merge.js";
 import type { WriteOptions } from "../project/options.js";
 import { applierFor } from "../store/dry-run.js";
 import { MAX_FILE_BYTES, tryDecodeText } from "../store/files.js";

@@ -1,14 +1,13 @@
 import { citedPaths } from "../model/entry/cited-paths.js";
-import type { Entry } from "../model/entry/entry.js";
+import type { Entry, PlacedEntry } from "../model/entry/entry.js";
 import { entryDigest } from "../model/entry/entry-digest.js";
-import type { DurableEntry } from "../model/shared/durable.js";
 import { dateOf } from "../text/time.js";
 import { searchTerms } from "../text/words.js";
 import type { MemoryEntry } from "./source-contents.js";
 
 /** A stored entry, and whatever else the parser of its file knows. `context` has more words to find it by. */
 export type IndexInput = Entry &
-  Partial<DurableEntry> & { supersededBy?: string | undefined; context?: string | undefined };
+  Partial<PlacedEntry> & { supersededBy?: string | undefined; context?: string | undefined };
 
 /** Adds what an entry is searched by. `fallbackTime` dates one that has no time of its own. */
 export function indexEntry(input: IndexInput, fallbackTime = ""): Omit<MemoryEntry, "origin"> {

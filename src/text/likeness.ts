@@ -8,11 +8,15 @@ export function stemsOf(text: string): Set<string> {
   return new Set(keywordsOf(text).map(stemOf));
 }
 
-/** The share of their stems that two texts have in common (Dice's coefficient), from 0 to 1. */
+/** The share of their words that two texts have in common (Dice's coefficient), from 0 to 1. */
 export function likeness(a: string | ReadonlySet<string>, b: string | ReadonlySet<string>): number {
   const first = typeof a === "string" ? stemsOf(a) : a;
   const second = typeof b === "string" ? stemsOf(b) : b;
+  return (2 * sharedWords(first, second)) / (first.size + second.size || 1);
+}
+
+export function sharedWords(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   let shared = 0;
-  for (const stem of first) if (second.has(stem)) shared++;
-  return shared === 0 ? 0 : (2 * shared) / (first.size + second.size);
+  for (const word of a) if (b.has(word)) shared++;
+  return shared;
 }

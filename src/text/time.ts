@@ -1,3 +1,5 @@
+export const DAY_MS = 86_400_000;
+
 /** A date, or a date and time, as a marker may give it. */
 export const ISO_TIME: RegExp = /^\d{4}-\d\d-\d\d([T ][\d:.]+ ?(Z|[+-][\d:]+)?)?$/;
 
@@ -32,4 +34,16 @@ export function spanOf(milliseconds: number): string {
 export function ageOf(time: string, now: Date): string {
   const then = Date.parse(time);
   return Number.isNaN(then) ? "at an unknown time" : `${spanOf(now.getTime() - then)} ago`;
+}
+
+export function today(now: Date): string {
+  return dateOf(timestamp(now));
+}
+
+export function ageInDays(time: string, now: Date): number {
+  return Math.round((Date.parse(today(now)) - Date.parse(dateOf(time))) / DAY_MS);
+}
+
+export function utcMinute(now: Date): string {
+  return `${now.toISOString().slice(0, 16).replace("T", " ")} UTC`;
 }

@@ -18,6 +18,8 @@ const FILLERS = new Set(
  * and `parse_config` agree. Text without spaces gives each pair of neighbouring characters.
  */
 export function wordsOf(text: string): string[] {
+  // A merge cuts megabytes into words, and most texts are ASCII with no identifier in them.
+  if (!/[^ -~\s]|_|\w[A-Z]/.test(text)) return text.toLowerCase().match(/[a-z\d]+/g) ?? [];
   return (withoutAccents(text).match(WORD) ?? []).flatMap((word) => {
     if (/^[a-z\d]+$/.test(word)) return word;
     return word.split(UNSPACED_RUN).flatMap((run, index) => (index % 2 === 1 ? pairsOf(run) : partsOf(run)));

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { dateIn } from "../../src/curation/document/dates.js";
 import { addProject, audit, initWorkspace, remember } from "../../src/index.js";
+import { dateIn } from "../../src/text/dates.js";
 import { Sandbox } from "../support/sandbox.js";
 import { DIR, deliveryOf, record, sessionPath, Team, TOKEN, workAndFinalize } from "../support/team.js";
 import { at, claudeFolder, NOW, projectWith, STATUS, STATUS_FILE } from "./support.js";

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { utcMinute } from "../../src/curation/document/dates.js";
 import { withoutDashes } from "../../src/curation/document/wording.js";
 import { factsIn } from "../../src/curation/files/project-facts.js";
+import { utcMinute } from "../../src/text/time.js";
 import { record, TOKEN } from "../support/team.js";
 import { ARCHIVE, apply, NOW, outcomes, projectWith } from "./support.js";
 

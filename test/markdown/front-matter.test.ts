@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseDocument } from "yaml";
-import { readFrontMatter } from "../../src/markdown/front-matter.js";
+import { readFrontMatter, readLeniently } from "../../src/markdown/front-matter.js";
 
 const word = fc.string({ unit: fc.constantFrom(..."ab01_-./+:ab01"), minLength: 1, maxLength: 5 });
 const scalar = fc.oneof(
@@ -29,4 +29,11 @@ test("plain front matter reads just as the YAML parser reads it", () => {
     });
   });
   fc.assert(property, { seed: 3, numRuns: 3000 });
+});
+
+test("invalid YAML is read line by line, and free text is never YAML", () => {
+  const keys = 'type: "decision"\ntags: [a, b]\nsummary: Close #12';
+  const data = { type: "decision", tags: ["a", "b"], summary: "Close #12" };
+  expect(readLeniently(`---\n${keys}\n---\n`, "summary")).toEqual(data);
+  expect(readLeniently(`---\n${keys}\ntitle: Fix: it\n---\n`)).toEqual({ ...data, title: "Fix: it" });
 });

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { merge } from "../../src/index.js";
 import { parseDocument } from "../../src/markdown/document.js";
-import { linesOf } from "../../src/merge/basics/three-way.js";
+import { linesOf } from "../../src/markdown/lines.js";
 import { blocksOf } from "../../src/merge/parts/blocks.js";
 import { outlinesOf } from "../../src/merge/parts/outline.js";
 
@@ -45,7 +45,7 @@ const anyText = anyLines.map(toText);
 test("parsing and printing gives back every byte", () => {
   const print = (part) => part.head + part.children.map((child) => child.gap + print(child)).join("");
   const law = (text) => {
-    const { root, tail } = outlinesOf({ base: text, ours: "", theirs: "" }).base;
+    const { root, tail } = outlinesOf({ base: text, ours: "", theirs: "" }, {}).base;
     expect(print(root) + tail).toBe(text);
     expect(root.text + tail).toBe(text);
   };

@@ -1,8 +1,9 @@
 import { parseDocument } from "../../markdown/document.js";
-import { linesIn, plainText } from "../../markdown/lines.js";
+import { linesIn, linesOf, plainText } from "../../markdown/lines.js";
+import { parseListItem } from "../../markdown/list-item.js";
 import { allSections, listItems, sectionTree } from "../../markdown/sections.js";
-import { tableRows } from "../../markdown/tables.js";
-import { parseItem } from "../../model/entry/entry-syntax.js";
+import { tablesIn } from "../../markdown/tables.js";
+import { entryAt } from "../../model/entry/entry-syntax.js";
 
 // A Touchchain project is driven by two skills of the AI-DLC suite, which keep its state in a few Markdown files.
 
@@ -33,8 +34,12 @@ export function readTouchchainState(source = ""): TouchchainState {
   const isEmpty = (key: string) => value(key) !== undefined && !given(key);
 
   const remaining = "epics[_ ]remaining|remaining[_ ]epics";
-  const hasOpenItems = /^\s*[-*+] \[ \]|[:|]\s*(pending|planned|queued|todo|not[ _-]started)\s*(\||$)/im.test(text);
-  const hasDoneItems = /^\s*[-*+] \[x\]|[:|]\s*(done|completed?|shipped)\s*(\||$)/im.test(text);
+  const ticks = linesOf(text)
+    .map(parseListItem)
+    .flatMap(({ bullet, done }) => (bullet ? [done] : []));
+  const hasOpenItems =
+    ticks.includes(false) || /[:|]\s*(pending|planned|queued|todo|not[ _-]started)\s*(\||$)/im.test(text);
+  const hasDoneItems = ticks.includes(true) || /[:|]\s*(done|completed?|shipped)\s*(\||$)/im.test(text);
   let mode: TouchchainMode = "unknown";
   if (epic && !isEmpty("open[_ ]tickets")) mode = "mid-epic";
   else if (value("current[_ ]epic") === undefined) mode = "unknown";
@@ -49,14 +54,13 @@ export function readTouchchainState(source = ""): TouchchainState {
 export function readLedger(text: string): string[] {
   const document = parseDocument(text);
   const sections = allSections(sectionTree(document));
-  const rows = document.blocks
-    .filter(({ type }) => type === "table")
-    .flatMap((table) => tableRows(document, table).slice(1))
+  const rows = tablesIn(document, document.blocks)
+    .flatMap((table) => table.slice(1))
     .map((cells) => cells.filter(Boolean).join("; "));
   const titled = sections
     .filter(({ heading, children }) => heading && heading.level > 1 && children.length === 0 && /\d/.test(heading.text))
     .map(({ heading, blocks }) => `${heading?.text}: ${blocks.flatMap((block) => linesIn(document, block)).join(" ")}`);
-  const items = sections.flatMap(listItems).map((item) => parseItem(linesIn(document, item)).text);
+  const items = sections.flatMap(listItems).map((item) => entryAt(document, item).text);
   if (rows.length > titled.length) return rows;
   return titled.length > 1 || items.length === 0 ? titled : items;
 }

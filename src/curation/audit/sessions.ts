@@ -6,8 +6,7 @@ import { holds, type Session } from "../../model/session/session.js";
 import type { Scope } from "../../project/scope.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { count, shellWord } from "../../text/text.js";
-import { compareTimes } from "../../text/time.js";
-import { ageInDays } from "../document/dates.js";
+import { ageInDays, compareTimes } from "../../text/time.js";
 import type { LockedSite } from "../site/site.js";
 import { type Fixable, warning } from "./findings.js";
 

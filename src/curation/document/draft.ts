@@ -1,9 +1,10 @@
 import { type Document, parseDocument } from "../../markdown/document.js";
 import { editLines, isBlank, joinLines, type LineEdit, type LineRange } from "../../markdown/lines.js";
-import { insertBlock } from "../../markdown/section-edits.js";
+import { parseListItem } from "../../markdown/list-item.js";
+import { appendItems, insertBlock } from "../../markdown/section-edits.js";
 import { escapeProse, unescapeProse } from "../../model/entry/escaping.js";
 import { oneLine } from "../../text/text.js";
-import { findPlace, placesIn } from "./places.js";
+import { findPlace, type Place, placesIn } from "./places.js";
 
 type Action = "added" | "updated" | "ticked" | "removed" | "replaced" | "archived";
 
@@ -107,10 +108,16 @@ export class Draft {
     return insertBlock(this.document, [heading, "", ...body], next?.section.start);
   }
 
+  /** The text with one more item in a section. If there is no such section, one with this title is added. */
+  withItem(place: Place | undefined, title: string, item: string): string {
+    if (place) return appendItems(this.document, place.section, [[`- ${item}`]]);
+    return this.withSection(title, [`${this.bullet} ${item}`]);
+  }
+
   /** The bullet that the file uses. */
   get bullet(): string {
     const lists = this.document.blocks.filter(({ type }) => type === "list");
-    return lists.map(({ start }) => /^\s*([-*+])/.exec(this.document.lines[start] ?? "")?.[1]).find(Boolean) ?? "-";
+    return lists.map(({ start }) => parseListItem(this.document.lines[start] ?? "").bullet).find(Boolean) ?? "-";
   }
 }
 

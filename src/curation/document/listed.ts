@@ -1,5 +1,7 @@
+import { trailingComments } from "../../markdown/comments.js";
 import type { Block, Document } from "../../markdown/document.js";
 import { linesIn } from "../../markdown/lines.js";
+import { parseListItem } from "../../markdown/list-item.js";
 import { oneLine } from "../../text/text.js";
 import { fromLine } from "./draft.js";
 import { placesIn } from "./places.js";
@@ -25,9 +27,6 @@ export interface Listed {
   core: string;
 }
 
-const LEAD = /^(\s*(?:[-*+]|\d+[.)])\s+)(?:\[([ xX~/-])\]\s+)?/;
-const TRAILING_COMMENTS = /(?: ?(?<!\\)<!--(?:(?!-->).)*-->)+$/;
-
 /** Every list item, nested ones too, in file order. */
 export function listedIn(document: Document): Listed[] {
   const visit = (blocks: Block[], trail: string[], nested: boolean): Listed[] =>
@@ -40,17 +39,10 @@ export function listedIn(document: Document): Listed[] {
 function describe(document: Document, block: Block, trail: string[], nested: boolean): Listed[] {
   const [paragraph] = block.children;
   if (paragraph?.type !== "paragraph" || paragraph.start !== block.start) return [];
-  const whole = linesIn(document, paragraph).join("\n");
-  const [lead = "", marker = "", tick] = LEAD.exec(whole) ?? [];
-  const line = oneLine(whole.slice(lead.length));
-  const comments = TRAILING_COMMENTS.exec(line)?.[0] ?? "";
+  const { marker, tick, content } = parseListItem(linesIn(document, paragraph).join("\n"));
+  const line = oneLine(content);
+  const comments = trailingComments(line);
   const source = line.slice(0, line.length - comments.length);
   const text = fromLine(source);
   return [{ trail, block, paragraph, nested, marker, tick, text, source, comments, core: coreText(text) }];
-}
-
-/** The core text of the first cell of each row in these blocks' tables. */
-export function rowNames(document: Document, blocks: readonly Block[]): string[] {
-  const rows = blocks.flatMap((block) => (block.type === "table" ? block.children.slice(1) : []));
-  return rows.map(({ start }) => coreText(document.lines[start]?.replace(/^\s*\|/, "").split("|")[0] ?? ""));
 }

@@ -1,3 +1,4 @@
+import { parseListItem } from "../../markdown/list-item.js";
 import type { Decay } from "../../model/entry/entry.js";
 import { oneLine } from "../../text/text.js";
 
@@ -54,9 +55,10 @@ export interface Update extends Omit<Patch, "status" | "items"> {
 /** Text often comes with the bullet and checkbox that it will have in the file. */
 export function tidyItem(item: Item): Item {
   const line = oneLine(item.text);
-  const [lead = "", tick] = /^(?:[-*+](?: |$))?(?:\[([ xX])\](?: |$))?/.exec(line) ?? [];
-  const ticked = tick === "x" || tick === "X" ? true : undefined;
-  return { ...item, text: line.slice(lead.length), why: item.why && oneLine(item.why), done: item.done ?? ticked };
+  const { number, marker, done, content } = parseListItem(line);
+  // A number, or a checkbox such as `[~]`, says something of its own, so it stays.
+  const [text, ticked] = number ? [line] : done === undefined ? [line.slice(marker.length)] : [content, done];
+  return { ...item, text, why: item.why && oneLine(item.why), done: item.done ?? (ticked || undefined) };
 }
 
 export function withReason({ text, why }: Item): string {

@@ -1,6 +1,7 @@
 import { parseDocument } from "../../markdown/document.js";
 import { editLines, linesIn } from "../../markdown/lines.js";
-import { redate, utcMinute } from "./dates.js";
+import { redate } from "../../text/dates.js";
+import { utcMinute } from "../../text/time.js";
 
 const MINUTE = /\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)? UTC/;
 

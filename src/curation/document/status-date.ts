@@ -3,7 +3,7 @@ import { editLines, linesIn, splitLines } from "../../markdown/lines.js";
 import { contentBlocks } from "../../markdown/section-edits.js";
 import { headingKey } from "../../markdown/sections.js";
 import { SECTION_POLICIES, type SectionPolicies } from "../../merge/basics/policies.js";
-import { dateIn, redate, spokenDate, withoutDate } from "./dates.js";
+import { dateIn, findDate, redate, spokenDate } from "../../text/dates.js";
 import { type Place, titleOf } from "./places.js";
 
 export const STATUS_LIFE_DAYS = 30;
@@ -19,6 +19,7 @@ export function statusDate(document: Document, place: Place, now: Date): string 
 
 /** Whether a heading says more than its title and a date, as "Status: green" does. A new date would vouch for that. */
 export function hasOwnWords(heading: string, policies: SectionPolicies): boolean {
+  const withoutDate = (text: string) => text.replace(findDate(text, "partial")?.dayText ?? "", "");
   const words = (text: string) => headingKey(headingKey(withoutDate(text)).replaceAll(WORDS_OF_TIME, ""));
   return !Object.keys({ ...SECTION_POLICIES, ...policies }).some((title) => words(title) === words(heading));
 }
@@ -38,7 +39,6 @@ export function withDatedHeading(text: string, place: Place, now: Date): string 
   const title = titleOf(place).split("\n")[0] ?? "";
   const range = { start: place.section.start, end: place.section.start + 1 };
   const dated = redate(title, now) ?? `${title} (${spokenDate(now)})`;
-  return editLines(source, [
-    { ...range, lines: linesIn(source, range).map((line) => line.replace(title, () => dated)) },
-  ]);
+  const lines = linesIn(source, range).map((line) => line.replace(title, () => dated));
+  return editLines(source, [{ ...range, lines }]);
 }

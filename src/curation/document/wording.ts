@@ -1,5 +1,6 @@
 import { itemKey } from "../../merge/basics/item-key.js";
 import { comparableText, oneLine, printable } from "../../text/text.js";
+import { wordsOf } from "../../text/words.js";
 
 const POINTER = /(?<=\S)\s*\(see ((?:`[^`]*`|[^()`])+)\)\.?$/;
 const NOTES = /,? dated \d{4}-\d\d\b|\((?:done|completed|added|shipped|due) [^()]*\)/gi;
@@ -41,7 +42,8 @@ export function withNameOf(present: string, next: string): string {
 
 /** Whether `next` has a word that `present` lacks. */
 export function saysMore(next: string, present: string): boolean {
-  const words = (text: string) => comparableText(text).match(/[\p{L}\p{N}]+(?:-\p{N}+)*/gu) ?? [];
+  // A date also counts as a whole, since another date may have the same numbers in it.
+  const words = (text: string) => [...wordsOf(comparableText(text)), ...(text.match(/\d+(?:-\d+)+/g) ?? [])];
   const known = new Set(words(present));
   return words(next).some((word) => !known.has(word));
 }

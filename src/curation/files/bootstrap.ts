@@ -1,5 +1,5 @@
 import type { ProjectHistory } from "../../git/activity.js";
-import { utcMinute } from "../document/dates.js";
+import { utcMinute } from "../../text/time.js";
 import { asLine } from "../document/draft.js";
 import { citation, sentencesOf, withoutDashes } from "../document/wording.js";
 import type { Facts } from "./project-facts.js";

@@ -1,9 +1,9 @@
 import { parseDocument } from "../../markdown/document.js";
-import { readFrontMatter } from "../../markdown/front-matter.js";
+import { readLeniently } from "../../markdown/front-matter.js";
 import { escapeProse, unescapeProse } from "../../model/entry/escaping.js";
 import { slugify } from "../../model/naming.js";
 import { shorten } from "../../text/text.js";
-import { today } from "../document/dates.js";
+import { today } from "../../text/time.js";
 import { asLine } from "../document/draft.js";
 import type { Item } from "../document/patch.js";
 import { findPlace } from "../document/places.js";
@@ -72,9 +72,9 @@ interface Surroundings {
 
 function render(heading: string, { text, why, evidence = [] }: Item, { model, replaced, now }: Surroundings): string[] {
   const section = (title: string, body: string[]) => (body.length > 0 ? ["", `## ${title}`, "", ...body] : []);
-  const frontMatter = readFrontMatter(model);
+
   const opening =
-    frontMatter.status === "read" && "status" in frontMatter.data
+    "status" in readLeniently(model)
       ? ["---", "status: accepted", `date: ${today(now)}`, "---", "", heading]
       : [heading, "", `Date: ${today(now)}`, ...section("Status", ["Accepted"])];
   return [

@@ -1,6 +1,6 @@
-import { type Document, parseDocument } from "../../markdown/document.js";
-import { readFrontMatter, writeFrontMatter } from "../../markdown/front-matter.js";
-import { appendItems } from "../../markdown/section-edits.js";
+import type { Document } from "../../markdown/document.js";
+import { readLeniently, writeFrontMatter, writtenKeys } from "../../markdown/front-matter.js";
+import { percentDecoded } from "../../text/percent-encoding.js";
 import { asLine, Draft } from "../document/draft.js";
 import { type Listed, listedIn } from "../document/listed.js";
 import { findPlace } from "../document/places.js";
@@ -16,10 +16,9 @@ export function isOffLimits(path: string, text: string | undefined): boolean {
   const inMemoryFolder = /(?:^|\/)memory\/[^/]+$/.test(path);
   if (inMemoryFolder && OTHER_TYPES.some((type) => path.split("/").at(-1)?.startsWith(`${type}_`))) return true;
   // A description is often free text that is not valid YAML, so the type is read from its line.
-  const { frontMatter, lines } = parseDocument(text ?? "");
-  const keys = lines.slice(0, frontMatter?.end ?? 0).join("");
-  const type = /^\s*type:\s*["']?(\w+)/im.exec(keys)?.[1]?.toLowerCase() ?? "";
-  return OTHER_TYPES.includes(type) && (inMemoryFolder || /^name:/im.test(keys));
+  const keys = writtenKeys(text?.toLowerCase() ?? "");
+  const type = /\w+/.exec(keys.find(({ key }) => key === "type")?.value ?? "")?.[0] ?? "";
+  return OTHER_TYPES.includes(type) && (inMemoryFolder || keys.some(({ key, nested }) => key === "name" && !nested));
 }
 
 export function newLocalMemory(name: string): string {
@@ -40,18 +39,10 @@ export function indexLinks(document: Document): IndexLink[] {
       .map(([, label = "", angled, bare]) => ({
         listed,
         label,
-        target: decoded((angled ?? bare ?? "").replace(/#.*/, "")),
+        target: percentDecoded((angled ?? bare ?? "").replace(/#.*/, "")),
       }))
       .filter(({ target }) => target !== "" && !/^[a-z][a-z\d+.-]*:/i.test(target)),
   );
-}
-
-function decoded(target: string): string {
-  try {
-    return decodeURIComponent(target);
-  } catch {
-    return target;
-  }
 }
 
 /** The index with a line for this file, in alphabetical order among the projects and in the style of the others. */
@@ -65,11 +56,8 @@ export function withIndexLine(index: string, file: string, fileText: string): Dr
   const peers = links.filter((link) => !link.listed.nested && isPeer(link));
   const model = peers[0] ?? links[0];
 
-  const frontMatter = readFrontMatter(fileText);
-  const field = (key: string) => {
-    const value = frontMatter.status === "read" ? frontMatter.data[key] : undefined;
-    return typeof value === "string" && value !== "" ? value : undefined;
-  };
+  const keys = readLeniently(fileText);
+  const field = (key: string) => (typeof keys[key] === "string" && keys[key]) || undefined;
   const label = (model?.label.endsWith(".md") ? file : (field("name") ?? file)).replaceAll(/[[\]]/g, "");
   const folder = model?.target.startsWith("memory/") ? "memory/" : "";
   const separator = /\)( ?(?:—|–|--?|:) )/.exec(model?.listed.text ?? "")?.[1] ?? " -- ";
@@ -79,10 +67,9 @@ export function withIndexLine(index: string, file: string, fileText: string): Dr
   const later = peers.find((peer) => peer.label.localeCompare(label, "en", { sensitivity: "base" }) > 0)?.listed;
   const neighbor = later ?? peers.at(-1)?.listed;
   const at = later?.block.start ?? neighbor?.block.end ?? 0;
-  let next: string;
-  if (neighbor) next = draft.with({ start: at, end: at, lines: [`${neighbor.marker}${body}`] });
-  else if (place) next = appendItems(draft.document, place.section, [[`- ${body}`]]);
-  else next = draft.withSection("Projects", [`${draft.bullet} ${body}`]);
+  const next = neighbor
+    ? draft.with({ start: at, end: at, lines: [`${neighbor.marker}${body}`] })
+    : draft.withItem(place, "Projects", body);
   draft.change(place?.trail ?? ["Projects"], "added", body, next);
   return draft;
 }

@@ -1,6 +1,6 @@
 import { contentBlocks } from "../../markdown/section-edits.js";
 import { sectionPolicy } from "../../merge/basics/policies.js";
-import { today } from "../document/dates.js";
+import { today } from "../../text/time.js";
 import { asLine, Draft, type Revision } from "../document/draft.js";
 import { listedIn } from "../document/listed.js";
 import type { Placement } from "../document/matching.js";

@@ -1,7 +1,8 @@
 import { parseDocument } from "../../markdown/document.js";
-import { linesIn } from "../../markdown/lines.js";
+import { containsLine, linesIn } from "../../markdown/lines.js";
+import { dateIn } from "../../text/dates.js";
 import { compareText } from "../../text/text.js";
-import { dateIn, today } from "../document/dates.js";
+import { today } from "../../text/time.js";
 import type { Draft } from "../document/draft.js";
 import { type Listed, listedIn } from "../document/listed.js";
 import type { Item } from "../document/patch.js";
@@ -21,10 +22,7 @@ export interface Eviction {
 
 function entriesOf(draft: Draft, { titles }: Capped): Listed[] {
   const section = findPlace(draft.document, titles)?.section;
-  if (!section) return [];
-  return listedIn(draft.document).filter(
-    ({ nested, block }) => !nested && block.start >= section.start && block.start < section.end,
-  );
+  return listedIn(draft.document).filter(({ nested, block }) => !nested && containsLine(section, block.start));
 }
 
 /** Takes the oldest entries out of a section that has just grown past its cap. */

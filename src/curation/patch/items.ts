@@ -1,8 +1,8 @@
 import { linesIn } from "../../markdown/lines.js";
-import { appendItems } from "../../markdown/section-edits.js";
+import { tablesIn } from "../../markdown/tables.js";
 import type { SectionPolicies } from "../../merge/basics/policies.js";
 import { asLine, type Draft, fromLine, REMOVED_SINCE } from "../document/draft.js";
-import { type Listed, listedIn, rowNames } from "../document/listed.js";
+import { type Listed, listedIn } from "../document/listed.js";
 import { asWritten, findListed, isAsWritten, isProtected, type Placement, stemsInOrder } from "../document/matching.js";
 import type { Item } from "../document/patch.js";
 import { BACKLOG, findPlace, isPinned, isTitled, type Place } from "../document/places.js";
@@ -66,7 +66,8 @@ function objectionToAdding(
   if (kept) return `Its match is in ${kept.trail.at(-1)}, which changes only when the patch names it.`;
   if (item.remove || item.onlyIfListed || (item.done && leavesWhenDone)) return "No listed item matches it.";
   const name = entityOf(item.text)?.name ?? coreText(item.text);
-  const isRow = place && rowNames(draft.document, place.section.blocks).includes(name);
+  const rows = tablesIn(draft.document, place?.section.blocks ?? []).flatMap((table) => table.slice(1));
+  const isRow = rows.some(([firstCell = ""]) => coreText(firstCell) === name);
   return isRow ? "A table row has it. Edit the row, or replace the section." : undefined;
 }
 
@@ -117,10 +118,7 @@ function tickFor(present: string | undefined, done: boolean | undefined): string
 function append(draft: Draft, place: Place | undefined, trail: readonly string[], placement: Placement): void {
   const text = asWritten(placement);
   const body = `${checkboxFor(draft, trail, placement.item)}${asLine(text)}`;
-  const next = place
-    ? appendItems(draft.document, place.section, [[`- ${body}`]])
-    : draft.withSection(trail.join(""), [`${draft.bullet} ${body}`]);
-  draft.change(trail, "added", text, next);
+  draft.change(trail, "added", text, draft.withItem(place, trail.join(""), body));
 }
 
 /** A new item has a checkbox where the one before it has, or where it opens a backlog. */

@@ -2,7 +2,7 @@ import { MemnyxError } from "../../errors.js";
 import { type Document, parseDocument } from "../../markdown/document.js";
 import { readFrontMatter, writeFrontMatter } from "../../markdown/front-matter.js";
 import { editLines } from "../../markdown/lines.js";
-import { appendItems, contentBlocks, replaceBody } from "../../markdown/section-edits.js";
+import { contentBlocks, replaceBody } from "../../markdown/section-edits.js";
 import { findSection, headingKey, type Section } from "../../markdown/sections.js";
 import { escapeProse, normalizeText } from "../../model/entry/escaping.js";
 import { oneLine, printable } from "../../text/text.js";
@@ -70,10 +70,7 @@ export function setField(draft: Draft, field: string, value: string): void {
   }
   const item = asLine(`**${field}**: ${value}`);
   const place = findPlace(draft.document, IDENTITY);
-  const next = place
-    ? appendItems(draft.document, place.section, [[`- ${item}`]])
-    : draft.withSection(IDENTITY.join(""), [`${draft.bullet} ${item}`]);
-  draft.change(trail, "added", subject, next);
+  draft.change(trail, "added", subject, draft.withItem(place, IDENTITY.join(""), item));
 }
 
 function setDescription(draft: Draft, description: string): void {

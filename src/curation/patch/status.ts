@@ -1,8 +1,10 @@
 import { linesIn } from "../../markdown/lines.js";
+import { parseListItem } from "../../markdown/list-item.js";
 import { contentBlocks } from "../../markdown/section-edits.js";
 import type { SectionPolicies } from "../../merge/basics/policies.js";
+import { spokenDate } from "../../text/dates.js";
 import { count, shorten } from "../../text/text.js";
-import { ageInDays, spokenDate } from "../document/dates.js";
+import { ageInDays } from "../../text/time.js";
 import { asLine, type Draft, REMOVED_SINCE } from "../document/draft.js";
 import { type Item, withReason } from "../document/patch.js";
 import { isPinned, type Place, statusPlaces, titleOf } from "../document/places.js";
@@ -89,12 +91,15 @@ function sourceOf({ document }: Draft, { section }: Place): string[] {
 }
 
 function bodyOf(draft: Draft, place: Place): string[] {
-  return sourceOf(draft, place).map((line) => line.replace(/^\s*[-*+] /, ""));
+  return sourceOf(draft, place).map((line) => {
+    const { bullet, checkbox, content } = parseListItem(line);
+    return bullet ? checkbox + content : line;
+  });
 }
 
 function writeStatus(draft: Draft, place: Place | undefined, lines: string[], { now, policies }: StatusContext): void {
   const [subject = ""] = lines;
-  const bullet = (place && /^[-*+](?= )/.exec(sourceOf(draft, place)[0] ?? "")?.[0]) ?? draft.bullet;
+  const bullet = (place && parseListItem(sourceOf(draft, place)[0] ?? "").bullet) ?? draft.bullet;
   const body = lines.map((line) => `${bullet} ${line}`);
   if (!place) {
     const title = `Status (${spokenDate(now)})`;

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname } from "node:path";
 import { systemCode } from "../../errors.js";
-import { merge } from "../../merge/merge.js";
+import { merge } from "../../model/session/merge.js";
 import { archiveVersion, evictedName } from "../../store/archive.js";
 import { readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";

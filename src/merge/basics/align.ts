@@ -64,6 +64,21 @@ export function uniquePairs<T>(
   return pairs;
 }
 
+/** The `uniquePairs` of the candidates whose key is also unique among all of their siblings. */
+export function uniqueAmong<T>(
+  candidates: Pair<T[]>,
+  siblings: Pair<T[]>,
+  keyOf: (value: T) => string | undefined,
+): Pair<T>[] {
+  const pairs = uniquePairs(...candidates, keyOf);
+  const unique = new Set(pairs.length > 0 ? uniquePairs(...siblings, keyOf).map(([left]) => left) : []);
+  return pairs.filter(([left]) => unique.has(left));
+}
+
+export function mapPair<T, U>([left, right]: Pair<T>, change: (value: T) => U): Pair<U> {
+  return [change(left), change(right)];
+}
+
 /** Cuts a list at the values that are in `cuts`, which are in no slice. There is one more slice than cuts made. */
 export function cutAt<T>(values: readonly T[], cuts: ReadonlySet<T>): T[][] {
   const slices: T[][] = [[]];

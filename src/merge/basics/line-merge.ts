@@ -1,6 +1,7 @@
 import diff3Merge from "diff3";
+import { linesOf } from "../../markdown/lines.js";
 import { longestRising } from "./align.js";
-import { isDispute, linesOf, mapThree, type Piece, pick, type Three } from "./three-way.js";
+import { isDispute, mapThree, type Piece, pick, type Three } from "./three-way.js";
 
 /** diff3 takes quadratic time on rewritten text, so a longer stretch without a common line is one conflict. */
 const MAX_STRETCH_LINES = 600;

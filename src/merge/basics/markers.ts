@@ -1,5 +1,6 @@
+import { linesOf } from "../../markdown/lines.js";
 import type { Conflict, MergeOptions } from "./result.js";
-import { type Dispute, isDispute, linesOf, type Piece } from "./three-way.js";
+import { type Dispute, isDispute, type Piece } from "./three-way.js";
 
 /** Joins the pieces. A conflict is written between git's markers, or as the favored side has it. */
 export function writePieces(

@@ -1,3 +1,4 @@
+import { usualEnding } from "../../markdown/lines.js";
 import { mapThree, pick, type Three } from "./three-way.js";
 
 /** How a file is saved, as against what it says. Each trait is merged on its own. */
@@ -26,9 +27,4 @@ export function inOneForm(texts: Three<string>): { form: TextForm; texts: Three<
 
 export function applyForm(text: string, { bom, finalNewline }: TextForm): string {
   return bom + (finalNewline ? text : text.replace(/\r?\n$/, ""));
-}
-
-function usualEnding(text: string): string | undefined {
-  if (!text.includes("\r\n")) return text.includes("\n") ? "\n" : undefined;
-  return (text.match(/\r\n/g)?.length ?? 0) > (text.match(/(?<!\r)\n/g)?.length ?? 0) ? "\r\n" : "\n";
 }

@@ -32,8 +32,3 @@ export function pick<T>({ base, ours, theirs }: { base: T | undefined; ours: T; 
 export function isDispute(piece: Piece): piece is Dispute {
   return typeof piece !== "string";
 }
-
-/** Lines with their endings. */
-export function linesOf(text: string): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
-}

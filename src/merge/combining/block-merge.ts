@@ -1,6 +1,6 @@
 import { FACETS, type Facets, facetsOf } from "../basics/item-key.js";
 import { cleanly, mergeLines } from "../basics/line-merge.js";
-import type { SectionPolicies } from "../basics/policies.js";
+import type { MergeContext, MergeRules } from "../basics/rules.js";
 import { isDispute, mapThree, type Piece, pick, SIDES, type Three } from "../basics/three-way.js";
 import { laterLine } from "../matching/snapshots.js";
 import type { Part } from "../parts/outline.js";
@@ -8,23 +8,13 @@ import { idOf, keyOf } from "../parts/traits.js";
 import { mergeMarkup } from "./markup.js";
 import { mergeRecordLines } from "./record-lines.js";
 
-export interface Context {
-  policies: SectionPolicies | undefined;
-  /** Collects what gave way. */
-  notices: string[];
-}
-
 /** Merges the own lines of a part that both sides have. */
-export function mergeHeads(base: Part | undefined, ours: Part, theirs: Part, context: Context): Piece[] {
+export function mergeHeads(base: Part | undefined, ours: Part, theirs: Part, context: MergeContext): Piece[] {
   const heads = { base: base?.head ?? "", ours: ours.head, theirs: theirs.head };
   const whole = pick(heads) ?? mergeByKind(heads, base, ours, theirs);
   if (whole !== undefined) return [whole];
   const isCode = ours.kind === "fence" || ours.kind === "code";
-  const settleLine = (lines: Three<string>) => {
-    const later = isCode ? undefined : laterLine(lines, context.policies);
-    if (later) context.notices.push(later.notice);
-    return later && lines[later.winner];
-  };
+  const settleLine = (lines: Three<string>) => (isCode ? undefined : laterLine(lines, context));
   return mergeLines(heads).map((piece) => {
     if (!isDispute(piece)) return piece;
     const records = settleLine(piece) ?? (base && mergeRecordLines(piece, base, settleLine));
@@ -34,7 +24,7 @@ export function mergeHeads(base: Part | undefined, ours: Part, theirs: Part, con
 }
 
 function mergeByKind(heads: Three<string>, base: Part | undefined, ours: Part, theirs: Part): string | undefined {
-  if (ours.kind === "item") return mergeItem(mapThree(heads, facetsOf), base === undefined);
+  if (ours.kind === "item") return mergeItem(mapThree(heads, facetsOf), base === undefined, ours.rules);
   if (ours.kind === "section") return mergeHeading(heads);
   if (ours.kind !== "row" && ours.kind !== "table") return undefined;
   // A side that only lined up the columns has not changed the row.
@@ -49,13 +39,13 @@ function mergeHeading(heads: Three<string>): string | undefined {
   return level && title && Object.values(heads).every((head) => head.startsWith("#")) ? level + title : undefined;
 }
 
-function mergeItem(facets: Three<Facets>, isNew: boolean): string | undefined {
+function mergeItem(facets: Three<Facets>, isNew: boolean, rules: MergeRules): string | undefined {
   // Two sides that each ticked an item, in two wordings, disagree about what was done.
   const bothTicked = SIDES.every((side) => facets[side].checkbox !== facets.base.checkbox);
   if (bothTicked && facets.ours.wording !== facets.theirs.wording) return undefined;
   const merged = FACETS.map((name) => {
     const values = mapThree(facets, (each) => each[name]);
-    return pick(values) ?? settleFacet(name, values, isNew);
+    return pick(values) ?? (name === "comment" ? rules.mergeMetadata(values) : settleFacet(name, values, isNew));
   });
   return merged.includes(undefined) ? undefined : merged.join("");
 }
@@ -68,11 +58,7 @@ function settleFacet(name: keyof Facets, values: Three<string>, isNew: boolean):
   // An item is written before it is ticked, so the ticked copy is the later one.
   if (name === "checkbox" && isNew)
     return ours.startsWith("[ ]") ? theirs : theirs.startsWith("[ ]") ? ours : undefined;
-  if (name === "comment") {
-    // Both sides gave one item its id, at two times.
-    const timeless = (comment: string) => comment.replace(/(?<=<!-- memnyx .*) at=\S+/, "");
-    return timeless(ours) === timeless(theirs) ? [ours, theirs].sort()[0] : undefined;
-  }
+
   if (name !== "wording") return undefined;
   const lines = mergeLines(mapThree(values, (wording) => `${wording}\n`));
   const pieces = lines.map((piece) => (isDispute(piece) ? (mergeMarkup(piece) ?? piece) : piece));

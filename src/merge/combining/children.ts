@@ -1,5 +1,6 @@
+import { parseListItem } from "../../markdown/list-item.js";
 import { oneLine } from "../../text/text.js";
-import { type SectionPolicies, sectionPolicy } from "../basics/policies.js";
+import { sectionPolicy } from "../basics/policies.js";
 import type { ConflictReason, Side } from "../basics/result.js";
 import { type Dispute, mapThree, otherSide, SIDES, type Three } from "../basics/three-way.js";
 import { type Layout, layoutOf, type Segment } from "../matching/layout.js";
@@ -13,11 +14,6 @@ import { orderSegment } from "./order.js";
 /** A unit to merge, or the units that each version sets against the others. */
 export type Child = { unit: Unit } | (Three<Unit[]> & Pick<Dispute, "reason" | "revives">);
 
-interface Rules {
-  policies: SectionPolicies | undefined;
-  removedIds: ReadonlySet<string>;
-}
-
 /** Decides which children each merged parent has, and in what order. */
 export class Children {
   private readonly layouts = new Map<Unit, Layout>();
@@ -26,7 +22,6 @@ export class Children {
   constructor(
     root: Unit,
     private readonly units: Units,
-    private readonly rules: Rules,
   ) {
     // A part may be rewritten under one parent and moved to another, so all rewrites are known before any parent's turn.
     for (const part of root.base ? [root.base, ...allPartsOf(root.base)] : []) {
@@ -77,7 +72,7 @@ export class Children {
     if (isAddition(unit)) {
       const filled = isPlaceholder(part) && !parent.base && Boolean(parent[other]?.children.length);
       const bothEmpty = filled && parent[other]?.children.every(isPlaceholder);
-      return !this.rules.removedIds.has(idOf(part) ?? "") && (!filled || Boolean(bothEmpty));
+      return !part.rules.removedIds.has(idOf(part) ?? "") && (!filled || Boolean(bothEmpty));
     }
     if (!unit[other]) return !this.isDeleted(unit, side);
     return !this.hasLeft(part) && !stayed[side].has(unit);
@@ -129,7 +124,8 @@ export class Children {
   }
 
   private comesAndGoes(unit: Unit, parent: Unit): boolean {
-    return partOf(unit).kind === "item" && sectionPolicy(partOf(parent).title, this.rules.policies) === "merge-list";
+    const { kind, rules } = partOf(unit);
+    return kind === "item" && sectionPolicy(partOf(parent).title, rules.policies) === "merge-list";
   }
 
   private childFor(unit: Unit, parent: Unit, segment: Segment): Child {
@@ -150,7 +146,7 @@ function isInPlace(unit: Unit, { base }: Segment): boolean {
 
 /** What a deletion would lose. Spacing, the bullet and the item's number are not that. */
 function wordingOf({ kind, head }: Part): string {
-  return oneLine(kind === "item" ? head.replace(/^\s*(?:[-*+]|\d+[.)])/, "") : head);
+  return oneLine(kind === "item" ? head.slice(parseListItem(head).marker.length) : head);
 }
 
 /** Both sides began one section or file, each with its own text. Under a date, those are two entries of a log. */

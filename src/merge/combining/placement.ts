@@ -1,4 +1,6 @@
-import { linesOf, otherSide, pick, SIDES } from "../basics/three-way.js";
+import { fenceAfter } from "../../markdown/fences.js";
+import { linesOf } from "../../markdown/lines.js";
+import { otherSide, pick, SIDES } from "../basics/three-way.js";
 import { isAddition, isUntouched, partOf, type Unit, type Units } from "../matching/units.js";
 import { lastLeafOf, nextOf, type Part, previousOf } from "../parts/outline.js";
 import { captionOf, cellsOf, isCaption, isNumberedAlike, ordinalOf } from "../parts/traits.js";
@@ -55,7 +57,8 @@ function mayFollow(previous: Unit, unit: Unit): boolean {
 /** A fence or comment that was never closed swallows all that follows it. */
 function isUnclosed({ kind, head }: Part): boolean {
   if (kind === "html") return head.trimStart().startsWith("<!--") && !head.includes("-->");
-  return kind === "fence" && !/\n\s*(?:`{3,}|~{3,})$/.test(head.trimEnd());
+  const fenceAtEnd = (open: string | undefined, line: string) => fenceAfter(line.trimStart(), open);
+  return kind === "fence" && linesOf(head).reduce(fenceAtEnd, undefined) !== undefined;
 }
 
 /** `lead` is the block that the item's list follows once merged. */

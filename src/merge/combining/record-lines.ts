@@ -1,7 +1,9 @@
-import { linesOf, mapThree, pick, type Three } from "../basics/three-way.js";
+import { linesOf } from "../../markdown/lines.js";
+import { likeness } from "../../text/likeness.js";
+import { mapThree, pick, type Three } from "../basics/three-way.js";
 import type { Part } from "../parts/outline.js";
+import { wordsIn } from "../parts/similarity.js";
 import { lineLabel } from "../parts/traits.js";
-import { overlap, wordsIn } from "../parts/words.js";
 
 // Some blocks are lists in all but syntax: `**Field:** value` lines, link definitions, a drawn file tree.
 // Their lines stand alone, which lines of prose and of code do not.
@@ -22,7 +24,8 @@ export function mergeRecordLines(
   if (Object.values(names).some((all) => all.includes(undefined))) return undefined;
   if (lines.base.length === 0) {
     const doubled = names.ours.some((name) => names.theirs.includes(name));
-    const alike = overlap(wordsIn(texts.ours), wordsIn(texts.theirs)) >= TWIN_SIMILARITY && !texts.ours.startsWith("[");
+    const alike =
+      likeness(wordsIn(texts.ours), wordsIn(texts.theirs)) >= TWIN_SIMILARITY && !texts.ours.startsWith("[");
     // In a tree, a deeper line belongs to the one before it, and `└` must stay last.
     const indents = mapThree(texts, (text) => text.search(/[├└]/));
     const ordered =

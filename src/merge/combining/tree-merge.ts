@@ -1,4 +1,5 @@
 import type { ConflictReason, Side } from "../basics/result.js";
+import type { MergeContext } from "../basics/rules.js";
 import { mapThree, type Piece, pick, type Three, type Version } from "../basics/three-way.js";
 import { joinAdditions } from "../matching/additions.js";
 import { matchParts } from "../matching/match.js";
@@ -7,30 +8,24 @@ import { isUntouched, partOf, type Unit, Units } from "../matching/units.js";
 import { liftFooter } from "../parts/footer.js";
 import { allPartsOf, outlinesOf, type Part } from "../parts/outline.js";
 import { PartMap } from "../parts/part-map.js";
-import { type Context, mergeHeads } from "./block-merge.js";
+import { mergeHeads } from "./block-merge.js";
 import { type Child, Children } from "./children.js";
 import { misfitsAmong } from "./placement.js";
 import { gapBetween } from "./spacing.js";
 
-export interface TreeContext extends Context {
-  eol: string;
-  /** The ids of entries that a side removed on purpose. */
-  removedIds: ReadonlySet<string>;
-}
-
 /** Merges down the structure. Undefined when a side rewrote a large file, or the sides' moves leave a part no place. */
-export function mergeTrees(texts: Three<string>, context: TreeContext): Piece[] | undefined {
-  const outlines = outlinesOf(texts);
+export function mergeTrees(texts: Three<string>, context: MergeContext): Piece[] | undefined {
+  const outlines = outlinesOf(texts, context.rules);
   const roots = mapThree(outlines, ({ root }) => root);
   liftFooter(roots);
-  const ours = matchParts(roots.base, roots.ours, context.policies);
-  const theirs = ours && matchParts(roots.base, roots.theirs, context.policies);
+  const ours = matchParts(roots.base, roots.ours);
+  const theirs = ours && matchParts(roots.base, roots.theirs);
   if (!ours || !theirs) return undefined;
   const units = new Units(roots.base, { ours, theirs });
   const root = units.of(roots.base);
-  joinAdditions(root, units, context.policies);
+  joinAdditions(root, units);
 
-  const writer = new Writer(units, new Children(root, units, context), context);
+  const writer = new Writer(units, new Children(root, units), context);
   writer.writeChildren(root);
   const tails = mapThree(outlines, ({ tail }) => tail);
   return writer.leftOutAMove(root) ? undefined : [...writer.pieces, pick(tails) ?? tails.ours];
@@ -44,7 +39,7 @@ class Writer {
   constructor(
     private readonly units: Units,
     private readonly children: Children,
-    private readonly context: TreeContext,
+    private readonly context: MergeContext,
   ) {}
 
   writeChildren(parent: Unit, children = this.children.of(parent), after?: Unit): void {
@@ -78,10 +73,9 @@ class Writer {
       this.pieces.push(partOf(unit).text);
       return;
     }
-    const later = laterSection(unit, this.context.policies);
+    const later = laterSection(unit, this.context);
     if (later) {
-      this.context.notices.push(later.notice);
-      this.writeSnapshot(unit, later.winner);
+      this.writeSnapshot(unit, later);
     } else if (unit.rivalry) {
       this.writeWhole(unit, unit.rivalry);
     } else {

@@ -1,13 +1,20 @@
-import { isSessionId } from "../../model/naming.js";
-import { ANCHOR_HEADING } from "../../model/session/anchor.js";
-import { groupBy, type Pair, uniquePairs } from "../basics/align.js";
-import type { SectionPolicies } from "../basics/policies.js";
+import { linesOf } from "../../markdown/lines.js";
+import { likeness, sharedWords } from "../../text/likeness.js";
+import { groupBy, mapPair, type Pair, uniqueAmong, uniquePairs } from "../basics/align.js";
 import type { ConflictReason } from "../basics/result.js";
-import { linesOf } from "../basics/three-way.js";
 import { allPartsOf, nextOf, type Part, previousOf } from "../parts/outline.js";
-import { bestPairs, similarity, wordsOf } from "../parts/similarity.js";
-import { areDistinct, captionOf, dateOf, idOf, keyOf, labelOf, openingOf, serialOf } from "../parts/traits.js";
-import { overlap, sharedWords } from "../parts/words.js";
+import { bestPairs, similarity, wordSetOf } from "../parts/similarity.js";
+import {
+  areDistinct,
+  captionOf,
+  dateOf,
+  differIn,
+  idOf,
+  keyOf,
+  labelOf,
+  openingOf,
+  serialOf,
+} from "../parts/traits.js";
 import { DISTINCTIVE_WORDS } from "./match.js";
 import { snapshotName } from "./snapshots.js";
 import { isAddition, isUntouched, partOf, type Unit, type Units } from "./units.js";
@@ -21,7 +28,7 @@ const NAMESAKE_SIMILARITY = 0.5;
 const STATEMENT = /^\s*(?:\S+ +){6}\S/;
 
 /** Finds what both sides added, so that it stands once, or as a conflict where they added it differently. */
-export function joinAdditions(root: Unit, units: Units, policies: SectionPolicies | undefined): void {
+export function joinAdditions(root: Unit, units: Units): void {
   if (!root.ours || !root.theirs) return;
   const [ours, theirs] = [allPartsOf(root.ours), allPartsOf(root.theirs)];
   const added = (parts: Part[]) => parts.filter((part) => isAddition(units.of(part)));
@@ -30,7 +37,7 @@ export function joinAdditions(root: Unit, units: Units, policies: SectionPolicie
   for (const part of [root.ours, ...ours]) {
     const parent = units.of(part);
     if (!parent.theirs || parent.rivalry || part.children.length === 0 || isUntouched(parent)) continue;
-    new Family(parent, [part.children, parent.theirs.children], units).join(policies);
+    new Family(parent, [part.children, parent.theirs.children], units).join();
   }
   joinAcrossSections([added(ours), added(theirs)], units);
 }
@@ -43,7 +50,7 @@ function joinAcrossSections(added: Pair<Part[]>, units: Units): void {
   );
   const statement = (part: Part) => (STATEMENT.test(part.head) ? part.text : undefined);
   const sameName = uniquePairs(ours, theirs, (part) => (part.kind === "item" ? labelOf(part) : undefined));
-  const alike = sameName.filter(([a, b]) => wordsOf(a).length >= TWIN_WORDS && similarity(a, b) >= NAMESAKE_SIMILARITY);
+  const alike = sameName.filter(([a, b]) => wordSetOf(a).size >= TWIN_WORDS && similarity(a, b) >= NAMESAKE_SIMILARITY);
   for (const [a, b] of [...uniquePairs(ours, theirs, statement), ...alike]) {
     const apart = units.parentOf(a) !== units.parentOf(b);
     if (apart && !areDistinct(a, b) && !areTwoEvents(a, b)) units.join(a, b);
@@ -58,15 +65,15 @@ class Family {
     private readonly units: Units,
   ) {}
 
-  join(policies: SectionPolicies | undefined): void {
+  join(): void {
     if (this.added().some((parts) => parts.length === 0)) return;
     this.joinIdentical();
     for (const [a, b] of this.alone(keyOf)) {
       if (this.areOne(a, b)) this.units.join(a, b, serialOf(a) && !oneHoldsOther(a, b) ? "id" : undefined);
     }
-    for (const [a, b] of this.alone((part) => snapshotName(part, policies))) {
-      // Two dated sections that are new to an old file may be the start of a log. A file has one anchor, though.
-      if (a.kind !== "section" || !this.parent.base?.text || a.title.startsWith(ANCHOR_HEADING)) this.units.join(a, b);
+    for (const [a, b] of this.alone(snapshotName)) {
+      // Two dated sections that are new to an old file may be the start of a log.
+      if (a.kind !== "section" || !this.parent.base?.text || a.rules.isSingleSection(a.title)) this.units.join(a, b);
     }
     // A file has one title.
     for (const [a, b] of this.alone((part) => (part.level === 1 && !dateOf(part) ? "title" : undefined)))
@@ -95,7 +102,7 @@ class Family {
   private inSameContext(a: Part, b: Part): boolean {
     if (a.kind === "section" || a.kind === "row") return true;
     if (a.kind === "item") return this.unitOf(captionOf(a)) === this.unitOf(captionOf(b));
-    if (a.kind === "paragraph" && wordsOf(a).length >= DISTINCTIVE_WORDS) return true;
+    if (a.kind === "paragraph" && wordSetOf(a).size >= DISTINCTIVE_WORDS) return true;
     if (!this.parent.base) return true;
     const isNew = (part: Part | undefined) => part !== undefined && !this.units.of(part).base;
     const followsSame = this.unitOf(previousOf(a)) === this.unitOf(previousOf(b));
@@ -117,10 +124,7 @@ class Family {
 
   /** The additions that share a trait with each other and with no sibling. */
   private alone(trait: (part: Part) => string | undefined): Pair<Part>[] {
-    const pairs = uniquePairs(...this.added(), trait);
-    if (pairs.length === 0) return [];
-    const unique = new Set(uniquePairs(...this.children, trait).map(([part]) => part));
-    return pairs.filter(([part]) => unique.has(part));
+    return uniqueAmong(this.added(), this.children, trait);
   }
 
   private continuesSeries(part: Part): boolean {
@@ -136,8 +140,7 @@ class Family {
   }
 
   private added(): Pair<Part[]> {
-    const added = (parts: Part[]) => parts.filter((part) => isAddition(this.units.of(part)));
-    return [added(this.children[0]), added(this.children[1])];
+    return mapPair(this.children, (parts) => parts.filter((part) => isAddition(this.units.of(part))));
   }
 
   private unitOf(part: Part | undefined): Unit | undefined {
@@ -147,20 +150,17 @@ class Family {
 
 /** Above 0 for two additions that look like two drafts of one text. */
 function twinScore(a: Part, b: Part): number {
-  const first = wordsOf(a);
-  const second = wordsOf(b);
-  const fewer = Math.min(first.length, second.length);
-  const extended = fewer >= 3 && first.length !== second.length && sharedWords(first, second) === fewer;
+  const first = wordSetOf(a);
+  const second = wordSetOf(b);
+  const fewer = Math.min(first.size, second.size);
+  const extended = fewer >= 3 && first.size !== second.size && sharedWords(first, second) === fewer;
   if (!extended && (fewer < TWIN_WORDS || similarity(a, b) < TWIN_SIMILARITY)) return 0;
-  return areTwoEvents(a, b) || areDistinct(a, b) ? 0 : overlap(first, second);
+  return areTwoEvents(a, b) || areDistinct(a, b) ? 0 : likeness(first, second);
 }
 
-/** A log may say the same thing on two days, and each line of the fold record tells of one fold. */
+/** A log may say the same thing twice, for example on two days. */
 function areTwoEvents(a: Part, b: Part): boolean {
-  const folds = [a, b].every(
-    (part) => isSessionId(openingOf(part).split(": ")[0] ?? "") && /^\S+: /.test(openingOf(part)),
-  );
-  return folds || (dateOf(a) !== undefined && dateOf(b) !== undefined && dateOf(a) !== dateOf(b));
+  return [a, b].every((part) => part.rules.isEvent(openingOf(part))) || differIn(dateOf, a, b);
 }
 
 function oneHoldsOther(a: Part, b: Part): boolean {

@@ -1,10 +1,9 @@
-import { cutAt, groupBy, longestRising, type Pair, uniquePairs } from "../basics/align.js";
-import { unmarked } from "../basics/item-key.js";
-import type { SectionPolicies } from "../basics/policies.js";
+import { parseListItem } from "../../markdown/list-item.js";
+import { cutAt, groupBy, longestRising, mapPair, type Pair, uniqueAmong, uniquePairs } from "../basics/align.js";
 import { allPartsOf, nextOf, type Part, previousOf } from "../parts/outline.js";
 import { PartMap } from "../parts/part-map.js";
-import { bestPairs, similarity, wordsOf } from "../parts/similarity.js";
-import { areDistinct, dateOf, idOf, keyOf, labelOf, serialOf } from "../parts/traits.js";
+import { bestPairs, similarity, wordSetOf } from "../parts/similarity.js";
+import { areDistinct, dateOf, differIn, idOf, keyOf, labelOf, serialOf } from "../parts/traits.js";
 import { snapshotName } from "./snapshots.js";
 
 /** The similarity that makes a part a rewording of another: in its place, and anywhere else. */
@@ -17,11 +16,9 @@ export const DISTINCTIVE_WORDS = 6;
 /** With more changed blocks than this, a file was rewritten, and is not searched for what became of each. */
 const MAX_CHANGED_BLOCKS = 5000;
 
-type Trait = (part: Part) => string | undefined;
-
 /** Finds what became of the base's parts on one side. The map leads both ways. Undefined for a rewritten file. */
-export function matchParts(base: Part, side: Part, policies: SectionPolicies | undefined): PartMap<Part> | undefined {
-  return new Matcher(policies).run(base, side);
+export function matchParts(base: Part, side: Part): PartMap<Part> | undefined {
+  return new Matcher().run(base, side);
 }
 
 /** Sure signs go before weak ones, and a part is sought under its own parent before it is sought elsewhere. */
@@ -31,8 +28,6 @@ class Matcher {
   private readonly changed: Pair<Part>[] = [];
   private all: Pair<Part[]> = [[], []];
   private keys: Map<string, Part[]>[] | undefined;
-
-  constructor(private readonly policies: SectionPolicies | undefined) {}
 
   run(base: Part, side: Part): PartMap<Part> | undefined {
     this.link(base, side);
@@ -86,13 +81,14 @@ class Matcher {
         if (twin) this.link(part, twin);
       }
     }
-    this.linkAll(uniquePairs(...this.free(family), (part) => (part.kind === "item" ? unmarked(part.head) : undefined)));
+    const contentOf = (part: Part) => (part.kind === "item" ? parseListItem(part.head).content : undefined);
+    this.linkAll(uniquePairs(...this.free(family), contentOf));
   }
 
   private matchByKey(family: Pair<Part[]>): void {
     if (family[0].some(isSection)) this.matchBy(family, keyOf);
     else this.linkAll(uniquePairs(...this.free(family), keyOf));
-    this.matchBy(family, (part) => snapshotName(part, this.policies));
+    this.matchBy(family, snapshotName);
   }
 
   private matchReworded(family: Pair<Part[]>): void {
@@ -110,11 +106,8 @@ class Matcher {
   }
 
   /** By a trait that no sibling shares. */
-  private matchBy(family: Pair<Part[]>, trait: Trait): void {
-    const candidates = uniquePairs(...this.free(family), trait);
-    if (candidates.length === 0) return;
-    const unique = new Set(uniquePairs(...family, trait).map(([part]) => part));
-    this.linkAll(candidates.filter(([part]) => unique.has(part)));
+  private matchBy(family: Pair<Part[]>, trait: (part: Part) => string | undefined): void {
+    this.linkAll(uniqueAmong(this.free(family), family, trait));
   }
 
   private matchMoved(pool: Pair<Part[]>): void {
@@ -182,7 +175,7 @@ class Matcher {
 
   private link(base: Part, side: Part): void {
     if (this.partners.has(base) || this.partners.has(side) || base.kind !== side.kind) return;
-    if (base.text !== side.text && haveTwoIds(base, side)) return;
+    if (base.text !== side.text && differIn(idOf, base, side)) return;
     this.partners.set(base, side).set(side, base);
     if (base.children.length + side.children.length === 0) return;
     if (base.text !== side.text) {
@@ -200,7 +193,7 @@ class Matcher {
 function rewording(base: Part, side: Part, threshold: number): number {
   const score = similarity(base, side);
   if (score < threshold) return 0;
-  const redated = dateOf(base) !== undefined && dateOf(side) !== undefined && dateOf(base) !== dateOf(side);
+  const redated = differIn(dateOf, base, side);
   const renamed = areDistinct(base, side);
   const needed = redated || (renamed && (isSection(base) || dateOf(base) !== undefined)) ? RENUMBERED : ELSEWHERE;
   if ((redated || renamed) && score < needed) return 0;
@@ -216,12 +209,8 @@ export function isReleased({ parent: from }: Part, { parent: to }: Part): boolea
   );
 }
 
-function haveTwoIds(a: Part, b: Part): boolean {
-  return idOf(a) !== undefined && idOf(b) !== undefined && idOf(a) !== idOf(b);
-}
-
 function isDistinctive(part: Part): boolean {
-  return wordsOf(part).length >= DISTINCTIVE_WORDS;
+  return wordSetOf(part).size >= DISTINCTIVE_WORDS;
 }
 
 function isSection(part: Part): boolean {
@@ -234,8 +223,4 @@ function isBlock(part: Part): boolean {
 
 function childrenOf(parents: Pair<Part>, wanted: (part: Part) => boolean): Pair<Part[]> {
   return mapPair(parents, ({ children }) => children.filter(wanted));
-}
-
-function mapPair<T, U>([left, right]: Pair<T>, change: (value: T) => U): Pair<U> {
-  return [change(left), change(right)];
 }

@@ -1,7 +1,7 @@
 import { cutAt } from "../basics/align.js";
 import type { Side } from "../basics/result.js";
 import type { Part } from "../parts/outline.js";
-import { MAX_POOL, similarity, wordsOf } from "../parts/similarity.js";
+import { MAX_POOL, similarity, wordSetOf } from "../parts/similarity.js";
 import { areDistinct, dateOf, idOf, isPlaceholder } from "../parts/traits.js";
 import type { Segment } from "./layout.js";
 import { isAddition, partOf, type Unit } from "./units.js";
@@ -49,11 +49,11 @@ function around(parts: Part[], share: number): Part[] {
 function rewriteOf(deleted: Part, added: Part[], agreed: Part[]): Rewrite | undefined {
   const candidates = added.filter((part) => !isAnotherThing(deleted, part));
   if (candidates.length === 0) return undefined;
-  const likeness = (parts: Part[]) => Math.max(0, ...parts.map((part) => similarity(deleted, part)));
-  const closest = isPlaceholder(deleted) ? 0 : likeness(candidates);
-  const isLong = deleted.kind === "section" || wordsOf(deleted).length >= LONG.words;
+  const bestScore = (parts: Part[]) => Math.max(0, ...parts.map((part) => similarity(deleted, part)));
+  const closest = isPlaceholder(deleted) ? 0 : bestScore(candidates);
+  const isLong = deleted.kind === "section" || wordSetOf(deleted).size >= LONG.words;
   const needed = isLong ? LONG.likelySimilarity : LIKELY_SIMILARITY;
-  if (likeness(agreed) >= Math.max(needed, closest)) return undefined;
+  if (bestScore(agreed) >= Math.max(needed, closest)) return undefined;
   if (closest >= needed) return "likely";
   return candidates.some((part) => mayStandFor(deleted, part)) ? "possible" : undefined;
 }

@@ -1,10 +1,10 @@
-import { stampedIds } from "../../model/entry/entry-syntax.js";
+import { parseListItem } from "../../markdown/list-item.js";
+import { type FoundDate, findDate } from "../../text/dates.js";
 import { oneLine, shorten } from "../../text/text.js";
-import { unmarked } from "../basics/item-key.js";
-import { type SectionPolicies, sectionPolicy } from "../basics/policies.js";
+import { sectionPolicy } from "../basics/policies.js";
 import type { Side } from "../basics/result.js";
+import type { MergeContext } from "../basics/rules.js";
 import { otherSide, SIDES, type Three } from "../basics/three-way.js";
-import { type FoundDate, findDate } from "../parts/dates.js";
 import type { Part } from "../parts/outline.js";
 import type { Unit } from "./units.js";
 
@@ -13,17 +13,14 @@ import type { Unit } from "./units.js";
 const STAMP =
   /^[^\p{L}\d]*(?:last[ _-]?(?:updated?|modified|edited|reviewed|verified|synced)|updated|modified|as of)(?:[ _-]?(?:at|on))?[^\p{L}\d]*$/iu;
 
-export interface Superseding {
-  winner: Side;
-  notice: string;
+/** What two versions of one snapshot have in common: "Status (May 3)" and "Status (May 9)" are one section. */
+export function snapshotName(part: Part): string | undefined {
+  const isSection = part.kind === "section";
+  if (isSection ? !isReplaced(part) : !isPlainStamp(part.head)) return undefined;
+  return /(?:last )?\p{L}+/u.exec(parseListItem(part.head).content.toLowerCase())?.[0];
 }
 
-/** What two versions of one snapshot have in common: "Status (May 3)" and "Status (May 9)" are one section. */
-export function snapshotName(part: Part, policies: SectionPolicies | undefined): string | undefined {
-  const isSection = part.kind === "section";
-  if (isSection ? sectionPolicy(part.title, policies) !== "replace" : !isPlainStamp(part.head)) return undefined;
-  return /(?:last )?\p{L}+/u.exec(unmarked(part.head).toLowerCase())?.[0];
-}
+const isReplaced = ({ title, rules }: Part) => sectionPolicy(title, rules.policies) === "replace";
 
 /** "Updated 2026-05-03: moved to pnpm" may as well be a line of a log. "Last updated" and a bare date cannot. */
 function isPlainStamp(line: string): boolean {
@@ -32,8 +29,8 @@ function isPlainStamp(line: string): boolean {
   return /last/i.test(line.slice(0, date.index)) || !/\p{L}{2}/u.test(line.slice(date.index + date.text.length));
 }
 
-/** For one line that both sides changed: a "Last updated" stamp, or a dated heading or label that is `replace`. */
-export function laterLine(lines: Three<string>, policies: SectionPolicies | undefined): Superseding | undefined {
+/** The later of two versions of a "Last updated" line, or of a dated heading or label whose policy is `replace`. */
+export function laterLine(lines: Three<string>, { rules: { policies }, notices }: MergeContext): string | undefined {
   const isSnapshot = (line: string) => {
     const date = findDate(line);
     if (!date || line.trimEnd().includes("\n")) return false;
@@ -46,17 +43,16 @@ export function laterLine(lines: Three<string>, policies: SectionPolicies | unde
   const winner = laterSide(findDate(lines.ours), findDate(lines.theirs));
   if (!winner) return undefined;
   const quote = (side: Side) => `"${shorten(oneLine(lines[side]), 100)}"`;
-  return { winner, notice: `${quote(otherSide(winner))} gave way to the later ${quote(winner)}.` };
+  notices.push(`${quote(otherSide(winner))} gave way to the later ${quote(winner)}.`);
+  return lines[winner];
 }
 
-/** For a `replace` section that both sides rewrote, each under a date of its own. */
-export function laterSection(unit: Unit, policies: SectionPolicies | undefined): Superseding | undefined {
-  const { base, ours, theirs } = unit;
+/** The side with the later version of a `replace` section that both sides rewrote, each under a date of its own. */
+export function laterSection({ base, ours, theirs }: Unit, { rules, notices }: MergeContext): Side | undefined {
   if (ours?.kind !== "section" || !theirs || ours.text === base?.text || theirs.text === base?.text) return undefined;
   const [first, second, before] = [datedBy(ours), datedBy(theirs), base && datedBy(base)];
   const winner = laterSide(first?.date, second?.date);
-  if (!winner || !first || !second) return undefined;
-  if ([ours, theirs].some(({ title }) => sectionPolicy(title, policies) !== "replace")) return undefined;
+  if (!winner || !first || !second || !isReplaced(ours) || !isReplaced(theirs)) return undefined;
   // A side that kept the old date, or the old dated line, added to the section and did not rewrite it.
   if ([first, second].some(({ date }) => date.time === before?.date.time)) return undefined;
   if ([ours, theirs].some(({ text }) => before && text.includes(before.part.head))) return undefined;
@@ -64,9 +60,10 @@ export function laterSection(unit: Unit, policies: SectionPolicies | undefined):
   if (base && [ours, theirs].every((side) => onlyAddedTo(base, side))) return undefined;
   const [lost, kept] = winner === "ours" ? [second, first] : [first, second];
   const loser = winner === "ours" ? theirs : ours;
-  if (loser.children.some((child) => isInSnapshot(child) && stampedIds(child.text).length > 0)) return undefined;
+  if (loser.children.some((child) => isInSnapshot(child) && rules.entryIds(child.text).length > 0)) return undefined;
   const name = shorten(oneLine(loser.title), 60);
-  return { winner, notice: `The section "${name}" of ${lost.date.text} gave way to that of ${kept.date.text}.` };
+  notices.push(`The section "${name}" of ${lost.date.text} gave way to that of ${kept.date.text}.`);
+  return winner;
 }
 
 function onlyAddedTo(base: Part, side: Part): boolean {

@@ -1,5 +1,7 @@
 import type { Block, BlockType } from "../../markdown/document.js";
-import { linesOf, mapThree, type Three } from "../basics/three-way.js";
+import { linesOf } from "../../markdown/lines.js";
+import type { MergeRules } from "../basics/rules.js";
+import { mapThree, type Three } from "../basics/three-way.js";
 import { blocksOf } from "./blocks.js";
 
 export type PartKind = "section" | Exclude<BlockType, "heading" | "list" | "rule">;
@@ -23,6 +25,7 @@ export interface Part {
   parent: Part | undefined;
   index: number;
   children: Part[];
+  rules: MergeRules;
   /** What `remembered` functions have computed of it. */
   memo: unknown[] | undefined;
 }
@@ -35,27 +38,37 @@ export interface Outline {
 }
 
 /** Cuts each body, which ends in a newline, into parts. Every byte is in exactly one head, one gap or the tail. */
-export function outlinesOf(texts: Three<string>): Three<Outline> {
+export function outlinesOf(texts: Three<string>, rules: MergeRules): Three<Outline> {
   let count = 0;
-  return mapThree(texts, (text) => outlineOf(text, () => count++));
+  const newPart = (kind: PartKind, gap: string, head: string): Part => ({
+    number: count++,
+    kind,
+    gap,
+    head,
+    text: head,
+    title: "",
+    level: 0,
+    parent: undefined,
+    index: 0,
+    children: [],
+    rules,
+    memo: undefined,
+  });
+  return mapThree(texts, (text) => outlineOf(text, newPart));
 }
 
-function outlineOf(text: string, nextNumber: () => number): Outline {
+function outlineOf(text: string, newPart: (kind: PartKind, gap: string, head: string) => Part): Outline {
   const lines = linesOf(text);
   const offsets = [0];
-  let offset = 0;
-  for (const line of lines) {
-    offset += line.length;
-    offsets.push(offset);
-  }
+  for (const line of lines) offsets.push((offsets.at(-1) ?? 0) + line.length);
   const slice = (start: number, end: number) => text.slice(offsets[start], offsets[end]);
 
-  const root = newPart(nextNumber(), "section", "", "");
+  const root = newPart("section", "", "");
   const open = [{ part: root, start: 0 }];
   let cursor = 0;
 
   function add(parent: Part, kind: PartKind, start: number, end: number): Part {
-    const part = newPart(nextNumber(), kind, slice(cursor, start), slice(start, end));
+    const part = newPart(kind, slice(cursor, start), slice(start, end));
     adopt(parent, part);
     cursor = end;
     return part;
@@ -102,22 +115,6 @@ function divide({ type, start, end, children }: Block): { headEnd: number; inner
   const nested = type === "item" ? children.findIndex((child) => child.type === "list" && child.start > start) : -1;
   if (nested < 0) return { headEnd: end, inner: [] };
   return { headEnd: children[nested - 1]?.end ?? start + 1, inner: children.slice(nested) };
-}
-
-function newPart(number: number, kind: PartKind, gap: string, head: string): Part {
-  return {
-    number,
-    kind,
-    gap,
-    head,
-    text: head,
-    title: "",
-    level: 0,
-    parent: undefined,
-    index: 0,
-    children: [],
-    memo: undefined,
-  };
 }
 
 let memoSlots = 0;

@@ -1,7 +1,8 @@
+import { parseListItem } from "../../markdown/list-item.js";
+import { likeness } from "../../text/likeness.js";
+import { wordsOf } from "../../text/words.js";
 import type { Pair } from "../basics/align.js";
-import { unmarked } from "../basics/item-key.js";
 import { type Part, remembered } from "./outline.js";
-import { overlap, type Words, wordsIn } from "./words.js";
 
 /** With up to this many parts on one side, each is compared with each. */
 const FEW = 8;
@@ -10,23 +11,25 @@ const RARE = 4;
 /** So many unmatched parts in both versions are a rewrite, and are not searched for rewordings. */
 export const MAX_POOL = 1000;
 
-const METADATA = /<!--\s*memnyx\s[^<>]*-->/g;
+/** How much of a text counts. It keeps the cost of a comparison level, however long the text is. */
+const SAMPLE_CHARACTERS = 4000;
 
-function wordingIn(text: string): Words {
-  const bare = unmarked(text);
-  return wordsIn(bare.includes("memnyx") ? bare.replaceAll(METADATA, " ") : bare);
+export function wordsIn(text: string): ReadonlySet<string> {
+  return new Set(wordsOf(text.slice(0, SAMPLE_CHARACTERS)));
 }
 
-export const wordsOf = remembered((part) => wordingIn(part.text));
-const headWordsOf = remembered((part) => (part.children.length > 0 ? wordingIn(part.head) : wordsOf(part)));
-const bodyWordsOf = remembered((part) => wordingIn(part.text.slice(part.head.length)));
+const wordingIn = ({ rules }: Part, text: string) => wordsIn(rules.withoutMetadata(parseListItem(text).content));
+
+export const wordSetOf = remembered((part) => wordingIn(part, part.text));
+const headWordsOf = remembered((part) => (part.children.length > 0 ? wordingIn(part, part.head) : wordSetOf(part)));
+const bodyWordsOf = remembered((part) => wordingIn(part, part.text.slice(part.head.length)));
 
 /** A section is known by what is in it, and an item by its own lines as much as by all that it holds. */
 export function similarity(a: Part, b: Part): number {
-  if (a.children.length + b.children.length === 0) return overlap(wordsOf(a), wordsOf(b));
-  const heads = overlap(headWordsOf(a), headWordsOf(b));
-  if (a.kind !== "section") return Math.max(heads, overlap(wordsOf(a), wordsOf(b)));
-  const bodies = overlap(bodyWordsOf(a), bodyWordsOf(b));
+  if (a.children.length + b.children.length === 0) return likeness(wordSetOf(a), wordSetOf(b));
+  const heads = likeness(headWordsOf(a), headWordsOf(b));
+  if (a.kind !== "section") return Math.max(heads, likeness(wordSetOf(a), wordSetOf(b)));
+  const bodies = likeness(bodyWordsOf(a), bodyWordsOf(b));
   // Sections are compared only where their heading did not settle it, so the same heading is one that repeats.
   return a.title === b.title ? bodies : Math.max(bodies, (heads + bodies) / 2);
 }
@@ -56,9 +59,9 @@ export function bestPairs(left: Part[], right: Part[], score: (a: Part, b: Part)
 }
 
 function sharingRareWords(parts: Part[]): (part: Part) => Part[] {
-  const users = new Map<number, Part[]>();
+  const users = new Map<string, Part[]>();
   for (const part of parts) {
-    for (const word of wordsOf(part)) {
+    for (const word of wordSetOf(part)) {
       const found = users.get(word);
       if (!found) users.set(word, [part]);
       else if (found.length <= RARE) found.push(part);
@@ -66,7 +69,7 @@ function sharingRareWords(parts: Part[]): (part: Part) => Part[] {
   }
   return (part) => {
     const votes = new Map<Part, number>();
-    for (const word of wordsOf(part)) {
+    for (const word of wordSetOf(part)) {
       const found = users.get(word) ?? [];
       if (found.length <= RARE) for (const user of found) votes.set(user, (votes.get(user) ?? 0) + 1);
     }

@@ -1,7 +1,9 @@
-import { stampedIds } from "../../model/entry/entry-syntax.js";
+import { isOneComment } from "../../markdown/comments.js";
+import { parseListItem } from "../../markdown/list-item.js";
+import { cellsIn } from "../../markdown/tables.js";
+import { findDate } from "../../text/dates.js";
 import { comparableText } from "../../text/text.js";
-import { itemKey, unmarked } from "../basics/item-key.js";
-import { findDate } from "./dates.js";
+import { itemKey } from "../basics/item-key.js";
 import { nextOf, type Part, previousOf, remembered } from "./outline.js";
 
 // What tells one part from another, from the surest sign to the weakest: id, key, serial, label.
@@ -19,9 +21,8 @@ const SERIALS: Partial<Record<Part["kind"], RegExp>> = {
 const EMPTINESS = /^[\W_]*(?:none|nothing|empty|n\/a|tbd|no \w+ yet)(?![a-z])/i;
 
 /** An entry's id. Its comment may stand on a nested line, and still belongs to the outermost item. */
-export function idOf(part: Part): string | undefined {
-  const stamped = part.kind === "item" && part.parent?.kind === "section" && part.text.includes("memnyx");
-  return stamped ? stampedIds(part.text).at(-1) : undefined;
+export function idOf({ kind, parent, text, rules }: Part): string | undefined {
+  return kind === "item" && parent?.kind === "section" ? rules.entryIds(text).at(-1) : undefined;
 }
 
 /** A part's own text, less what may change while it stays the same part. */
@@ -34,18 +35,14 @@ export const keyOf = remembered((part) => {
 
 /** The cells of a row, or of a table's header. */
 export function cellsOf({ head }: Part): string[] {
-  const inner = head.slice(0, head.indexOf("\n")).trim().replace(/^\|/, "");
-  return inner
-    .replace(/(?<!\\)\|$/, "")
-    .split(/(?<!\\)\|/)
-    .map((cell) => cell.trim());
+  return cellsIn(head.slice(0, head.indexOf("\n")));
 }
 
 /** How a part begins: a heading's text, a row's first cell, or the first line without its bullet. */
 export function openingOf(part: Part): string {
   if (part.kind === "section") return part.title;
   if (part.kind === "row") return cellsOf(part)[0] ?? "";
-  return unmarked(part.head.slice(0, Math.min(part.head.indexOf("\n") + 1, 200)));
+  return parseListItem(part.head.slice(0, Math.min(part.head.indexOf("\n") + 1, 200))).content;
 }
 
 /** The number that a part goes by: `ADR-12`, `1.4.0`, `Phase 3`. */
@@ -77,7 +74,7 @@ export const dateOf = remembered((part) => {
 });
 
 export function ordinalOf(part: Part): string | undefined {
-  return part.kind === "item" ? /^\s*(\d+)[.)]/.exec(part.head)?.[1] : undefined;
+  return part.kind === "item" ? parseListItem(part.head).number : undefined;
 }
 
 /** Some lists give every item the number 1. */
@@ -88,7 +85,7 @@ export function isNumberedAlike(part: Part): boolean {
 /** Stands for content that is not there yet: a lone comment, or a few words such as "None yet". */
 export function isPlaceholder(part: Part): boolean {
   const alone = part.parent?.children.length === 1;
-  if (part.kind === "html") return alone && /^<!--[^>]*-->$/.test(part.head.trim());
+  if (part.kind === "html") return alone && isOneComment(part.head);
   if (part.kind === "section" || part.text.length >= 80) return false;
   // Beside other text, only italics or brackets tell "Nothing yet" from a sentence that happens to begin so.
   return EMPTINESS.test(openingOf(part)) && (alone || /^[_*(]/.test(openingOf(part)));
@@ -112,11 +109,13 @@ const captionsIn = remembered(({ children }) => {
   });
 });
 
-/** Whether two parts say themselves that they are two things. */
+/** Whether both parts have this trait, with different values. */
+export function differIn(trait: (part: Part) => unknown, a: Part, b: Part): boolean {
+  const first = trait(a);
+  return first !== undefined && trait(b) !== undefined && first !== trait(b);
+}
+
+/** Whether two parts have different ids, numbers or labels, and so cannot be versions of one thing. */
 export function areDistinct(a: Part, b: Part): boolean {
-  const differ = <T>(trait: (part: Part) => T | undefined) => {
-    const first = trait(a);
-    return first !== undefined && trait(b) !== undefined && first !== trait(b);
-  };
-  return differ(idOf) || differ(serialOf) || (a.kind !== "paragraph" && differ(labelOf));
+  return differIn(idOf, a, b) || differIn(serialOf, a, b) || (a.kind !== "paragraph" && differIn(labelOf, a, b));
 }

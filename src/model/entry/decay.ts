@@ -1,4 +1,5 @@
-import type { Decay, Kind } from "./entry.js";
+import { DAY_MS } from "../../text/time.js";
+import type { Decay, Entry } from "./entry.js";
 import { KINDS } from "./kinds.js";
 
 /** Full weight until `from` days, then a straight line down to `floor` at `until` days. */
@@ -8,15 +9,6 @@ const CURVES = {
   short: { from: 7, until: 30, floor: 0.3 },
 } as const;
 
-const DAY_MS = 86_400_000;
-
-interface Aging {
-  kind: Kind;
-  decay?: Decay | undefined;
-  /** When it was recorded, in milliseconds since 1970. */
-  time?: number | undefined;
-}
-
 /** What age leaves of an entry's weight. One whose time is unknown, given as 0, stands halfway down its curve. */
 export function decayFactor(decay: Decay, time: number, now: number): number {
   if (decay === "permanent") return 1;
@@ -25,8 +17,9 @@ export function decayFactor(decay: Decay, time: number, now: number): number {
   return 1 - (1 - floor) * Math.min(1, Math.max(0, progress));
 }
 
-/** Whether an entry has reached the end of its curve. */
-export function isOld({ kind, decay = KINDS[kind].decay, time }: Aging, now: number): boolean {
+/** Whether an entry has reached the end of its curve. `time` is when it was recorded, in milliseconds since 1970. */
+export function isOld(entry: Pick<Entry, "kind" | "decay"> & { time?: number | undefined }, now: number): boolean {
+  const { kind, decay = KINDS[kind].decay, time } = entry;
   return decay !== "permanent" && time !== undefined && daysSince(time, now) >= CURVES[decay].until;
 }
 

@@ -1,10 +1,9 @@
 import type { Document } from "../../markdown/document.js";
-import { linesIn } from "../../markdown/lines.js";
 import { headingKey, listItems, type Section, sectionTree } from "../../markdown/sections.js";
 import { shortHash } from "../../text/hash.js";
 import { comparableText } from "../../text/text.js";
 import { ENTRY_ID_DIGITS, type Kind, type PlacedEntry } from "./entry.js";
-import { parseItem } from "./entry-syntax.js";
+import { entryAt } from "./entry-syntax.js";
 import { isDurable, kindNamed } from "./kinds.js";
 
 // "(durable)", "[durable: preference]", "#durable", "**Durable**", "Durable: …" and the like.
@@ -39,7 +38,7 @@ export function readEntries(document: Document, idSeed: string, fallback: Kind =
     const kind = kindNamed(named) ?? inherited;
     const prose = inProse || PROSE_SECTIONS.test(headingKey(named));
     for (const block of listItems(section)) {
-      const item = parseItem(linesIn(document, block));
+      const item = entryAt(document, block);
       const { text } = item;
       const markedKind = item.kind ? undefined : kindMarkedIn(text);
       if (text === "" || (prose && !item.id && !markedKind)) continue;

@@ -1,17 +1,19 @@
+import { fenceAfter } from "../../markdown/fences.js";
+import { oneLine } from "../../text/text.js";
+
 // Reversible escaping, so that any text stays the text of one list item: in the file, in a terminal and rendered.
 
-const FENCE = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/;
 const BLOCK_START = String.raw`#{1,6}(?:\s|$)|[-=_*][-=_*\s]*$|\[[ xX]\](?:\s|$)`;
 const DETAIL_START = "[-*+] (?:Why|Evidence):";
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
 
-interface Rule {
+interface Escape {
   escape(line: string): string;
   unescape(line: string): string;
 }
 
 /** Puts a backslash before a line that starts with `pattern`. */
-function leading(pattern: string): Rule {
+function leading(pattern: string): Escape {
   const bare = new RegExp(String.raw`^(\s*)(?=\\*(?:${pattern}))`);
   const escaped = new RegExp(String.raw`^(\s*)\\(?=\\*(?:${pattern}))`);
   return { escape: (line) => line.replace(bare, "$1\\"), unescape: (line) => line.replace(escaped, "$1") };
@@ -21,7 +23,7 @@ function outsideCodeSpans(line: string, change: (part: string) => string): strin
   return line.replaceAll(/(`+)[^`]+\1|[^`]+/g, (part, ticks: string | undefined) => (ticks ? part : change(part)));
 }
 
-const html: Rule = {
+const html: Escape = {
   escape: (line) => outsideCodeSpans(line, (part) => part.replaceAll(/(?<!\\)(\\*)<(?=[A-Za-z/!?])/g, "$1$1\\<")),
   unescape: (line) =>
     outsideCodeSpans(line, (part) =>
@@ -32,12 +34,12 @@ const html: Rule = {
     ),
 };
 
-const metadata: Rule = {
+const metadata: Escape = {
   escape: (line) => line.replaceAll(/<(\\*!--\s*memnyx)/g, "<\\$1"),
   unescape: (line) => line.replaceAll(/<\\(\\*!--\s*memnyx)/g, "<$1"),
 };
 
-const controls: Rule = {
+const controls: Escape = {
   escape: (line) =>
     line.replaceAll(/&(?=(?:amp;)*#\d+;)/g, "&amp;").replaceAll(UNPRINTABLE, (found) => `&#${found.charCodeAt(0)};`),
   unescape: (line) =>
@@ -54,32 +56,31 @@ const IN_PROSE = [...IN_CODE, html, leading(BLOCK_START)];
 
 export function escapeText(text: string): string {
   let fence: string | undefined;
-  const escaped = text.split("\n").map((line) => {
+  const escapeLine = (line: string) => {
     const result = (fence ? IN_CODE : IN_PROSE).reduce((current, rule) => rule.escape(current), line);
     fence = fenceAfter(result, fence);
     return result;
-  });
-  return escaped.join("\n");
+  };
+  return text.split("\n").map(escapeLine).join("\n");
 }
 
 export function unescapeText(text: string): string {
   let fence: string | undefined;
-  const plain = text.split("\n").map((line) => {
+  const unescapeLine = (line: string) => {
     const result = (fence ? IN_CODE : IN_PROSE).reduceRight((current, rule) => rule.unescape(current), line);
     fence = fenceAfter(line, fence);
     return result;
-  });
-  return plain.join("\n");
-}
-
-function fenceAfter(line: string, open: string | undefined): string | undefined {
-  const found = FENCE.exec(line)?.[1];
-  if (!open) return found;
-  return found?.startsWith(open) && line.trim() === found ? undefined : open;
+  };
+  return text.split("\n").map(unescapeLine).join("\n");
 }
 
 // A paragraph has no list item around it to end a fence or to keep a line from being taken for an entry.
 const PARAGRAPH_RULES = [controls, metadata, html, leading(String.raw`${BLOCK_START}|>|[-*+](?:\s|$)|\`{3}|~{3}|<{7}`)];
+
+/** Any text as a list item of one line. */
+export function asItem(text: string): string {
+  return `- ${escapeText(oneLine(text))}`;
+}
 
 /** Text as paragraphs of their own, such as a goal or an outcome. */
 export function escapeProse(text: string): string[] {

@@ -1,5 +1,5 @@
 import { MemnyxError } from "../../errors.js";
-import { headingKey } from "../../markdown/sections.js";
+import { headingKey, withoutSuffix } from "../../markdown/sections.js";
 import { type Decay, KIND_NAMES, type Kind } from "./entry.js";
 
 export interface KindTraits {
@@ -68,7 +68,7 @@ export function kindNamed(name: string): Kind | undefined {
   byKey ??= new Map(
     KIND_NAMES.flatMap((kind) => headingsOf(kind).map((heading) => [headingKey(heading), kind] as const)),
   );
-  return byKey.get(headingKey(name)) ?? byKey.get(headingKey(name.replace(/(?:\(|\s[-–—]\s).*$/s, "")));
+  return byKey.get(headingKey(name)) ?? byKey.get(headingKey(withoutSuffix(name)));
 }
 
 export function isDurable(kind: Kind): boolean {

@@ -1,9 +1,8 @@
 import type { Document } from "../../markdown/document.js";
-import { linesIn } from "../../markdown/lines.js";
 import { allSections, findSection, headingKey, listItems } from "../../markdown/sections.js";
-import { oneLine } from "../../text/text.js";
-import { parseItem } from "../entry/entry-syntax.js";
-import { escapeText } from "../entry/escaping.js";
+import { findDate } from "../../text/dates.js";
+import { entryAt } from "../entry/entry-syntax.js";
+import { asItem } from "../entry/escaping.js";
 
 export const ANCHOR_HEADING = "Replay Anchor";
 
@@ -21,9 +20,8 @@ export interface Anchor {
 }
 
 export function renderAnchor(anchor: Anchor): string[] {
-  const item = (text: string) => `- ${escapeText(oneLine(text))}`;
   const labelled = (values: Record<string, string | undefined>) =>
-    Object.entries(values).flatMap(([label, value]) => (value ? [item(`${label}: ${value}`)] : []));
+    Object.entries(values).flatMap(([label, value]) => (value ? [asItem(`${label}: ${value}`)] : []));
   const parts = {
     "Git State": labelled({
       Branch: anchor.branch,
@@ -31,9 +29,9 @@ export function renderAnchor(anchor: Anchor): string[] {
       "Uncommitted changes": anchor.uncommitted,
     }),
     "Work State": labelled({ "Current task": anchor.task, "Next task": anchor.next }),
-    "Open Questions": anchor.questions.map(item),
-    "Test State": anchor.tests ? [item(anchor.tests)] : [],
-    "Critical Context": anchor.context.map(item),
+    "Open Questions": anchor.questions.map(asItem),
+    "Test State": anchor.tests ? [asItem(anchor.tests)] : [],
+    "Critical Context": anchor.context.map(asItem),
   };
   const body = Object.entries(parts).flatMap(([title, items]) =>
     items.length ? ["", `### ${title}`, "", ...items] : [],
@@ -46,7 +44,7 @@ export function readAnchor(document: Document): Anchor | undefined {
   if (!section) return undefined;
   const items = allSections(section).flatMap((part) => {
     const under = headingKey(part.heading?.text ?? "");
-    const listed = listItems(part).map((block) => parseItem(linesIn(document, block)).text);
+    const listed = listItems(part).map((block) => entryAt(document, block).text);
     const plain = part.blocks.flatMap((block) => (block.type === "paragraph" ? block.text.split("\n") : []));
     return [...listed, ...plain].map((text) => ({ under, text }));
   });
@@ -56,7 +54,7 @@ export function readAnchor(document: Document): Anchor | undefined {
     return items.map(({ text }) => pattern.exec(text)?.[1]).find(Boolean);
   };
   return {
-    date: /\d{4}-\d\d-\d\d/.exec(section.heading?.text ?? "")?.[0],
+    date: findDate(section.heading?.text ?? "")?.date,
     branch: value("Branch"),
     lastCommit: value("Last commit"),
     uncommitted: value("Uncommitted changes"),

@@ -1,23 +1,18 @@
 import type { Document } from "../../markdown/document.js";
 import { editLines, withoutEnding } from "../../markdown/lines.js";
 import { headingKey } from "../../markdown/sections.js";
+import { cellsIn } from "../../markdown/tables.js";
 import { dateOf } from "../../text/time.js";
 import { DETACHED, type Marker } from "./marker.js";
 
 // The older form of a session keeps its facts in a Field/Value table.
 
-interface Field {
-  line: number;
-  /** Undefined for a placeholder such as "(pending)". */
-  value: string | undefined;
-}
-
-function tableFields(document: Document): Map<string, Field> {
-  const table = document.blocks.find((block) => block.type === "table");
-  const rows = (table?.children ?? []).map(({ start }): [string, Field] => {
-    const [name = "", cell = ""] = (document.lines[start] ?? "").trim().replace(/^\|/, "").split("|");
-    const value = cell.trim().replace(/^`(.*)`$/, "$1");
-    return [headingKey(name), { line: start, value: /^(\(.*\)|)$/.test(value) ? undefined : value }];
+/** Each row's line and value, by its name. A placeholder such as "(pending)" is no value. */
+function tableFields({ blocks, lines }: Document): Map<string, { line: number; value: string | undefined }> {
+  const rows = (blocks.find(({ type }) => type === "table")?.children ?? []).map(({ start }) => {
+    const [name = "", cell = ""] = cellsIn(lines[start]);
+    const value = cell.replace(/^`(.*)`$/, "$1");
+    return [headingKey(name), { line: start, value: /^(\(.*\)|)$/.test(value) ? undefined : value }] as const;
   });
   return new Map(rows);
 }

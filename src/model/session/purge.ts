@@ -1,8 +1,8 @@
 import { MemnyxError } from "../../errors.js";
 import { parseDocument } from "../../markdown/document.js";
-import { editLines, linesIn } from "../../markdown/lines.js";
+import { linesIn, withoutLines } from "../../markdown/lines.js";
 import { readEntries } from "../entry/entries.js";
-import { stampedIds } from "../entry/entry-syntax.js";
+import { stampedIds } from "../entry/metadata.js";
 import { knownIds, parseSession } from "./session.js";
 import { updateMarker } from "./session-edits.js";
 
@@ -22,10 +22,7 @@ export function purgeEntry(source: string, idSeed: string, id: string): Purged |
     (entry) => entry.id === id || stampedIds(linesIn(document, entry).join("\n")).includes(id),
   );
   if (doomed.length === 0) return undefined;
-  const text = editLines(
-    document,
-    doomed.map(({ start, end }) => ({ start, end, lines: [] })),
-  );
+  const text = withoutLines(document, doomed);
   // Of two hand-typed items in the same words, the second now has the first one's id.
   const rest = purgeEntry(text, idSeed, id);
   return { text: rest?.text ?? text, said: doomed.map((entry) => entry.text) };

@@ -1,6 +1,6 @@
 import { MemnyxError } from "../../errors.js";
-import { parseDocument } from "../../markdown/document.js";
-import { editLines, isBlank, linesIn } from "../../markdown/lines.js";
+import { type Document, parseDocument } from "../../markdown/document.js";
+import { containsLine, editLines, isBlank, linesIn, withoutLines } from "../../markdown/lines.js";
 import { appendItems, contentBlocks, insertBlock, replaceBody } from "../../markdown/section-edits.js";
 import { findSection } from "../../markdown/sections.js";
 import { type Entry, KIND_NAMES } from "../entry/entry.js";
@@ -40,10 +40,7 @@ export function addEntries(session: Session, entries: readonly Entry[]): Session
     if (items.length === 0) continue;
     if (text !== session.text) document = parseDocument(text);
     const section = findSection(document, headingsOf(kind), [ANCHOR_HEADING]);
-    const beforeAnchor = findSection(document, [ANCHOR_HEADING])?.start;
-    text = section
-      ? appendItems(document, section, items)
-      : insertBlock(document, [`## ${KINDS[kind].heading}`, "", ...items.flat()], beforeAnchor);
+    text = section ? appendItems(document, section, items) : withSection(document, KINDS[kind].heading, items.flat());
   }
   const listed = { entries: [...new Set([...knownIds(session), ...entries.map(({ id }) => id)])] };
   const next = reparse(
@@ -56,15 +53,16 @@ export function addEntries(session: Session, entries: readonly Entry[]): Session
   throw new MemnyxError("bad-file", `The entry would not read back from ${session.path}.`, hint);
 }
 
+/** A new section goes before the replay anchor, which stays last. */
+function withSection(document: Document, title: string, lines: readonly string[]): string {
+  return insertBlock(document, [`## ${title}`, "", ...lines], findSection(document, [ANCHOR_HEADING])?.start);
+}
+
 /** The ids stay listed in the marker, which is what keeps them from coming back. */
 export function removeEntries(session: Session, ids: ReadonlySet<string>): Session {
   const doomed = session.entries.filter(({ id }) => ids.has(id));
   if (doomed.length === 0) return session;
-  const text = editLines(
-    session.document,
-    doomed.map(({ start, end }) => ({ start, end, lines: [] })),
-  );
-  return updateMarker(reparse(session, text), { entries: [...knownIds(session)] });
+  return updateMarker(reparse(session, withoutLines(session.document, doomed)), { entries: [...knownIds(session)] });
 }
 
 /** Gives each item that was typed by hand its id. */
@@ -85,12 +83,7 @@ export function addProse(session: Session, title: "Goal" | "Outcome", prose: str
   if (lines.every(isBlank) || `\n${existing ?? ""}\n`.includes(`\n${unescapeProse(lines)}\n`)) return session;
   const { document } = session;
   const section = findSection(document, [title]);
-  if (!section) {
-    return reparse(
-      session,
-      insertBlock(document, [`## ${title}`, "", ...lines], findSection(document, [ANCHOR_HEADING])?.start),
-    );
-  }
+  if (!section) return reparse(session, withSection(document, title, lines));
   const last = contentBlocks(document, section).at(-1);
   return reparse(session, last ? insertBlock(document, lines, last.end) : replaceBody(document, section, lines));
 }
@@ -101,9 +94,7 @@ export function setAnchor(session: Session, anchor: Anchor): Session {
   if (!section) return reparse(session, insertBlock(document, renderAnchor(anchor)));
   const gap = section.end < document.lines.length ? [""] : [];
   const replaced = reparse(session, editLines(document, [{ ...section, lines: [...renderAnchor(anchor), ...gap] }]));
-  // An entry that someone moved into the old anchor is not the anchor's to take with it.
-  return addEntries(
-    replaced,
-    session.entries.filter(({ start }) => start >= section.start && start < section.end),
-  );
+  // An entry that someone moved into the old anchor must not be lost with it.
+  const displaced = session.entries.filter(({ start }) => containsLine(section, start));
+  return addEntries(replaced, displaced);
 }

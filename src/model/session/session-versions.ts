@@ -1,14 +1,14 @@
 import { sameText } from "../../markdown/lines.js";
-import { merge } from "../../merge/merge.js";
 import type { Entry } from "../entry/entry.js";
 import { laterState, type Marker } from "./marker.js";
+import { merge } from "./merge.js";
 import { knownIds, removedIds, reparse, type Session } from "./session.js";
 import { addEntries, removeEntries, updateMarker } from "./session-edits.js";
 
 // The marker lists every id that a version has had, so two versions can tell "removed" from "not yet added" without
 // a common ancestor. The text merge settles wording; these rules then settle which entries there are.
 
-export interface Sighting {
+interface SeenVersions {
   /** What the work tree holds now. */
   file: Session;
   journal: Session;
@@ -18,23 +18,19 @@ export interface Sighting {
   wentBack: boolean;
 }
 
-/** The journal's next version, once the file has changed behind our back. */
-export function absorbFile({ file, journal, before, wentBack }: Sighting): Session {
+/** The journal's next version, after a person or git has changed the session's file. */
+export function absorbFile({ file, journal, before, wentBack }: SeenVersions): Session {
   const lagging = journal.marker.state !== "open" && file.marker.state === "open";
   if (wentBack) {
     // Restoring a file is also how someone undoes an accidental deletion.
-    const kept = lagging ? knownIds(journal) : new Set(journal.entries.map(({ id }) => id));
-    return addEntries(
-      journal,
-      file.entries.filter(({ id }) => !kept.has(id)),
-    );
+    return addEntries(journal, missingFrom(journal, file, lagging ? knownIds(journal) : new Set()));
   }
   const inStep = sameText(before?.text, journal.text);
   const start = inStep ? file : mergeTexts(before?.text ?? "", file, journal);
   // An item typed by hand is in no marker yet. When a later edit drops it, that edit reworded or deleted it.
   const retyped = new Set(before?.entries.filter(({ stamped }) => !stamped).map(({ id }) => id));
   const removed = removedIds(file);
-  const lost = missingFrom(start, journal).filter(({ id }) => !retyped.has(id) && !removed.has(id));
+  const lost = missingFrom(start, journal, new Set([...retyped, ...removed]));
   return withMarkerOf(removeEntries(addEntries(start, lost), removed), journal);
 }
 
@@ -44,20 +40,15 @@ export function combineVersions(target: Session | undefined, source: Session, ta
   const edited = target.marker.state === "open" ? mergeTexts("", target, source) : target;
   const start = targetIsEarlier ? source : edited;
   const removed = new Set([...removedIds(target), ...removedIds(source)]);
-  const complete = [source, target].reduce(
-    (session, other) =>
-      addEntries(
-        session,
-        missingFrom(session, other).filter(({ id }) => !removed.has(id)),
-      ),
-    start,
-  );
+  const withSource = addEntries(start, missingFrom(start, source, removed));
+  const complete = addEntries(withSource, missingFrom(withSource, target, removed));
   return withMarkerOf(withMarkerOf(removeEntries(complete, removed), source), target);
 }
 
-function missingFrom(session: Session, other: Session): Entry[] {
+/** The entries that `other` has and `session` lacks. */
+function missingFrom(session: Session, other: Session, except: ReadonlySet<string>): Entry[] {
   const present = new Set(session.entries.map(({ id }) => id));
-  return other.entries.filter(({ id }) => !present.has(id));
+  return other.entries.filter(({ id }) => !present.has(id) && !except.has(id));
 }
 
 function mergeTexts(base: string, ours: Session, theirs: Session): Session {

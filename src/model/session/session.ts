@@ -1,13 +1,13 @@
 import { errorAt } from "../../errors.js";
 import { type Document, MAX_NESTING, parseDocument } from "../../markdown/document.js";
-import { linesIn } from "../../markdown/lines.js";
+import { containsLine, linesIn } from "../../markdown/lines.js";
 import { contentBlocks } from "../../markdown/section-edits.js";
 import { allSections, findSection } from "../../markdown/sections.js";
 import { readEntries } from "../entry/entries.js";
 import type { PlacedEntry } from "../entry/entry.js";
-import { stampedIds } from "../entry/entry-syntax.js";
 import { unescapeProse } from "../entry/escaping.js";
 import { headingsOf, kindNamed } from "../entry/kinds.js";
+import { stampedIds } from "../entry/metadata.js";
 import { folderSessionAt } from "../layout.js";
 import { ANCHOR_HEADING, type Anchor, readAnchor } from "./anchor.js";
 import { laterState, type Marker } from "./marker.js";
@@ -139,9 +139,7 @@ export function isEmpty({ marker, entries, anchor, document }: Session): boolean
   const written = contentBlocks(document, { blocks: document.blocks }).filter(
     ({ type, start }) => type !== "heading" && start > firstSection,
   );
-  return written.every(({ start }) =>
-    ignored.some((section) => section && start >= section.start && start < section.end),
-  );
+  return written.every(({ start }) => ignored.some((section) => containsLine(section, start)));
 }
 
 /** Another tool closes a session by moving its file. It has then taken the entries to shared memory in its own way. */

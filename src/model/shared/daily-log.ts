@@ -1,10 +1,9 @@
 import { parseDocument } from "../../markdown/document.js";
 import { editLines, isBlank } from "../../markdown/lines.js";
-import { compareText, oneLine } from "../../text/text.js";
+import { compareText } from "../../text/text.js";
 import { clockOf } from "../../text/time.js";
-import type { Entry } from "../entry/entry.js";
 import { renderEntry } from "../entry/entry-syntax.js";
-import { escapeText } from "../entry/escaping.js";
+import { asItem, escapeText } from "../entry/escaping.js";
 import { sessionName } from "../naming.js";
 import { DETACHED } from "../session/marker.js";
 import type { Session } from "../session/session.js";
@@ -20,29 +19,16 @@ export interface Breadcrumb {
 /** A session's opening, its own breadcrumbs and its finalizing, in that order. */
 export function breadcrumbsOf({ id, path, marker, entries, goal, outcome }: Session): Breadcrumb[] {
   const name = sessionName(id);
-  const item = (text: string | undefined | false) => (text ? [`- ${escapeText(oneLine(text))}`] : []);
   const place = marker.branch === DETACHED ? "a detached HEAD" : `branch \`${marker.branch}\``;
-  const opened = [...item(`Started on ${place}: \`${path}\``), ...item(goal && `Goal: ${goal}`)];
-  const finalized = [...item(`Finalized \`${id}\``), ...item(outcome && `Outcome: ${outcome}`)];
-  const own = (entry: Entry) => ({
-    key: entry.id,
-    at: entry.at ?? marker.started_at,
-    title: name,
-    lines: renderEntry(entry),
-  });
+  const opening = [`Started on ${place}: \`${path}\``, ...(goal ? [`Goal: ${goal}`] : [])].map(asItem);
+  const closing = [`Finalized \`${id}\``, ...(outcome ? [`Outcome: ${outcome}`] : [])].map(asItem);
+  const { started_at, finalized_at = started_at } = marker;
+  const own = entries.filter(({ kind }) => kind === "breadcrumb");
+  const finalized = { key: "finalized", at: finalized_at, title: `finalize ${name}`, lines: closing };
   return [
-    { key: "opened", at: marker.started_at, title: name, lines: opened },
-    ...entries.filter(({ kind }) => kind === "breadcrumb").map(own),
-    ...(marker.state === "finalized"
-      ? [
-          {
-            key: "finalized",
-            at: marker.finalized_at ?? marker.started_at,
-            title: `finalize ${name}`,
-            lines: finalized,
-          },
-        ]
-      : []),
+    { key: "opened", at: started_at, title: name, lines: opening },
+    ...own.map((entry) => ({ key: entry.id, at: entry.at ?? started_at, title: name, lines: renderEntry(entry) })),
+    ...(marker.state === "finalized" ? [finalized] : []),
   ];
 }
 

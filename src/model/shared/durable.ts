@@ -1,17 +1,12 @@
 import { parseDocument } from "../../markdown/document.js";
-import { editLines } from "../../markdown/lines.js";
+import { fenceAfter } from "../../markdown/fences.js";
+import { splitLines, withoutLines } from "../../markdown/lines.js";
 import { appendItems, insertBlock } from "../../markdown/section-edits.js";
 import { findSection } from "../../markdown/sections.js";
 import { readEntries } from "../entry/entries.js";
 import { type Entry, KIND_NAMES, type Kind, type PlacedEntry } from "../entry/entry.js";
 import { renderEntry } from "../entry/entry-syntax.js";
 import { headingsOf, KINDS } from "../entry/kinds.js";
-
-/** A line of MEMORY.md, with its date and source taken out of the text. */
-export interface DurableEntry extends PlacedEntry {
-  /** The session that it was folded from. A line typed by hand has none. */
-  source: string | undefined;
-}
 
 export interface Promotion {
   entry: Entry;
@@ -49,7 +44,8 @@ const LESSON_HEADINGS: Partial<Record<Kind, string>> = {
   risk: "Bug Patterns",
 };
 
-export function readDurable(text: string): DurableEntry[] {
+/** The entries of MEMORY.md, each with its date and source taken out of its text. */
+export function readDurable(text: string): PlacedEntry[] {
   return readEntries(parseDocument(text), "MEMORY.md", "fact").map((entry) => {
     const [prefix = "", plainDate, date = plainDate] =
       /^(?:(\d{4}-\d\d-\d\d):|\*\*\[(\d{4}-\d\d-\d\d)\]\*\*)\s/.exec(entry.text) ?? [];
@@ -64,24 +60,24 @@ export function promote(
   promotions: readonly Promotion[],
   { asLessons = false } = {},
 ): string {
-  const empty = asLessons ? EMPTY_LESSONS : EMPTY;
-  return KIND_NAMES.reduce(
-    (current, kind) => {
-      const items = promotions.filter(({ entry }) => entry.kind === kind).map((one) => renderPromotion(one, asLessons));
-      if (items.length === 0) return current;
-      const document = parseDocument(current);
-      const heading = asLessons ? LESSON_HEADINGS[kind] : KINDS[kind].durableHeading;
-      const section = findSection(document, asLessons && heading ? [heading] : headingsOf(kind));
-      if (section) return appendItems(document, section, items);
-      return insertBlock(document, [`## ${heading}`, "", ...items.flat()]);
-    },
-    text?.trim() ? text : empty,
-  );
+  let current = text?.trim() ? text : asLessons ? EMPTY_LESSONS : EMPTY;
+  for (const kind of KIND_NAMES) {
+    const items = promotions.filter(({ entry }) => entry.kind === kind).map((one) => renderPromotion(one, asLessons));
+    if (items.length === 0) continue;
+    const document = parseDocument(current);
+    const heading = asLessons ? LESSON_HEADINGS[kind] : KINDS[kind].durableHeading;
+    const section = findSection(document, asLessons && heading ? [heading] : headingsOf(kind));
+    current = section
+      ? appendItems(document, section, items)
+      : insertBlock(document, [`## ${heading}`, "", ...items.flat()]);
+  }
+  return current;
 }
 
 function renderPromotion({ entry, date, source }: Promotion, asLesson: boolean): string[] {
+  const lines = entry.text.split("\n");
   // A code fence must begin and end on lines of its own.
-  const [opening, closing] = [/^(```|~~~)/.test(entry.text) ? "\n" : " ", entry.text.includes("\n") ? "\n" : " "];
+  const [opening, closing] = [fenceAfter(lines[0] ?? "") ? "\n" : " ", lines.length > 1 ? "\n" : " "];
   return renderEntry({
     ...entry,
     done: undefined,
@@ -89,9 +85,6 @@ function renderPromotion({ entry, date, source }: Promotion, asLesson: boolean):
   });
 }
 
-export function removeDurable(text: string, doomed: (entry: DurableEntry) => boolean): string {
-  const edits = readDurable(text)
-    .filter(doomed)
-    .map(({ start, end }) => ({ start, end, lines: [] }));
-  return editLines(parseDocument(text), edits);
+export function removeDurable(text: string, doomed: (entry: PlacedEntry) => boolean): string {
+  return withoutLines(splitLines(text), readDurable(text).filter(doomed));
 }

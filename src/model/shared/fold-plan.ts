@@ -1,10 +1,11 @@
 import { comparableText } from "../../text/text.js";
 import { compareTimes, dateOf } from "../../text/time.js";
+import type { PlacedEntry } from "../entry/entry.js";
 import { isDurable } from "../entry/kinds.js";
 import type { Layout } from "../layout.js";
 import type { Session } from "../session/session.js";
 import { addToDailyLog, type Breadcrumb, breadcrumbsOf } from "./daily-log.js";
-import { type DurableEntry, type Promotion, promote, readDurable, removeDurable } from "./durable.js";
+import { type Promotion, promote, readDurable, removeDurable } from "./durable.js";
 import { extendFoldRecord, type FoldRecord, readFoldRecord } from "./fold-record.js";
 import { foldWorkstream, workstreamKeys, workstreamOf } from "./workstream-fold.js";
 
@@ -58,7 +59,7 @@ export function planFold({ layout, sessions, read, forgotten }: FoldInput): Fold
   );
   const current = candidates.filter(({ entry }) => !superseded.has(entry.id));
   // A superseded line gives way only if its session still holds it: one that was typed here has no other copy.
-  const givesWay = ({ id, source }: DurableEntry) => superseded.has(id) && source !== undefined;
+  const givesWay = ({ id, source }: PlacedEntry) => superseded.has(id) && source !== undefined;
   const promotions = withoutDuplicates(
     current,
     durable.filter((entry) => !givesWay(entry)),
@@ -103,7 +104,7 @@ function workstreamFiles(
   return files;
 }
 
-function withoutDuplicates(candidates: readonly Promotion[], existing: readonly DurableEntry[]): Promotion[] {
+function withoutDuplicates(candidates: readonly Promotion[], existing: readonly PlacedEntry[]): Promotion[] {
   const seen = new Set(existing.flatMap(({ id, text }) => [id, comparableText(text)]));
   return candidates.filter(({ entry }) => {
     const key = comparableText(entry.text);

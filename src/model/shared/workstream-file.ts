@@ -1,10 +1,10 @@
 import { type Block, type Document, parseDocument } from "../../markdown/document.js";
-import { editLines, linesIn, withoutEnding } from "../../markdown/lines.js";
+import { containsLine, editLines, withoutEnding } from "../../markdown/lines.js";
 import { appendItems, contentBlocks, insertBlock } from "../../markdown/section-edits.js";
 import { findSection } from "../../markdown/sections.js";
 import { comparableText, compareText, oneLine } from "../../text/text.js";
 import type { Entry } from "../entry/entry.js";
-import { parseItem, renderEntry } from "../entry/entry-syntax.js";
+import { entryAt, renderEntry } from "../entry/entry-syntax.js";
 import { escapeText } from "../entry/escaping.js";
 import { headingsOf, KINDS } from "../entry/kinds.js";
 import { type Item, isSameItem, type Workstream } from "./workstream.js";
@@ -23,7 +23,7 @@ export function readItems(document: Document): (Item & { line: number })[] {
   const listItemsIn = (blocks: readonly Block[]): Block[] =>
     blocks.flatMap((block) => [...(block.type === "item" ? [block] : []), ...listItemsIn(block.children)]);
   return listItemsIn(document.blocks).flatMap(({ start, end, children }) => {
-    const { text, done } = parseItem(linesIn(document, { start, end: children[0]?.end ?? end }));
+    const { text, done } = entryAt(document, { start, end: children[0]?.end ?? end });
     return done === undefined || text === "" ? [] : [{ text: titleOf(text), done, line: start }];
   });
 }
@@ -33,7 +33,7 @@ function itemsIn(source: string): ReturnType<typeof readItems> {
   return readItems(parseDocument(source.replaceAll("\u00A0", " ")));
 }
 
-/** An item goes by its first paragraph. */
+/** An item's title is its first paragraph. */
 export function titleOf(text: string): string {
   return oneLine(text.split(/\n\s*(?:\n|[-*+] )/)[0] ?? "");
 }
@@ -50,7 +50,7 @@ function latestStatement(document: Document): (Statement & { block: Block }) | u
   const blocks = (section ? contentBlocks(document, section) : []).flatMap((block) =>
     block.type === "list" ? block.children : [block],
   );
-  const statements = blocks.map((block) => ({ block, ...dated(parseItem(linesIn(document, block)).text) }));
+  const statements = blocks.map((block) => ({ block, ...dated(entryAt(document, block).text) }));
   return statements.sort((a, b) => compareText(b.date, a.date))[0];
 }
 
@@ -126,7 +126,7 @@ function headingLike({ blocks }: Document, title: string): string {
 function statusLine(document: Document): number {
   const end = document.blocks.filter(({ type }) => type === "heading")[1]?.start ?? document.lines.length;
   const prose = document.blocks.filter(({ type, start }) => start < end && (type === "paragraph" || type === "list"));
-  const isProse = (index: number) => prose.some((block) => index >= block.start && index < block.end);
+  const isProse = (index: number) => prose.some((block) => containsLine(block, index));
   return document.lines.findIndex((line, index) => isProse(index) && STATUS_LINE.test(withoutEnding(line)));
 }
 

@@ -1,7 +1,8 @@
 import { MemnyxError } from "../../errors.js";
+import { sharedWords, stemsOf } from "../../text/likeness.js";
 import { comparableText, shorten } from "../../text/text.js";
 import { compareTimes } from "../../text/time.js";
-import { stemOf } from "../../text/words.js";
+import { isUnspaced } from "../../text/words.js";
 import { slugify } from "../naming.js";
 
 // Plain data and no parser, so that a brief can list open items from its cache.
@@ -31,8 +32,6 @@ export interface Contribution extends Workstream {
 /** In the fold record: the session's status and ticks have reached its workstream. */
 export const WORKSTREAM_KEY = "workstream";
 
-const FILLERS = new Set(["a", "an", "the", "to", "of", "for", "and", "in", "on"]);
-const UNSPACED_SCRIPT = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 /** A longer wording names an item only while most of it is that item's. */
 const LEAST_OVERLAP = 0.7;
 
@@ -57,13 +56,14 @@ export function isSameItem(a: string | undefined, b: string | undefined): boolea
 /** The items that `wanted` may mean: those of the strictest test that any passes, open ones before ticked ones. */
 export function itemsLike<T extends Item>(wanted: string, items: readonly T[]): T[] {
   const slug = workSlug(wanted, Infinity);
-  const words = wordsOf(wanted);
+  const stemsIn = (text: string) => stemsOf(workSlug(text, Infinity));
+  const words = stemsIn(wanted);
   const tests = [
     (text: string) => isSameItem(text, wanted),
     (text: string) => slug !== "" && (workSlug(text, Infinity) === slug || workSlug(text) === slug),
-    (text: string) => covers(wordsOf(text), words),
-    (text: string) => covers(words, wordsOf(text)) && wordsOf(text).size >= LEAST_OVERLAP * words.size,
-    (text: string) => UNSPACED_SCRIPT.test(slug) && workSlug(text, Infinity).includes(slug),
+    (text: string) => covers(stemsIn(text), words),
+    (text: string) => covers(words, stemsIn(text)) && stemsIn(text).size >= LEAST_OVERLAP * words.size,
+    (text: string) => isUnspaced(slug) && workSlug(text, Infinity).includes(slug),
   ];
   const found = tests.map((test) => items.filter(({ text }) => test(text))).find(({ length }) => length > 0) ?? [];
   const open = found.filter(({ done }) => !done);
@@ -87,13 +87,8 @@ export function listOfItems(items: readonly (Item & { workstream?: string })[]):
     .join("");
 }
 
-function wordsOf(text: string): Set<string> {
-  const words = workSlug(text, Infinity).split("-");
-  return new Set(words.filter((word) => word !== "" && !FILLERS.has(word)).map(stemOf));
-}
-
 function covers(whole: ReadonlySet<string>, part: ReadonlySet<string>): boolean {
-  return part.size > 0 && [...part].every((word) => whole.has(word));
+  return part.size > 0 && sharedWords(part, whole) === part.size;
 }
 
 export function withoutItems<T extends Workstream>(workstream: T, ids: ReadonlySet<string> | undefined): T {

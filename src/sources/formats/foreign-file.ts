@@ -1,5 +1,5 @@
 import { type Document, parseDocument } from "../../markdown/document.js";
-import { readFrontMatter } from "../../markdown/front-matter.js";
+import { readFrontMatter, readLeniently, writtenKeys } from "../../markdown/front-matter.js";
 import { linesIn } from "../../markdown/lines.js";
 import { findSection } from "../../markdown/sections.js";
 import { DECAYS, ENTRY_ID_DIGITS, MAX_ENTRY_CHARACTERS } from "../../model/entry/entry.js";
@@ -7,10 +7,11 @@ import { readAnchor } from "../../model/session/anchor.js";
 import { DETACHED } from "../../model/session/marker.js";
 import { type IndexInput, indexEntry } from "../../search/indexing.js";
 import type { ParsedFile, SessionSummary } from "../../search/source-contents.js";
+import { findDate } from "../../text/dates.js";
 import { shortHash } from "../../text/hash.js";
 import { shorten } from "../../text/text.js";
 import { kindSuggestedBy } from "./foreign-kinds.js";
-import { dateIn, readPassages, visibleText } from "./foreign-passages.js";
+import { readPassages, visibleText } from "./foreign-passages.js";
 
 interface ForeignFile {
   path: string;
@@ -34,7 +35,10 @@ export function readForeignFile(text: string, path: string): ParsedFile {
   const { name, document, values } = file;
   const [type = ""] = [...values("type"), ...values("category")];
   const [decay] = DECAYS.filter((one) => values("decay").includes(one));
-  const at = dateIn([...values("date"), ...values("created"), ...values("created_at"), name].join(" "));
+  const at = findDate(
+    [...values("date"), ...values("created"), ...values("created_at"), name].join(" "),
+    "compact",
+  )?.date;
   const isDecisionRecord = DECISION_RECORD.test(path);
   if (isDecisionRecord || values("kb_id").length > 0 || /^KB-\d{8}/.test(name)) {
     const kind = isDecisionRecord ? "decision" : (kindSuggestedBy(type) ?? "note");
@@ -51,11 +55,10 @@ export function readForeignFile(text: string, path: string): ParsedFile {
 
 function openFile(text: string, path: string): ForeignFile {
   const document = parseDocument(text);
-  const frontMatter = readFrontMatter(text);
-  // One unquoted colon makes front matter invalid YAML. Its lines still say what they mean.
-  const lines = document.frontMatter ? linesIn(document, document.frontMatter) : [];
-  const byLine = lines.map((line) => /^(\w+):\s*(.*)$/.exec(line)?.slice(1) ?? []);
-  const data: Record<string, unknown> = frontMatter.status === "read" ? frontMatter.data : Object.fromEntries(byLine);
+  const data = readLeniently(text);
+  // Where the YAML is invalid, a quoted `kb_id` has never been the entry's id, and ids must not change.
+  const writtenId = writtenKeys(text).findLast(({ key, nested }) => key === "kb_id" && !nested)?.value;
+  if (writtenId !== data.kb_id && readFrontMatter(text).status === "invalid") data.kb_id = writtenId;
   const isGiven = (value: unknown): value is string => typeof value === "string" && !/^(|~|null|none)$/i.test(value);
   const name = path.replace(/^.*[\\/]/s, "").replace(/\.\w+$/, "");
   return { path, name, document, values: (key) => [data[key]].flat().filter(isGiven) };
@@ -79,7 +82,7 @@ function readRecord({ path, name, document, values }: ForeignFile): Omit<IndexIn
     id: values("kb_id")[0]?.match(/^[\w.-]{1,100}$/)?.[0] ?? (/^KB-[\w.-]+$/.test(name) ? name : idOf(path)),
     text: shorten([title, gist || body].filter(Boolean).join(": "), MAX_ENTRY_CHARACTERS),
     context: gist ? body : undefined,
-    at: dateIn(labelled("Date") ?? ""),
+    at: findDate(labelled("Date") ?? "", "compact")?.date,
     evidence: [],
     supersedes: [...ids("supersedes"), ...linked],
     buildsOn: [...ids("builds_on"), ...ids("depends_on")],

@@ -1,5 +1,7 @@
+import { headingKey } from "../../markdown/sections.js";
 import type { Kind } from "../../model/entry/entry.js";
 import { kindNamed } from "../../model/entry/kinds.js";
+import { wordsOf } from "../../text/words.js";
 
 // Other tools and people name their headings, files and types freely. The first pattern that fits decides.
 const SIGNS: [RegExp, Kind][] = [
@@ -15,12 +17,9 @@ const SIGNS: [RegExp, Kind][] = [
 
 /** The kind that a heading, a file's name or a `type` suggests, if any. */
 export function kindSuggestedBy(label: string): Kind | undefined {
-  const words = label
-    .replaceAll(/(?<=\p{Ll})(?=\p{Lu})|[^\p{L}\p{N}]+/gu, " ")
-    .trim()
-    .toLowerCase();
+  const words = wordsOf(label).join(" ");
   // A long heading is a sentence about its subject, in which such a word means nothing.
-  const isSentence = words.split(" ").length > 5;
+  const isSentence = headingKey(label).split(" ").length > 5;
   const kind = kindNamed(label) ?? (isSentence ? undefined : SIGNS.find(([sign]) => sign.test(words))?.[1]);
   // Another tool's log is its memory. Our breadcrumbs never reach a brief.
   return kind === "breadcrumb" ? "note" : kind;

@@ -1,10 +1,12 @@
+import { withoutComments } from "../../markdown/comments.js";
 import type { Block, Document } from "../../markdown/document.js";
 import { linesIn } from "../../markdown/lines.js";
 import { headingKey, type Section, sectionTree } from "../../markdown/sections.js";
-import { tableRows } from "../../markdown/tables.js";
-import { ENTRY_ID_DIGITS, type Kind, MAX_ENTRY_CHARACTERS } from "../../model/entry/entry.js";
-import { parseItem } from "../../model/entry/entry-syntax.js";
+import { tablesIn } from "../../markdown/tables.js";
+import { ENTRY_ID_DIGITS, type Kind, MAX_ENTRY_CHARACTERS, type PlacedEntry } from "../../model/entry/entry.js";
+import { entryAt } from "../../model/entry/entry-syntax.js";
 import type { IndexInput } from "../../search/indexing.js";
+import { findDate, leadingDate } from "../../text/dates.js";
 import { shortHash } from "../../text/hash.js";
 import { comparableText, shorten } from "../../text/text.js";
 import { kindSuggestedBy } from "./foreign-kinds.js";
@@ -18,12 +20,7 @@ export interface Surroundings {
   at?: string | undefined;
 }
 
-interface Passage {
-  text: string;
-  start: number;
-  at?: string | undefined;
-  done?: boolean | undefined;
-}
+type Passage = Pick<PlacedEntry, "text" | "start" | "at" | "done">;
 
 const CONTINUATION = /^\W*(why|how to apply|rationale|reason|fix|rule)\b[*_]*:/i;
 const SKIPPED_SECTION = /^(replay anchor|(table of )?contents$)/;
@@ -38,9 +35,10 @@ export function readPassages(document: Document, file: Surroundings): IndexInput
   function visit(section: Section, outer: Surroundings): void {
     const title = section.heading?.text ?? "";
     if (SKIPPED_SECTION.test(headingKey(title))) return;
-    const isSubheading = (section.heading?.level ?? 0) > 1 && !dateIn(title);
+    const date = findDate(title, "compact")?.date;
+    const isSubheading = (section.heading?.level ?? 0) > 1 && !date;
     const kind = kindSuggestedBy(title) ?? outer.kind;
-    const here = { ...outer, kind, at: dateIn(title) ?? outer.at, context: `${outer.context} ${title}` };
+    const here = { ...outer, kind, at: date ?? outer.at, context: `${outer.context} ${title}` };
     for (const passage of passagesOf(document, section)) {
       if (!/\p{L}.*\p{L}/su.test(passage.text) || PLACEHOLDER.test(passage.text)) continue;
       // A few words mean little without their heading, unless it only names their kind.
@@ -91,14 +89,14 @@ function passagesOf(document: Document, section: Section): Passage[] {
 }
 
 function itemPassage(document: Document, item: Block): Passage {
-  const { text, why, evidence, done } = parseItem(linesIn(document, item));
+  const { text, why, evidence, done } = entryAt(document, item);
   const created = /<!--[^>]*\bcreated: *([\d-]+)/.exec(text)?.[1];
   const whole = visibleText([text, ...(why ? [`Why: ${why}`] : []), ...evidence]);
-  return { text: whole, start: item.start, at: dateIn(created ?? "") ?? leadingDate(text), done };
+  return { text: whole, start: item.start, at: findDate(created ?? "", "compact")?.date ?? leadingDate(text), done };
 }
 
 function rowPassages(document: Document, table: Block): Passage[] {
-  const [header = [], ...rows] = tableRows(document, table);
+  const [header = [], ...rows] = tablesIn(document, [table]).flat();
   return rows.map((cells, index) => ({
     text: cells
       .flatMap((cell, column) => cell && [header[column], cell].filter(Boolean).join(": "))
@@ -110,20 +108,7 @@ function rowPassages(document: Document, table: Block): Passage[] {
   }));
 }
 
-/** Without comments, which a reader of the rendered file never sees. */
+/** What a reader of the rendered file sees of these lines. */
 export function visibleText(lines: readonly string[]): string {
-  return lines
-    .join("\n")
-    .replaceAll(/<!--[\s\S]*?-->/g, "")
-    .trim();
-}
-
-/** The first date in a text, written `2026-05-03` or `20260503`. */
-export function dateIn(text: string): string | undefined {
-  const [, year, , month, day] = /(?<!\d)(20\d\d)(-?)(0[1-9]|1[0-2])\2([0-3]\d)(?!\d)/.exec(text) ?? [];
-  return year && `${year}-${month}-${day}`;
-}
-
-function leadingDate(text: string): string | undefined {
-  return dateIn(/^\W{0,4}\d{4}-\d\d-\d\d/.exec(text)?.[0] ?? "");
+  return withoutComments(lines.join("\n")).trim();
 }

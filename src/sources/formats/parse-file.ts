@@ -13,6 +13,7 @@ import { readItems, readStatus } from "../../model/shared/workstream-file.js";
 import { contributionOf, workstreamOf } from "../../model/shared/workstream-fold.js";
 import { indexEntry } from "../../search/indexing.js";
 import type { FileFormat, ParsedFile } from "../../search/source-contents.js";
+import { leadingDate } from "../../text/dates.js";
 import { dateOf } from "../../text/time.js";
 import { readForeignFile } from "./foreign-file.js";
 import { readRoster } from "./roster-syntax.js";
@@ -69,7 +70,7 @@ function parseWorkstreamFile(text: string, path: string): ParsedFile {
   return {
     entries: entries.map((entry) => {
       const kind = entry.done === undefined ? entry.kind : "followup";
-      return indexEntry({ ...entry, kind, context: slug }, /^\W*(\d{4}-\d\d-\d\d)/.exec(entry.text)?.[1]);
+      return indexEntry({ ...entry, kind, context: slug }, leadingDate(entry.text));
     }),
     workstream: slug ? { slug, status: readStatus(document), items } : undefined,
   };

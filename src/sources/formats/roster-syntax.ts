@@ -1,7 +1,7 @@
 import type { Document } from "../../markdown/document.js";
 import { linesIn } from "../../markdown/lines.js";
 import { allSections, headingKey, type Section, sectionTree } from "../../markdown/sections.js";
-import { tableRows } from "../../markdown/tables.js";
+import { tablesIn } from "../../markdown/tables.js";
 import type { Authority, Member } from "../../model/roster.js";
 
 /** One member's values, by column heading or label. */
@@ -9,12 +9,9 @@ type Fields = [label: string, value: string][];
 
 /** The agents that a document's tables list. A file that is nothing but a roster may give each a section instead. */
 export function readRoster(document: Document, isRosterFile: boolean): Member[] {
-  const rows = document.blocks
-    .filter(({ type }) => type === "table")
-    .flatMap((table) => {
-      const [header = [], ...body] = tableRows(document, table);
-      return body.map((cells): Fields => header.map((label, column) => [headingKey(label), cells[column] ?? ""]));
-    });
+  const rows = tablesIn(document, document.blocks).flatMap(([header = [], ...body]) =>
+    body.map((cells): Fields => header.map((label, column) => [headingKey(label), cells[column] ?? ""])),
+  );
   const sections = isRosterFile ? allSections(sectionTree(document)).map((one) => fieldsOf(document, one)) : [];
   return [...rows, ...sections].flatMap((fields) => toMember(fields) ?? []);
 }

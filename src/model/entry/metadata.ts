@@ -1,0 +1,69 @@
+import { mapThree, pick, type Three } from "../../merge/basics/three-way.js";
+import { type Entry, METADATA_KEYS } from "./entry.js";
+
+// An entry ends in a comment that holds its metadata: `<!-- memnyx id=c26f2a7a86 kind=decision -->`.
+
+const COMMENT = /<!--\s*memnyx\s([^<>]*)-->/g;
+
+const commentOf = (pairs: readonly (string | undefined)[]) => `<!-- memnyx ${pairs.join(" ")} -->`;
+const lastComment = (text: string) => [...text.matchAll(COMMENT)].at(-1);
+const keyOf = (pair: string) => /^([\w-]+)=\S/.exec(pair)?.[1];
+
+/** What the last metadata comment of a text says, and `rest`, the text without that comment. */
+export function readMetadata(text: string): Partial<Entry> & { rest: string } {
+  const comment = lastComment(text);
+  if (!comment) return { rest: text };
+  const pairs = comment[1]?.match(/\S+/g) ?? [];
+  const values = new Map(pairs.map((pair) => [keyOf(pair), pair.slice(pair.indexOf("=") + 1)]));
+  const known = METADATA_KEYS.flatMap(({ key, field, read }) => {
+    const value = values.has(key) ? read(values.get(key) ?? "") : undefined;
+    return value === undefined ? [] : [{ key, field, value }];
+  });
+  // An id that is not valid is replaced, since every entry needs one that is.
+  const unknown = pairs.filter((pair) => keyOf(pair) !== "id" && !known.some(({ key }) => key === keyOf(pair)));
+  return {
+    ...Object.fromEntries(known.map(({ field, value }) => [field, value])),
+    unknownMetadata: unknown.length > 0 ? unknown : undefined,
+    rest: text.slice(0, comment.index) + text.slice(comment.index + comment[0].length),
+  };
+}
+
+export function metadataComment(entry: Entry): string {
+  const { unknownMetadata = [] } = entry;
+  const known = METADATA_KEYS.flatMap(({ key, field }) => {
+    const value = entry[field];
+    const written = Array.isArray(value) ? value.map(encodeListed).join(",") : value;
+    return written && !unknownMetadata.some((pair) => keyOf(pair) === key) ? `${key}=${written}` : [];
+  });
+  return commentOf([...known, ...unknownMetadata]);
+}
+
+// Another source's id may hold anything, and must not end the comment.
+const encodeListed = (value: string) => encodeURIComponent(value).replaceAll("--", "-%2D");
+
+export function withoutMetadata(text: string): string {
+  return text.includes("memnyx") ? text.replaceAll(COMMENT, "") : text;
+}
+
+/** The ids that a text's metadata comments name, wherever they stand. */
+export function stampedIds(text: string): string[] {
+  if (!text.includes("memnyx")) return [];
+  return [...text.matchAll(COMMENT)].flatMap(([, pairs]) => /(?<!\S)id=(\S+)/.exec(pairs ?? "")?.[1] ?? []);
+}
+
+/** Merges two versions of a metadata comment key by key. Undefined if they disagree on a key or on the text around. */
+export function mergeMetadata(texts: Three<string>): string | undefined {
+  const { ours, theirs } = mapThree(texts, lastComment);
+  if (!ours || !theirs || readMetadata(texts.ours).rest !== readMetadata(texts.theirs).rest) return undefined;
+  const pairs = mapThree(texts, (text) => {
+    const all = (lastComment(text)?.[1] ?? "").match(/(?:"[^"]*"|\S)+/g) ?? [];
+    return new Map(all.map((pair) => [keyOf(pair) ?? pair, pair]));
+  });
+  const [first, second] = texts.ours < texts.theirs ? [pairs.ours, pairs.theirs] : [pairs.theirs, pairs.ours];
+  const merged = [...new Set([...first.keys(), ...second.keys()])].map((key) => {
+    const values = mapThree(pairs, (all) => all.get(key) ?? "");
+    // Both sides may have given one hand-typed item its id, at two times. The earlier time stands.
+    return pick(values) ?? (key === "at" ? [values.ours, values.theirs].sort()[0] : undefined);
+  });
+  return merged.includes(undefined) ? undefined : texts.ours.replace(ours[0], () => commentOf(merged.filter(Boolean)));
+}
