@@ -75,3 +75,19 @@ export function toMemnyxError(error: unknown): MemnyxError {
   }
   return new MemnyxError("internal", message, "This is a fault in memnyx. MEMNYX_DEBUG=1 shows where.", error);
 }
+
+/** The result of `work`, or the failure of ours that stopped it. Any other error is a bug or the system's, and is thrown on. */
+export function attempt<T>(work: () => T): { value?: T; fault?: MemnyxError } {
+  try {
+    return { value: work() };
+  } catch (fault) {
+    if (fault instanceof MemnyxError) return { fault };
+    throw fault;
+  }
+}
+
+/** `consequence` completes ".git is read-only here, and …". */
+export function readOnlyError(consequence: string): MemnyxError {
+  const message = `.git is read-only here, and ${consequence}. Nothing was changed.`;
+  return new MemnyxError("io", message, "Run this again outside the sandbox.");
+}

@@ -1,17 +1,16 @@
 import { withProgress } from "../env.js";
-import { listFiles } from "../git/history.js";
-import { readBlobs } from "../git/objects.js";
 import { listRemotes } from "../git/refs.js";
 import { requireHead, requireIdle } from "../git/repository.js";
+import { parseCopy } from "../model/session/session.js";
 import { placeOf } from "../project/places.js";
 import { type RepositoryScope, withScopeLock } from "../project/scope.js";
+import { sessionFilesAt } from "../project/session-files.js";
 import { withParsedText } from "../sessions/save.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
 import { commitFinalized } from "./commit-finalized.js";
 import { foldCommitted, foldHere } from "./commit-fold.js";
 import { commitSessions, ownDestination } from "./commit-sessions.js";
 import { deliveryWarnings } from "./judging/advice.js";
-import { parseCopy } from "./judging/snapshot.js";
 import { type Survey, survey } from "./judging/survey.js";
 import { VERDICTS } from "./judging/verdict.js";
 import { openedSessions } from "./opened-sessions.js";
@@ -36,20 +35,17 @@ export const BY_COMMITS: Transport<RepositoryScope> = {
   foldAll: foldCommitted,
   async deliveries(scope, { all, ...options }) {
     const found = await withScopeLock(scope, (locked) => survey(locked, options));
-    const judged = found.sessions.map((one) => ({ ...one, id: one.session.id, advice: deliveryWarnings(one) }));
+    const judged = found.sessions.map((one) => ({ ...one, advice: deliveryWarnings(one) }));
     return { sessions: [...judged, ...(all ? finishedSessions(scope, found) : [])], problems: found.problems };
   },
 };
 
 /** The default branch's own copies, then the journal's closed records, then what hooks have opened. */
 function finishedSessions(scope: RepositoryScope, { snapshot }: Survey): SessionDelivery[] {
-  const { repository, layout, journal, env } = scope;
-  const files = [...new Set(snapshot.defaultCommits)].flatMap((tip) => [...listFiles(repository.git, tip, layout.dir)]);
-  const copies = files.filter(([path]) => layout.sessionAt(path));
-  const texts = readBlobs(repository.git, new Set(copies.map(([, blob]) => blob)));
-  const landed = Array.from(withProgress(copies, "reading sessions", env.progress), ([path, blob]): SessionDelivery => {
-    const id = layout.sessionAt(path) ?? "";
-    const session = parseCopy(texts.get(blob), id, path);
+  const { layout, journal, env } = scope;
+  const copies = [...new Set(snapshot.defaultCommits)].flatMap((tip) => [...sessionFilesAt(scope, tip)]);
+  const landed = Array.from(withProgress(copies, "reading sessions", env.progress), ([id, bytes]): SessionDelivery => {
+    const session = parseCopy(bytes?.toString(), id, layout.session(id));
     if (!session) return { id, delivery: "landed", reason: `${VERDICTS.landed.reason}, and cannot be read` };
     if (session.marker.state === "abandoned") return { id, session, ...VERDICTS.abandoned };
     return { id, session, record: journal.get(id), ...VERDICTS.landed };

@@ -1,14 +1,14 @@
-import { MemnyxError } from "../errors.js";
+import { readOnlyError } from "../errors.js";
 import { buildCommit } from "../git/commit.js";
 import { readFileAt } from "../git/objects.js";
 import { requireIdle } from "../git/repository.js";
 import { sameText } from "../markdown/lines.js";
 import { requireNoSecret } from "../model/secrets.js";
-import { removedIds, reparse, type Session } from "../model/session/session.js";
+import { parseCopy, removedIds, reparse, type Session } from "../model/session/session.js";
 import { removeEntries, stampEntries, updateMarker } from "../model/session/session-edits.js";
 import { combineVersions } from "../model/session/session-versions.js";
 import { placeOf } from "../project/places.js";
-import { newRecord, versionOf, withSession } from "../project/records.js";
+import { versionOf, withSession } from "../project/records.js";
 import type { Locked, RepositoryScope } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
 import { park } from "../sessions/parking.js";
@@ -17,8 +17,8 @@ import { timestamp } from "../text/time.js";
 import { advance, type Destination } from "./commit-memory.js";
 import { SESSION_TRAILER } from "./commit-sessions.js";
 import { missingCompanions } from "./companions.js";
-import type { JudgedSession } from "./judging/judge.js";
-import { type GitSnapshot, parseCopy } from "./judging/snapshot.js";
+import { type JudgedSession, recordOf } from "./judging/judge.js";
+import type { GitSnapshot } from "./judging/snapshot.js";
 import { branchOf } from "./judging/subjects.js";
 import type { Survey } from "./judging/survey.js";
 import { possibleCopies, shareOf } from "./judging/work.js";
@@ -42,13 +42,7 @@ export async function carry(
   const { worktree, branch, git } = destination;
   const { id, path } = judged.session;
   if (worktree) requireIdle(worktree, `git memnyx rescue ${shellWord(id)} --onto ${shellWord(branch ?? "")}`);
-  if (journal.readOnly) {
-    throw new MemnyxError(
-      "io",
-      ".git is read-only here, and a rescue has to commit.",
-      "Run it again outside the sandbox.",
-    );
-  }
+  if (journal.readOnly) throw readOnlyError("a rescue has to commit");
 
   const origin = branchOf(judged);
   // An open session that leaves its branch has nobody left to finalize it.
@@ -82,10 +76,7 @@ export async function carry(
   if (!commit) return { changed: true, commit: undefined, session };
 
   // The journal first: after a crash, the rescue that is run again makes the same file.
-  const opening = { ...placeOf(scope), branch: origin ?? null, id, openedAt: session.marker.started_at, base: null };
-  const known = journal.save(
-    withSession(judged.record ?? newRecord(opening, session, snapshot.defaultCommits[0]), session),
-  );
+  const known = journal.save(withSession(recordOf(judged, snapshot), session));
   advance(scope, destination, commit, subject, {
     working: new Map([[path, working.text], ...companions]),
     edited: working.text === session.text ? [] : [path],

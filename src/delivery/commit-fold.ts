@@ -1,6 +1,6 @@
 import { MemnyxError } from "../errors.js";
 import { buildCommit, moveRef, writeBlob } from "../git/commit.js";
-import { readBlobs } from "../git/objects.js";
+import { INDEX_REVISION, readVersions } from "../git/objects.js";
 import { localBranch } from "../git/refs.js";
 import { requireHead, requireIdle } from "../git/repository.js";
 import { listWorktrees } from "../git/worktrees.js";
@@ -52,14 +52,11 @@ function commitHere(scope: Locked<RepositoryScope>, head: string, planned: FoldP
   const { repository } = scope;
   const { git } = repository;
   const paths = [...planned.files.keys()];
-  const versions = readBlobs(
-    git,
-    paths.flatMap((path) => [`${head}:${path}`, `:0:${path}`]),
-  );
+  const at = readVersions(git, [head, INDEX_REVISION], paths);
   const withEdits = (path: string, edited: string | undefined) =>
-    keepEdits(path, versions.get(`${head}:${path}`), edited, planned.files.get(path) ?? "");
+    keepEdits(path, at(head, path), edited, planned.files.get(path) ?? "");
   const working = new Map(paths.map((path) => [path, withEdits(path, readText(memoryFile(scope, path)))]));
-  const staged = paths.map((path) => [path, withEdits(path, versions.get(`:0:${path}`))] as const);
+  const staged = paths.map((path) => [path, withEdits(path, at(INDEX_REVISION, path))] as const);
   const differs = ([path, text]: readonly [string, string]) => !sameText(text, planned.files.get(path));
 
   const commit = buildCommit(git, head, planned.files, messageOf(planned));

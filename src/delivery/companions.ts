@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { dirname } from "node:path/posix";
-import { MemnyxError } from "../errors.js";
+import { attempt } from "../errors.js";
 import { listFiles, literal } from "../git/history.js";
 import { readObjects } from "../git/objects.js";
 import { fields } from "../git/run.js";
@@ -56,13 +56,9 @@ async function readTexts(
 ): Promise<Map<string, string>> {
   const texts = new Map<string, string>();
   for (const path of paths) {
-    try {
-      const text = read(path);
-      if (text !== undefined) texts.set(path, text);
-    } catch (error) {
-      // What is a link or is not text cannot be scanned for secrets, so it is the user's to commit.
-      if (!(error instanceof MemnyxError)) throw error;
-    }
+    // What is a link or is not text cannot be scanned for secrets, so it is the user's to commit.
+    const text = attempt(() => read(path)).value;
+    if (text !== undefined) texts.set(path, text);
   }
   for (const [path, text] of texts) await requireNoSecret(text, scope.config.secrets.allow, path);
   return texts;

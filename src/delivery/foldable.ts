@@ -1,11 +1,10 @@
 import { withProgress } from "../env.js";
-import { listFiles } from "../git/history.js";
 import { readObjects } from "../git/objects.js";
 import { findSecrets } from "../model/secrets.js";
 import { parseSession, type Session } from "../model/session/session.js";
 import { type FoldPlan, planFold } from "../model/shared/fold-plan.js";
 import type { RepositoryScope, Scope } from "../project/scope.js";
-import { memoryFile } from "../project/session-files.js";
+import { memoryFile, sessionFilesAt } from "../project/session-files.js";
 import { sessionIdsHere } from "../sessions/find.js";
 import { describeProblem, problemsOf } from "../sessions/notice.js";
 import { decodeText, readText } from "../store/files.js";
@@ -20,18 +19,17 @@ export function filesOnDisk(scope: Scope): MemoryFiles {
   return { sessionIds: () => sessionIdsHere(scope), read: (path) => readText(memoryFile(scope, path)) };
 }
 
-export function filesInCommit({ repository: { git }, layout }: RepositoryScope, commit: string): MemoryFiles {
+export function filesInCommit(scope: RepositoryScope, commit: string): MemoryFiles {
   const contents = new Map<string, Buffer | undefined>();
   return {
     sessionIds() {
-      const blobs = [...listFiles(git, commit, layout.dir)].filter(([path]) => layout.sessionAt(path));
-      const objects = readObjects(git, new Map(blobs).values());
-      for (const [path, blob] of blobs) contents.set(path, objects.get(blob)?.bytes);
-      return blobs.flatMap(([path]) => layout.sessionAt(path) ?? []);
+      const sessions = sessionFilesAt(scope, commit);
+      for (const [id, bytes] of sessions) contents.set(scope.layout.session(id), bytes);
+      return [...sessions.keys()];
     },
     read(path) {
       const name = `${commit}:${path}`;
-      if (!contents.has(path)) contents.set(path, readObjects(git, [name]).get(name)?.bytes);
+      if (!contents.has(path)) contents.set(path, readObjects(scope.repository.git, [name]).get(name)?.bytes);
       const bytes = contents.get(path);
       return bytes && decodeText(bytes, path);
     },

@@ -8,14 +8,9 @@ function allBut(paths: readonly string[]): string[] {
   return ["--", ":(top)", ...paths.map((path) => `:(top,exclude,literal)${path}`)];
 }
 
-/** How many files are changed, staged or untracked, apart from those in `ignored`. */
+/** How many files are changed, staged or untracked, apart from those in `ignored`. A rename counts once. */
 export function countUncommitted(git: Git, ignored: readonly string[]): number {
-  const args = ["status", "--porcelain", "-z", "--renames", "--untracked-files=all", ...allBut(ignored)];
-  const parts = fields(git.run(args), "\0");
-  let total = 0;
-  // A rename or copy is followed by the path that it came from.
-  for (let index = 0; index < parts.length; index += /^.?[RC]/.test(parts[index] ?? "") ? 2 : 1) total++;
-  return total;
+  return fields(git.run(["status", "--porcelain", "--renames", "--untracked-files=all", ...allBut(ignored)])).length;
 }
 
 /** The last commit that changed a file, if git tracks it. */

@@ -33,8 +33,18 @@ export function readBlobs(git: Git, names: Iterable<string>): Map<string, string
   return new Map(blobs.map(([name, { bytes }]) => [name, bytes.toString()]));
 }
 
+/** Stands for the index where a commit is expected. */
+export const INDEX_REVISION = ":0";
+
+/** Reads these files at each of these commits in one call, and returns a look-up. */
+export function readVersions(git: Git, commits: readonly string[], paths: readonly string[]) {
+  const names = commits.flatMap((commit) => paths.map((path) => `${commit}:${path}`));
+  const texts = readBlobs(git, names);
+  return (commit: string, path: string): string | undefined => texts.get(`${commit}:${path}`);
+}
+
 export function readFileAt(git: Git, commit: string | undefined, path: string): string | undefined {
-  return commit === undefined ? undefined : readBlobs(git, [`${commit}:${path}`]).get(`${commit}:${path}`);
+  return commit && readVersions(git, [commit], [path])(commit, path);
 }
 
 /** The blobs that names such as `commit:path` stand for, without reading them. One that is not there is left out. */

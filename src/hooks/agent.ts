@@ -3,7 +3,7 @@ import { hookCall } from "../agents/hook-command.js";
 import { parsePayload } from "../agents/payload.js";
 import type { AgentHook, AgentProfile } from "../agents/profiles/profile.js";
 import type { Env } from "../env.js";
-import { type ErrorCode, MemnyxError, toMemnyxError } from "../errors.js";
+import { attempt, type ErrorCode, toMemnyxError } from "../errors.js";
 import { findRepository } from "../git/repository.js";
 import { isFolder, readText } from "../store/files.js";
 import { isInside, pathWithin } from "../store/paths.js";
@@ -61,11 +61,7 @@ function hasOwnHook(profile: AgentProfile, hook: AgentHook, workspace: string): 
 }
 
 function recordFault(env: Env, line: string): void {
-  try {
-    const repository = findRepository(env);
-    if (repository) recordHookFault(stateDirOf(repository), line);
-  } catch (error) {
-    // When git itself fails there is nowhere to keep the record.
-    if (!(error instanceof MemnyxError)) throw error;
-  }
+  // When git itself fails there is nowhere to keep the record.
+  const repository = attempt(() => findRepository(env)).value;
+  if (repository) recordHookFault(stateDirOf(repository), line);
 }

@@ -1,4 +1,4 @@
-import { branchOf } from "../delivery/judging/subjects.js";
+import { recordOf } from "../delivery/judging/judge.js";
 import { survey } from "../delivery/judging/survey.js";
 import { transportOf } from "../delivery/transport.js";
 import type { Env } from "../env.js";
@@ -7,10 +7,10 @@ import { updateMarker } from "../model/session/session-edits.js";
 import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
 import { homeOf, placeOf } from "../project/places.js";
-import { newRecord, withSession } from "../project/records.js";
+import { withSession } from "../project/records.js";
 import { isShared, type Locked, withScopeLock } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
-import { matchId, unknownSession, wantedSession } from "../sessions/choose.js";
+import { sessionNamed, unknownSession, wantedSession } from "../sessions/choose.js";
 import { findCurrent } from "../sessions/current.js";
 import { findNamed } from "../sessions/find.js";
 import { describeProblem, noticeEdits } from "../sessions/notice.js";
@@ -74,32 +74,13 @@ async function findAnywhere(scope: Locked, wanted: string): Promise<SessionRecor
   if (known || !isShared(scope)) return known;
   // Another local branch may hold a session that the journal has never seen.
   const { sessions, snapshot } = await survey(scope);
-  const id = matchId(
-    wanted,
-    sessions.map(({ session }) => session.id),
-  );
-  const judged = sessions.find(({ session }) => session.id === id);
-  if (!judged || judged.record) return judged?.record;
-  const { session } = judged;
-  const opening = {
-    id: session.id,
-    branch: branchOf(judged) ?? null,
-    worktree: "",
-    openedAt: session.marker.started_at,
-    base: null,
-  };
-  return newRecord(opening, session, snapshot.defaultCommits[0]);
+  const judged = sessionNamed(wanted, sessions);
+  return judged && recordOf(judged, snapshot);
 }
 
 function abandonOpening(scope: Locked, wanted: string | undefined): AbandonResult {
   const { journal } = scope;
-  const id =
-    wanted &&
-    matchId(
-      wanted,
-      journal.openings().map((opening) => opening.id),
-    );
-  const opening = wanted ? journal.openings().find((one) => one.id === id) : journal.opening(placeOf(scope));
+  const opening = wanted ? sessionNamed(wanted, journal.openings()) : journal.opening(placeOf(scope));
   if (wanted && !opening) throw unknownSession(wanted);
   if (!opening)
     throw new MemnyxError("no-session", "No session is open here.", "Name one: `git memnyx status` lists them.");

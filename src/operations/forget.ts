@@ -2,8 +2,8 @@ import { rmSync } from "node:fs";
 import { readAllMemory } from "../curation/audit/documents.js";
 import { siteOfScope } from "../curation/site/site.js";
 import type { Env } from "../env.js";
-import { MemnyxError } from "../errors.js";
-import { readBlobs } from "../git/objects.js";
+import { MemnyxError, readOnlyError } from "../errors.js";
+import { INDEX_REVISION, readVersions } from "../git/objects.js";
 import { gitIn } from "../git/run.js";
 import { openRepositoryScope } from "../project/open/repository.js";
 import type { WriteOptions } from "../project/options.js";
@@ -107,10 +107,7 @@ function plan(scope: RepositoryScope, id: string, purge: Purge) {
 
 function apply({ journal, cache }: Locked, id: string, { changed, records }: ReturnType<typeof plan>): void {
   const scratchDir = journal.scratchDir();
-  if (!scratchDir) {
-    const message = ".git is read-only here, so the journal cannot be purged. Nothing was changed.";
-    throw new MemnyxError("io", message, "Run this again outside the sandbox.");
-  }
+  if (!scratchDir) throw readOnlyError("the journal has to be purged");
   // First, so that after a crash nothing restores the entry from a copy that was not reached.
   journal.addForgotten(id);
 
@@ -129,14 +126,9 @@ function stagedWarnings(
 ): string[] {
   const paths = files.flatMap(({ path }) => path ?? []);
   const git = gitIn(worktree.root, scope.env.variables);
-  const texts = readBlobs(
-    git,
-    paths.flatMap((path) => [`:0:${path}`, `HEAD:${path}`]),
-  );
+  const at = readVersions(git, [INDEX_REVISION, "HEAD"], paths);
   return paths
-    .filter(
-      (path) => texts.get(`:0:${path}`) !== texts.get(`HEAD:${path}`) && purge(texts.get(`:0:${path}`) ?? "", path),
-    )
+    .filter((path) => at(INDEX_REVISION, path) !== at("HEAD", path) && purge(at(INDEX_REVISION, path) ?? "", path))
     .map((path) => `It is still staged in ${worktree.root}. Run \`git add ${shellWord(path)}\` there.`);
 }
 

@@ -1,19 +1,16 @@
-import { parseCopy } from "../delivery/judging/snapshot.js";
-import { requireShared } from "../delivery/notes/exchange.js";
 import { memoryCommits, patchesOf, sessionsDeliveredBy } from "../delivery/notes/links.js";
 import type { Env } from "../env.js";
-import { listFiles } from "../git/history.js";
 import { addToNotes, type NoteLines, notesTip, readNotes } from "../git/notes.js";
-import { readBlobs } from "../git/objects.js";
 import { requireHead } from "../git/repository.js";
 import { fields } from "../git/run.js";
-import { shallowCommits } from "../git/shallow.js";
+import { isShallow } from "../git/shallow.js";
 import { anyHoldsSecret } from "../model/secrets.js";
 import { noteLine, readNote } from "../model/session/note.js";
-import type { Session } from "../model/session/session.js";
+import { parseCopy, type Session } from "../model/session/session.js";
 import { openRepositoryScope } from "../project/open/repository.js";
 import type { WriteOptions } from "../project/options.js";
-import type { RepositoryScope } from "../project/scope.js";
+import { type RepositoryScope, requireShared } from "../project/scope.js";
+import { sessionFilesAt } from "../project/session-files.js";
 
 export interface RebuildNotesResult {
   /** The sessions that a commit was newly linked to. */
@@ -34,8 +31,8 @@ const OTHER_COMMITS = 50;
 /** Derives the notes of the checked-out branch from its session files. It only adds, and a second run adds nothing. */
 export async function rebuildNotes(env: Env, options: WriteOptions = {}): Promise<RebuildNotesResult> {
   const scope = await openRepositoryScope(env, options);
-  requireShared(scope);
-  const { git, commonDir } = scope.repository;
+  requireShared(scope, "it has no notes", "`git memnyx why PATH` shows the entries that cite a file.");
+  const { git } = scope.repository;
   const head = requireHead(scope.repository);
   const deliveries = deliveriesIn(scope, head);
   const links = unnoted(scope, [...deliveries, ...workBefore(scope, head, deliveries)]);
@@ -51,29 +48,25 @@ export async function rebuildNotes(env: Env, options: WriteOptions = {}): Promis
     additions.set(commit, [...(additions.get(commit) ?? []), line]);
   }
   scope.apply(() => addToNotes(git, additions, "Rebuild notes from the session files"));
-  const isShallow = shallowCommits(commonDir).size > 0;
+
   return {
     sessions: [...new Set(links.map(({ session }) => session.id))].sort(),
     commits: additions.size,
-    warnings: isShallow ? ["This clone is shallow, so older commits were left out. Run `git fetch --unshallow`."] : [],
+    warnings: isShallow(scope.repository)
+      ? ["This clone is shallow, so older commits were left out. Run `git fetch --unshallow`."]
+      : [],
   };
 }
 
 /** The commits that delivered a session which `head` still has, and whose note does not say so yet. */
 function deliveriesIn(scope: RepositoryScope, head: string): Link[] {
-  const { repository, layout } = scope;
-  const files = listFiles(repository.git, head, layout.dir);
   const delivered = memoryCommits(scope, [head]).flatMap((commit) =>
     sessionsDeliveredBy(scope, commit).map((id) => ({ commit: commit.id, session: { id } })),
   );
   const pending = unnoted(scope, delivered);
-  const blobOf = (id: string) => files.get(layout.session(id));
-  const texts = readBlobs(
-    repository.git,
-    pending.flatMap(({ session }) => blobOf(session.id) ?? []),
-  );
+  const files = pending.length > 0 ? sessionFilesAt(scope, head) : undefined;
   return pending.flatMap(({ commit, session: { id } }) => {
-    const session = parseCopy(texts.get(blobOf(id) ?? ""), id, layout.session(id));
+    const session = parseCopy(files?.get(id)?.toString(), id, scope.layout.session(id));
     return session && session.marker.state !== "abandoned" ? [{ commit, session }] : [];
   });
 }
@@ -90,10 +83,7 @@ function unnoted<T extends { commit: string; session: { id: string } }>(
 /** After a merge or a rebase, a session's work stands shortly before the commit of its file. A squash holds both. */
 function workBefore(scope: RepositoryScope, head: string, deliveries: readonly Link[]): Link[] {
   const withWork = deliveries.filter(({ session }) => session.marker.work?.length);
-  const squashes = patchesOf(
-    scope,
-    withWork.map(({ commit }) => commit),
-  );
+  const squashes = patchesOf(scope, withWork);
   const separate = withWork.filter(({ commit }) => !squashes.has(commit));
   if (separate.length === 0) return [];
 
@@ -107,9 +97,6 @@ function workBefore(scope: RepositoryScope, head: string, deliveries: readonly L
     }
     return earlier;
   });
-  const patches = patchesOf(
-    scope,
-    candidates.map(({ commit }) => commit),
-  );
+  const patches = patchesOf(scope, candidates);
   return candidates.filter(({ commit, session }) => session.marker.work?.includes(patches.get(commit) ?? ""));
 }

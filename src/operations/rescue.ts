@@ -4,16 +4,18 @@ import { unreachedTarget } from "../delivery/judging/advice.js";
 import type { JudgedSession } from "../delivery/judging/judge.js";
 import { branchOf } from "../delivery/judging/subjects.js";
 import { type Survey, survey } from "../delivery/judging/survey.js";
+import { VERDICTS } from "../delivery/judging/verdict.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { listRemotes, localBranch, splitRef } from "../git/refs.js";
 import { gitFailure } from "../git/run.js";
 import { openRepositoryScope } from "../project/open/repository.js";
 import type { SessionOptions } from "../project/options.js";
-import { isShared, type Locked, type RepositoryScope, withScopeLock } from "../project/scope.js";
-import { matchId, unknownSession } from "../sessions/choose.js";
+import { type Locked, type RepositoryScope, requireShared, withScopeLock } from "../project/scope.js";
+import { sessionNamed, unknownSession } from "../sessions/choose.js";
 import { describeProblem } from "../sessions/notice.js";
 import { lookUpPullRequest } from "../sessions/pull-request.js";
+import type { SessionRecord } from "../store/journal.js";
 import { shellWord } from "../text/text.js";
 
 export interface RescueOptions extends SessionOptions {
@@ -45,13 +47,7 @@ export interface RescueResult {
 /** Carries one session, or all that are stranded, to a live branch. It never switches branches. */
 export async function rescue(env: Env, options: RescueOptions = {}): Promise<RescueResult> {
   const scope = await openRepositoryScope(env, { ...options, anywhere: true });
-  if (!isShared(scope)) {
-    throw new MemnyxError(
-      "usage",
-      "This clone keeps its memory to itself (--local), so nothing can be stranded.",
-      "`git memnyx recall` reads it.",
-    );
-  }
+  requireShared(scope, "nothing can be stranded", "`git memnyx recall` reads it.");
   const { pullRequest } = lookUpPullRequest(scope);
   const result: RescueResult = { rescued: [], unchanged: [], failed: [], pushed: [], warnings: [] };
   const toPush = new Set<string>();
@@ -91,24 +87,18 @@ function chooseSessions(
     result.warnings.push(...doubtful.map(({ session, reason }) => `${session.id} was left alone: ${reason}.`));
     return sessions.filter(({ delivery }) => delivery === "stranded");
   }
-  const id = matchId(
-    wanted,
-    sessions.map(({ session }) => session.id),
-  );
-  if (id) return sessions.filter(({ session }) => session.id === id);
-  const closed = scope.journal.closed();
-  const done = matchId(wanted, [
-    ...snapshot.landed,
-    ...[...closed, ...scope.journal.openings()].map((record) => record.id),
+  const judged = sessionNamed(wanted, sessions);
+  if (judged) return [judged];
+  const { journal } = scope;
+  const landed = [...snapshot.landed].map((id) => ({ id, closedAs: "landed" as const }));
+  const done = sessionNamed<Pick<SessionRecord, "id" | "closedAs">>(wanted, [
+    ...landed,
+    ...journal.closed(),
+    ...journal.openings(),
   ]);
   if (!done) throw unknownSession(wanted);
-  const fate = snapshot.landed.has(done)
-    ? "landed"
-    : (closed.find((record) => record.id === done)?.closedAs ?? "empty");
-  result.unchanged.push({
-    id: done,
-    reason: { landed: "it has landed", abandoned: "it was given up", empty: "nothing is recorded" }[fate],
-  });
+  const { delivery, reason } = VERDICTS[done.closedAs ?? "empty"];
+  result.unchanged.push({ id: done.id, reason: delivery === "landed" ? "it has landed" : reason });
   return [];
 }
 

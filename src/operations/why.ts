@@ -118,7 +118,10 @@ function findSubject({ repository, env }: RepositoryScope, subject: string, limi
 function sessionsBehind(scope: RepositoryScope, commits: string[], texts: SessionTexts, withMerges: boolean) {
   const { git } = scope.repository;
   const notes = readNotes(git, notesTip(git), commits);
-  const patches = patchesOf(scope, commits);
+  const patches = patchesOf(
+    scope,
+    commits.map((commit) => ({ commit })),
+  );
   const options = ["--no-walk", ...(withMerges ? ["--diff-merges=first-parent"] : [])];
   const delivering = new Map(memoryCommits(scope, commits, options).map((commit) => [commit.id, commit]));
   const behind = new Map<string, string[]>();

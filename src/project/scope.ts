@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Config } from "../config/config.js";
 import type { Env } from "../env.js";
-import { isReadOnlyError } from "../errors.js";
+import { isReadOnlyError, MemnyxError } from "../errors.js";
 import type { Repository, Worktree } from "../git/repository.js";
 import type { Layout } from "../model/layout.js";
 import type { Cache } from "../store/cache.js";
@@ -46,6 +46,12 @@ export type Locked<S extends Scope = Scope> = S & Lock & { journal: Journal };
 /** Whether commits carry this scope's memory to others, which they do not with `--local` or in a plain folder. */
 export function isShared<S extends Scope>(scope: S): scope is S & RepositoryScope {
   return scope.store.carrier !== undefined;
+}
+
+/** `consequence` completes "This clone keeps its memory to itself, so …". */
+export function requireShared(scope: Scope, consequence: string, hint: string): void {
+  if (isShared(scope)) return;
+  throw new MemnyxError("usage", `This clone keeps its memory to itself (--local), so ${consequence}.`, hint);
 }
 
 /** One writer at a time in a clone. Where `.git` is read-only, the work goes ahead without the journal. */

@@ -1,7 +1,9 @@
+import { listFiles } from "../git/history.js";
+import { readObjects } from "../git/objects.js";
 import { isFolder, readText } from "../store/files.js";
 import { pathWithin } from "../store/paths.js";
 import { writeAtomically } from "../store/writes.js";
-import { type Checkout, isShared, type Locked, type Scope } from "./scope.js";
+import { type Checkout, isShared, type Locked, type RepositoryScope, type Scope } from "./scope.js";
 
 // The hooks' quick paths use this file, so it imports no parser.
 
@@ -23,4 +25,11 @@ export function writeMemoryFile(scope: Locked, path: string, text: string, check
   const scratchDir = scope.journal.scratchDir();
   // Where the journal keeps no copy, this file must survive a crash by itself.
   scope.apply(() => writeAtomically(file, text, { scratchDir, durable: !scratchDir }));
+}
+
+/** The bytes of each session's file at a commit, by id. A partial clone may lack them. */
+export function sessionFilesAt({ repository: { git }, layout }: RepositoryScope, commit: string) {
+  const blobs = new Map([...listFiles(git, commit, layout.dir)].filter(([path]) => layout.sessionAt(path)));
+  const objects = readObjects(git, blobs.values());
+  return new Map([...blobs].map(([path, blob]) => [layout.sessionAt(path) ?? "", objects.get(blob)?.bytes]));
 }

@@ -17,7 +17,7 @@ export function candidateSessions(
 ): SessionRecord[] {
   const { journal, env, store } = scope;
   const wanted = wantedSession(scope, named);
-  const wantedIds = wanted ? idsMatching(wanted, journal.liveIds()) : [];
+  const wantedIds = wanted ? idsMatching(wanted, journal.live()) : [];
   const caller = callerFrom(env.variables)?.sessionId ?? "";
   const open = journal.live().filter(({ state }) => state === "open");
   const here = open.filter((record) => isAt(record, placeOf(scope)) && accepts(record));
@@ -40,16 +40,17 @@ export function wantedSession({ env }: Scope, named: string | undefined): string
 }
 
 /** An id is named whole, or by a part such as its six hex digits. */
-function idsMatching(wanted: string, ids: readonly string[]): string[] {
+function idsMatching(wanted: string, sessions: readonly { id: string }[]): string[] {
+  const ids = sessions.map(({ id }) => id);
   if (ids.includes(wanted)) return [wanted];
   return wanted.length < 4 ? [] : [...new Set(ids)].filter((id) => id.includes(wanted));
 }
 
-/** The one id that `wanted` names. Throws if it could mean several. */
-export function matchId(wanted: string, ids: readonly string[]): string | undefined {
-  const matches = idsMatching(wanted, ids);
+/** The one session that `wanted` names. Throws if it could mean several. */
+export function sessionNamed<T extends { id: string }>(wanted: string, sessions: readonly T[]): T | undefined {
+  const matches = idsMatching(wanted, sessions);
   if (matches.length > 1) throw ambiguous(`"${wanted}" matches several sessions`, matches);
-  return matches[0];
+  return sessions.find(({ id }) => id === matches[0]);
 }
 
 export function ambiguous(cause: string, ids: readonly string[]): MemnyxError {

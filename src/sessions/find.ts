@@ -6,7 +6,7 @@ import { memoryFile, readSessionFile } from "../project/session-files.js";
 import { listFolder } from "../store/files.js";
 import type { SessionRecord } from "../store/journal.js";
 import { adopt } from "./adopt.js";
-import { matchId } from "./choose.js";
+import { sessionNamed } from "./choose.js";
 
 /** The sessions that have a file in this worktree, by name alone. */
 export function sessionIdsHere(scope: Scope): string[] {
@@ -21,12 +21,8 @@ export async function findNamed(scope: Locked, wanted: string): Promise<SessionR
   const { journal, layout, here, store } = scope;
   const exact = isSessionId(wanted) ? journal.get(wanted) : undefined;
   if (exact) return exact;
-  const files = sessionIdsHere(scope);
-  const id =
-    matchId(
-      wanted,
-      journal.live().map((record) => record.id),
-    ) ?? matchId(wanted, [...files, ...journal.closed().map((record) => record.id)]);
+  const others = () => [...sessionIdsHere(scope).map((id) => ({ id })), ...journal.closed()];
+  const id = (sessionNamed(wanted, journal.live()) ?? sessionNamed(wanted, others()))?.id;
   if (id === undefined) return undefined;
   const text = journal.has(id) ? undefined : readSessionFile(scope, id);
   if (text === undefined) return journal.get(id);

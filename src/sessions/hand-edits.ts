@@ -1,4 +1,4 @@
-import { MemnyxError } from "../errors.js";
+import { attempt, MemnyxError } from "../errors.js";
 import { placeOf } from "../project/places.js";
 import { type Checkout, type Locked, type Scope, withScopeLock } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
@@ -11,13 +11,8 @@ const WAIT_MS = 2_000;
 
 /** Whether a session's file in a worktree may differ from what the journal last saw. */
 export function hasUnseenFile(scope: Scope, { id, observed }: SessionRecord, worktree?: Checkout): boolean {
-  try {
-    const text = readSessionFile(scope, id, worktree);
-    return text !== undefined && text !== observed;
-  } catch (error) {
-    if (error instanceof MemnyxError) return true;
-    throw error;
-  }
+  const { value: text, fault } = attempt(() => readSessionFile(scope, id, worktree));
+  return fault !== undefined || (text !== undefined && text !== observed);
 }
 
 /** Copies the hand edits of these worktrees' own sessions to the journal. It takes the lock itself. */

@@ -1,4 +1,4 @@
-import { readBlobs } from "../git/objects.js";
+import { INDEX_REVISION, readVersions } from "../git/objects.js";
 import { gitIn } from "../git/run.js";
 import { sameText } from "../markdown/lines.js";
 import type { Checkout, Locked } from "../project/scope.js";
@@ -17,9 +17,9 @@ export function park(scope: Locked, worktree: Checkout, record: SessionRecord): 
   const text = readSessionFile(scope, record.id, worktree);
   if (text === undefined || text !== record.observed) return "nothing-to-park";
   const git = gitIn(worktree.root, scope.env.variables);
-  const versions = readBlobs(git, [`:0:${path}`, `HEAD:${path}`]);
-  const committed = versions.get(`HEAD:${path}`);
-  if (versions.get(`:0:${path}`) !== committed) return "staged";
+  const at = readVersions(git, [INDEX_REVISION, "HEAD"], [path]);
+  const committed = at("HEAD", path);
+  if (at(INDEX_REVISION, path) !== committed) return "staged";
   if (sameText(text, committed)) return "nothing-to-park";
 
   scope.journal.save({ ...record, parked: true, committed: false });

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { MemnyxError } from "../errors.js";
+import { readOnlyError } from "../errors.js";
 import { parseDocument } from "../markdown/document.js";
 import { readEntries } from "../model/entry/entries.js";
 import type { Entry, PlacedEntry } from "../model/entry/entry.js";
@@ -33,10 +33,7 @@ export function addPrivateEntry(
   { record, isNew }: OpenedSession,
   entry: Entry,
 ): void {
-  if (journal.readOnly) {
-    const message = "Private entries are kept in .git, which is read-only here, so nothing was stored.";
-    throw new MemnyxError("io", message, "Run this outside the sandbox, or without --private.");
-  }
+  if (journal.readOnly) throw readOnlyError("private entries are kept there");
   const { id, openedAt, base, branch, worktree } = record;
   if (isNew) journal.setOpening(record, { id, openedAt, base, branch, worktree });
   const file = join(stateDir, "private", `${id}.md`);

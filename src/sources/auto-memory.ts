@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { claudeMemoryOf } from "../agents/claude-memory.js";
 import type { SourceContents } from "../search/source-contents.js";
-import { holdingsOf, markdownUnder } from "./reading/folders.js";
+import { holdingsOf } from "./reading/folders.js";
 import { mainRootOf, type Reading } from "./reading/reading.js";
 
 /** What Claude Code has noted about this repository by itself, on this machine. */
@@ -10,7 +10,7 @@ export async function autoMemory({ scope, files }: Reading): Promise<SourceConte
   const find = () => claudeMemoryOf(mainRootOf(scope), env.variables)?.folder;
   const folder = config.sources.discover ? files.attempt(find, true) : undefined;
   if (!folder) return { entries: [] };
-  const texts = markdownUnder(files, folder, "").map((name) => ({
+  const texts = files.markdownUnder(folder, "").map((name) => ({
     path: join(folder, name),
     text: files.text(folder, name),
   }));

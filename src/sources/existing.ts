@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { SourceContents } from "../search/source-contents.js";
 import { isFolder } from "../store/files.js";
 import { pathWithin } from "../store/paths.js";
-import { holdingsOf, markdownUnder } from "./reading/folders.js";
+import { holdingsOf } from "./reading/folders.js";
 import type { Reading } from "./reading/reading.js";
 
 /** Where people and other tools keep memory. */
@@ -42,7 +42,7 @@ function filesAt({ scope, files }: Reading, path: string): string[] {
   const { root } = scope.here;
   const absolute = files.attempt(() => pathWithin(root, path));
   if (!absolute || !existsSync(absolute)) return [];
-  return isFolder(absolute) ? markdownUnder(files, root, path === "." ? "" : path) : [path];
+  return isFolder(absolute) ? files.markdownUnder(root, path === "." ? "" : path) : [path];
 }
 
 async function filesMatching(reading: Reading, pattern: string): Promise<string[]> {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { SourceContents } from "../search/source-contents.js";
 import { isGivenUp } from "../store/journal.js";
-import { holdingsOf, markdownUnder } from "./reading/folders.js";
+import { holdingsOf } from "./reading/folders.js";
 import type { Reading } from "./reading/reading.js";
 
 /** What `remember --private` has kept in this clone. */
@@ -9,7 +9,7 @@ export function privateMemory({ scope, files }: Reading): Promise<SourceContents
   const { journal, here } = scope;
   const folder = join(scope.stateDir, "private");
 
-  const names = markdownUnder(files, folder, "").filter((name) => !isGivenUp(journal.get(name.replace(/\.md$/, ""))));
+  const names = files.markdownUnder(folder, "").filter((name) => !isGivenUp(journal.get(name.replace(/\.md$/, ""))));
   const texts = names.map((path) => ({ path, text: files.text(folder, path) }));
   return holdingsOf(files, texts, { root: here.root, format: "private", reach: "private" });
 }

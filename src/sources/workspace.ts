@@ -1,13 +1,13 @@
 import { LESSONS } from "../model/layout.js";
 import type { SourceContents } from "../search/source-contents.js";
-import { holdingsOf, markdownUnder } from "./reading/folders.js";
+import { holdingsOf } from "./reading/folders.js";
 import type { Reading } from "./reading/reading.js";
 
 /** In a project of a workspace: what the workspace knows, for all its projects. */
 export async function workspaceMemory({ scope, files }: Reading): Promise<SourceContents> {
   const root = scope.placement?.workspace.root;
   if (root === undefined || root === scope.here.root) return { entries: [] };
-  const texts = markdownUnder(files, root, ".claude/memory").map((path) => ({ path, text: files.text(root, path) }));
+  const texts = files.markdownUnder(root, ".claude/memory").map((path) => ({ path, text: files.text(root, path) }));
   const origin = { root, reach: "workspace" } as const;
   const lessons = await holdingsOf(
     files,

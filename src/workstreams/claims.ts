@@ -5,7 +5,7 @@ import { DETACHED } from "../model/session/marker.js";
 import type { Scope } from "../project/scope.js";
 import type { Memory } from "../search/memory.js";
 import type { SessionSummary } from "../search/source-contents.js";
-import { matchId } from "../sessions/choose.js";
+import { sessionNamed } from "../sessions/choose.js";
 import { readMemory } from "../sources/all.js";
 import { beginReading, type Reading } from "../sources/reading/reading.js";
 import { quoted, shellWord } from "../text/text.js";
@@ -86,11 +86,8 @@ export interface Assignment {
 export async function onlyFetched(scope: Scope, wanted: string): Promise<MemnyxError | undefined> {
   const reading = beginReading(scope);
   const claims = await activeSessionsOn(reading, await readMemory(reading));
-  const id = matchId(
-    wanted,
-    claims.map(({ session }) => session),
-  );
-  const place = claims.find(({ session }) => session === id)?.branch;
+  const sessions = claims.map(({ session, branch }) => ({ id: session, place: branch }));
+  const { id, place } = sessionNamed(wanted, sessions) ?? {};
   const branch = reading.refs.branches.find((one) => displayName(one) === place);
   if (!branch) return undefined;
   const hint = `Resume it there, after \`git switch ${shellWord(branch.name)}\` and a pull.`;

@@ -1,8 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { withoutRepositoryVariables } from "../../git/run.js";
 import type { Scope } from "../../project/scope.js";
-import { readText } from "../../store/files.js";
-import { pathWithin } from "../../store/paths.js";
+import { FileReader } from "../../sources/reading/file-reader.js";
 import { type ProgramRun, runProgram } from "../../store/programs.js";
 import { quoted } from "../../text/text.js";
 import { type HealthCheck, healthChecks } from "./stacks.js";
@@ -19,13 +18,7 @@ const COUNTS = /\d+ (tests? )?(passed|passing|failed|failing|errors?|problems?|i
 
 /** Runs the project's tests and analyser, which are the branch's own code: only someone's explicit request may lead here. */
 export async function runPreflight({ here: { root }, config, env, apply }: Scope): Promise<PreflightCheck[]> {
-  const read = (name: string) => {
-    try {
-      return readText(pathWithin(root, name));
-    } catch {
-      return undefined;
-    }
-  };
+  const read = (name: string) => new FileReader().text(root, name);
   const deadline = Date.now() + config.brief.preflightSeconds * 1000;
   // CI keeps a test runner from watching for changes.
   const variables = { ...withoutRepositoryVariables(env.variables), CI: "1", NO_COLOR: "1" };

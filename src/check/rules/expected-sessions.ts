@@ -1,8 +1,7 @@
-import { parseCopy } from "../../delivery/judging/snapshot.js";
 import type { Commit } from "../../git/commit-graph.js";
 import type { Finding } from "../../model/finding.js";
 import { readNote } from "../../model/session/note.js";
-import { holds, knownIds, type Session } from "../../model/session/session.js";
+import { holds, knownIds, parseCopy, type Session } from "../../model/session/session.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { shellWord } from "../../text/text.js";
 import { type Gap, type Judgement, report } from "../pull-request/findings.js";

@@ -5,7 +5,6 @@ import { scopeIn } from "../../project/open/repository.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
 import { readMemory } from "../../sources/all.js";
 import { FileReader } from "../../sources/reading/file-reader.js";
-import { markdownUnder } from "../../sources/reading/folders.js";
 import { beginReading } from "../../sources/reading/reading.js";
 import { PROJECT_MEMORY } from "../files/project-memory.js";
 import { DECISION_FOLDERS, type Home, INSTRUCTION_FILES, presentAt, STATUS_FILES } from "../site/homes.js";
@@ -54,19 +53,19 @@ export async function readAllMemory(site: Site): Promise<AllMemory> {
 
   const layout = scope?.layout ?? layoutIn(config.dir);
   const ownRoot = scope ? scope.store.rootOf(scope.here) : root;
-  for (const path of layout.folders.flatMap((folder) => markdownUnder(files, ownRoot, folder))) {
+  for (const path of layout.folders.flatMap((folder) => files.markdownUnder(ownRoot, folder))) {
     const isFolded = path === layout.durable || path === layout.workstream(basename(path, ".md"));
     add(ownRoot, path, isFolded ? "shared" : "provenance", ownRoot === (scope?.here.root ?? root) ? path : undefined);
   }
   const foreign = [
     ...[PROJECT_MEMORY, ...STATUS_FILES, ...INSTRUCTION_FILES].filter((path) => presentAt(site, path)),
-    ...[...DECISION_FOLDERS, CHECKED_IN_MEMORY].flatMap((folder) => markdownUnder(files, root, folder)),
+    ...[...DECISION_FOLDERS, CHECKED_IN_MEMORY].flatMap((folder) => files.markdownUnder(root, folder)),
     ...entries.flatMap(({ origin }) => (origin.format === "foreign" && origin.reach === "here" ? origin.path : [])),
   ];
   const roleOf = (path: string) => (path === layout.durable ? "shared" : RECORD_FOLDER.test(path) ? "record" : "state");
   for (const path of new Set(foreign)) add(root, path, roleOf(path));
   const addAll = (folder: string, role: Role) => {
-    for (const name of markdownUnder(files, folder, "")) add(folder, name, role);
+    for (const name of files.markdownUnder(folder, "")) add(folder, name, role);
   };
   if (claudeMemory) addAll(claudeMemory.folder, "state");
   if (scope) addAll(join(scope.stateDir, "private"), "provenance");

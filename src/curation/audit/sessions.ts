@@ -1,8 +1,7 @@
-import { parseCopy } from "../../delivery/judging/snapshot.js";
 import { transportOf } from "../../delivery/transport.js";
 import { readBlobs } from "../../git/objects.js";
 import type { Finding } from "../../model/finding.js";
-import { holds, type Session } from "../../model/session/session.js";
+import { holds, parseCopy, type Session } from "../../model/session/session.js";
 import type { Scope } from "../../project/scope.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { count, shellWord } from "../../text/text.js";

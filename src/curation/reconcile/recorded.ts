@@ -1,15 +1,14 @@
 import { MemnyxError } from "../../errors.js";
-import { parseSession, type Session } from "../../model/session/session.js";
-import { readDurable } from "../../model/shared/durable.js";
+import type { Session } from "../../model/session/session.js";
 import { placeOf } from "../../project/places.js";
 import { type Locked, type Scope, withScopeLock } from "../../project/scope.js";
-import { memoryFile, readSessionFile } from "../../project/session-files.js";
 import { wantedSession } from "../../sessions/choose.js";
 import { findCurrent } from "../../sessions/current.js";
-import { findNamed, sessionIdsHere } from "../../sessions/find.js";
+import { findNamed } from "../../sessions/find.js";
 import { readPrivateFiles } from "../../sessions/private.js";
 import { withParsedText } from "../../sessions/save.js";
-import { readText } from "../../store/files.js";
+import { readMemory } from "../../sources/all.js";
+import { beginReading } from "../../sources/reading/reading.js";
 import { isAt } from "../../store/journal.js";
 import { compareTimes, dateOf } from "../../text/time.js";
 import type { Item } from "../document/patch.js";
@@ -41,7 +40,9 @@ export async function readRecorded(scope: Scope | undefined, named: string | und
   const privateFiles = readPrivateFiles(scope);
   const privateEntries = privateFiles.filter(({ session }) => ids.includes(session)).flatMap(({ entries }) => entries);
   const atHand = [...sessions, ...privateFiles].flatMap(({ entries }) => entries);
-  const textOf = (id: string) => atHand.find((entry) => entry.id === id)?.text ?? earlierText(scope, id);
+  const replaced = atHand.flatMap(({ supersedes }) => supersedes);
+  const memory = replaced.length > 0 ? await readMemory(beginReading(scope)) : undefined;
+  const textOf = (id: string) => (atHand.find((entry) => entry.id === id) ?? memory?.find(id))?.text;
   const finalizedAt = latest?.marker.finalized_at;
   return {
     session: latest?.id ?? (privateEntries.length > 0 ? opening : undefined),
@@ -80,16 +81,4 @@ function withPredecessors(scope: Scope, latest: Session): Session[] {
     id = session.marker.follows;
   }
   return chain;
-}
-
-function earlierText(scope: Scope, id: string): string | undefined {
-  const { layout } = scope;
-  const durable = readDurable(readText(memoryFile(scope, layout.durable)) ?? "").find((entry) => entry.id === id);
-  if (durable) return durable.text;
-  for (const session of sessionIdsHere(scope)) {
-    const text = readSessionFile(scope, session);
-    if (!text?.includes(`id=${id} `)) continue;
-    return parseSession(text, session, layout.session(session)).entries.find((entry) => entry.id === id)?.text;
-  }
-  return undefined;
 }

@@ -1,9 +1,10 @@
-import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
-import { MemnyxError } from "../../errors.js";
+import { attempt, MemnyxError } from "../../errors.js";
 import { layoutIn } from "../../model/layout.js";
 import type { Archive } from "../../store/archive.js";
-import { isFolder, listFolder, readText } from "../../store/files.js";
+import { isFolder, readText } from "../../store/files.js";
+import { markdownIn } from "../../store/markdown-files.js";
 import { isInside, pathWithin } from "../../store/paths.js";
 import type { DecisionRecord } from "../files/decision-records.js";
 import { isOffLimits } from "../files/local-memory.js";
@@ -36,13 +37,8 @@ export function isProjectMemory({ file, local }: Home): boolean {
 
 /** The full path of something in the work tree. Undefined if it is missing, or if a symbolic link leads to it. */
 export function presentAt({ root }: Site, path: string): string | undefined {
-  try {
-    const file = pathWithin(root, path);
-    return existsSync(file) ? file : undefined;
-  } catch (error) {
-    if (error instanceof MemnyxError) return undefined;
-    throw error;
-  }
+  const file = attempt(() => pathWithin(root, path)).value;
+  return file && existsSync(file) ? file : undefined;
 }
 
 /** The first of these documents that the project has. */
@@ -53,14 +49,6 @@ export function firstHome(site: Site, paths: readonly string[]): Home | undefine
 
 export function decisionFolder(site: Site): string | undefined {
   return DECISION_FOLDERS.map((path) => presentAt(site, path)).find((folder) => folder && isFolder(folder));
-}
-
-/** The regular Markdown files directly in a folder, by name. */
-export function markdownIn(folder: string): string[] {
-  const isRegular = (name: string) => lstatSync(join(folder, name), { throwIfNoEntry: false })?.isFile();
-  return listFolder(folder)
-    .filter((name) => /\.md$/i.test(name) && isRegular(name))
-    .sort();
 }
 
 export function readRecords(folder: string): DecisionRecord[] {

@@ -1,4 +1,4 @@
-import { MemnyxError } from "../../errors.js";
+import { attempt } from "../../errors.js";
 import type { PullRequest } from "../../forge/gh.js";
 import type { Commit } from "../../git/commit-graph.js";
 import { readFileAt } from "../../git/objects.js";
@@ -7,8 +7,9 @@ import type { Worktree } from "../../git/repository.js";
 import { sameText } from "../../markdown/lines.js";
 import { isEmpty } from "../../model/session/session.js";
 import { placeOf } from "../../project/places.js";
+import { newRecord } from "../../project/records.js";
 import { readSessionFile } from "../../project/session-files.js";
-import { isAt } from "../../store/journal.js";
+import { isAt, type SessionRecord } from "../../store/journal.js";
 import type { MergeEvidence } from "./merged.js";
 import { routeOfWork } from "./route.js";
 import type { GitSnapshot, Tip } from "./snapshot.js";
@@ -17,6 +18,7 @@ import { type DeliveryFacts, type DeliveryVerdict, judgeDelivery } from "./verdi
 import { isOnMainline, shareOf } from "./work.js";
 
 export interface JudgedSession extends SessionToJudge, DeliveryVerdict {
+  id: string;
   facts: DeliveryFacts;
   /** The tips that hold all of it. */
   carriers: Tip[];
@@ -99,6 +101,7 @@ export function judge(context: DeliveryContext, subject: SessionToJudge): Judged
   const candidates = [...route.targets, route.travelsOn, ...(record?.rescuedTo ?? []), name];
   const belongsTo = [...new Set(candidates.filter((branch) => branch !== undefined))].filter(isLive);
   return {
+    id: session.id,
     ...subject,
     ...judgeDelivery(facts),
     facts,
@@ -132,19 +135,11 @@ function worktreeFate(
     return "gone";
   if (tip && sameText(snapshot.textAt(tip, session.id), session.text)) return "clean";
   // After `reset --soft` the commit is gone and the file is still there to be committed again.
-  const isInWorkTree =
-    home !== undefined && !home.operation && sameText(fileIn(snapshot, home, session.id), session.text);
+  // What is wrong with a file that cannot be read has been reported already.
+  const file =
+    home && !home.operation ? attempt(() => readSessionFile(snapshot.scope, session.id, home)).value : undefined;
+  const isInWorkTree = sameText(file, session.text);
   return !record.committed || isInWorkTree ? "waiting" : "clean";
-}
-
-function fileIn({ scope }: GitSnapshot, worktree: Worktree, id: string): string | undefined {
-  try {
-    return readSessionFile(scope, id, worktree);
-  } catch (error) {
-    // Noticing it has reported what is wrong with it.
-    if (error instanceof MemnyxError) return undefined;
-    throw error;
-  }
 }
 
 /** Whether the session's pull request has merged without it. Undefined when gh has not said. */
@@ -164,4 +159,17 @@ function forgeVerdict(
     ? snapshot.holds(readFileAt(repository.git, head, subject.session.path), subject.session)
     : carriers.some(({ branch }) => branch?.remote);
   return hadIt ? undefined : true;
+}
+
+/** A session that was found only in commits gets its first record, which has no worktree. */
+export function recordOf(judged: JudgedSession, snapshot: GitSnapshot): SessionRecord {
+  const { id, session, record } = judged;
+  const opening = {
+    id,
+    branch: branchOf(judged) ?? null,
+    worktree: "",
+    openedAt: session.marker.started_at,
+    base: null,
+  };
+  return record ?? newRecord(opening, session, snapshot.defaultCommits[0]);
 }

@@ -1,8 +1,9 @@
 import type { Commit } from "../../git/commit-graph.js";
 import { type ReflogEntry, readReflogs, sinceBeginning, subjectMade } from "../../git/reflog.js";
 import { localBranch, splitRef } from "../../git/refs.js";
+import { parseCopy } from "../../model/session/session.js";
 import { type Landing, readLandings } from "./landing.js";
-import { type GitSnapshot, parseCopy, type Tip } from "./snapshot.js";
+import type { GitSnapshot, Tip } from "./snapshot.js";
 import type { SessionToJudge } from "./subjects.js";
 
 /**

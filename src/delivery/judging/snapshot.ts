@@ -1,4 +1,3 @@
-import { MemnyxError } from "../../errors.js";
 import { type Commit, CommitGraph, type Span } from "../../git/commit-graph.js";
 import { filesBeyond, readCommits } from "../../git/history.js";
 import { readBlobs } from "../../git/objects.js";
@@ -8,7 +7,7 @@ import type { Worktree } from "../../git/repository.js";
 import { fields } from "../../git/run.js";
 import { shallowCommits } from "../../git/shallow.js";
 import { sameText } from "../../markdown/lines.js";
-import { holds, parseSession, type Session } from "../../model/session/session.js";
+import { holds, parseCopy, type Session } from "../../model/session/session.js";
 import { placeOf } from "../../project/places.js";
 import { versionOf } from "../../project/records.js";
 import type { RepositoryScope } from "../../project/scope.js";
@@ -138,13 +137,12 @@ export class GitSnapshot {
   }
 
   readPatches(spans: readonly Span[]): void {
-    const unread = [...new Map(spans.map((span) => [spanKey(span), span]))].filter(([key]) => !this.#patches.has(key));
-    const patches = readPatches(
-      this.scope.repository.git,
-      unread.map(([, span]) => span),
-      this.scope.layout.dir,
+    const unread = new Map(
+      spans.filter((span) => !this.#patches.has(spanKey(span))).map((span) => [spanKey(span), span]),
     );
-    for (const [index, [key]] of unread.entries()) this.#patches.set(key, patches[index]);
+    const { repository, layout } = this.scope;
+    const patches = readPatches(repository.git, [...unread.values()], layout.dir);
+    for (const [index, key] of [...unread.keys()].entries()) this.#patches.set(key, patches[index]);
   }
 
   patchOf(span: Span): string | undefined {
@@ -164,13 +162,4 @@ export class GitSnapshot {
 
 function spanKey({ commit, base }: Span): string {
   return `${commit} ${base ?? ""}`;
-}
-
-export function parseCopy(text: string | undefined, id: string, path: string): Session | undefined {
-  try {
-    return text === undefined ? undefined : parseSession(text, id, path);
-  } catch (error) {
-    if (error instanceof MemnyxError) return undefined;
-    throw error;
-  }
 }

@@ -1,7 +1,7 @@
 import { DETACHED, STATES } from "../../model/session/marker.js";
-import type { Session } from "../../model/session/session.js";
+import { parseCopy, type Session } from "../../model/session/session.js";
 import type { Place, SessionRecord } from "../../store/journal.js";
-import { type GitSnapshot, parseCopy, type Tip } from "./snapshot.js";
+import type { GitSnapshot, Tip } from "./snapshot.js";
 
 /** A session whose delivery is to be judged. One that was found only in commits has no record. */
 export interface SessionToJudge {

@@ -1,13 +1,14 @@
 import type { Commit } from "../../git/commit-graph.js";
 import { readCommits } from "../../git/history.js";
-import { readBlobs } from "../../git/objects.js";
+import { readVersions } from "../../git/objects.js";
 import { readPatches } from "../../git/patch-ids.js";
 import { readReflogs, sinceBeginning, subjectMade } from "../../git/reflog.js";
 import type { Refs } from "../../git/refs.js";
 import type { Git } from "../../git/run.js";
+import { parseCopy } from "../../model/session/session.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import type { SessionRecord, Work } from "../../store/journal.js";
-import { type GitSnapshot, parseCopy } from "./snapshot.js";
+import type { GitSnapshot } from "./snapshot.js";
 
 export interface FoundWork {
   work: Work;
@@ -73,11 +74,8 @@ function claimedPatches(
 ): Set<string> {
   const paths = new Set(range.flatMap(({ changes }) => changes.map(({ path }) => path)));
   const ids = [...paths].flatMap((path) => layout.sessionAt(path) ?? []).filter((id) => id !== record.id);
-  const texts = readBlobs(
-    git,
-    ids.map((id) => `${tip}:${layout.session(id)}`),
-  );
-  const onBranch = ids.flatMap((id) => parseCopy(texts.get(`${tip}:${layout.session(id)}`), id, id)?.marker.work ?? []);
+  const at = readVersions(git, [tip], ids.map(layout.session));
+  const onBranch = ids.flatMap((id) => parseCopy(at(tip, layout.session(id)), id, id)?.marker.work ?? []);
   const inJournal = journal.live().flatMap(({ id, work }) => (id === record.id ? [] : (work?.patches ?? [])));
   return new Set([...onBranch, ...inJournal]);
 }

@@ -1,9 +1,9 @@
-import { MemnyxError } from "../../errors.js";
+import { attempt, type MemnyxError } from "../../errors.js";
 import { isAncestor } from "../../git/history.js";
 import { addToNotes, commitsNoting, mergeNotes, notesTip, readNotes } from "../../git/notes.js";
 import { type GitResult, gitFailure } from "../../git/run.js";
 import { abandonedLine, NOTES_REF, readNote } from "../../model/session/note.js";
-import { isShared, type RepositoryScope, type Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { isGivenUp } from "../../store/journal.js";
 import { oneLine } from "../../text/text.js";
 
@@ -20,19 +20,8 @@ const MAX_ROUNDS = 10;
 /** For `notes.push`. Says what went wrong, and never stops the push. */
 export function syncBeforePush(scope: RepositoryScope, remote: string): string[] {
   if (notesTip(scope.repository.git) === undefined) return [];
-  try {
-    exchangeNotes(scope, remote, scope.config.notes.timeoutSeconds);
-    return [];
-  } catch (error) {
-    if (!(error instanceof MemnyxError)) throw error;
-    return [`the notes were not shared (${oneLine(error.message)}). \`git memnyx notes sync\` tries again.`];
-  }
-}
-
-export function requireShared(scope: Scope): void {
-  if (isShared(scope)) return;
-  const message = "This clone keeps its memory to itself (--local), so it has no notes.";
-  throw new MemnyxError("usage", message, "`git memnyx why PATH` shows the entries that cite a file.");
+  const { fault } = attempt(() => exchangeNotes(scope, remote, scope.config.notes.timeoutSeconds));
+  return fault ? [`the notes were not shared (${oneLine(fault.message)}). \`git memnyx notes sync\` tries again.`] : [];
 }
 
 export function exchangeNotes(scope: RepositoryScope, remote: string, seconds: number): SyncNotesResult {

@@ -1,4 +1,4 @@
-import type { Commit } from "../../git/commit-graph.js";
+import type { Commit, Span } from "../../git/commit-graph.js";
 import { readCommits } from "../../git/history.js";
 import { readPatches } from "../../git/patch-ids.js";
 import { shallowCommits } from "../../git/shallow.js";
@@ -29,9 +29,11 @@ export function memoryCommits(
 }
 
 /** By commit. One that changes only memory is left out. */
-export function patchesOf({ repository, layout }: RepositoryScope, commits: Iterable<string>): Map<string, string> {
+export function patchesOf({ repository, layout }: RepositoryScope, commits: readonly Span[]): Map<string, string> {
   const cut = shallowCommits(repository.commonDir);
-  const spans = [...new Set(commits)].filter((commit) => !cut.has(commit)).map((commit) => ({ commit }));
+  const spans = [...new Map(commits.map((span) => [span.commit, span])).values()].filter(
+    ({ commit }) => !cut.has(commit),
+  );
   const patches = new Map<string, string>();
   for (let start = 0; start < spans.length; start += PATCHES_AT_ONCE) {
     const batch = spans.slice(start, start + PATCHES_AT_ONCE);

@@ -2,9 +2,8 @@ import { filesBeyond, isAncestor, listFiles } from "../../git/history.js";
 import { readBlobs } from "../../git/objects.js";
 import { requireHead } from "../../git/repository.js";
 import { fields } from "../../git/run.js";
-import type { Session } from "../../model/session/session.js";
+import { parseCopy, type Session } from "../../model/session/session.js";
 import { isShared, type RepositoryScope } from "../../project/scope.js";
-import { parseCopy } from "../judging/snapshot.js";
 
 /** Every session that could be behind a commit. Thousands are searched as text, and only the matches are parsed. */
 export class SessionTexts {

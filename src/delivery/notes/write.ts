@@ -1,4 +1,4 @@
-import { MemnyxError } from "../../errors.js";
+import { attempt } from "../../errors.js";
 import { addToNotes } from "../../git/notes.js";
 import { noteLine } from "../../model/session/note.js";
 import type { Session } from "../../model/session/session.js";
@@ -7,9 +7,5 @@ import type { RepositoryScope } from "../../project/scope.js";
 /** Links commits to their session. Notes can be rebuilt, so a failure here stops nothing. */
 export function writeNotes({ repository }: RepositoryScope, session: Session, commits: readonly string[]): void {
   const lines = [noteLine(session)];
-  try {
-    addToNotes(repository.git, new Map(commits.map((commit) => [commit, lines])), `Note ${session.id}`);
-  } catch (error) {
-    if (!(error instanceof MemnyxError)) throw error;
-  }
+  attempt(() => addToNotes(repository.git, new Map(commits.map((commit) => [commit, lines])), `Note ${session.id}`));
 }

@@ -1,9 +1,8 @@
-import { MemnyxError } from "../../errors.js";
 import { parseDocument } from "../../markdown/document.js";
 import { linesIn, withoutLines } from "../../markdown/lines.js";
 import { readEntries } from "../entry/entries.js";
 import { stampedIds } from "../entry/metadata.js";
-import { knownIds, parseSession } from "./session.js";
+import { knownIds, parseCopy } from "./session.js";
 import { updateMarker } from "./session-edits.js";
 
 export interface Purged {
@@ -32,12 +31,7 @@ export function purgeEntry(source: string, idSeed: string, id: string): Purged |
 export function purgeFromSession(source: string, sessionId: string, id: string): Purged | undefined {
   const purged = purgeEntry(source, sessionId, id);
   if (!purged) return undefined;
-  try {
-    const session = parseSession(purged.text, sessionId, sessionId);
-    if (knownIds(session).has(id)) return purged;
-    return { ...purged, text: updateMarker(session, { entries: [...(session.marker.entries ?? []), id] }).text };
-  } catch (error) {
-    if (error instanceof MemnyxError) return purged;
-    throw error;
-  }
+  const session = parseCopy(purged.text, sessionId, sessionId);
+  if (!session || knownIds(session).has(id)) return purged;
+  return { ...purged, text: updateMarker(session, { entries: [...(session.marker.entries ?? []), id] }).text };
 }

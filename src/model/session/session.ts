@@ -1,4 +1,4 @@
-import { errorAt } from "../../errors.js";
+import { attempt, errorAt } from "../../errors.js";
 import { type Document, MAX_NESTING, parseDocument } from "../../markdown/document.js";
 import { containsLine, linesIn } from "../../markdown/lines.js";
 import { contentBlocks } from "../../markdown/section-edits.js";
@@ -73,6 +73,11 @@ export function parseSession(text: string, id: string, path: string): Session {
     anchor: readAnchor(document),
     entries,
   };
+}
+
+/** For someone else's copy, which may be missing or damaged. */
+export function parseCopy(text: string | undefined, id: string, path: string): Session | undefined {
+  return text === undefined ? undefined : attempt(() => parseSession(text, id, path)).value;
 }
 
 /** The same session with another text. */

@@ -1,5 +1,5 @@
 import { readCommits } from "../../git/history.js";
-import { readBlobs, readFileAt } from "../../git/objects.js";
+import { readFileAt, readVersions } from "../../git/objects.js";
 import { fields } from "../../git/run.js";
 import type { RepositoryScope } from "../scope.js";
 import type { FileHistory, ScopeWithoutStore } from "../session-store.js";
@@ -31,10 +31,14 @@ export function historyInGit({ repository, layout, journal }: ScopeWithoutStore<
     isStashed(path) {
       const stashes = fields(git.ask(["log", "-g", `-${STASHES_SEARCHED}`, "--format=%H", "refs/stash", "--"]));
       // A stash's first parent is the commit that it was made on, and its third has the untracked files.
-      const names = stashes.flatMap((stash) => ["", "^1", "^3"].map((parent) => `${stash}${parent}:${path}`));
-      const versions = readBlobs(git, names);
-      const at = (commit: string) => versions.get(`${commit}:${path}`);
-      return stashes.some((stash) => at(`${stash}^3`) !== undefined || at(stash) !== at(`${stash}^1`));
+      const at = readVersions(
+        git,
+        stashes.flatMap((stash) => [stash, `${stash}^1`, `${stash}^3`]),
+        [path],
+      );
+      return stashes.some(
+        (stash) => at(`${stash}^3`, path) !== undefined || at(stash, path) !== at(`${stash}^1`, path),
+      );
     },
   };
 }

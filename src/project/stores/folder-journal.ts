@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { MemnyxError } from "../../errors.js";
+import { attempt } from "../../errors.js";
 import { ACTIVE_FOLDER, type Layout } from "../../model/layout.js";
 import { withLineFeeds } from "../../model/session/folder-marker.js";
-import { parseSession } from "../../model/session/session.js";
+import { parseCopy } from "../../model/session/session.js";
 import { type Apply, skipChange } from "../../store/dry-run.js";
 import { listFolder, readJson, readText } from "../../store/files.js";
 import { Journal, type SessionRecord } from "../../store/journal.js";
@@ -114,17 +114,12 @@ export class FolderJournal extends Journal {
 
   #read(id: string): SessionRecord | undefined {
     const { root, layout } = this.#folder;
-    try {
-      const text = readText(pathWithin(root, layout.session(id)));
-      if (text === undefined) return undefined;
-      const session = parseSession(withLineFeeds(text), id, layout.session(id));
-      const { started_at: openedAt, agent_session_ids: callers = [] } = session.marker;
-      const opening = { id, openedAt, base: null, branch: null, worktree: "." };
-      return { ...newRecord(opening, session, undefined), observed: text, callers };
-    } catch (error) {
-      // One damaged marker must not stop the other sessions. Readers warn of it, and naming it gives the error.
-      if (error instanceof MemnyxError) return undefined;
-      throw error;
-    }
+    // One damaged marker must not stop the other sessions. Readers warn of it, and naming it gives the error.
+    const text = attempt(() => readText(pathWithin(root, layout.session(id)))).value;
+    const session = parseCopy(text && withLineFeeds(text), id, layout.session(id));
+    if (!text || !session) return undefined;
+    const { started_at: openedAt, agent_session_ids: callers = [] } = session.marker;
+    const opening = { id, openedAt, base: null, branch: null, worktree: "." };
+    return { ...newRecord(opening, session, undefined), observed: text, callers };
   }
 }

@@ -1,9 +1,8 @@
-import { readBlobs } from "../../git/objects.js";
 import { type ReflogEntry, readReflogs, renameIn } from "../../git/reflog.js";
 import { localBranch, type Refs } from "../../git/refs.js";
 import { isAt, type Opening, type SessionRecord } from "../../store/journal.js";
 import { placeOf } from "../places.js";
-import type { Locked, RepositoryScope } from "../scope.js";
+import type { Locked, RepositoryScope, Scope } from "../scope.js";
 
 // No hook fires for `git branch -m`, and none need have fired for `git switch -c`: both are worked out afterwards.
 
@@ -64,16 +63,8 @@ function followToNewBranch(scope: Locked<RepositoryScope>, refs: Refs): void {
 }
 
 /** The user has committed its file here, as after moving work with a stash, and never on its own branch. */
-function wasMovedHere(
-  { repository: { git, head }, layout }: RepositoryScope,
-  refs: Refs,
-  { id, branch, committed }: SessionRecord,
-): boolean {
+function wasMovedHere({ here, layout, store }: Scope, refs: Refs, { id, branch, committed }: SessionRecord): boolean {
   const own = localBranch(refs, branch)?.tip;
-  if (committed || !own || !head) return false;
-  const files = readBlobs(
-    git,
-    [head, own].map((commit) => `${commit}:${layout.session(id)}`),
-  );
-  return files.has(`${head}:${layout.session(id)}`) && !files.has(`${own}:${layout.session(id)}`);
+  const holdsIt = (commit: string | undefined) => store.committedText(layout.session(id), commit) !== undefined;
+  return !committed && own !== undefined && holdsIt(here.head) && !holdsIt(own);
 }

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../../env.js";
-import { MemnyxError } from "../../errors.js";
+import { attempt, type MemnyxError } from "../../errors.js";
 import { cloneAround } from "../../git/clone-files.js";
 import { fields, gitIn } from "../../git/run.js";
 import { isFolder, listFolder, readText } from "../../store/files.js";
@@ -38,14 +38,11 @@ export function readWorkspace(env: Env, root: string): Workspace {
 
 /** For a repository that has opted in, whose own memory must not depend on the registry. */
 export function readWorkspaceDespiteRegistry(env: Env, root: string): Workspace {
-  try {
-    return readWorkspace(env, root);
-  } catch (fault) {
-    if (!(fault instanceof MemnyxError)) throw fault;
-    const slugs = listFolder(projectsFolder(root)).filter(isProjectSlug).sort();
-    const present = slugs.map((slug) => ({ slug, description: "", created: null }));
-    return { root, projects: resolveProjects(env, root, present).filter(({ path }) => path), fault };
-  }
+  const { value, fault } = attempt(() => readWorkspace(env, root));
+  if (value) return value;
+  const slugs = listFolder(projectsFolder(root)).filter(isProjectSlug).sort();
+  const present = slugs.map((slug) => ({ slug, description: "", created: null }));
+  return { root, projects: resolveProjects(env, root, present).filter(({ path }) => path), fault };
 }
 
 export function projectProblems({ projects }: Workspace): string[] {

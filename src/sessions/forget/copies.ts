@@ -1,12 +1,11 @@
-import { readdirSync } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { MemnyxError } from "../../errors.js";
+import { join } from "node:path";
+import { attempt } from "../../errors.js";
 import { type Purged, purgeEntry, purgeFromSession } from "../../model/session/purge.js";
 import { versionOf } from "../../project/records.js";
 import type { Checkout, RepositoryScope } from "../../project/scope.js";
-import { memoryFile } from "../../project/session-files.js";
-import { isFolder, readText } from "../../store/files.js";
+import { readText } from "../../store/files.js";
 import type { SessionRecord } from "../../store/journal.js";
+import { markdownUnder } from "../../store/markdown-files.js";
 import { readPrivateFiles } from "../private.js";
 
 /** A file on disk, as it is to be. */
@@ -40,31 +39,18 @@ export function purgerOf({ layout }: RepositoryScope, id: string): Purge {
 /** The Markdown files of a worktree's memory folder. What cannot be read is added to `warnings`. */
 export function filesIn(scope: RepositoryScope, worktree: Checkout, purge: Purge, warnings: string[]): FileCopy[] {
   const unlessFaulty = <T>(read: () => T[]): T[] => {
-    try {
-      return read();
-    } catch (error) {
-      if (!(error instanceof MemnyxError)) throw error;
-      warnings.push(`Not searched: ${error.message}`);
-      return [];
-    }
+    const { value = [], fault } = attempt(read);
+    if (fault) warnings.push(`Not searched: ${fault.message}`);
+    return value;
   };
-  const files = unlessFaulty(() => markdownFiles(memoryFile(scope, scope.layout.dir, worktree)));
-  return files.flatMap((file) =>
+  const root = scope.store.rootOf(worktree);
+  return unlessFaulty(() => markdownUnder(root, scope.layout.dir)).flatMap((path) =>
     unlessFaulty(() => {
-      const path = relative(scope.store.rootOf(worktree), file).replaceAll(sep, "/");
+      const file = join(root, path);
       const text = readText(file) ?? "";
       return [{ file, path, text, purged: purge(text, path) }];
     }),
   );
-}
-
-/** A symbolic link is neither a file nor a folder here, so none is followed. */
-function markdownFiles(folder: string): string[] {
-  if (!isFolder(folder)) return [];
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    if (entry.isDirectory()) return markdownFiles(join(folder, entry.name));
-    return entry.isFile() && entry.name.endsWith(".md") ? [join(folder, entry.name)] : [];
-  });
 }
 
 export function privateFiles(scope: RepositoryScope, id: string): FileCopy[] {

@@ -1,5 +1,5 @@
 import { readCommits } from "../../git/history.js";
-import { readBlobs } from "../../git/objects.js";
+import { readBlobs, readVersions } from "../../git/objects.js";
 import { displayName } from "../../git/refs.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import type { Purge } from "./copies.js";
@@ -48,11 +48,7 @@ export function commitsHolding(
 /** The branches, here and on remotes, whose tip holds the entry in one of these files. */
 export function branchesHolding(scope: RepositoryScope, paths: readonly string[], purge: Purge): string[] {
   const { branches } = scope.store.refs();
-  const texts = readBlobs(
-    scope.repository.git,
-    branches.flatMap(({ tip }) => paths.map((path) => `${tip}:${path}`)),
-  );
-  return branches
-    .filter(({ tip }) => paths.some((path) => purge(texts.get(`${tip}:${path}`) ?? "", path)))
-    .map(displayName);
+  const tips = branches.map(({ tip }) => tip);
+  const at = readVersions(scope.repository.git, tips, paths);
+  return branches.filter(({ tip }) => paths.some((path) => purge(at(tip, path) ?? "", path))).map(displayName);
 }

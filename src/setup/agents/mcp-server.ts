@@ -1,6 +1,6 @@
 import { keysOf, valueAt } from "../../agents/json-values.js";
 import type { JsonObject, McpSettings } from "../../agents/profiles/profile.js";
-import { MemnyxError } from "../../errors.js";
+import { attempt } from "../../errors.js";
 import { readToml, withoutTable } from "../../store/toml-settings.js";
 import { withParagraph } from "../plan/blocks.js";
 import { missing, type WiringPart } from "./part.js";
@@ -56,10 +56,5 @@ function removeFromToml(files: PlannedFiles, { file, key }: McpSettings): void {
 }
 
 function tryReadToml(text: string): JsonObject | undefined {
-  try {
-    return readToml(text, "");
-  } catch (error) {
-    if (error instanceof MemnyxError) return undefined;
-    throw error;
-  }
+  return attempt(() => readToml(text, "")).value;
 }

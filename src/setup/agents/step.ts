@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { AgentProfile } from "../../agents/profiles/profile.js";
 import { listOfAgents, PROFILES, profileNamed } from "../../agents/profiles.js";
-import { MemnyxError } from "../../errors.js";
+import { attempt, MemnyxError } from "../../errors.js";
 import { ignoredAmong } from "../../git/ignored.js";
 import type { Finding } from "../../model/finding.js";
 import { isShared, type RepositoryScope } from "../../project/scope.js";
@@ -36,7 +36,7 @@ export const agents: SetupStep = {
     for (const profile of isShared(scope) ? PROFILES : []) {
       for (const part of partsOf(profile)) {
         // One file that cannot be read must not keep the rest installed.
-        const fault = faultOf(() => part.remove(files, profile));
+        const { fault } = attempt(() => part.remove(files, profile));
         if (fault) files.warn(`${fault.message} Take out by hand what it has of memnyx.`);
       }
     }
@@ -56,7 +56,7 @@ function partsOf(profile: AgentProfile): WiringPart[] {
 
 function wire(scope: RepositoryScope, named: AgentProfile[] | undefined): PlannedFiles {
   const files = new PlannedFiles(scope);
-  const fault = faultOf(() => {
+  const { fault } = attempt(() => {
     const chosen = named ?? detectedAgents(files, scope.repository.root);
     if (!named && chosen.length === 0) files.warn(NO_AGENT);
     for (const profile of chosen) for (const part of partsOf(profile)) part.add(files, profile);
@@ -90,7 +90,7 @@ function isWired(files: PlannedFiles, profile: AgentProfile): boolean {
 
 function examineAgent(files: PlannedFiles, profile: AgentProfile): Finding[] {
   const findings: Finding[] = [];
-  const fault = faultOf(() => {
+  const { fault } = attempt(() => {
     if (isWired(files, profile)) for (const part of partsOf(profile)) findings.push(...part.examine(files, profile));
   });
   if (!fault) return findings;
@@ -102,14 +102,4 @@ function ignoredWarning(scope: RepositoryScope, changes: readonly SetupChange[])
   const ignored = ignoredAmong(scope.repository.git, paths);
   if (ignored.length === 0) return [];
   return [`git ignores ${ignored.join(", ")}. Teammates and new worktrees get only what you commit: \`git add -f\`.`];
-}
-
-function faultOf(work: () => void): MemnyxError | undefined {
-  try {
-    work();
-    return undefined;
-  } catch (error) {
-    if (error instanceof MemnyxError) return error;
-    throw error;
-  }
 }

@@ -1,4 +1,4 @@
-import { MemnyxError } from "../../errors.js";
+import { attempt } from "../../errors.js";
 import { sameText } from "../../markdown/lines.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import { readText } from "../../store/files.js";
@@ -75,12 +75,9 @@ function read({ repository }: RepositoryScope, path: string): string | undefined
 
 /** `init` writes nothing behind a symbolic link, so there is nothing of ours to take out. */
 function readUnlessLinked(scope: RepositoryScope, path: string): string | undefined {
-  try {
-    return read(scope, path);
-  } catch (error) {
-    if (error instanceof MemnyxError && error.code === "unsafe-path") return undefined;
-    throw error;
-  }
+  const { value, fault } = attempt(() => read(scope, path));
+  if (fault && fault.code !== "unsafe-path") throw fault;
+  return value;
 }
 
 /** A checkout's line endings are no reason to write a file again. */

@@ -6,6 +6,7 @@ import type { Git } from "../../git/run.js";
 import type { FileFormat, ParsedFile } from "../../search/source-contents.js";
 import { CacheTable } from "../../store/cache.js";
 import { decodeText, MAX_FILE_BYTES, readText } from "../../store/files.js";
+import { markdownUnder } from "../../store/markdown-files.js";
 import { pathWithin } from "../../store/paths.js";
 
 /** One version of a file: its text, or the blob that git holds it in. */
@@ -31,6 +32,10 @@ export class FileReader {
   /** The text of a file under `root`. It follows no symbolic link. */
   text(root: string, path: string, { quiet = false } = {}): string | undefined {
     return this.attempt(() => readText(pathWithin(root, path)), quiet);
+  }
+
+  markdownUnder(root: string, folder: string): string[] {
+    return this.attempt(() => markdownUnder(root, folder)) ?? [];
   }
 
   /** Runs a read, and turns its failure into a warning. */
