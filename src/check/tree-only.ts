@@ -1,37 +1,30 @@
-import { shallowCommits } from "../git/shallow.js";
-import { allowHint, findSecrets } from "../model/secrets.js";
 import type { Session } from "../model/session/session.js";
 import { readFoldRecord } from "../model/shared/fold-record.js";
-import { type Gap, type Judgement, report } from "./pull-request/findings.js";
-import { type CheckContext, type HeadAndBase, historyHint } from "./pull-request/head-and-base.js";
+import { historyHint, isShallowClone } from "./pull-request/clone.js";
+import type { CheckContext } from "./pull-request/context.js";
 import { namesHead, readMemoryFiles } from "./pull-request/memory-files.js";
-import { readiness } from "./rules/own-sessions.js";
+import { notJudged, type RuleFinding } from "./rules/rule.js";
+import { CHECK_RULES } from "./rules/table.js";
 
 /**
  * For a clone without the pull request's history, such as CI's depth-1 checkout. One tree can show that a session
  * which names this pull request is at fault. It can never show that all is well.
  */
-export async function judgeTree(
-  setting: CheckContext,
-  sides: HeadAndBase,
-): Promise<Judgement & { sessions: Session[] }> {
-  const tree = sides.head.commit ?? sides.testMerge;
-  const sessions = tree === undefined ? [] : await sessionsNamingHead(setting, sides, tree);
-  const findings = [];
+export async function judgeTree(context: CheckContext): Promise<{ findings: RuleFinding[]; sessions: Session[] }> {
+  const tree = context.head.commit ?? context.testMerge;
+  const sessions = tree === undefined ? [] : await sessionsNamingHead(context, tree);
+  const findings: RuleFinding[] = [];
   for (const session of sessions) {
-    if (session.marker.state !== "abandoned") findings.push(...(await readiness(setting, sides, session)));
-    for (const secret of await findSecrets(session.text, setting.config.secrets.allow)) {
-      const message = `This looks like a secret (${secret.rule}).`;
-      const hint = `Revoke it, and take it out of the commits. ${allowHint(secret)}`;
-      findings.push(report("secret", { path: session.path, line: secret.line, message, hint }));
-    }
+    for (const rule of CHECK_RULES) findings.push(...((await rule.judgeInTree?.(context, session)) ?? []));
   }
-  return { findings, sessions, gaps: [missingHistory(setting, sides)] };
+  const { reason, hint = historyHint(context) } = whyNoHistory(context);
+  const names = CHECK_RULES.flatMap(({ needsHistory }) => needsHistory);
+  return { findings: [...findings, notJudged(names, reason, hint, { decisive: true })], sessions };
 }
 
-async function sessionsNamingHead(setting: CheckContext, sides: HeadAndBase, tree: string): Promise<Session[]> {
-  const { reader, layout, ci } = setting;
-  const { branch } = sides.head;
+async function sessionsNamingHead(context: CheckContext, tree: string): Promise<Session[]> {
+  const { reader, layout, ci } = context;
+  const { branch } = context.head;
   const all = (await reader.diff(undefined, tree, layout.dir)).filter(
     ({ path }) => layout.sessionAt(path) || path === layout.folded,
   );
@@ -43,30 +36,16 @@ async function sessionsNamingHead(setting: CheckContext, sides: HeadAndBase, tre
 
   // An earlier pull request may have had a branch of this name, and a fork's branch may be called as the base is.
   const isThisOne = ({ marker }: Session) =>
-    marker.pr !== undefined && ci?.number !== undefined ? marker.pr === ci.number : branch !== sides.base.branch;
-  const files = await readMemoryFiles(setting, likely, []);
-  return files
-    .flatMap(({ head }) => head?.session ?? [])
-    .filter((one) => namesHead(one, sides, setting) && isThisOne(one));
+    marker.pr !== undefined && ci?.number !== undefined ? marker.pr === ci.number : branch !== context.base.branch;
+  const files = await readMemoryFiles(context, likely, []);
+  return files.flatMap(({ head }) => head?.session ?? []).filter((one) => namesHead(one, context) && isThisOne(one));
 }
 
-function missingHistory(setting: CheckContext, { head, base }: HeadAndBase): Gap {
-  const rules: Gap["rules"] = [
-    "session-not-finalized",
-    "session-missing",
-    "secret",
-    "conflict-markers",
-    "malformed-marker",
-    "merge-conflict",
-    "no-session",
-    "missing-path",
-    "foreign-edit",
-  ];
-  const gap = { rules, hint: historyHint(setting), decisive: true };
-  if (shallowCommits(setting.reader.commonDir).size > 0) {
-    return { ...gap, reason: "This clone is too shallow to show which commits are the pull request's." };
-  }
-  if (!head.commit) return { ...gap, reason: "This clone lacks the head.", hint: "Fetch it, and name it with --head." };
-  if (!base.commit) return { ...gap, reason: `This clone lacks ${base.name}.` };
-  return { ...gap, reason: `${head.name} and ${base.name} share no history.`, hint: "Name the base with --base." };
+function whyNoHistory(context: CheckContext): { reason: string; hint?: string } {
+  const { head, base } = context;
+  if (isShallowClone(context))
+    return { reason: "This clone is too shallow to show which commits are the pull request's." };
+  if (!head.commit) return { reason: "This clone lacks the head.", hint: "Fetch it, and name it with --head." };
+  if (!base.commit) return { reason: `This clone lacks ${base.name}.` };
+  return { reason: `${head.name} and ${base.name} share no history.`, hint: "Name the base with --base." };
 }

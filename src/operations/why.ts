@@ -9,6 +9,8 @@ import { notesTip, readNotes } from "../git/notes.js";
 import { requireHead } from "../git/repository.js";
 import { fields } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
+import { citationsOf } from "../model/entry/citations.js";
+import type { Entry } from "../model/entry/entry.js";
 import { isDurable } from "../model/entry/kinds.js";
 import { type Digest, type DigestEntry, digestOf } from "../model/session/digest.js";
 import { readNote } from "../model/session/note.js";
@@ -62,11 +64,7 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
     const session = texts.session(id);
     if (!session) missing.push(id);
     if (!session || session.marker.state === "abandoned") continue;
-    const cites = new Set(
-      session.entries
-        .filter(({ text, why, evidence }) => mentions([text, why, evidence].join(" "), path))
-        .map(({ id }) => id),
-    );
+    const cites = new Set(session.entries.filter((entry) => refersTo(entry, path)).map(({ id }) => id));
     const digest = await digestOf(session, scope.config.secrets.allow);
     const entries = digest.entries
       .filter((entry) => !forgotten.has(entry.id) && (cites.has(entry.id) || (behind.has(id) && isDurable(entry.kind))))
@@ -83,12 +81,9 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
   return { commit, path, sessions, missing, complete, warnings };
 }
 
-/** `a.ts` is not mentioned by `data.ts` or `a.tsx`, nor the folder `test` by the plain word. */
-function mentions(text: string, path: string | null): boolean {
-  if (!path) return false;
-  const ending = /[/.A-Z]/.test(path) ? /^(?!\.?[\w-])/ : /^\//;
-  const pieces = text.split(path);
-  return pieces.slice(1).some((after, index) => !/[\w-]$/.test(pieces[index] ?? "") && ending.test(after));
+/** Whether an entry names this file or folder, or something in it. */
+function refersTo(entry: Entry, path: string | null): boolean {
+  return citationsOf(entry).some(({ ref }) => path && `/${ref}/`.includes(`/${path}/`));
 }
 
 /** A file in the work tree; else a commit; else a file that history has had. */

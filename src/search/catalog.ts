@@ -58,7 +58,7 @@ export function catalogOf(rows: readonly MemoryEntry[], facts: CatalogFacts): Ca
       ids: text(({ id }) => id),
       digests: text(({ digest }) => digest),
       sources: text(sourceOf),
-      paths: text(({ paths, mentions }) => ` ${[...paths, ...mentions].join(" ")} `.replaceAll("/ ", " ")),
+      paths: text(({ citations }) => ` ${citations.map(({ ref }) => ref).join(" ")} `.replaceAll("/ ", " ")),
     },
     numbers: {
       category: categories.indexes,

@@ -1,4 +1,4 @@
-import { citedPaths } from "../model/entry/cited-paths.js";
+import { citationsOf } from "../model/entry/citations.js";
 import type { Entry, PlacedEntry } from "../model/entry/entry.js";
 import { entryDigest } from "../model/entry/entry-digest.js";
 import { dateOf } from "../text/time.js";
@@ -13,7 +13,7 @@ export type IndexInput = Entry &
 export function indexEntry(input: IndexInput, fallbackTime = ""): Omit<MemoryEntry, "origin"> {
   const { at = fallbackTime, start = 0, end, stamped, source, context = "", ...stored } = input;
   const time = Date.parse(at) || undefined;
-  const whole = [stored.text, stored.why, ...stored.evidence].join("\n");
+
   return {
     ...stored,
     line: start + 1,
@@ -21,16 +21,8 @@ export function indexEntry(input: IndexInput, fallbackTime = ""): Omit<MemoryEnt
     time,
     foldedFrom: source,
     typed: stamped === false || undefined,
-    paths: citedPaths(whole),
-    mentions: mentionsIn(whole),
-    terms: searchTerms(`${whole}\n${context}`),
+    citations: citationsOf(stored),
+    terms: searchTerms([stored.text, stored.why, ...stored.evidence, context].join("\n")),
     digest: entryDigest(input),
   };
-}
-
-function mentionsIn(text: string): string[] {
-  const words = text.split(/[\s`'"(),;]+/).map((word) => word.replaceAll(/^\.\/|[.:!?]$/g, ""));
-  return [
-    ...new Set(words.filter((word) => /^[\w.@-]+(\/[\w.@-]+)+$|^\.[a-z][\w.-]+$|^[\w-]+\.[a-z]{2,4}$/.test(word))),
-  ];
 }

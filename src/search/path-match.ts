@@ -32,11 +32,12 @@ export function matchPaths(catalogs: readonly Catalog[], targets: readonly strin
 }
 
 /** `b/c.ts` and `c.ts` for `a/b/c.ts`: the shorter ways to cite it. */
-export function endingsOf(path: string): string[] {
+function endingsOf(path: string): string[] {
   const parts = path.split("/");
   return parts.slice(1).map((_, index) => parts.slice(index + 1).join("/"));
 }
 
+/** `a` and `a/b` for `a/b/c.ts`. */
 export function foldersAround(path: string): string[] {
   const parts = path.split("/");
   return parts.slice(1).map((_, index) => parts.slice(0, index + 1).join("/"));

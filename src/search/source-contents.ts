@@ -1,3 +1,4 @@
+import type { Citation } from "../model/entry/citations.js";
 import type { Entry } from "../model/entry/entry.js";
 import type { Member } from "../model/roster.js";
 import type { Anchor } from "../model/session/anchor.js";
@@ -22,9 +23,7 @@ export interface MemoryEntry extends Omit<Entry, "at"> {
   foldedFrom?: string | undefined;
   /** It was typed by hand. Its id is derived from its text, so a reworded version has another. */
   typed?: true | undefined;
-  /** The files and folders that it cites. */
-  paths: string[];
-  mentions: string[];
+  citations: Citation[];
   /** See `searchTerms`. */
   terms: string;
   /** Equal for two entries that say the same in the same words. */

@@ -12,7 +12,17 @@ describe("a shallow clone", () => {
     const clone = gitHubRun(await withBuriedSecret(), { depth });
     const result = await checkBothWays(clone);
     expect(result).toMatchObject({ verdict: "unknown", commits: null, sessions: [{ goal: "Build login" }] });
-    expect(result.notJudged).toContain("secret");
+    expect(result.notJudged).toEqual([
+      "session-not-finalized",
+      "session-missing",
+      "secret",
+      "conflict-markers",
+      "malformed-marker",
+      "merge-conflict",
+      "no-session",
+      "missing-path",
+      "foreign-edit",
+    ]);
     const run = clone.run(process.execPath, [CLI, "check"], { variables: clone.ci });
     expect(run).toMatchObject({ status: 3, stdout: expect.stringContaining("fetch-depth: 0") });
   });

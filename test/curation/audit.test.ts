@@ -48,9 +48,9 @@ test("at the top of a workspace it reads each scope's own sessions and documents
   ]);
 });
 
-test("a session's durable entry is checked until it is superseded, and its notes are not", async () => {
+test("a session's entry is checked until it is superseded, and its breadcrumbs are not", async () => {
   const work = projectWith({});
-  await record(work, "Looked in src/old.ts", { kind: "note" });
+  await record(work, "Looked in src/old.ts", { kind: "breadcrumb" });
   const { id, session } = await record(work, "Retries use backoff", { evidence: ["src/gone.ts"] });
   const line = work.read(sessionPath(session)).split("\n").indexOf("- Retries use backoff") + 1;
   expect(await found(work)).toEqual([`stale-path ${sessionPath(session)}:${line}`]);

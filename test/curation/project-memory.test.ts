@@ -149,7 +149,9 @@ test.each(["data/gone.csv", "ignored/gone.dta", "code/gone"])(
     const text = `${MEMORY}\n## Data Sources\n- \`${path}\`: rents\n- \`https://example.invalid/a.csv\`, \`make data/all\`\n`;
     const work = paper(text, { ".gitignore": "ignored/\nbatch_logs/\n" });
     const result = await apply(work, FILE, { items: [{ text: "Tables: begun" }] });
-    expect(result.stalePaths).toEqual([path]);
+    const isIgnored = path.startsWith("ignored/");
+    expect(result.stalePaths).toEqual(isIgnored ? [] : [path]);
+    expect(result.warnings.some((warning) => warning.includes(`cannot check ${path}`))).toBe(isIgnored);
     expect(work.read(FILE)).toBe(
       text.replace(THEN, utcMinute(NOW)).replace("half done\n", "half done\n- Tables: begun\n"),
     );

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { citedPaths } from "../../src/model/entry/cited-paths.js";
+import { findCitations } from "../../src/model/entry/citations.js";
 import { KIND_NAMES } from "../../src/model/entry/entry.js";
 import { normalizeText } from "../../src/model/entry/escaping.js";
 import { parseSession } from "../../src/model/session/session.js";
@@ -86,10 +86,8 @@ test.each([">quoted", ">", "+", "1.", "2) two", "1\\. one"])("the goal %s stays 
 });
 
 test("a kind of file is no cited path", () => {
-  expect(citedPaths("Use tabs in every Makefile, add a package.json, and keep a src/app.ts or go.mod.")).toEqual([
-    "src/app.ts",
-    "go.mod",
-  ]);
+  const found = findCitations("Use tabs in every Makefile, add a package.json, and keep a src/app.ts or go.mod.");
+  expect(found.filter(({ form }) => form === "path").map(({ ref }) => ref)).toEqual(["src/app.ts", "go.mod"]);
 });
 
 test("a damaged session file gives a session or an error with a next step, never a crash", () => {

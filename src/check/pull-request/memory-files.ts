@@ -3,7 +3,8 @@ import type { TreeChange, TreeFile } from "../../git/reader/reader.js";
 import { DETACHED } from "../../model/session/marker.js";
 import { parseSession, type Session } from "../../model/session/session.js";
 import { decodeText, MAX_FILE_BYTES } from "../../store/files.js";
-import { type CheckContext, type HeadAndBase, historyHint } from "./head-and-base.js";
+import { type CheckedClone, historyHint } from "./clone.js";
+import type { CheckContext } from "./context.js";
 
 /** One version of a memory file. */
 export interface MemoryFileVersion {
@@ -11,7 +12,7 @@ export interface MemoryFileVersion {
   bytes: Buffer;
   /** Set for a session's file that can be read. */
   session: Session | undefined;
-  /** Why it cannot be. */
+  /** Why the file cannot be read. */
   fault: MemnyxError | undefined;
 }
 
@@ -28,7 +29,7 @@ export interface MemoryFile {
 
 /** `onBase`: what the base has changed in memory since the fork. */
 export async function readMemoryFiles(
-  setting: CheckContext,
+  context: CheckContext,
   changes: readonly TreeChange[],
   onBase: readonly TreeChange[],
 ): Promise<MemoryFile[]> {
@@ -38,19 +39,19 @@ export async function readMemoryFiles(
     versions: [before, after, later.has(path) ? later.get(path) : before],
   }));
   const regular = files.flatMap(({ versions }) => versions.flatMap((file) => (file?.regular ? [file.blob] : [])));
-  const blobs = await readAll(setting, regular);
+  const blobs = await readAll(context, regular);
   return files.map(({ path, versions }) => {
-    const sessionId = setting.layout.sessionAt(path);
+    const sessionId = context.layout.sessionAt(path);
     const [fork, head, base] = versions.map((file) => file && toVersion(file, blobs, path, sessionId));
     return { path, sessionId, fork, head, base };
   });
 }
 
-/** What a partial clone lacks must not pass for clean. */
-export async function readAll(setting: CheckContext, blobs: readonly string[]): Promise<Map<string, Buffer>> {
-  const found = await setting.reader.readBlobs(blobs);
+/** Throws if a partial clone lacks one of the blobs, since an unread file must not count as clean. */
+export async function readAll(clone: CheckedClone, blobs: readonly string[]): Promise<Map<string, Buffer>> {
+  const found = await clone.reader.readBlobs(blobs);
   if (blobs.every((blob) => found.has(blob))) return found;
-  const hint = setting.ci ? historyHint(setting) : "Run `git fetch --refetch --no-filter`.";
+  const hint = clone.ci ? historyHint(clone) : "Run `git fetch --refetch --no-filter`.";
   throw new MemnyxError("cannot-tell", "This clone lacks some versions of the memory files.", hint);
 }
 
@@ -78,23 +79,15 @@ function toVersion(
 }
 
 /** Whether a session's marker says that it was made on this pull request's branch, or for it. */
-export function namesHead({ marker }: Session, { head }: HeadAndBase, { ci }: CheckContext): boolean {
+export function namesHead({ marker }: Session, { head, ci }: CheckContext): boolean {
   if (marker.pr !== undefined && ci?.number !== undefined && marker.pr === ci.number) return true;
   return marker.branch === (head.branch ?? DETACHED) || (head.branch !== undefined && marker.target === head.branch);
 }
 
-/** The sessions that the pull request delivers: new to the base, or its branch's own that it takes further. */
-export function isDelivered(
-  { sessionId, head, base, fork }: MemoryFile,
-  sides: HeadAndBase,
-  setting: CheckContext,
-): boolean {
+/** A pull request delivers a session that is new to the base, or an open one of its own branch that it changes. */
+export function isDelivered({ sessionId, head, base, fork }: MemoryFile, context: CheckContext): boolean {
   if (sessionId === undefined || !head) return false;
   if (!base) return !fork;
   const earlier = base.session;
-  return head.blob !== base.blob && earlier?.marker.state === "open" && namesHead(earlier, sides, setting);
-}
-
-export function isAbandoned({ head }: MemoryFile): boolean {
-  return head?.session?.marker.state === "abandoned";
+  return head.blob !== base.blob && earlier?.marker.state === "open" && namesHead(earlier, context);
 }

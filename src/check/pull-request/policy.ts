@@ -2,73 +2,67 @@ import { isDeepStrictEqual } from "node:util";
 import type { Config } from "../../config/config.js";
 import { configSources, isConfigPath } from "../../config/load.js";
 import { MemnyxError } from "../../errors.js";
-import type { Finding } from "../../model/finding.js";
 import { decodeText } from "../../store/files.js";
-import { type Judgement, report } from "./findings.js";
-import type { CheckContext } from "./head-and-base.js";
+import type { CheckedClone } from "./clone.js";
 import { readAll } from "./memory-files.js";
-import type { PullRequestChanges } from "./pull-request.js";
 
-/** What a pull request is held to. It brings its own config, and must not pass unnoticed by that alone. */
-export interface CheckPolicy extends Judgement {
-  /** The checkout's, with the base's settings where those count. */
+/** The settings that a pull request is checked by. It brings its own config, and must not pass by changing that. */
+export interface CheckPolicy {
+  /** The checked-out config, with the base's settings where those count. */
   config: Config;
   /** Code that changes with no session is an error. */
   required: boolean;
-  /** The fingerprints that only the checkout allows. */
-  selfAllowed: string[];
-  /** The base's memory folder, if the checkout names another. */
-  formerDir: string | undefined;
+  baseConfigUnreadable?: boolean;
+  /** The fingerprints of secrets that only the checked-out config allows. */
+  selfAllowed?: string[];
+  /** The `check` keys that the pull request changes, and for which the base's values apply. */
+  overruledKeys?: string[];
+  /** The base's memory folder, if the checked-out config names another. */
+  formerDir?: string | undefined;
+  /** It is the pull request that changed the folder, and not the base. */
+  movesDir?: boolean;
 }
 
 export async function readPolicy(
-  setting: CheckContext,
-  pull: PullRequestChanges,
-  byFlag: boolean,
+  clone: CheckedClone,
+  commits: { base: string; mergeBase: string },
+  requireFlag: boolean,
 ): Promise<CheckPolicy> {
-  const own = setting.config;
-  const { name, commit } = pull.base;
-  const base = await configAt(setting, commit);
-  const isBinding = byFlag || base?.check.require === true;
-  const required = isBinding || own.check.require;
-  const unchanged = { config: own, required, selfAllowed: [], formerDir: undefined, findings: [], gaps: [] };
-  if (!base) {
-    const reason = `The config of ${name} cannot be read here, so the one that is checked out applies.`;
-    const hint = "Review any change to it by eye.";
-    return { ...unchanged, gaps: [{ rules: ["config-changed"], reason, hint, decisive: false }] };
-  }
-  if (isDeepStrictEqual(own, base)) return unchanged;
+  const own = clone.config;
+  const base = await configAt(clone, commits.base);
+  const baseDecides = requireFlag || base?.check.require === true;
+  const required = baseDecides || own.check.require;
+  if (!base || isDeepStrictEqual(own, base)) return { config: own, required, baseConfigUnreadable: !base };
 
   const selfAllowed = own.secrets.allow.filter((fingerprint) => !base.secrets.allow.includes(fingerprint));
   const config = { ...own, secrets: base.secrets };
-  // The pull request that brings memnyx in makes the first rules.
-  const baseHasMemory = (await setting.reader.diff(undefined, commit, base.dir)).length > 0;
-  if (!baseHasMemory) return { ...unchanged, config, selfAllowed };
+  // The pull request that adds memnyx to a repository chooses the first settings.
+  const baseHasMemory = (await clone.reader.diff(undefined, commits.base, base.dir)).length > 0;
+  if (!baseHasMemory) return { config, required, selfAllowed };
 
   // A branch that is merely behind has changed nothing.
-  const fork = (await configAt(setting, pull.mergeBase)) ?? base;
+  const fork = (await configAt(clone, commits.mergeBase)) ?? base;
   const isChanged = (pick: (config: Config) => unknown) =>
     [base, fork].every((other) => !isDeepStrictEqual(pick(own), pick(other)));
-  const findings: Finding[] = [];
-  if (isBinding) {
-    config.check = base.check;
+  const keys = baseDecides ? (Object.keys(own.check) as (keyof Config["check"])[]) : [];
+  return {
+    config: baseDecides ? { ...config, check: base.check } : config,
+    required,
+    selfAllowed,
     // Switching `require` on counts at once.
-    const keys = (Object.keys(own.check) as (keyof Config["check"])[]).filter(
-      (key) => isChanged(({ check }) => check[key]) && own.check[key] !== true,
-    );
-    if (keys.length > 0) findings.push(notInForce(keys, name));
-  }
-  if (isChanged(({ dir }) => dir)) findings.push(movedFolder(base.dir, own.dir));
-  return { ...unchanged, config, selfAllowed, formerDir: base.dir === own.dir ? undefined : base.dir, findings };
+    overruledKeys: keys.filter((key) => isChanged(({ check }) => check[key]) && own.check[key] !== true),
+    formerDir: base.dir === own.dir ? undefined : base.dir,
+    movesDir: isChanged(({ dir }) => dir),
+  };
 }
 
-/** Undefined for one that is invalid, which this pull request may be mending, or that a partial clone lacks. */
-async function configAt(setting: CheckContext, commit: string): Promise<Config | undefined> {
-  const listed = await setting.reader.filesIn(commit, ["", ".config"]);
+/** Undefined if the config is invalid, which this pull request may be mending, or if a partial clone lacks it. */
+async function configAt(clone: CheckedClone, commit: string): Promise<Config | undefined> {
+  const listed = await clone.reader.filesIn(commit, ["", ".config"]);
   const files = new Map([...listed].filter(([path, { regular }]) => regular && isConfigPath(path)));
   try {
     const blobs = await readAll(
-      setting,
+      clone,
       [...files.values()].map(({ blob }) => blob),
     );
     const read = (path: string) => decodeText(blobs.get(files.get(path)?.blob ?? "") ?? Buffer.alloc(0), path);
@@ -77,18 +71,4 @@ async function configAt(setting: CheckContext, commit: string): Promise<Config |
     if (error instanceof MemnyxError) return undefined;
     throw error;
   }
-}
-
-function notInForce(keys: readonly string[], base: string): Finding {
-  return report("config-changed", {
-    message: `This changes ${keys.map((key) => `\`check.${key}\``).join(", ")}, and is checked by the settings of ${base}.`,
-    hint: "Where a session is required, a pull request cannot exempt itself. The change applies once it has landed.",
-  });
-}
-
-function movedFolder(from: string, to: string): Finding {
-  return report("config-changed", {
-    message: `This moves the memory folder from ${from} to ${to}. The old one was checked only for secrets.`,
-    hint: "Make sure that the move is meant, and that the sessions move along.",
-  });
 }

@@ -1,51 +1,58 @@
+import type { Code } from "../../freshness/code.js";
+import { codeAtCommit } from "../../freshness/code-at-commit.js";
 import type { Commit } from "../../git/commit-graph.js";
 import type { TreeChange } from "../../git/reader/reader.js";
-import type { BranchTip, CheckContext, HeadAndBase } from "./head-and-base.js";
-import { type MemoryFile, readMemoryFiles } from "./memory-files.js";
+import type { BranchTip, CheckContext } from "./context.js";
+import { isDelivered, type MemoryFile, readMemoryFiles } from "./memory-files.js";
+import { type CheckPolicy, readPolicy } from "./policy.js";
 
 /** All that the rules judge. */
-export interface PullRequestChanges extends HeadAndBase {
+export interface PullRequestChanges extends CheckContext, CheckPolicy {
   head: BranchTip & { commit: string };
   base: BranchTip & { commit: string };
-  mergeBase: string;
   /** With what each changes in memory. */
   commits: Commit[];
   /** The memory that the pull request changes, all commits taken together. */
   files: MemoryFile[];
+  /** Those of the files whose sessions it delivers. */
+  delivered: MemoryFile[];
+  /** The files less the abandoned sessions that it delivers, which are checked only for secrets. */
+  liveFiles: MemoryFile[];
   /** The other files that it changes. */
   codePaths: string[];
-  /** What the base has changed in memory since the two parted. */
+  /** What the base has changed in memory since the merge base. */
   onBase: TreeChange[];
-  pathsAtHead(): Promise<Set<string>>;
+  codeAtHead(): Promise<Code>;
 }
 
-/** Undefined when the history at hand does not show which commits are the pull request's. */
+/** Undefined when this clone's history does not show which commits are the pull request's. */
 export async function readPullRequest(
-  setting: CheckContext,
-  sides: HeadAndBase,
+  context: CheckContext,
+  requireFlag: boolean,
 ): Promise<PullRequestChanges | undefined> {
-  const { reader, layout } = setting;
-  const [base, head] = [sides.base.commit, sides.head.commit];
+  const { reader, layout } = context;
+  const [base, head] = [context.base.commit, context.head.commit];
   const divergence = base && head && (await reader.diverge(base, head, layout.dir));
   if (!divergence) return undefined;
   const { commits, mergeBase } = divergence;
   const changes = await reader.diff(mergeBase, head);
   const onBase = mergeBase === base ? [] : await reader.diff(mergeBase, base, layout.dir);
   const isMemory = ({ path }: TreeChange) => layout.contains(path) || path === layout.dir;
+  const files = await readMemoryFiles(context, changes.filter(isMemory), onBase);
+  const delivered = files.filter((file) => isDelivered(file, context));
 
-  let paths: Set<string> | undefined;
+  let code: Promise<Code> | undefined;
   return {
-    ...sides,
-    head: { ...sides.head, commit: head },
-    base: { ...sides.base, commit: base },
-    mergeBase,
+    ...context,
+    ...(await readPolicy(context, { base, mergeBase }, requireFlag)),
+    head: { ...context.head, commit: head },
+    base: { ...context.base, commit: base },
     commits,
-    files: await readMemoryFiles(setting, changes.filter(isMemory), onBase),
+    files,
+    delivered,
+    liveFiles: files.filter((file) => !delivered.includes(file) || file.head?.session?.marker.state !== "abandoned"),
     codePaths: changes.filter((change) => !isMemory(change)).map(({ path }) => path),
     onBase,
-    async pathsAtHead() {
-      paths ??= new Set((await reader.diff(undefined, head)).map(({ path }) => path));
-      return paths;
-    },
+    codeAtHead: () => (code ??= codeAtCommit(reader, head)),
   };
 }

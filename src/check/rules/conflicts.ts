@@ -1,29 +1,31 @@
 import type { Finding } from "../../model/finding.js";
 import { holds } from "../../model/session/session.js";
 import { shellWord } from "../../text/text.js";
-import { type Gap, type Judgement, report } from "../pull-request/findings.js";
-import { type CheckContext, type HeadAndBase, historyHint } from "../pull-request/head-and-base.js";
+import { historyHint } from "../pull-request/clone.js";
+import type { CheckContext } from "../pull-request/context.js";
 import { type MemoryFile, namesHead } from "../pull-request/memory-files.js";
+import type { PullRequestChanges } from "../pull-request/pull-request.js";
+import { type CheckRule, notJudged, type RuleFinding, reporter } from "./rule.js";
+
+const report = reporter({ "merge-conflict": "error" });
 
 /** Forges merge with no driver, and run no CI on a pull request that conflicts. */
-export async function conflicts(
-  setting: CheckContext,
-  sides: HeadAndBase,
-  files: readonly MemoryFile[],
-): Promise<Judgement> {
-  if (!sides.baseIsTip) return { findings: [], gaps: files.length > 0 ? [withoutTip(setting, sides, files)] : [] };
-  const findings: Finding[] = [];
-  for (const file of files) {
-    if (!(await mergesCleanly(setting, file))) findings.push(conflictFinding(setting, sides, file));
-  }
-  return { findings, gaps: [] };
-}
+export const conflicts: CheckRule = {
+  needsHistory: ["merge-conflict"],
+  async judgeWhole(pull) {
+    if (!pull.baseIsTip) return pull.liveFiles.length > 0 ? [withoutTip(pull)] : [];
+    const findings: Finding[] = [];
+    for (const file of pull.liveFiles)
+      if (!(await mergesCleanly(pull, file))) findings.push(conflictFinding(pull, file));
+    return findings;
+  },
+};
 
-function withoutTip(setting: CheckContext, { base, head }: HeadAndBase, files: readonly MemoryFile[]): Gap {
+function withoutTip(pull: PullRequestChanges): RuleFinding {
   // No other branch writes the folder of a session that this one began.
-  const isNewAndOwn = (file: MemoryFile) => !file.fork && file.head?.session?.marker.branch === head.branch;
-  const reason = `This clone lacks the tip of ${base.name}.`;
-  return { rules: ["merge-conflict"], reason, hint: historyHint(setting), decisive: !files.every(isNewAndOwn) };
+  const isNewAndOwn = ({ fork, head }: MemoryFile) => !fork && head?.session?.marker.branch === pull.head.branch;
+  const reason = `This clone lacks the tip of ${pull.base.name}.`;
+  return notJudged(["merge-conflict"], reason, historyHint(pull), { decisive: !pull.liveFiles.every(isNewAndOwn) });
 }
 
 async function mergesCleanly({ reader }: CheckContext, { fork, head, base }: MemoryFile): Promise<boolean> {
@@ -32,10 +34,10 @@ async function mergesCleanly({ reader }: CheckContext, { fork, head, base }: Mem
   return reader.mergesCleanly({ base: fork?.bytes ?? Buffer.alloc(0), ours: head.bytes, theirs: base.bytes });
 }
 
-function conflictFinding(setting: CheckContext, sides: HeadAndBase, { path, fork, head, base }: MemoryFile): Finding {
-  const { name } = sides.base;
+function conflictFinding(context: CheckContext, { path, fork, head, base }: MemoryFile): Finding {
+  const { name } = context.base;
   const [ours, theirs] = [head?.session, base?.session];
-  if (!fork && ours && theirs && holds(theirs, ours) && !namesHead(ours, sides, setting)) {
+  if (!fork && ours && theirs && holds(theirs, ours) && !namesHead(ours, context)) {
     const message = `This is an outdated copy of session ${ours.id}, and conflicts with the one on ${name}.`;
     return report("merge-conflict", { path, message, hint: takeCopyCommand(name, path) });
   }
@@ -48,11 +50,8 @@ function conflictFinding(setting: CheckContext, sides: HeadAndBase, { path, fork
     return report("merge-conflict", { path, message, hint });
   }
   const message = `This file conflicts with ${name} in a merge without memnyx's driver, as a forge does it.`;
-  return report("merge-conflict", {
-    path,
-    message,
-    hint: `Fetch, run \`${merge}\` in a clone that has memnyx, and push.`,
-  });
+  const hint = `Fetch, run \`${merge}\` in a clone that has memnyx, and push.`;
+  return report("merge-conflict", { path, message, hint });
 }
 
 /** Replaces the branch's copy of a file by another branch's, and commits nothing else. */

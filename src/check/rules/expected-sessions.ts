@@ -1,19 +1,21 @@
-import type { Commit } from "../../git/commit-graph.js";
 import type { Finding } from "../../model/finding.js";
 import { readNote } from "../../model/session/note.js";
 import { holds, knownIds, parseCopy, type Session } from "../../model/session/session.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { shellWord } from "../../text/text.js";
-import { type Gap, type Judgement, report } from "../pull-request/findings.js";
-import type { CheckContext } from "../pull-request/head-and-base.js";
 import type { PullRequestChanges } from "../pull-request/pull-request.js";
 import { notFinalized } from "./own-sessions.js";
+import { type CheckRule, notJudged, type RuleFinding, reporter } from "./rule.js";
 
-/** The sessions that the commits point to, by their notes or by this clone's journal, must be among them. */
-export async function expectedSessions(setting: CheckContext, pull: PullRequestChanges): Promise<Judgement> {
-  const { journal, layout } = setting;
-  const noted = await notedSessions(setting, pull.commits);
-  const { records, gaps } = await journalled(setting, pull);
+const report = reporter({ "session-missing": "error" });
+
+/** A session that a note or this clone's journal ties to the commits must have its file among them. */
+export const expectedSessions: CheckRule = { needsHistory: ["session-missing"], judgeWhole };
+
+async function judgeWhole(pull: PullRequestChanges): Promise<RuleFinding[]> {
+  const { journal, layout } = pull;
+  const noted = await notedSessions(pull);
+  const { records, notice } = await journalled(pull);
   const findings: Finding[] = [];
   for (const id of new Set([...noted.keys(), ...records.map((record) => record.id)])) {
     const record = records.find((one) => one.id === id);
@@ -25,27 +27,20 @@ export async function expectedSessions(setting: CheckContext, pull: PullRequestC
     const latest = record?.state === "finalized" ? parseCopy(record.text, id, path) : undefined;
     if (copy?.marker.state === "finalized" && latest && !holds(copy, latest)) {
       findings.push(behindJournal(pull, copy, latest));
-    } else if (!(await isInChain(pull, path))) {
+    } else if (!(await isAccountedFor(pull, path))) {
       const message = `By ${pointer}, session ${id} belongs to these commits, and its file is not among them.`;
-      findings.push(record?.state === "open" ? notFinalized(setting, { id, path }) : missing(pull, id, path, message));
+      findings.push(record?.state === "open" ? notFinalized(pull, { id, path }) : missing(pull, id, path, message));
     }
   }
-  const isUnknown = noted.size === 0 && records.length === 0 && pull.codePaths.length > 0;
-  return { findings, gaps: isUnknown && gaps.length === 0 ? [NOTHING_POINTS] : gaps };
+  if (notice) return [...findings, notice];
+  if (noted.size > 0 || records.length > 0 || pull.codePaths.length === 0) return findings;
+  const hint =
+    "`git memnyx notes sync`, or `notes.push` in .memnyxrc, shares notes. Without them, --require is the guarantee.";
+  return [notJudged(["session-missing"], "No note and no journal here knows these commits.", hint)];
 }
 
-const NOTHING_POINTS: Gap = {
-  rules: ["session-missing"],
-  reason: "No note and no journal here knows these commits.",
-  hint: "`git memnyx notes sync`, or `notes.push` in .memnyxrc, shares notes. Without them, --require is the guarantee.",
-  decisive: false,
-};
-
-/** For each session that a note names, the note that asks for it. Undefined where all call it abandoned. */
-async function notedSessions(
-  { reader }: CheckContext,
-  commits: readonly Commit[],
-): Promise<Map<string, string | undefined>> {
+/** For each session that a note names, which note that is. Undefined where every note calls it abandoned. */
+async function notedSessions({ reader, commits }: PullRequestChanges): Promise<Map<string, string | undefined>> {
   const noted = new Map<string, string | undefined>();
   for (const [commit, note] of await reader.notes(commits.map(({ id }) => id))) {
     for (const { id, abandoned } of readNote(note)) {
@@ -56,11 +51,8 @@ async function notedSessions(
 }
 
 /** The sessions that were made on the head's branch or for it, and those whose work the commits carry. */
-async function journalled(
-  setting: CheckContext,
-  pull: PullRequestChanges,
-): Promise<{ records: SessionRecord[]; gaps: Gap[] }> {
-  const { journal, reader, layout } = setting;
+async function journalled(pull: PullRequestChanges): Promise<{ records: SessionRecord[]; notice?: RuleFinding }> {
+  const { journal, reader, layout } = pull;
   const { branch } = pull.head;
   const live = journal.live().filter(({ state, entries }) => state !== "open" || entries > 0);
   const named = live.filter(
@@ -71,29 +63,29 @@ async function journalled(
   const suspects = live
     .filter((record) => !named.includes(record) && !present.has(record.id))
     .filter(({ work }) => work?.paths.some((path) => touched.has(path)));
-  if (suspects.length === 0) return { records: named, gaps: [] };
+  if (suspects.length === 0) return { records: named };
 
   const commits = pull.commits.filter(({ parents }) => parents.length < 2).map(({ id }) => id);
   const patches = await reader.patchIds(commits, layout.dir);
   if (!patches) {
     const reason = "Without git, work that was cherry-picked from another branch's session is not recognised.";
-    return { records: named, gaps: [{ rules: ["session-missing"], reason, hint: "Install git.", decisive: false }] };
+    return { records: named, notice: notJudged(["session-missing"], reason, "Install git.") };
   }
   const carried = suspects.filter(({ work }) =>
     [...(work?.patches ?? []), work?.whole].some((p) => patches.has(p ?? "")),
   );
-  return { records: [...named, ...carried], gaps: [] };
+  return { records: [...named, ...carried] };
 }
 
-/** Given up, or known to have landed. */
+/** Whether the session was abandoned, or is known to have landed. */
 function isSettled(record: SessionRecord | undefined): boolean {
   return record?.state === "abandoned" || record?.closedAs !== undefined;
 }
 
 /** A file that one of the commits deleted was removed on purpose. One that the base has needs no delivery. */
-async function isInChain({ commits, onBase, pathsAtHead }: PullRequestChanges, path: string): Promise<boolean> {
+async function isAccountedFor({ commits, onBase, codeAtHead }: PullRequestChanges, path: string): Promise<boolean> {
   const isIn = (changes: readonly { path: string }[]) => changes.some((change) => change.path === path);
-  return commits.some(({ changes }) => isIn(changes)) || isIn(onBase) || (await pathsAtHead()).has(path);
+  return commits.some(({ changes }) => isIn(changes)) || isIn(onBase) || (await codeAtHead()).has(path);
 }
 
 /** The committed copy lacks entries, or has one that was removed here, as by `forget`. */

@@ -2,15 +2,20 @@ import type { Entry, PlacedEntry } from "../../model/entry/entry.js";
 import type { Finding } from "../../model/finding.js";
 import { readDurable } from "../../model/shared/durable.js";
 import { comparableText, count } from "../../text/text.js";
-import { report } from "../pull-request/findings.js";
-import type { CheckContext } from "../pull-request/head-and-base.js";
 import type { MemoryFile, MemoryFileVersion } from "../pull-request/memory-files.js";
+import { type CheckRule, reporter } from "./rule.js";
 
 const IDS_LISTED = 5;
 
+const report = reporter({ "foreign-edit": "warning" });
+
 /** Entries of earlier sessions that the pull request rewords or deletes, in their file or in MEMORY.md. */
-export function foreignEdits({ layout }: CheckContext, { path, sessionId, fork, head, base }: MemoryFile): Finding[] {
-  const isShared = path === layout.durable;
+export const foreignEdits: CheckRule = {
+  needsHistory: ["foreign-edit"],
+  judgeFile: (pull, file) => (pull.delivered.includes(file) ? [] : editsIn(file, file.path === pull.layout.durable)),
+};
+
+function editsIn({ path, sessionId, fork, head, base }: MemoryFile, isShared: boolean): Finding[] {
   if (!fork || head?.fault || head?.blob === base?.blob || !(sessionId || isShared)) return [];
   const entriesIn = (version: MemoryFileVersion | undefined): PlacedEntry[] =>
     isShared
@@ -20,13 +25,13 @@ export function foreignEdits({ layout }: CheckContext, { path, sessionId, fork, 
   // A fold takes a superseded line out of MEMORY.md.
   const superseded = new Set(isShared ? [...after.values()].flatMap(({ supersedes }) => supersedes) : []);
   const touched = entriesIn(fork).filter(
-    (entry) => !superseded.has(entry.id) && essence(entry) !== essence(after.get(entry.id)),
+    (entry) => !superseded.has(entry.id) && wordsOf(entry) !== wordsOf(after.get(entry.id)),
   );
   if (touched.length === 0) return [];
 
   const changed = touched.flatMap(({ id }) => after.get(id) ?? []);
   const deleted = touched.length - changed.length;
-  const deeds = [
+  const edits = [
     ...(changed.length > 0 ? [`changes ${count(changed.length, "entry", "entries")}`] : []),
     ...(deleted > 0 ? [`deletes ${count(deleted, "entry", "entries")}`] : []),
   ];
@@ -35,13 +40,13 @@ export function foreignEdits({ layout }: CheckContext, { path, sessionId, fork, 
     report("foreign-edit", {
       path,
       line: changed[0] && changed[0].start + 1,
-      message: `This ${deeds.join(" and ")} of ${isShared ? "other sessions" : "another session"}: ${ids.join(", ")}.`,
+      message: `This ${edits.join(" and ")} of ${isShared ? "other sessions" : "another session"}: ${ids.join(", ")}.`,
       hint: "If that is not meant, put them back. `git memnyx remember TEXT --supersedes ID` corrects one and keeps its history.",
     }),
   ];
 }
 
 /** Ticking a checkbox changes nothing that an entry says. */
-function essence(entry: Entry | undefined): string | undefined {
+function wordsOf(entry: Entry | undefined): string | undefined {
   return entry && comparableText([entry.text, entry.why, ...entry.evidence].join(" "));
 }

@@ -1,29 +1,28 @@
-import picomatch from "picomatch";
-import type { Finding } from "../../model/finding.js";
 import { count } from "../../text/text.js";
-import { report } from "../pull-request/findings.js";
-import type { CheckContext } from "../pull-request/head-and-base.js";
 import type { PullRequestChanges } from "../pull-request/pull-request.js";
+import { type CheckRule, reporter } from "./rule.js";
 
-/** For a pull request that delivers no session. */
-export async function noSession(
-  setting: CheckContext,
-  pull: PullRequestChanges,
-  required: boolean,
-): Promise<Finding[]> {
-  const { ignorePaths, skipLabel } = setting.config.check;
-  const isIgnored = picomatch(ignorePaths.flatMap(asGlobs), { dot: true });
-  const code = pull.codePaths.filter((path) => !isIgnored(path));
-  const isSkipped = setting.ci?.labels.some((label) => label.trim().toLowerCase() === skipLabel.toLowerCase());
-  if (code.length === 0 || isSkipped || (await isByBot(setting, pull))) return [];
-  return [
-    report("no-session", {
-      severity: required ? "error" : "warning",
-      message: `${count(code.length, "file changes", "files change")}, and no session says why.`,
-      hint: `Record it with \`git memnyx remember\` and \`git memnyx finalize\`, or label the pull request ${skipLabel}.`,
-    }),
-  ];
-}
+const report = reporter({ "no-session": "warning" });
+
+/** Code that changes with no session of the pull request's own. */
+export const noSession: CheckRule = {
+  needsHistory: ["no-session"],
+  async judgeWhole(pull, earlier) {
+    const found = (name: string) => earlier.filter(({ rule }) => rule === name).length;
+    const hasOwn = pull.delivered.length > found("inherited-session");
+    if (hasOwn || found("session-missing") > 0 || found("session-not-finalized") > 0) return [];
+
+    const { ignorePaths, skipLabel } = pull.config.check;
+    const { default: picomatch } = await import("picomatch");
+    const isIgnored = picomatch(ignorePaths.flatMap(asGlobs), { dot: true });
+    const code = pull.codePaths.filter((path) => !isIgnored(path));
+    const isSkipped = pull.ci?.labels.some((label) => label.trim().toLowerCase() === skipLabel.toLowerCase());
+    if (code.length === 0 || isSkipped || (await isByBot(pull))) return [];
+    const message = `${count(code.length, "file changes", "files change")}, and no session says why.`;
+    const hint = `Record it with \`git memnyx remember\` and \`git memnyx finalize\`, or label the pull request ${skipLabel}.`;
+    return [report("no-session", { message, hint, severity: pull.required ? "error" : "warning" })];
+  },
+};
 
 /** As in .gitignore: a name with no slash matches at any depth, and a folder stands for all that is in it. */
 function asGlobs(pattern: string): string[] {
@@ -33,8 +32,8 @@ function asGlobs(pattern: string): string[] {
   return glob === "" || glob.startsWith("!") ? [] : [glob, `${glob}/**`];
 }
 
-/** The forge's word on the author counts above the commits', in which anyone can give any name. */
-async function isByBot({ ci, config, reader }: CheckContext, { commits }: PullRequestChanges): Promise<boolean> {
+/** Trusts the author that the forge names over the commits' authors, since a commit can give any name. */
+async function isByBot({ ci, config, reader, commits }: PullRequestChanges): Promise<boolean> {
   const listed = config.check.bots.map((name) => name.toLowerCase());
   const isBot = (name: string) => name.endsWith("[bot]") || listed.includes(name.toLowerCase());
   if (ci?.author) return ci.author.isBot || isBot(ci.author.name);

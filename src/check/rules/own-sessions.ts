@@ -3,10 +3,19 @@ import { findSection } from "../../markdown/sections.js";
 import type { Finding } from "../../model/finding.js";
 import { placeholderSections, type Session } from "../../model/session/session.js";
 import { shellWord } from "../../text/text.js";
-import { report } from "../pull-request/findings.js";
-import type { CheckContext, HeadAndBase } from "../pull-request/head-and-base.js";
+import type { CheckContext } from "../pull-request/context.js";
 import { namesHead, readMemoryFiles } from "../pull-request/memory-files.js";
 import { takeCopyCommand } from "./conflicts.js";
+import { type CheckRule, reporter } from "./rule.js";
+
+const report = reporter({ "session-not-finalized": "error", "inherited-session": "warning", placeholder: "warning" });
+
+/** Whether a session that the pull request delivers is ready to land. */
+export const ownSessions: CheckRule = {
+  needsHistory: ["session-not-finalized"],
+  judgeSession: readiness,
+  judgeInTree: (context, session) => (session.marker.state === "abandoned" ? [] : readiness(context, session)),
+};
 
 export function notFinalized({ ci }: CheckContext, { id, path }: Pick<Session, "id" | "path">, line?: number): Finding {
   const finalize = `git memnyx finalize --session ${shellWord(id)}`;
@@ -19,27 +28,22 @@ export function notFinalized({ ci }: CheckContext, { id, path }: Pick<Session, "
   });
 }
 
-/** Whether a session that the pull request delivers is ready to land. */
-export async function readiness(setting: CheckContext, sides: HeadAndBase, session: Session): Promise<Finding[]> {
-  const isOwn = namesHead(session, sides, setting);
-  if (!isOwn && (await wasRemovedFromBase(setting, sides, session))) return [comingBack(sides, session)];
+async function readiness(context: CheckContext, session: Session): Promise<Finding[]> {
+  const isOwn = namesHead(session, context);
+  if (!isOwn && (await wasRemovedFromBase(context, session))) return [comingBack(context, session)];
   if (session.marker.state !== "open") return placeholders(session);
-  const inherited = isOwn ? undefined : await inheritance(setting, sides, session);
+  const inherited = isOwn ? undefined : await inheritance(context, session);
   const line = session.document.lines.findIndex((text) => text.startsWith("state:")) + 1;
-  return [inherited ?? notFinalized(setting, session, line || 1)];
+  return [inherited ?? notFinalized(context, session, line || 1)];
 }
 
-/** After a squash, git takes a stacked branch's copy for a new file, and merges it without a word. */
-async function wasRemovedFromBase(
-  { reader }: CheckContext,
-  { head, base }: HeadAndBase,
-  { path }: Session,
-): Promise<boolean> {
+/** After a squash, git takes a stacked branch's copy for a new file, and merges it with no conflict. */
+async function wasRemovedFromBase({ reader, head, base }: CheckContext, { path }: Session): Promise<boolean> {
   const onBase = head.commit && base.commit ? await reader.diverge(head.commit, base.commit, path) : undefined;
   return onBase?.commits.some(({ changes }) => changes.some(({ blob }) => blob === undefined)) ?? false;
 }
 
-function comingBack({ base }: HeadAndBase, { id, path }: Session): Finding {
+function comingBack({ base }: CheckContext, { id, path }: Session): Finding {
   const file = shellWord(path);
   return report("inherited-session", {
     path,
@@ -48,12 +52,12 @@ function comingBack({ base }: HeadAndBase, { id, path }: Session): Finding {
   });
 }
 
-/** An open session is another pull request's to finalize while its own branch has it, on a remote. */
-async function inheritance(setting: CheckContext, sides: HeadAndBase, session: Session): Promise<Finding | undefined> {
+/** An open session belongs to another pull request if the branch that began it has it on a remote. */
+async function inheritance(context: CheckContext, session: Session): Promise<Finding | undefined> {
   const { id, path, marker } = session;
-  const parent = setting.refs.branches.find(({ name, remote }) => name === marker.branch && remote !== undefined);
+  const parent = context.refs.branches.find(({ name, remote }) => name === marker.branch && remote !== undefined);
   if (!parent) return undefined;
-  const [file] = await readMemoryFiles(setting, await setting.reader.diff(undefined, parent.tip, path), []);
+  const [file] = await readMemoryFiles(context, await context.reader.diff(undefined, parent.tip, path), []);
   const theirs = file?.head?.session;
   if (!theirs) return undefined;
   if (theirs.marker.state !== "open") {
@@ -61,7 +65,7 @@ async function inheritance(setting: CheckContext, sides: HeadAndBase, session: S
     return report("inherited-session", { path, message, hint: takeCopyCommand(displayName(parent), path) });
   }
   const message = `Session ${id} is open, and is ${parent.name}'s to finalize.`;
-  const hint = `Land ${parent.name} on ${sides.base.branch ?? "the base"} first, or make it this pull request's base.`;
+  const hint = `Land ${parent.name} on ${context.base.branch ?? "the base"} first, or make it this pull request's base.`;
   return report("inherited-session", { path, message, hint });
 }
 

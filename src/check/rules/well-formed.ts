@@ -1,12 +1,19 @@
 import type { Finding } from "../../model/finding.js";
-import { report } from "../pull-request/findings.js";
 import type { MemoryFile } from "../pull-request/memory-files.js";
+import { type CheckRule, reporter } from "./rule.js";
 
 // One marker is enough: a half-resolved conflict leaves the rest. `=======` alone also underlines a heading.
 const CONFLICT_MARKER = /^\uFEFF?(<{7,}|>{7,}|\|{7,})( |\r?$)/;
 
-/** Whether readers can make sense of the file as the pull request leaves it. */
-export function wellFormed({ path, head, sessionId }: MemoryFile): Finding[] {
+const report = reporter({ "conflict-markers": "error", "malformed-marker": "error", "unreadable-file": "error" });
+
+/** Whether readers can make sense of a file as the pull request leaves it. */
+export const wellFormed: CheckRule = {
+  needsHistory: ["conflict-markers", "malformed-marker"],
+  judgeFile: (_pull, file) => faultsIn(file),
+};
+
+function faultsIn({ path, head, sessionId }: MemoryFile): Finding[] {
   if (!head) return [];
   const lines = path.endsWith(".md") ? head.bytes.toString().split("\n") : [];
   const conflict = lines.findIndex((line) => CONFLICT_MARKER.test(line));

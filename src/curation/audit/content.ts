@@ -1,73 +1,72 @@
 import { basename, join } from "node:path";
+import { goneCitations, isExempt } from "../../freshness/citation-state.js";
+import { codeInWorkTree } from "../../freshness/code.js";
 import { unchangedSince } from "../../git/activity.js";
 import { isShallow } from "../../git/shallow.js";
 import { linesIn } from "../../markdown/lines.js";
 import { isDurable } from "../../model/entry/kinds.js";
 import type { Finding } from "../../model/finding.js";
 import { allowHint, findSecrets } from "../../model/secrets.js";
+import type { MemoryEntry } from "../../search/source-contents.js";
 import { dateIn } from "../../text/dates.js";
 import { ageInDays } from "../../text/time.js";
-import { citationsIn, citedIn, proseBlocks } from "../document/citations.js";
+import { citationsIn, proseBlocks } from "../document/citations.js";
 import { nearDuplicates } from "../document/duplicates.js";
 import { listedIn } from "../document/listed.js";
 import { statusPlaces } from "../document/places.js";
 import { STATUS_LIFE_DAYS, statusDate } from "../document/status-date.js";
-import { citation, coreText } from "../document/wording.js";
+import { coreText } from "../document/wording.js";
 import { INDEX, indexLinks } from "../files/local-memory.js";
 import { oversize } from "../files/sizes.js";
-import { goneCommits, gonePaths } from "../site/citations.js";
+import { goneCommits } from "../site/citations.js";
 import { displayPath, type Site } from "../site/site.js";
 import type { AllMemory, AuditedDocument } from "./documents.js";
 import { warning } from "./findings.js";
 
 const STATUS_LINE = /^[\W_]*(?:current )?status\b[^:]{0,40}:[*_]*(?: ?[[(]?\d{4}-\d\d-\d\d)?/i;
 
-/** Durable entries that are still only in a session of this work tree, or private. */
-function unfolded(site: Site, { entries }: AllMemory) {
+/** The entries that are still only in a session of this work tree, or private. */
+function unfolded(site: Site, { entries }: AllMemory): (MemoryEntry & { path: string })[] {
   return entries.flatMap((entry) => {
-    const { origin } = entry;
-    const isOurs = origin.format === "private" || (origin.format === "session" && origin.reach === "here");
-    if (!isOurs || !isDurable(entry.kind)) return [];
-    const isPrivate = origin.format === "private" && site.scope;
-    const path = isPrivate ? displayPath(site, join(isPrivate.stateDir, "private", origin.path)) : origin.path;
-    return [{ ...entry, path }];
+    const { format, reach, path } = entry.origin;
+    if (format !== "private") return format === "session" && reach === "here" ? { ...entry, path } : [];
+    return { ...entry, path: site.scope ? displayPath(site, join(site.scope.stateDir, "private", path)) : path };
   });
 }
 
 export function staleCitations(site: Site, memory: AllMemory): Finding[] {
+  const exempt = new Set(memory.entries.filter(isExempt).map(({ origin, line }) => `${origin.path}:${line}`));
   const inDocuments = memory.documents
     .filter(({ role }) => role !== "provenance")
     .flatMap(({ document, path, indexed }) => {
       // An index's links have a rule of their own.
       const links = indexed && basename(path) === INDEX ? indexLinks(document) : [];
       const linked = new Set(links.flatMap(({ label, target }) => [label, target.replace(/^\.\//, "")]));
-      return citationsIn(document).flatMap((one) => (linked.has(one.name) ? [] : [{ ...one, from: path }]));
+      const blocks = proseBlocks(document.blocks).filter(({ start }) => !exempt.has(`${path}:${start + 1}`));
+      return citationsIn(document, blocks).flatMap((one) => (linked.has(one.ref) ? [] : { ...one, from: path, path }));
     });
-  const inEntries = unfolded(site, memory).flatMap(({ text, why = "", evidence = [], line, path }) =>
-    citedIn([text, why, ...evidence.map(citation)].join("\n")).map((one) => ({ ...one, line, from: path })),
-  );
+  const inEntries = unfolded(site, memory)
+    .filter((entry) => !isExempt(entry))
+    .flatMap(({ citations, origin, path, line }) =>
+      citations.map((one) => ({ ...one, from: origin.path, path, line })),
+    );
   const cited = [...inDocuments, ...inEntries];
   const hint = "Correct or remove the citation, or supersede the entry.";
-  const paths = gonePaths(site, cited).map(({ from, line, name }) =>
-    warning("stale-path", from, line, `${name} does not exist.`, hint),
+  const paths = goneCitations(codeInWorkTree(site), cited).map(({ path, line, ref }) =>
+    warning("stale-path", path, line, `${ref} does not exist.`, hint),
   );
-  const commits = goneCommits(site, cited);
-  if (commits.length > 0 && site.repository && isShallow(site.repository)) {
-    const message = "This clone is shallow, so there is no telling whether the cited commits exist.";
-    return [...paths, warning("cannot-tell", null, null, message, "Run `git fetch --unshallow`, then audit again.")];
-  }
-  return [
-    ...paths,
-    ...commits.map(({ from, line, name }) =>
-      warning(
-        "stale-commit",
-        from,
-        line,
-        `Commit ${name} is not in this clone.`,
-        `A squash may have replaced it. ${hint}`,
-      ),
+  const commits = goneCommits(site, cited).map(({ path, line, ref }) =>
+    warning(
+      "stale-commit",
+      path,
+      line,
+      `Commit ${ref} is not in this clone.`,
+      `A squash may have replaced it. ${hint}`,
     ),
-  ];
+  );
+  if (commits.length === 0 || !site.repository || !isShallow(site.repository)) return [...paths, ...commits];
+  const message = "This clone is shallow, so there is no telling whether the cited commits exist.";
+  return [...paths, warning("cannot-tell", null, null, message, "Run `git fetch --unshallow`, then audit again.")];
 }
 
 export function staleStatuses(site: Site, { document, path, role, local }: AuditedDocument): Finding[] {
@@ -115,7 +114,9 @@ export function duplicates(site: Site, memory: AllMemory): Finding[] {
       .flatMap(({ document, path }) => listedIn(document).map((listed) => ({ listed, path })))
       .filter(({ listed }) => !listed.nested && !listed.trail.some((heading) => /\bstatus\b/i.test(heading)))
       .map(({ listed, path }) => ({ text: listed.core, path, line: listed.block.start + 1 }));
-  const waiting = unfolded(site, memory).map(({ text, path, line }) => ({ text: coreText(text), path, line }));
+  const waiting = unfolded(site, memory)
+    .filter(({ kind }) => isDurable(kind))
+    .map(({ text, path, line }) => ({ text: coreText(text), path, line }));
   return [itemsOf("state"), [...itemsOf("shared"), ...waiting]].flatMap(nearDuplicates).map(({ entry, original }) => {
     const where = original.path === entry.path ? `line ${original.line}` : `${original.path}:${original.line}`;
     const hint = "Keep the one that is right, or merge them.";

@@ -1,4 +1,5 @@
 import { itemKey } from "../../merge/basics/item-key.js";
+import { commitNamed } from "../../model/entry/citations.js";
 import { comparableText, oneLine, printable } from "../../text/text.js";
 import { wordsOf } from "../../text/words.js";
 
@@ -46,12 +47,6 @@ export function saysMore(next: string, present: string): boolean {
   const words = (text: string) => [...wordsOf(comparableText(text)), ...(text.match(/\d+(?:-\d+)+/g) ?? [])];
   const known = new Set(words(present));
   return words(next).some((word) => !known.has(word));
-}
-
-/** The commit that a piece of evidence names, if it is one. */
-export function commitNamed(evidence: string): string | undefined {
-  const [, label, id = ""] = /^`?(commit:?\s*)?([0-9a-f]{7,64})`?$/i.exec(evidence.trim()) ?? [];
-  return label || /[a-f]/i.test(id) ? id : undefined;
 }
 
 /** Evidence in backticks, where the check for stale paths finds it. */

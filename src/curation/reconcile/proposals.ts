@@ -15,7 +15,7 @@ import type { Eviction } from "../patch/caps.js";
 import { isTelling } from "../patch/gates.js";
 import { reviseDocument } from "../patch/revise.js";
 import type { GitState, StatusContext } from "../patch/status.js";
-import { missingPaths } from "../site/citations.js";
+import { pathsCitedBy } from "../site/citations.js";
 import {
   archiveOf,
   DECISION_FOLDERS,
@@ -148,12 +148,16 @@ function planProjectMemory(site: Site, { home, update }: DocumentUpdate, plannin
     wasCarried: isNew ? undefined : planning.context.wasCarried,
     tree: isNew || (source.isBlank && !source.fromSession) ? undefined : folderTree(site),
     evicted: readText(pathWithin(archive.folder, evictedName(archive))) ?? "",
-    verifies: (text: string) => missingPaths(site, home.path, text).length === 0,
+    verifies: (text: string) => pathsCitedBy(site, home.path, text).every(({ state }) => state === "holds"),
   };
   const revision = reviseProjectMemory(start, update, context, "all");
   const full = versionOf(home, revision);
   plan.skipped.push(...revision.skipped);
-  plan.stalePaths.push(...missingPaths(site, home.path, full.text));
+  for (const { ref, state } of pathsCitedBy(site, home.path, full.text)) {
+    if (state === "gone") plan.stalePaths.push(ref);
+    if (state === "unknown")
+      plan.warnings.push(`Last verified stays as it is, because this clone cannot check ${ref}.`);
+  }
   if (full.text === home.text) return undefined;
   // Where sessions stay on this machine, nothing of one reaches the work tree without a yes.
   if (isNew || (site.scope && !isShared(site.scope))) return { home, full };

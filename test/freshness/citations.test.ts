@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
-import { citedPaths } from "../../src/model/entry/cited-paths.js";
+import { findCitations } from "../../src/model/entry/citations.js";
 import { CLOSE_LIKENESS, likeness } from "../../src/text/likeness.js";
 
+const citedPaths = (text) => findCitations(text).flatMap(({ ref, form }) => (form === "path" ? ref : []));
+
 test.each([
+  ["Branch w/ a name like hotfix/* or `release/**`, and read **docs/**", ["docs/"]],
   ["See `src/auth/token.ts` and docs/setup.md.", ["src/auth/token.ts", "docs/setup.md"]],
   ["At src/a.ts:12, (./src/a.ts#L3) and src\\b.py", ["src/a.ts", "src/b.py"]],
   ["[the guide](docs/guide.md#setup), `migrations/` and the Makefile", ["docs/guide.md", "migrations/", "Makefile"]],

@@ -1,0 +1,23 @@
+import { configChanged } from "./config-changed.js";
+import { conflicts } from "./conflicts.js";
+import { expectedSessions } from "./expected-sessions.js";
+import { foreignEdits } from "./foreign-edits.js";
+import { missingPath } from "./missing-path.js";
+import { noSession } from "./no-session.js";
+import { ownSessions } from "./own-sessions.js";
+import type { CheckRule } from "./rule.js";
+import { secrets } from "./secrets.js";
+import { wellFormed } from "./well-formed.js";
+
+/** Every rule of `check`. Judges of the same kind run in this order. */
+export const CHECK_RULES: readonly CheckRule[] = [
+  configChanged,
+  ownSessions,
+  expectedSessions,
+  secrets,
+  wellFormed,
+  conflicts,
+  noSession,
+  missingPath,
+  foreignEdits,
+];

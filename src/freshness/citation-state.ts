@@ -1,0 +1,62 @@
+import { posix } from "node:path";
+import type { Citation } from "../model/entry/citations.js";
+import type { Kind } from "../model/entry/entry.js";
+import { foldersAround } from "../search/path-match.js";
+import type { Code } from "./code.js";
+
+/** `unknown`: the path is not there, and need not be, because git ignores it or it is inside a submodule. */
+export type CitationState = "holds" | "gone" | "unknown";
+
+/** A citation, and the file that makes it. */
+export interface CitationInFile extends Citation {
+  from: string;
+}
+
+/** Follow-ups and questions are about what does not exist yet, and breadcrumbs about a moment that has passed. */
+export function isExempt({ kind }: { kind: Kind }): boolean {
+  return kind === "followup" || kind === "question" || kind === "breadcrumb";
+}
+
+/** The state of each citation of a path in the project. Others are left out, and a link comes back as a path from the top. */
+export function judgeCitations<T extends CitationInFile>(
+  code: Code,
+  citations: readonly T[],
+): (T & { state: CitationState })[] {
+  const paths = citations
+    .map((one) => (one.form === "link" ? { ...one, ref: besideItsFile(one) } : one))
+    .filter((one) => namesProjectPath(code, one));
+  const absent = paths.filter((one) => !code.has(one.ref) && !code.has(besideItsFile(one)));
+  // Listing a work tree's files starts git, which most reads can do without.
+  const states = absent.length > 0 ? statesOfAbsent(code, absent) : undefined;
+  return paths.map((one) => ({ ...one, state: states?.get(one) ?? "holds" }));
+}
+
+export function goneCitations<T extends CitationInFile>(code: Code, citations: readonly T[]): T[] {
+  return judgeCitations(code, citations).filter(({ state }) => state === "gone");
+}
+
+function besideItsFile({ ref, from }: CitationInFile): string {
+  return posix.join(from.replaceAll("\\", "/"), "..", ref);
+}
+
+function namesProjectPath(code: Code, { ref, form }: Citation): boolean {
+  if (form === "mention" || form === "commit" || /^(\/|\w:)|(^|\/)\.\.(\/|$)/.test(ref)) return false;
+  // `src/auth` is a path where `src` is a folder, and `and/or` is none.
+  return form !== "bare" || code.has(ref.slice(0, ref.indexOf("/") + 1));
+}
+
+function statesOfAbsent(code: Code, absent: readonly Citation[]): Map<Citation, CitationState> {
+  const listing = `\n${code.trackedFiles().join("/\n")}/\n`;
+  const states = new Map<Citation, CitationState>();
+  for (const one of absent) {
+    // A path may be cited by its end, as `auth/login.ts` for `src/auth/login.ts`.
+    if (listing.includes(`/${one.ref.replace(/\/$/, "")}/`)) states.set(one, "holds");
+    else if (foldersAround(one.ref).some((folder) => listing.includes(`\n${folder}/\n`))) states.set(one, "unknown");
+  }
+  // A bare path may be a folder, which a pattern such as `build/` matches only with its slash.
+  const spelling = ({ ref, form }: Citation) => (form === "bare" ? `${ref}/` : ref);
+  const rest = absent.filter((one) => !states.has(one));
+  const ignored = new Set(code.ignored(rest.map(spelling)));
+  for (const one of rest) states.set(one, ignored.has(spelling(one)) ? "unknown" : "gone");
+  return states;
+}
