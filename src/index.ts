@@ -9,12 +9,11 @@ export type { Drift } from "./freshness/drift.js";
 export type { SectionPolicies, SectionPolicy } from "./merge/basics/policies.js";
 export type {
   Conflict,
-  ConflictReason,
   ConflictStyle,
   MergeOptions,
   MergeResult,
-  Side,
 } from "./merge/basics/result.js";
+export type { ConflictReason, Side } from "./merge/basics/three-way.js";
 export type { Decay, Kind } from "./model/entry/entry.js";
 export type { Finding, Severity } from "./model/finding.js";
 export type { Authority, Identity } from "./model/roster.js";

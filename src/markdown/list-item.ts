@@ -17,7 +17,10 @@ export interface ListItem {
 
 /** Takes a list item apart. Any other text comes back as the content. */
 export function parseListItem(text: string): ListItem {
-  const [opening = "", marker = "", bullet, number, checkbox = "", tick] = OPENING.exec(text) ?? [];
+  // A merge calls this for every item of a large file, where destructuring the match would cost more than matching.
+  const match = OPENING.exec(text) as RegExpExecArray;
+  const tick = match[5];
   const done = tick && " xX".includes(tick) ? tick !== " " : undefined;
-  return { marker, bullet, number, checkbox, tick, done, content: text.slice(opening.length) };
+  const content = text.slice(match[0].length);
+  return { marker: match[1] ?? "", bullet: match[2], number: match[3], checkbox: match[4] ?? "", tick, done, content };
 }

@@ -34,6 +34,14 @@ export function appendItems(document: Document, section: Section, items: readonl
   return insertBlock(document, items.flat(), at);
 }
 
+/** A new file with a title and empty sections, each with a comment that says what belongs there. */
+export function emptyDocument(
+  title: string,
+  purposes: readonly (readonly [heading: string, purpose: string])[],
+): string {
+  return `# ${title}\n${purposes.map(([heading, purpose]) => `\n## ${heading}\n\n<!-- ${purpose} -->\n`).join("")}`;
+}
+
 /** Adds a block at the end of the file, or before line `at`. */
 export function insertBlock(document: Document, lines: readonly string[], at = document.lines.length): string {
   return editLines(document, [paddedEdit(document, { start: at, end: at, lines })]);

@@ -4,6 +4,7 @@ import { parseListItem } from "../../markdown/list-item.js";
 import { appendItems, insertBlock } from "../../markdown/section-edits.js";
 import { escapeProse, unescapeProse } from "../../model/entry/escaping.js";
 import { oneLine } from "../../text/text.js";
+import type { Listed } from "./listed.js";
 import { findPlace, type Place, placesIn } from "./places.js";
 
 type Action = "added" | "updated" | "ticked" | "removed" | "replaced" | "archived";
@@ -22,13 +23,13 @@ export interface Skipped {
 
 export const REMOVED_SINCE = "It was written before, and has been removed or reworded since. --again offers it anew.";
 
-/** What a patch comes to in one document. */
+/** The result of applying a patch to one document. */
 export interface Revision {
   text: string;
   changes: Change[];
   skipped: Skipped[];
   warnings: string[];
-  /** The marks of what the text now has from a session. */
+  /** A key for each thing that the text now has from a session. A later run skips what has been carried. */
   marks: string[];
 }
 
@@ -112,6 +113,11 @@ export class Draft {
   withItem(place: Place | undefined, title: string, item: string): string {
     if (place) return appendItems(this.document, place.section, [[`- ${item}`]]);
     return this.withSection(title, [`${this.bullet} ${item}`]);
+  }
+
+  /** The text with other Markdown as an item's first paragraph. Its bullet and its comments stay. */
+  withRewritten({ marker, comments, paragraph }: Listed, markdown: string): string {
+    return this.with({ ...paragraph, lines: [`${marker}${markdown}${comments}`] });
   }
 
   /** The bullet that the file uses. */

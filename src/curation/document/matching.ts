@@ -20,14 +20,20 @@ export interface Placement {
   leavesWhenDone?: boolean;
 }
 
-interface Search {
+export interface ItemSearch {
+  /** The section that the item belongs in, if the file has it. */
   place: Place | undefined;
+  /** The name that the item leads with, if it may be matched by it. */
   name: string | undefined;
   policies: SectionPolicies;
 }
 
 /** The listed item that a placement's item is, if there is one. */
-export function findListed(all: Listed[], placement: Placement, { place, name, policies }: Search): Listed | undefined {
+export function findListed(
+  all: Listed[],
+  placement: Placement,
+  { place, name, policies }: ItemSearch,
+): Listed | undefined {
   const { item, byName } = placement;
   const isInList = (one: Listed) => hasPolicy(one, "merge-list", policies);
   const isHome = ({ trail }: Listed) => place !== undefined && trail.includes(titleOf(place));

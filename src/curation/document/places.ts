@@ -15,7 +15,7 @@ const CAPABILITIES = ["What It Does", "Features", "Capabilities"];
 export const GOAL = ["Goal", "Research Question / Goal", "Research Question"];
 export const IDENTITY = ["Project Identity"];
 
-/** The headings under which each kind is at home. The first is the one that a new section gets. */
+/** The headings that each kind of item goes under. The first is the one that a new section gets. */
 export const HEADINGS: Record<ItemKind, string[]> = {
   decision: [...headingsOf("decision"), "Standing Decisions", "Design Decisions", "Architecture Decisions"],
   preference: ["Conventions", "Preferences", "Code Conventions", "Coding Conventions", "Code Style", "Guidelines"],

@@ -17,7 +17,7 @@ export function statusDate(document: Document, place: Place, now: Date): string 
   return dates.sort().at(-1);
 }
 
-/** Whether a heading says more than its title and a date, as "Status: green" does. A new date would vouch for that. */
+/** Whether a heading makes a claim, as "Status: green" does. It is not redated, since the claim may be outdated. */
 export function hasOwnWords(heading: string, policies: SectionPolicies): boolean {
   const withoutDate = (text: string) => text.replace(findDate(text, "partial")?.dayText ?? "", "");
   const words = (text: string) => headingKey(headingKey(withoutDate(text)).replaceAll(WORDS_OF_TIME, ""));

@@ -15,7 +15,7 @@ export function splitPointer(text: string): { claim: string; pointer: string | u
   return { claim: text.slice(0, found?.index), pointer: found?.[1] };
 }
 
-/** What makes two wordings one item. It is `itemKey`, less the pointer, notes of time and the choice of separator. */
+/** Two items are the same if this is equal: `itemKey` without evidence, notes such as "(done May 3)" or separators. */
 export function coreText(text: string): string {
   const key = itemKey(splitPointer(oneLine(text)).claim.replaceAll(NOTES, ""));
   return key.split(SEPARATOR).filter(Boolean).join(BREAK) || key;

@@ -52,7 +52,7 @@ export function nextRecord(records: readonly DecisionRecord[], item: Item, now: 
   const name = `${lead}${separator || "-"}${separator === "_" ? slug.replaceAll("-", "_") : slug}.md`;
   const heading = `# ${dated ? "" : numberInTitle(last, number)}${asLine(title)}`;
   const replaced = item.match === undefined ? undefined : recordOf(records, item.match);
-  const lines = render(heading, item, { model: last?.text ?? "", replaced: replaced?.name, now });
+  const lines = [...openingLines(heading, last, now), ...bodyLines(item, replaced?.name)];
   return { name, text: `${lines.join("\n")}\n` };
 }
 
@@ -64,27 +64,21 @@ function numberInTitle(last: DecisionRecord | undefined, number: number): string
   return `${prefix}${String(number).padStart(digits.length, "0")}${separator}`;
 }
 
-interface Surroundings {
-  model: string;
-  replaced: string | undefined;
-  now: Date;
+const section = (title: string, body: string[]) => (body.length > 0 ? ["", `## ${title}`, "", ...body] : []);
+
+/** The status and date go in the front matter if the last record has its status there. */
+function openingLines(heading: string, last: DecisionRecord | undefined, now: Date): string[] {
+  return "status" in readLeniently(last?.text ?? "")
+    ? ["---", "status: accepted", `date: ${today(now)}`, "---", "", heading]
+    : [heading, "", `Date: ${today(now)}`, ...section("Status", ["Accepted"])];
 }
 
-function render(heading: string, { text, why, evidence = [] }: Item, { model, replaced, now }: Surroundings): string[] {
-  const section = (title: string, body: string[]) => (body.length > 0 ? ["", `## ${title}`, "", ...body] : []);
-
-  const opening =
-    "status" in readLeniently(model)
-      ? ["---", "status: accepted", `date: ${today(now)}`, "---", "", heading]
-      : [heading, "", `Date: ${today(now)}`, ...section("Status", ["Accepted"])];
+function bodyLines({ text, why, evidence = [] }: Item, replaced: string | undefined): string[] {
+  const cited = evidence.map((one) => `- ${asLine(citation(one))}`);
   return [
-    ...opening,
     ...(replaced ? ["", `Supersedes [${asLine(replaced)}](${encodeURIComponent(replaced)}).`] : []),
     ...section("Context", why ? escapeProse(why) : []),
     ...section("Decision", escapeProse(text)),
-    ...section(
-      "Evidence",
-      evidence.map((one) => `- ${asLine(citation(one))}`),
-    ),
+    ...section("Evidence", cited),
   ];
 }

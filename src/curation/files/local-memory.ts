@@ -35,13 +35,10 @@ export interface IndexLink {
 /** The links to files in an index's list items. */
 export function indexLinks(document: Document): IndexLink[] {
   return listedIn(document).flatMap((listed) =>
-    [...listed.text.replaceAll(/(?<!\[)`[^`]*`(?!\])/g, "").matchAll(LINK)]
-      .map(([, label = "", angled, bare]) => ({
-        listed,
-        label,
-        target: percentDecoded((angled ?? bare ?? "").replace(/#.*/, "")),
-      }))
-      .filter(({ target }) => target !== "" && !/^[a-z][a-z\d+.-]*:/i.test(target)),
+    [...listed.text.replaceAll(/(?<!\[)`[^`]*`(?!\])/g, "").matchAll(LINK)].flatMap(([, label = "", angled, bare]) => {
+      const target = percentDecoded((angled ?? bare ?? "").replace(/#.*/, ""));
+      return target === "" || /^[a-z][a-z\d+.-]*:/i.test(target) ? [] : { listed, label, target };
+    }),
   );
 }
 

@@ -8,7 +8,7 @@ import { type Item, isStatement, type Update } from "../document/patch.js";
 import { findPlace, GOAL, HEADINGS, IDENTITY, isTitled, statusPlaces } from "../document/places.js";
 import { bumpStamp } from "../document/stamps.js";
 import { withoutDashes } from "../document/wording.js";
-import { type Eviction, enforceCap, wasEvicted } from "../patch/caps.js";
+import { type Capped, type Eviction, enforceCap, wasEvicted } from "../patch/caps.js";
 import { mergeItems } from "../patch/items.js";
 import { placementOf } from "../patch/revise.js";
 import { applyRewrites, setField, withBody } from "../patch/rewrites.js";
@@ -24,10 +24,7 @@ import {
 export const PROJECT_MEMORY = "PROJECT_MEMORY.md";
 export const GOAL_SENTENCES = 3;
 
-interface SchemaSection {
-  /** The first is the schema's own. */
-  titles: readonly string[];
-  cap?: number;
+interface SchemaSection extends Capped {
   /** Changes without being asked about. */
   volatile?: boolean;
   byName?: boolean;
@@ -59,17 +56,13 @@ interface ProjectMemoryContext extends StatusContext {
   verifies(text: string): boolean;
 }
 
-interface ProjectMemoryRevision extends Revision {
-  evictions: Eviction[];
-}
-
 /** Applies a patch to PROJECT_MEMORY.md: all of it, or only what concerns the volatile sections. */
 export function reviseProjectMemory(
   text: string,
   given: Update,
   context: ProjectMemoryContext,
   tier: "volatile" | "all",
-): ProjectMemoryRevision {
+): Revision & { evictions: Eviction[] } {
   const { now, policies, wasCarried } = context;
   const isVolatile = (heading: string) => sectionTitled(heading)?.volatile || sectionPolicy(heading) === "replace";
   const permits = (heading: string) => tier === "all" || Boolean(isVolatile(heading));
@@ -163,17 +156,16 @@ export function recentWork({ branch, commits }: Pick<GitState, "branch" | "commi
   return withoutDashes(`${commitsLine(commits)}. ${branchName(branch)}`);
 }
 
-/** Only where that workstream is still listed: whoever took it out does not want it. */
+/** Updates the "Recent commits" item. If someone has removed it, it is not added again. */
 function refreshCommits(draft: Draft, git: GitState): void {
   const isOurs = (trail: string[]) => isTitled(trail[0] ?? "", SCHEMA.workstreams.titles);
   const found = listedIn(draft.document).find(({ trail, text }) => isOurs(trail) && text.startsWith(COMMITS_LABEL));
   if (!found || git.commits.length === 0) return;
   const text = recentWork(git);
-  const lines = [`${found.marker}${asLine(text)}${found.comments}`];
-  draft.change(found.trail, "updated", text, draft.with({ ...found.paragraph, lines }));
+  draft.change(found.trail, "updated", text, draft.withRewritten(found, asLine(text)));
 }
 
-/** Only the fenced tree is ours: the words around it, or a description in its place, are someone's. */
+/** Replaces the folder tree in its code fence. Text around the fence, or in its place, stays. */
 function refreshTree(draft: Draft, tree: readonly string[]): void {
   const found = findPlace(draft.document, SCHEMA.tree.titles);
   if (!found || tree.length === 0) return;

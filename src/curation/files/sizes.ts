@@ -7,13 +7,6 @@ export interface Size {
   bytes: number;
 }
 
-export interface Oversize {
-  /** The first line past the advice. */
-  line: number;
-  message: string;
-  hint: string;
-}
-
 // Claude Code loads the first 200 lines or 25 KB of its index, whichever ends first.
 const INDEX_BYTES = 25_000;
 
@@ -31,20 +24,13 @@ function adviceFor(name: string, inMemoryFolder: boolean): { lines: number; hint
 }
 
 /** How a file exceeds its size advice, if it does. `isIndexed` says that it is in a folder of Claude Code's kind. */
-export function oversize(name: string, text: string, isIndexed: boolean): Oversize | undefined {
+export function oversize(name: string, text: string, isIndexed: boolean) {
   const advice = adviceFor(name, isIndexed);
   if (!advice) return undefined;
   const { lines, bytes } = sizeOf(text);
-  const { hint } = advice;
-  if (lines > advice.lines) {
-    return {
-      line: advice.lines + 1,
-      message: `It has ${lines} lines, and the advice is ${advice.lines} at most.`,
-      hint,
-    };
-  }
+  const fromLine = (line: number, message: string) => ({ line, message, hint: advice.hint });
+  const most = advice.lines;
+  if (lines > most) return fromLine(most + 1, `It has ${lines} lines, and the advice is ${most} at most.`);
   const isCutOff = name === INDEX && bytes > INDEX_BYTES;
-  return isCutOff
-    ? { line: 1, message: `It has ${bytes} bytes, and only ${INDEX_BYTES} are loaded.`, hint }
-    : undefined;
+  return isCutOff ? fromLine(1, `It has ${bytes} bytes, and only ${INDEX_BYTES} are loaded.`) : undefined;
 }

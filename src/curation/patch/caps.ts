@@ -10,6 +10,7 @@ import { findPlace, titleOf } from "../document/places.js";
 import { continues, coreText } from "../document/wording.js";
 
 export interface Capped {
+  /** The headings that the section may have. A new one gets the first. */
   titles: readonly string[];
   cap?: number;
 }

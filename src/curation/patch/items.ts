@@ -1,9 +1,18 @@
 import { linesIn } from "../../markdown/lines.js";
+import { parseListItem } from "../../markdown/list-item.js";
 import { tablesIn } from "../../markdown/tables.js";
 import type { SectionPolicies } from "../../merge/basics/policies.js";
 import { asLine, type Draft, fromLine, REMOVED_SINCE } from "../document/draft.js";
 import { type Listed, listedIn } from "../document/listed.js";
-import { asWritten, findListed, isAsWritten, isProtected, type Placement, stemsInOrder } from "../document/matching.js";
+import {
+  asWritten,
+  findListed,
+  type ItemSearch,
+  isAsWritten,
+  isProtected,
+  type Placement,
+  stemsInOrder,
+} from "../document/matching.js";
 import type { Item } from "../document/patch.js";
 import { BACKLOG, findPlace, isPinned, isTitled, type Place } from "../document/places.js";
 import {
@@ -20,30 +29,24 @@ import {
 export function mergeItems(draft: Draft, placements: readonly Placement[], policies: SectionPolicies): void {
   const names = placements.map(({ item }) => entityOf(item.text)?.name);
   for (const [index, placement] of placements.entries()) {
-    // Two items about one thing would overwrite each other.
+    // Two items that lead with the same name would overwrite each other, so neither is matched by it.
     const name = names.indexOf(names[index]) === names.lastIndexOf(names[index]) ? names[index] : undefined;
-    const reason = mergeItem(draft, placement, name, policies);
+    const reason = mergeItem(draft, placement, { place: findPlace(draft.document, placement.titles), name, policies });
     if (reason) draft.skipped.push({ text: placement.item.text, reason });
   }
 }
 
 /** Returns the reason, if it skips the item. */
-function mergeItem(
-  draft: Draft,
-  placement: Placement,
-  name: string | undefined,
-  policies: SectionPolicies,
-): string | undefined {
+function mergeItem(draft: Draft, placement: Placement, search: ItemSearch): string | undefined {
   const { item, titles, leavesWhenDone } = placement;
-  const place = findPlace(draft.document, titles);
-  const listed = listedIn(draft.document);
-  const found = findListed(listed, placement, { place, name, policies });
+  const { place, policies } = search;
+  const found = findListed(listedIn(draft.document), placement, search);
   const trail = found?.trail ?? place?.trail ?? titles.slice(0, 1);
   if (draft.wasCarried(found ? versionOf(item) : item.origin)) {
     return found || (item.done && leavesWhenDone) ? undefined : REMOVED_SINCE;
   }
   if (item.section === undefined && isPinned(trail, policies)) return "`merge.sections` says to preserve its section.";
-  const objection = found ? undefined : objectionToAdding(draft, placement, { place, listed, policies });
+  const objection = found ? undefined : objectionToAdding(draft, placement, search);
   if (objection) return objection;
   if (found) revise(draft, found, placement);
   else append(draft, place, trail, placement);
@@ -56,13 +59,10 @@ function versionOf({ origin, why, evidence, done }: Item): string | undefined {
   return origin && JSON.stringify([origin, why, evidence, done]);
 }
 
-function objectionToAdding(
-  draft: Draft,
-  { item, leavesWhenDone }: Placement,
-  { place, listed, policies }: { place: Place | undefined; listed: Listed[]; policies: SectionPolicies },
-): string | undefined {
+function objectionToAdding(draft: Draft, placement: Placement, { place, policies }: ItemSearch): string | undefined {
+  const { item, leavesWhenDone } = placement;
   const replaced = item.match === undefined || item.origin ? undefined : coreText(item.match);
-  const kept = listed.find((one) => one.core === replaced && isProtected(one, policies));
+  const kept = replaced && listedIn(draft.document).find((one) => one.core === replaced && isProtected(one, policies));
   if (kept) return `Its match is in ${kept.trail.at(-1)}, which changes only when the patch names it.`;
   if (item.remove || item.onlyIfListed || (item.done && leavesWhenDone)) return "No listed item matches it.";
   const name = entityOf(item.text)?.name ?? coreText(item.text);
@@ -86,15 +86,14 @@ function revise(draft: Draft, found: Listed, placement: Placement): void {
   const source = needsRewording(found, placement) ? asLine(reworded) : withEvidence(found.source, evidence);
   const text = fromLine(source);
   const tick = tickFor(found.tick, item.done);
-  const lead = `${found.marker}${tick === undefined ? "" : `[${tick}] `}`;
+  const checkbox = tick === undefined ? "" : `[${tick}] `;
   if (source !== found.source) {
-    const line = `${lead}${source}${found.comments}`;
-    draft.change(found.trail, "updated", text, draft.with({ ...found.paragraph, lines: [line] }));
+    draft.change(found.trail, "updated", text, draft.withRewritten(found, `${checkbox}${source}`));
   } else if (tick !== found.tick) {
     const range = { start: found.block.start, end: found.block.start + 1 };
-    const rest = linesIn(draft.document, range).join("").slice(found.marker.length);
-    const line = found.tick === undefined ? `${lead}${rest}` : `${lead.trimEnd()}${rest.slice("[ ]".length)}`;
-    draft.change(found.trail, item.done ? "ticked" : "updated", text, draft.with({ ...range, lines: [line] }));
+    const old = parseListItem(linesIn(draft.document, range).join(""));
+    const lines = [old.marker + (old.checkbox.replace(/\[.\]/, `[${tick}]`) || checkbox) + old.content];
+    draft.change(found.trail, item.done ? "ticked" : "updated", text, draft.with({ ...range, lines }));
   }
 }
 

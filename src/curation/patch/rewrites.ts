@@ -12,7 +12,7 @@ import type { Update } from "../document/patch.js";
 import { findPlace, IDENTITY, isTitled, placesIn } from "../document/places.js";
 import { unclosedBlockAt } from "../document/soundness.js";
 
-/** The parts of a patch that change what otherwise never changes: whole sections, the goal and the identity. */
+/** Applies the parts of a patch that are no list items: whole sections, the goal, the identity and the description. */
 export function applyRewrites(draft: Draft, update: Update, goalTitles: readonly string[]): void {
   const { sections = [], goal, identity = {}, description } = update;
   sections.forEach(({ heading, body }, index) => {
@@ -61,11 +61,10 @@ export function setField(draft: Draft, field: string, value: string): void {
   // Status is the one field that is volatile, so it is recorded under its own name.
   const trail = headingKey(field) === "status" ? ["Status"] : IDENTITY;
   const subject = `${field}: ${oneLine(value)}`;
-  for (const { trail: headings, text, marker, paragraph, comments } of listedIn(draft.document)) {
-    const label = /^[^:]+:[*_]*/.exec(text)?.[0];
-    if (!label || headingKey(label) !== headingKey(field) || !isTitled(headings.at(-1) ?? "", IDENTITY)) continue;
-    const line = `${marker}${asLine(`${label} ${value}`)}${comments}`;
-    draft.change(trail, "updated", subject, draft.with({ ...paragraph, lines: [line] }));
+  for (const item of listedIn(draft.document)) {
+    const label = /^[^:]+:[*_]*/.exec(item.text)?.[0];
+    if (!label || headingKey(label) !== headingKey(field) || !isTitled(item.trail.at(-1) ?? "", IDENTITY)) continue;
+    draft.change(trail, "updated", subject, draft.withRewritten(item, asLine(`${label} ${value}`)));
     return;
   }
   const item = asLine(`**${field}**: ${value}`);

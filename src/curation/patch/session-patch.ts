@@ -2,7 +2,7 @@ import type { Entry } from "../../model/entry/entry.js";
 import type { Session } from "../../model/session/session.js";
 import { ITEM_KINDS, type Item, type ItemKind, tidyItem } from "../document/patch.js";
 
-interface Recorded {
+interface SessionsToCarry {
   /** A session and those that it continues, oldest first. */
   sessions: readonly Session[];
   privateEntries: readonly Entry[];
@@ -10,8 +10,8 @@ interface Recorded {
   textOf(id: string): string | undefined;
 }
 
-/** What sessions have to say to a curated document. Notes, breadcrumbs and approach are provenance, and stay behind. */
-export function itemsFromSessions({ sessions, privateEntries, textOf }: Recorded): Item[] {
+/** The items that sessions give a curated document. Notes, breadcrumbs and approach entries stay in the session. */
+export function itemsFromSessions({ sessions, privateEntries, textOf }: SessionsToCarry): Item[] {
   const shared = sessions.flatMap(({ entries }) => entries);
   const superseded = new Set([...shared, ...privateEntries].flatMap(({ supersedes }) => supersedes));
   const isCurrent = ({ id }: Entry) => !superseded.has(id);

@@ -38,7 +38,7 @@ export interface StatusContext {
   git: GitState | undefined;
   /** The day that the statements are from, if not today. A later Status is not replaced with them. */
   statedOn?: string | undefined;
-  /** See `Draft.wasCarried`. */
+  /** Whether an earlier run wrote the thing with this key to the file. */
   wasCarried?: ((mark: string) => boolean) | undefined;
 }
 

@@ -5,7 +5,6 @@ import { isDispute, mapThree, type Piece, pick, type Three } from "./three-way.j
 
 /** diff3 takes quadratic time on rewritten text, so a longer stretch without a common line is one conflict. */
 const MAX_STRETCH_LINES = 600;
-const REPEATED = -1;
 
 /** Merges line by line, as git does. */
 export function mergeLines(texts: Three<string>): Piece[] {
@@ -17,6 +16,7 @@ export function mergeLinesCleanly(texts: Three<string>): string | undefined {
   return cleanly(mergeSequences(mapThree(texts, linesOf)));
 }
 
+/** The pieces as one text. Undefined if one of them is a conflict. */
 export function cleanly(pieces: Iterable<Piece>): string | undefined {
   let text = "";
   for (const piece of pieces) {
@@ -30,12 +30,8 @@ export function cleanly(pieces: Iterable<Piece>): string | undefined {
 export function* mergeSequences(lines: Three<string[]>): Generator<Piece> {
   let from: Three<number> = { base: 0, ours: 0, theirs: 0 };
   for (const to of [...anchorsOf(lines), mapThree(lines, ({ length }) => length)]) {
-    const stretch = {
-      base: lines.base.slice(from.base, to.base),
-      ours: lines.ours.slice(from.ours, to.ours),
-      theirs: lines.theirs.slice(from.theirs, to.theirs),
-    };
-    yield* mergeStretch(stretch);
+    const stretchOf = (version: keyof typeof lines) => lines[version].slice(from[version], to[version]);
+    yield* mergeStretch({ base: stretchOf("base"), ours: stretchOf("ours"), theirs: stretchOf("theirs") });
     yield lines.base[to.base] ?? "";
     from = mapThree(to, (index) => index + 1);
   }
@@ -43,22 +39,22 @@ export function* mergeSequences(lines: Three<string[]>): Generator<Piece> {
 
 /** The positions of lines that stand once in each version, and in the same order. */
 function anchorsOf(lines: Three<string[]>): Three<number>[] {
-  const places = mapThree(lines, placesOfUnique);
+  const positions = mapThree(lines, positionsOf);
   const common: Three<number>[] = [];
-  for (const [line, base] of places.base) {
-    const ours = places.ours.get(line) ?? REPEATED;
-    const theirs = places.theirs.get(line) ?? REPEATED;
-    if (Math.min(base, ours, theirs) !== REPEATED && line.trim() !== "") common.push({ base, ours, theirs });
+  for (const [line, base] of positions.base) {
+    const [ours, theirs] = [positions.ours.get(line) ?? -1, positions.theirs.get(line) ?? -1];
+    if (Math.min(base, ours, theirs) >= 0 && line.trim() !== "") common.push({ base, ours, theirs });
   }
   const inOurs = longestRising(common, ({ ours }) => ours);
   const inTheirs = new Set(longestRising(common, ({ theirs }) => theirs));
   return inOurs.filter((anchor) => inTheirs.has(anchor));
 }
 
-function placesOfUnique(lines: string[]): Map<string, number> {
-  const places = new Map<string, number>();
-  for (const [index, line] of lines.entries()) places.set(line, places.has(line) ? REPEATED : index);
-  return places;
+/** The position of each line, or -1 for one that repeats. */
+function positionsOf(lines: string[]): Map<string, number> {
+  const positions = new Map<string, number>();
+  for (const [index, line] of lines.entries()) positions.set(line, positions.has(line) ? -1 : index);
+  return positions;
 }
 
 function mergeStretch({ base, ours, theirs }: Three<string[]>): Piece[] {

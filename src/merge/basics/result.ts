@@ -1,6 +1,5 @@
 import type { SectionPolicies } from "./policies.js";
-
-export type Side = "ours" | "theirs";
+import type { ConflictReason, Side } from "./three-way.js";
 
 /** The values of git's `merge.conflictStyle`. */
 export type ConflictStyle = "merge" | "diff3" | "zdiff3";
@@ -14,13 +13,6 @@ export interface MergeOptions {
   /** Section policies beside the built-in ones. */
   sections?: SectionPolicies;
 }
-
-/**
- * Why a merge stopped. `changed`: one thing was changed in two ways. `deleted`: one side changed what the other
- * deleted. `added`: both added it, differently. `id`: one id stands for two things. `moved`: one side moved
- * what the other moved elsewhere or deleted. `placement`: an addition no longer fits where it was put.
- */
-export type ConflictReason = "changed" | "deleted" | "added" | "id" | "moved" | "placement";
 
 export interface Conflict {
   /** Where it starts in the merged text, from 1. */

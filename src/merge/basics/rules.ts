@@ -1,6 +1,5 @@
 import type { SectionPolicies } from "./policies.js";
-import type { Side } from "./result.js";
-import type { Dispute, Three } from "./three-way.js";
+import type { Dispute, Side, Three } from "./three-way.js";
 
 /** What the merge needs to know about a file beyond Markdown. The caller supplies it. */
 export interface MergeRules {

@@ -1,8 +1,8 @@
 import { usualEnding } from "../../markdown/lines.js";
 import { mapThree, pick, type Three } from "./three-way.js";
 
-/** How a file is saved, as against what it says. Each trait is merged on its own. */
-export interface TextForm {
+/** How a file is saved. Each of the three is merged on its own. */
+interface TextForm {
   bom: string;
   eol: string;
   finalNewline: boolean;

@@ -1,29 +1,28 @@
-import type { ConflictReason, Side } from "./result.js";
-
+export type Side = "ours" | "theirs";
 export const SIDES = ["ours", "theirs"] as const;
 export const VERSIONS = ["base", ...SIDES] as const;
-export type Version = (typeof VERSIONS)[number];
-export type Three<T> = Record<Version, T>;
+/** One value for each version of a three-way merge. */
+export type Three<T> = Record<"base" | Side, T>;
 
-/** A conflict that has no place in the text yet. */
+/** A conflict whose line in the merged text is not known yet. */
 export interface Dispute extends Three<string> {
   reason: ConflictReason;
-  /** An item was changed and deleted. Were the lines to merge cleanly all the same, it would be back. */
+  /** One side changed an item that the other deleted. A merge by lines might bring it back without a conflict. */
   revives?: boolean | undefined;
 }
 
-/** A merged text is a row of these. Each holds whole lines. */
+/** A merged text is a list of pieces: merged lines, and conflicts between them. */
 export type Piece = string | Dispute;
 
 export function otherSide(side: Side): Side {
   return side === "ours" ? "theirs" : "ours";
 }
 
-export function mapThree<T, U>({ base, ours, theirs }: Three<T>, change: (value: T) => U): Three<U> {
-  return { base: change(base), ours: change(ours), theirs: change(theirs) };
+export function mapThree<T, U>(three: Three<T>, change: (value: T) => U): Three<U> {
+  return { base: change(three.base), ours: change(three.ours), theirs: change(three.theirs) };
 }
 
-/** The rule under all others: a change beats no change. Undefined when the sides changed it in two ways. */
+/** The basic three-way rule: the side that changed a value wins. Undefined if both changed it, differently. */
 export function pick<T>({ base, ours, theirs }: { base: T | undefined; ours: T; theirs: T }): T | undefined {
   if (ours === theirs || theirs === base) return ours;
   return ours === base ? theirs : undefined;
@@ -32,3 +31,10 @@ export function pick<T>({ base, ours, theirs }: { base: T | undefined; ours: T; 
 export function isDispute(piece: Piece): piece is Dispute {
   return typeof piece !== "string";
 }
+
+/**
+ * Why a merge stopped. `changed`: one thing was changed in two ways. `deleted`: one side changed what the other
+ * deleted. `added`: both added it, differently. `id`: one id stands for two things. `moved`: one side moved
+ * what the other moved elsewhere or deleted. `placement`: an addition no longer fits where it was put.
+ */
+export type ConflictReason = "changed" | "deleted" | "added" | "id" | "moved" | "placement";

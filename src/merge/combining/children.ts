@@ -1,8 +1,15 @@
 import { parseListItem } from "../../markdown/list-item.js";
 import { oneLine } from "../../text/text.js";
 import { sectionPolicy } from "../basics/policies.js";
-import type { ConflictReason, Side } from "../basics/result.js";
-import { type Dispute, mapThree, otherSide, SIDES, type Three } from "../basics/three-way.js";
+import {
+  type ConflictReason,
+  type Dispute,
+  mapThree,
+  otherSide,
+  SIDES,
+  type Side,
+  type Three,
+} from "../basics/three-way.js";
 import { type Layout, layoutOf, type Segment } from "../matching/layout.js";
 import { isReleased } from "../matching/match.js";
 import { type Rewrite, rewritesIn } from "../matching/rewrites.js";

@@ -1,5 +1,5 @@
 import { cutAt, longestRising, runsOf } from "../basics/align.js";
-import type { Side } from "../basics/result.js";
+import type { Side } from "../basics/three-way.js";
 import type { Layout, Segment } from "../matching/layout.js";
 import { partOf, type Unit } from "../matching/units.js";
 import { interleave } from "./chronology.js";
@@ -61,7 +61,7 @@ function weave(ours: Run[], theirs: Run[]): Unit[] {
   return [...woven, ...[...left.reverse(), ...right.reverse()].map(({ units }) => units)].flat();
 }
 
-/** Items that continue a list go first, then other blocks, then sections: so nothing lands under a stranger. */
+/** Items that continue a list go first, then other blocks, then sections, so that each keeps its own heading. */
 function atOnePlace(ours: Unit[], theirs: Unit[], oursFirst: boolean): Unit[] {
   const [left, right] = [tiersOf(ours), tiersOf(theirs)];
   return left.flatMap((own, tier) => {

@@ -69,7 +69,7 @@ function lostCaption(part: Part, lead: Unit | undefined, units: Units): boolean 
   return lead !== undefined && isAddition(lead) && isCaption(partOf(lead));
 }
 
-/** Prose leans on what is around it: it cannot stay behind when the other side took both its neighbours away. */
+/** Whether the other side moved away both neighbours of a new paragraph, which then has lost its context. */
 function lostNeighbours(unit: Unit, units: Units): boolean {
   const part = partOf(unit);
   if (part.kind === "section" || part.kind === "item" || part.kind === "row") return false;

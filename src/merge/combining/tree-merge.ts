@@ -1,6 +1,5 @@
-import type { ConflictReason, Side } from "../basics/result.js";
 import type { MergeContext } from "../basics/rules.js";
-import { mapThree, type Piece, pick, type Three, type Version } from "../basics/three-way.js";
+import { type ConflictReason, mapThree, type Piece, pick, type Side, type Three } from "../basics/three-way.js";
 import { joinAdditions } from "../matching/additions.js";
 import { matchParts } from "../matching/match.js";
 import { isInSnapshot, laterSection } from "../matching/snapshots.js";
@@ -13,7 +12,7 @@ import { type Child, Children } from "./children.js";
 import { misfitsAmong } from "./placement.js";
 import { gapBetween } from "./spacing.js";
 
-/** Merges down the structure. Undefined when a side rewrote a large file, or the sides' moves leave a part no place. */
+/** Merges section by section. Undefined if a side rewrote a large file, or if the sides' moves would lose a part. */
 export function mergeTrees(texts: Three<string>, context: MergeContext): Piece[] | undefined {
   const outlines = outlinesOf(texts, context.rules);
   const roots = mapThree(outlines, ({ root }) => root);
@@ -57,7 +56,7 @@ class Writer {
     }
   }
 
-  /** A part that moved into a conflict or a cycle is in the result as one side has it, or not at all. */
+  /** Whether a moved part is missing from the result, as when each side moved one section into the other. */
   leftOutAMove(root: Unit): boolean {
     return allPartsOf(partOf(root)).some((part) => {
       const { ours, theirs } = this.units.of(part);
@@ -76,8 +75,8 @@ class Writer {
     const later = laterSection(unit, this.context);
     if (later) {
       this.writeSnapshot(unit, later);
-    } else if (unit.rivalry) {
-      this.writeWhole(unit, unit.rivalry);
+    } else if (unit.conflict) {
+      this.writeWhole(unit, unit.conflict);
     } else {
       const head = ours && theirs ? mergeHeads(base, ours, theirs, this.context) : [partOf(unit).head];
       for (const piece of head) this.pieces.push(piece);
@@ -101,7 +100,7 @@ class Writer {
   }
 
   private writeDispute(members: Three<Unit[]>, reason: ConflictReason, revives?: boolean): void {
-    const text = (version: Version) => {
+    const text = (version: keyof typeof members) => {
       const parts = members[version].flatMap((unit) => unit[version] ?? []);
       const show = (part: Part) => (version === "base" ? part.text : this.textOf(part));
       return parts.map((part, index) => (index > 0 ? part.gap : "") + show(part)).join("");

@@ -1,7 +1,7 @@
 import { linesOf } from "../../markdown/lines.js";
 import { likeness, sharedWords } from "../../text/likeness.js";
 import { groupBy, mapPair, type Pair, uniqueAmong, uniquePairs } from "../basics/align.js";
-import type { ConflictReason } from "../basics/result.js";
+import type { ConflictReason } from "../basics/three-way.js";
 import { allPartsOf, nextOf, type Part, previousOf } from "../parts/outline.js";
 import { bestPairs, similarity, wordSetOf } from "../parts/similarity.js";
 import {
@@ -36,7 +36,7 @@ export function joinAdditions(root: Unit, units: Units): void {
   // Parents come before their children, so a section that both added is one unit when its turn comes.
   for (const part of [root.ours, ...ours]) {
     const parent = units.of(part);
-    if (!parent.theirs || parent.rivalry || part.children.length === 0 || isUntouched(parent)) continue;
+    if (!parent.theirs || parent.conflict || part.children.length === 0 || isUntouched(parent)) continue;
     new Family(parent, [part.children, parent.theirs.children], units).join();
   }
   joinAcrossSections([added(ours), added(theirs)], units);
@@ -132,7 +132,7 @@ class Family {
     return this.parent.base?.children.some((sibling) => series(sibling) === series(part)) ?? false;
   }
 
-  /** Labels name things only where they do not repeat: "Fix:" in a changelog names nothing, nor "Update:" in a log. */
+  /** Whether a label identifies an item here. It does not where labels repeat, as "Fix:" does in a changelog. */
   private goesByLabels(): boolean {
     if (dateOf(partOf(this.parent)) !== undefined) return false;
     const labels = this.parent.base?.children.flatMap((part) => labelOf(part) ?? []) ?? [];

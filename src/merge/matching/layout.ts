@@ -1,6 +1,5 @@
 import { cutAt, longestRising } from "../basics/align.js";
-import type { Side } from "../basics/result.js";
-import { mapThree, type Three } from "../basics/three-way.js";
+import { mapThree, type Side, type Three } from "../basics/three-way.js";
 import type { Unit, Units } from "./units.js";
 
 /** What each version has between two children that both sides left in place. */

@@ -21,7 +21,10 @@ export function matchParts(base: Part, side: Part): PartMap<Part> | undefined {
   return new Matcher().run(base, side);
 }
 
-/** Sure signs go before weak ones, and a part is sought under its own parent before it is sought elsewhere. */
+/**
+ * Matches by id, then by exact text, then by key, and last by shared words. It looks among a part's siblings (a
+ * "family": the children of two matched parents) before it looks elsewhere.
+ */
 class Matcher {
   private readonly partners = new PartMap<Part>();
   /** Matched parts whose children differ. */
@@ -132,7 +135,7 @@ class Matcher {
   }
 
   private isUnique(part: Part, version: 0 | 1): boolean {
-    // Keys are costly to make, so only sections are held to theirs.
+    // Keys are costly to compute, so other parts than sections are compared by their text.
     const name = (each: Part) => (isSection(each) ? keyOf(each) : each.head);
     this.keys ??= this.all.map((parts) => groupBy(parts, name));
     return this.keys[version]?.get(name(part))?.length === 1;
@@ -197,7 +200,7 @@ function rewording(base: Part, side: Part, threshold: number): number {
   const renamed = areDistinct(base, side);
   const needed = redated || (renamed && (isSection(base) || dateOf(base) !== undefined)) ? RENUMBERED : ELSEWHERE;
   if ((redated || renamed) && score < needed) return 0;
-  // Where the neighbours are just as alike, the likeness is that of a template.
+  // If a neighbour is just as alike, the items only share a template, and the score shows nothing.
   const neighbours = [previousOf(base), nextOf(base)];
   return neighbours.some((other) => other?.kind === base.kind && similarity(other, side) >= score) ? 0 : score;
 }
@@ -213,13 +216,9 @@ function isDistinctive(part: Part): boolean {
   return wordSetOf(part).size >= DISTINCTIVE_WORDS;
 }
 
-function isSection(part: Part): boolean {
-  return part.kind === "section";
-}
+const isSection = (part: Part) => part.kind === "section";
 
-function isBlock(part: Part): boolean {
-  return part.kind !== "section";
-}
+const isBlock = (part: Part) => part.kind !== "section";
 
 function childrenOf(parents: Pair<Part>, wanted: (part: Part) => boolean): Pair<Part[]> {
   return mapPair(parents, ({ children }) => children.filter(wanted));

@@ -1,5 +1,5 @@
 import { cutAt } from "../basics/align.js";
-import type { Side } from "../basics/result.js";
+import type { Side } from "../basics/three-way.js";
 import type { Part } from "../parts/outline.js";
 import { MAX_POOL, similarity, wordSetOf } from "../parts/similarity.js";
 import { areDistinct, dateOf, idOf, isPlaceholder } from "../parts/traits.js";

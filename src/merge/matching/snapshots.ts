@@ -2,13 +2,13 @@ import { parseListItem } from "../../markdown/list-item.js";
 import { type FoundDate, findDate } from "../../text/dates.js";
 import { oneLine, shorten } from "../../text/text.js";
 import { sectionPolicy } from "../basics/policies.js";
-import type { Side } from "../basics/result.js";
 import type { MergeContext } from "../basics/rules.js";
-import { otherSide, SIDES, type Three } from "../basics/three-way.js";
+import { otherSide, SIDES, type Side, type Three } from "../basics/three-way.js";
 import type { Part } from "../parts/outline.js";
 import type { Unit } from "./units.js";
 
-// A snapshot says how things stood at one time, so a later one supersedes it. These are the only rules that drop text.
+// A snapshot is text such as a Status section or a "Last updated" line. When both sides change one, the later version
+// replaces the earlier. These are the only rules of the merge that drop text.
 
 const STAMP =
   /^[^\p{L}\d]*(?:last[ _-]?(?:updated?|modified|edited|reviewed|verified|synced)|updated|modified|as of)(?:[ _-]?(?:at|on))?[^\p{L}\d]*$/iu;

@@ -1,14 +1,13 @@
 import { uniquePairs } from "../basics/align.js";
-import type { ConflictReason, Side } from "../basics/result.js";
-import { pick, SIDES, type Three } from "../basics/three-way.js";
+import { type ConflictReason, pick, SIDES, type Side, type Three } from "../basics/three-way.js";
 import { allPartsOf, type Part } from "../parts/outline.js";
 import { PartMap } from "../parts/part-map.js";
 import { idOf, keyOf } from "../parts/traits.js";
 
-/** One thing, as each version has it. An addition has no base; a side that deleted it has no part. */
+/** The versions of one section, block or item. An addition has no `base`, and a side that deleted it has no part. */
 export interface Unit extends Three<Part | undefined> {
-  /** Set when the two sides' parts are to be shown against each other, whole. */
-  rivalry: ConflictReason | undefined;
+  /** Set when the sides' parts are not merged, but written whole as a conflict with this reason. */
+  conflict: ConflictReason | undefined;
 }
 
 /** The unit of every part of the three versions. */
@@ -19,13 +18,13 @@ export class Units {
     dropDisagreeingMatches(base, partners);
     for (const part of [base, ...allPartsOf(base)]) {
       const [ours, theirs] = [partners.ours.get(part), partners.theirs.get(part)];
-      this.register({ base: part, ours, theirs, rivalry: undefined });
+      this.register({ base: part, ours, theirs, conflict: undefined });
     }
     for (const side of SIDES) {
       const root = partners[side].get(base);
       for (const part of root ? allPartsOf(root) : []) {
         if (this.byPart.has(part)) continue;
-        this.register({ base: undefined, ours: undefined, theirs: undefined, rivalry: undefined, [side]: part });
+        this.register({ base: undefined, ours: undefined, theirs: undefined, conflict: undefined, [side]: part });
       }
     }
   }
@@ -43,8 +42,8 @@ export class Units {
   }
 
   /** Makes one unit of what each side added. */
-  join(ours: Part, theirs: Part, rivalry?: ConflictReason): void {
-    this.register({ base: undefined, ours, theirs, rivalry });
+  join(ours: Part, theirs: Part, conflict?: ConflictReason): void {
+    this.register({ base: undefined, ours, theirs, conflict });
   }
 
   /** The parent that a unit gets. Undefined when the sides gave it two. */
@@ -68,16 +67,17 @@ function dropDisagreeingMatches(base: Part, partners: Record<Side, PartMap<Part>
   });
   for (const [a, b] of uniquePairs(ours, theirs, ({ head }) => head)) {
     if (partners.ours.get(a) === partners.theirs.get(b)) continue;
-    for (const [links, part] of [
-      [partners.ours, a],
-      [partners.theirs, b],
-    ] as const) {
-      const origin = links.get(part);
-      if (!origin || keyOf(origin) === keyOf(part) || idOf(part) !== undefined) continue;
-      links.delete(origin);
-      links.delete(part);
-    }
+    unlinkIfGuessed(partners.ours, a);
+    unlinkIfGuessed(partners.theirs, b);
   }
+}
+
+/** A match by id or by key is certain, and stays. */
+function unlinkIfGuessed(links: PartMap<Part>, part: Part): void {
+  const origin = links.get(part);
+  if (!origin || keyOf(origin) === keyOf(part) || idOf(part) !== undefined) return;
+  links.delete(origin);
+  links.delete(part);
 }
 
 /** Any one version of a unit, a side's if there is one. */

@@ -4,7 +4,7 @@ import type { MergeRules } from "../basics/rules.js";
 import { mapThree, type Three } from "../basics/three-way.js";
 import { blocksOf } from "./blocks.js";
 
-export type PartKind = "section" | Exclude<BlockType, "heading" | "list" | "rule">;
+type PartKind = "section" | Exclude<BlockType, "heading" | "list" | "rule">;
 
 /**
  * A section, block, list item or table row. A list is no part: its items stand directly in the section or item that
@@ -30,12 +30,8 @@ export interface Part {
   memo: unknown[] | undefined;
 }
 
-export interface Outline {
-  /** A section without a heading. */
-  root: Part;
-  /** The blank lines and rules that end the file. */
-  tail: string;
-}
+/** `root` is a section without a heading. `tail` is the blank lines and rules that end the file. */
+type Outline = { root: Part; tail: string };
 
 /** Cuts each body, which ends in a newline, into parts. Every byte is in exactly one head, one gap or the tail. */
 export function outlinesOf(texts: Three<string>, rules: MergeRules): Three<Outline> {
@@ -119,7 +115,7 @@ function divide({ type, start, end, children }: Block): { headEnd: number; inner
 
 let memoSlots = 0;
 
-/** Computes a trait once for each part. A WeakMap would do, but slows the garbage collector on a large file. */
+/** Makes a function compute its result only once for each part. A WeakMap would do, but slows the garbage collector on a large file. */
 export function remembered<T>(compute: (part: Part) => T): (part: Part) => T {
   const slot = memoSlots++;
   return (part) => {

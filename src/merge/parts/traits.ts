@@ -6,7 +6,7 @@ import { comparableText } from "../../text/text.js";
 import { itemKey } from "../basics/item-key.js";
 import { nextOf, type Part, previousOf, remembered } from "./outline.js";
 
-// What tells one part from another, from the surest sign to the weakest: id, key, serial, label.
+// The traits that identify a part, from the most certain to the least: its id, key, serial number and label.
 
 const LABEL =
   /^(?:\*\*([^*]{1,80})\*\*|`([^`]{1,80})`|\[([^\]]{1,80})\][(:]|((?:[\p{L}\d_./-]+ ){0,3}[\p{L}\d_./-]+):\s)/u;

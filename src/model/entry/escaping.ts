@@ -54,24 +54,23 @@ const controls: Escape = {
 const IN_CODE = [controls, metadata, leading(DETAIL_START)];
 const IN_PROSE = [...IN_CODE, html, leading(BLOCK_START)];
 
-export function escapeText(text: string): string {
+export const escapeText = (text: string): string => convert(text, "escape");
+
+export const unescapeText = (text: string): string => convert(text, "unescape");
+
+function convert(text: string, direction: keyof Escape): string {
   let fence: string | undefined;
-  const escapeLine = (line: string) => {
-    const result = (fence ? IN_CODE : IN_PROSE).reduce((current, rule) => rule.escape(current), line);
-    fence = fenceAfter(result, fence);
-    return result;
+  const convertLine = (line: string) => {
+    const converted = applyEscapes(fence ? IN_CODE : IN_PROSE, direction, line);
+    // Both directions follow the fences of the escaped text.
+    fence = fenceAfter(direction === "escape" ? converted : line, fence);
+    return converted;
   };
-  return text.split("\n").map(escapeLine).join("\n");
+  return text.split("\n").map(convertLine).join("\n");
 }
 
-export function unescapeText(text: string): string {
-  let fence: string | undefined;
-  const unescapeLine = (line: string) => {
-    const result = (fence ? IN_CODE : IN_PROSE).reduceRight((current, rule) => rule.unescape(current), line);
-    fence = fenceAfter(line, fence);
-    return result;
-  };
-  return text.split("\n").map(unescapeLine).join("\n");
+function applyEscapes(escapes: readonly Escape[], direction: keyof Escape, line: string): string {
+  return (direction === "escape" ? escapes : escapes.toReversed()).reduce((text, one) => one[direction](text), line);
 }
 
 // A paragraph has no list item around it to end a fence or to keep a line from being taken for an entry.
@@ -86,14 +85,14 @@ export function asItem(text: string): string {
 export function escapeProse(text: string): string[] {
   return normalizeText(text)
     .split("\n")
-    .map((line) => PARAGRAPH_RULES.reduce((current, rule) => rule.escape(current), line.trimStart()))
+    .map((line) => applyEscapes(PARAGRAPH_RULES, "escape", line.trimStart()))
     .map((line) => line.replace(/^\d+(?=\\*[.)](?:\s|$))/, "$&\\"));
 }
 
 export function unescapeProse(lines: readonly string[]): string {
   return lines
     .map((line) => line.replace(/^(\d+)\\(?=\\*[.)](?:\s|$))/, "$1"))
-    .map((line) => PARAGRAPH_RULES.reduceRight((current, rule) => rule.unescape(current), line))
+    .map((line) => applyEscapes(PARAGRAPH_RULES, "unescape", line))
     .join("\n");
 }
 

@@ -1,6 +1,6 @@
 import { plainText } from "../../markdown/lines.js";
-import type { MergeOptions, MergeResult, Side } from "../../merge/basics/result.js";
-import { otherSide, pick, SIDES, type Three } from "../../merge/basics/three-way.js";
+import type { MergeOptions, MergeResult } from "../../merge/basics/result.js";
+import { otherSide, pick, SIDES, type Side, type Three } from "../../merge/basics/three-way.js";
 import { fieldsOf, type SplitFile } from "../../merge/front-matter.js";
 import { laterSide } from "../../merge/matching/snapshots.js";
 import { mergeMarkdown } from "../../merge/merge.js";

@@ -1,7 +1,7 @@
 import { MemnyxError } from "../../errors.js";
 import { type Document, parseDocument } from "../../markdown/document.js";
 import { containsLine, editLines, isBlank, linesIn, withoutLines } from "../../markdown/lines.js";
-import { appendItems, contentBlocks, insertBlock, replaceBody } from "../../markdown/section-edits.js";
+import { appendItems, contentBlocks, emptyDocument, insertBlock, replaceBody } from "../../markdown/section-edits.js";
 import { findSection } from "../../markdown/sections.js";
 import { type Entry, KIND_NAMES } from "../entry/entry.js";
 import { renderEntry, stampItem } from "../entry/entry-syntax.js";
@@ -15,10 +15,9 @@ import { fillTable } from "./older-form.js";
 import { knownIds, parseSession, reparse, SECTIONS, type Session } from "./session.js";
 
 export function newSession(marker: NewMarker, path: string): Session {
-  // A successor continues a finished account, so it gets only the sections that it comes to need.
+  // A session that follows a finalized one starts with only a goal. It gets the other sections as it needs them.
   const sections = Object.entries(SECTIONS).filter(([title]) => !marker.follows || title === "Goal");
-  const body = sections.flatMap(([title, purpose]) => ["", `## ${title}`, "", `<!-- ${purpose} -->`]);
-  const text = `${[`# Memory: ${sessionName(marker.session_id)}`, ...body].join("\n")}\n`;
+  const text = emptyDocument(`Memory: ${sessionName(marker.session_id)}`, sections);
   return parseSession(writeMarker(text, marker, true), marker.session_id, path);
 }
 
@@ -28,8 +27,13 @@ export function updateMarker(session: Session, changes: Partial<Marker>): Sessio
     ([key, value]) => value !== undefined && String(value) !== String(session.marker[key as keyof Marker] ?? ""),
   );
   if (changed.length === 0) return session;
-  const values = { ...(session.olderForm ? session.marker : {}), ...Object.fromEntries(changed) };
-  return reparse(session, writeMarker(fillTable(session.document, values), values, session.olderForm));
+  const values = Object.fromEntries(changed);
+  const text = fillTable(session.document, session.olderForm ? { ...session.marker, ...values } : values);
+  return reparse(session, withKeys(session, text, values));
+}
+
+function withKeys({ olderForm, marker }: Session, text: string, values: Partial<Marker>): string {
+  return writeMarker(text, olderForm ? { ...marker, ...values } : values, olderForm);
 }
 
 export function addEntries(session: Session, entries: readonly Entry[]): Session {
@@ -42,11 +46,8 @@ export function addEntries(session: Session, entries: readonly Entry[]): Session
     const section = findSection(document, headingsOf(kind), [ANCHOR_HEADING]);
     text = section ? appendItems(document, section, items) : withSection(document, KINDS[kind].heading, items.flat());
   }
-  const listed = { entries: [...new Set([...knownIds(session), ...entries.map(({ id }) => id)])] };
-  const next = reparse(
-    session,
-    writeMarker(text, session.olderForm ? { ...session.marker, ...listed } : listed, session.olderForm),
-  );
+  const listed = [...new Set([...knownIds(session), ...entries.map(({ id }) => id)])];
+  const next = reparse(session, withKeys(session, text, { entries: listed }));
   const found = new Set(next.entries.map(({ id }) => id));
   if ([...session.entries, ...entries].every(({ id }) => found.has(id))) return next;
   const hint = "Close any code fence or comment that is open in that file, then record it again.";
@@ -69,10 +70,8 @@ export function removeEntries(session: Session, ids: ReadonlySet<string>): Sessi
 export function stampEntries(session: Session, at: string): Session {
   const edits = session.entries
     .filter(({ stamped }) => !stamped)
-    .map((entry) => ({
-      ...entry,
-      lines: stampItem(linesIn(session.document, entry), { ...entry, at: entry.at ?? at }),
-    }));
+    .map((entry) => ({ ...entry, at: entry.at ?? at }))
+    .map((entry) => ({ ...entry, lines: stampItem(linesIn(session.document, entry), entry) }));
   return updateMarker(reparse(session, editLines(session.document, edits)), { entries: [...knownIds(session)] });
 }
 

@@ -14,7 +14,7 @@ interface SeenVersions {
   journal: Session;
   /** What the work tree held when it was last seen. */
   before: Session | undefined;
-  /** Git, not a person, put an earlier version back: a restore, stash or reset. */
+  /** Git, not a person, put an earlier version back, in a restore, stash or reset. */
   wentBack: boolean;
 }
 

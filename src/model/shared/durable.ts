@@ -1,7 +1,7 @@
 import { parseDocument } from "../../markdown/document.js";
 import { fenceAfter } from "../../markdown/fences.js";
 import { splitLines, withoutLines } from "../../markdown/lines.js";
-import { appendItems, insertBlock } from "../../markdown/section-edits.js";
+import { appendItems, emptyDocument, insertBlock } from "../../markdown/section-edits.js";
 import { findSection } from "../../markdown/sections.js";
 import { readEntries } from "../entry/entries.js";
 import { type Entry, KIND_NAMES, type Kind, type PlacedEntry } from "../entry/entry.js";
@@ -14,24 +14,12 @@ export interface Promotion {
   source: string;
 }
 
-const EMPTY = `# Durable Memory
-
-## Decisions
-
-<!-- What was settled, and why. -->
-
-## Preferences
-
-<!-- How the people here want things done. -->
-
-## Facts
-
-<!-- What is true of this project and its surroundings. -->
-
-## Pitfalls
-
-<!-- What went wrong before, and how to keep clear of it. -->
-`;
+const EMPTY = emptyDocument("Durable Memory", [
+  ["Decisions", "What was settled, and why."],
+  ["Preferences", "How the people here want things done."],
+  ["Facts", "What is true of this project and its surroundings."],
+  ["Pitfalls", "What went wrong before, and how to keep clear of it."],
+]);
 
 /** A folder's durable memory has the headings and the dates that a workspace's other tools know. */
 export const EMPTY_LESSONS: string = `${["# Lessons Learned", "## Conventions", "## Bug Patterns", "## Preferences", "## Tool Usage", "## Architecture"].join("\n\n")}\n`;

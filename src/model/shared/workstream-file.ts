@@ -5,14 +5,14 @@ import { findSection } from "../../markdown/sections.js";
 import { comparableText, compareText, oneLine } from "../../text/text.js";
 import type { Entry } from "../entry/entry.js";
 import { entryAt, renderEntry } from "../entry/entry-syntax.js";
-import { escapeText } from "../entry/escaping.js";
+import { asItem, escapeText } from "../entry/escaping.js";
 import { headingsOf, KINDS } from "../entry/kinds.js";
 import { type Item, isSameItem, type Workstream } from "./workstream.js";
 
 const STATUS_LINE = /^((?:[-*+] +)?\**Status\**) *(?:[([](\d{4}-\d\d-\d\d)[)\]])?\**:(?:\*\*)? *(.*)$/i;
 const LEADING_DATE = /^\**[[(]?(\d{4}-\d\d-\d\d)[\])]?\**:?\s*(?:[-–—]\s+)?/;
 
-type Statement = NonNullable<Workstream["status"]>;
+type DatedStatus = NonNullable<Workstream["status"]>;
 
 export function newWorkstream(slug: string, date: string): string {
   return `# Workstream: ${slug}\n\nStarted: ${date}\n\n## Status\n\n## Open Items\n\n## Decisions\n`;
@@ -45,7 +45,7 @@ export function readStatus(document: Document): Workstream["status"] {
   return text ? { text, date } : undefined;
 }
 
-function latestStatement(document: Document): (Statement & { block: Block }) | undefined {
+function latestStatement(document: Document): (DatedStatus & { block: Block }) | undefined {
   const section = findSection(document, headingsOf("status"));
   const blocks = (section ? contentBlocks(document, section) : []).flatMap((block) =>
     block.type === "list" ? block.children : [block],
@@ -54,7 +54,7 @@ function latestStatement(document: Document): (Statement & { block: Block }) | u
   return statements.sort((a, b) => compareText(b.date, a.date))[0];
 }
 
-function dated(whole: string): Statement {
+function dated(whole: string): DatedStatus {
   const [prefix = "", date] = LEADING_DATE.exec(whole) ?? [];
   return { text: oneLine(whole.slice(prefix.length)), date };
 }
@@ -70,7 +70,7 @@ export function setStatus(source: string, status: Pick<Entry, "text"> | Entry, d
     const closed = label.includes("**") && !label.endsWith("**") ? `${label}**` : label;
     return editLines(document, [{ start, end: start + 1, lines: [`${closed}: ${escapeText(text)}`] }]);
   }
-  const lines = "id" in status ? renderEntry({ ...status, text }) : [`- ${escapeText(text)}`];
+  const lines = "id" in status ? renderEntry({ ...status, text }) : [asItem(text)];
   const section = findSection(document, headingsOf("status"));
   const latest = latestStatement(document);
   if (latest?.date) return editLines(document, [{ ...latest.block, lines }]);

@@ -13,7 +13,7 @@ export interface Unfolded {
   keys: ReadonlySet<string>;
 }
 
-/** A marker comes from anyone's branch, and the slug becomes a path. */
+/** The slug becomes a file's name and may come from anyone's branch, so it is made safe again. */
 export function workstreamOf({ marker }: Pick<Session, "marker">): string | undefined {
   return slugify(marker.workstream_slug ?? "") || undefined;
 }

@@ -22,7 +22,7 @@ export interface Workstream {
   items: Item[];
 }
 
-/** What a session has for its workstream, and fold has not yet taken there. */
+/** What a session adds to its workstream, while it has not been folded yet. */
 export interface Contribution extends Workstream {
   at: string;
   /** The items that it completed. */
@@ -32,7 +32,7 @@ export interface Contribution extends Workstream {
 /** In the fold record: the session's status and ticks have reached its workstream. */
 export const WORKSTREAM_KEY = "workstream";
 
-/** A longer wording names an item only while most of it is that item's. */
+/** A wording with extra words still names an item if this share of its words is the item's. */
 const LEAST_OVERLAP = 0.7;
 
 /** The slug of a workstream's name or an item's text. `C++` and `C#` are spelt out, to stay apart from `C`. */
@@ -78,7 +78,7 @@ export function matchItem<T extends Item>(wanted: string, items: readonly T[]): 
   throw new MemnyxError("ambiguous", message, "Give more of its words, and name its workstream.");
 }
 
-/** Each after its workstream's name, if they are of several. */
+/** Items for an error message, one a line. If they are from several workstreams, each line names its own. */
 export function listOfItems(items: readonly (Item & { workstream?: string })[]): string {
   const isMixed = items.some(({ workstream }) => workstream !== items[0]?.workstream);
   return items

@@ -35,10 +35,8 @@ export function readForeignFile(text: string, path: string): ParsedFile {
   const { name, document, values } = file;
   const [type = ""] = [...values("type"), ...values("category")];
   const [decay] = DECAYS.filter((one) => values("decay").includes(one));
-  const at = findDate(
-    [...values("date"), ...values("created"), ...values("created_at"), name].join(" "),
-    "compact",
-  )?.date;
+  const dated = [...["date", "created", "created_at"].flatMap(values), name];
+  const at = findDate(dated.join(" "), "compact")?.date;
   const isDecisionRecord = DECISION_RECORD.test(path);
   if (isDecisionRecord || values("kb_id").length > 0 || /^KB-\d{8}/.test(name)) {
     const kind = isDecisionRecord ? "decision" : (kindSuggestedBy(type) ?? "note");
@@ -96,16 +94,7 @@ function idOf(path: string): string {
 }
 
 function summaryOf({ document, values }: ForeignFile, { id, text }: IndexInput, at = ""): SessionSummary {
-  const anchor = readAnchor(document);
+  const [agent, anchor] = [values("author")[0], readAnchor(document)];
   const outcome = text.split(/^#+ Replay Anchor/m)[0];
-  return {
-    id,
-    state: "finalized",
-    branch: DETACHED,
-    startedAt: at,
-    agent: values("author")[0],
-    outcome,
-    anchor,
-    foreign: true,
-  };
+  return { id, state: "finalized", branch: DETACHED, startedAt: at, agent, outcome, anchor, foreign: true };
 }

@@ -48,7 +48,10 @@ export function parseFile(format: FileFormat, path: string, text: string): Parse
   return PARSERS[format](isOurs ? text : asTyped(text), path);
 }
 
-/** Mends what an editor may do to a file that we only read. Ours must give the entries that they give to a writer. */
+/**
+ * Repairs lone CRs and no-break spaces in a file that memnyx only reads. Its own files are left as they are, so that
+ * readers find the same entries in them as writers do.
+ */
 function asTyped(text: string): string {
   return text.replaceAll(/\r(?!\n)/g, "\n").replaceAll("\u00A0", " ");
 }
