@@ -12,7 +12,7 @@ import { versionOf, withSession } from "../project/records.js";
 import type { Locked, RepositoryScope } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
 import { park } from "../sessions/parking.js";
-import { shellWord } from "../text/text.js";
+import { shellWord } from "../text/shell.js";
 import { timestamp } from "../text/time.js";
 import { advance, type Destination } from "./commit-memory.js";
 import { SESSION_TRAILER } from "./commit-sessions.js";

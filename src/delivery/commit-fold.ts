@@ -11,7 +11,7 @@ import type { FoldPlan } from "../model/shared/fold-plan.js";
 import type { Locked, RepositoryScope } from "../project/scope.js";
 import { memoryFile } from "../project/session-files.js";
 import { readText } from "../store/files.js";
-import { count } from "../text/text.js";
+import { count } from "../text/display.js";
 import { advance, destinationIn } from "./commit-memory.js";
 import { type FoldResult, filesInCommit, foldableSessions, foldResult, planFoldInto } from "./foldable.js";
 

@@ -4,7 +4,7 @@ import { localBranch, type Refs } from "../git/refs.js";
 import { type Git, gitIn } from "../git/run.js";
 import type { Checkout, Locked, RepositoryScope } from "../project/scope.js";
 import { memoryFile, writeMemoryFile } from "../project/session-files.js";
-import { shellWord } from "../text/text.js";
+import { shellWord } from "../text/shell.js";
 
 /** Where a commit of memory goes. */
 export interface Destination {

@@ -1,7 +1,7 @@
 import type { Kind } from "../model/entry/entry.js";
 import type { Finding } from "../model/finding.js";
 import type { Digest, DigestEntry } from "../model/session/digest.js";
-import { count, oneLine, printable, shorten } from "../text/text.js";
+import { count, oneLine, printable, shorten } from "../text/display.js";
 
 /** GitHub drops a summary of over 1 MiB whole, and the step's other commands may add to it. */
 const MAX_BYTES = 900_000;

@@ -1,6 +1,6 @@
 import type { MemoryEntry } from "../search/source-contents.js";
+import { comparableText } from "../text/compare.js";
 import { shortHash } from "../text/hash.js";
-import { comparableText } from "../text/text.js";
 
 /** The entries that a brief showed: id to a hash of the content. */
 export type LoadedEntries = Record<string, string>;

@@ -1,4 +1,4 @@
-import { count } from "../text/text.js";
+import { count } from "../text/display.js";
 import { literal } from "./history.js";
 import { type CommitReader, fields, type Git } from "./run.js";
 

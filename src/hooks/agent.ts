@@ -8,7 +8,7 @@ import { findRepository } from "../git/repository.js";
 import { isFolder, readText } from "../store/files.js";
 import { isInside, pathWithin } from "../store/paths.js";
 import { recordHookFault, stateDirOf } from "../store/state.js";
-import { oneLine, shorten } from "../text/text.js";
+import { oneLine, shorten } from "../text/display.js";
 
 /** memnyx is off there, or the agent has a choice to make that no hook can make for it. */
 const NOT_FAULTS: readonly ErrorCode[] = ["not-a-repository", "not-opted-in", "ambiguous"];

@@ -8,7 +8,7 @@ import { findRepository, type Repository, repositoryFrom } from "../git/reposito
 import { scopeIn } from "../project/open/repository.js";
 import { isShared, type RepositoryScope } from "../project/scope.js";
 import { recordHookFault, stateDirOf } from "../store/state.js";
-import { oneLine, printable } from "../text/text.js";
+import { oneLine, printable } from "../text/display.js";
 
 const GIT_HOOKS: Record<string, (scope: RepositoryScope, args: string[]) => Promise<HookOutcome>> = {
   "post-checkout": (scope, [previous = "", , , lastMove = ""]) => afterCheckout(scope, previous, lastMove),

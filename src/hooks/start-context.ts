@@ -6,7 +6,7 @@ import { brief } from "../operations/brief.js";
 import { openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
 import { bindCaller } from "../sessions/bind-caller.js";
-import { oneLine, printable, shorten } from "../text/text.js";
+import { oneLine, printable, shorten } from "../text/display.js";
 
 /** The rest of the agent's cap is for notices. */
 const BRIEF_SHARE = 0.9;

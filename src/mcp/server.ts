@@ -7,7 +7,7 @@ import { withoutSessionIds } from "../agents/caller.js";
 import { VERSION } from "../build-info.js";
 import type { Env } from "../env.js";
 import { toMemnyxError } from "../errors.js";
-import { printable } from "../text/text.js";
+import { printable } from "../text/display.js";
 import { guessWarnings, presentFolder, requireFolder } from "./place.js";
 import type { Tool } from "./tool.js";
 import { TOOLS } from "./tools.js";

@@ -1,7 +1,7 @@
 import type * as z from "zod/mini";
 import { type ErrorCode, errorAt } from "../errors.js";
 
-export interface Subject {
+export interface InputOrigin {
   code: ErrorCode;
   /** The file or input that the value came from. */
   name: string;
@@ -9,7 +9,7 @@ export interface Subject {
 }
 
 /** Parses with a schema, or throws an error that names the file and the key. */
-export function validate<T>(schema: z.ZodMiniType<T>, value: unknown, subject: Subject): T {
+export function validate<T>(schema: z.ZodMiniType<T>, value: unknown, subject: InputOrigin): T {
   const result = schema.safeParse(value, { reportInput: true, error: () => "is not valid" });
   if (result.success) return result.data;
   const problems = result.error.issues.slice(0, 3).map(describe).join("; ");

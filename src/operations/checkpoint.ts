@@ -11,8 +11,8 @@ import { type Locked, type Scope, withScopeLock } from "../project/scope.js";
 import { currentOrNew, findCurrent, saveCurrent } from "../sessions/current.js";
 import { delayWarnings } from "../sessions/save.js";
 import type { SessionRecord } from "../store/journal.js";
-import { count } from "../text/text.js";
-import { dateOf, timestamp } from "../text/time.js";
+import { count } from "../text/display.js";
+import { today } from "../text/time.js";
 
 export interface CheckpointOptions extends SessionOptions {
   /** The next step. Without it, the last one given stands. */
@@ -72,7 +72,7 @@ export async function checkpoint(env: Env, options: CheckpointOptions = {}): Pro
 type GitState = Pick<Anchor, "date" | "branch" | "lastCommit" | "uncommitted">;
 
 async function readGitState({ repository, layout, env, config }: Scope): Promise<GitState> {
-  const date = dateOf(timestamp(env.now()));
+  const date = today(env.now());
   if (!repository) return { date, branch: undefined, lastCommit: undefined, uncommitted: undefined };
   const { git, head, branch } = repository;
   const changed = await uncommittedPaths(git, layout.dir);

@@ -18,7 +18,7 @@ import {
 } from "../sessions/forget/copies.js";
 import { branchesHolding, type CommitWithEntry, commitsHolding } from "../sessions/forget/history.js";
 import { writeAtomically } from "../store/writes.js";
-import { shellWord } from "../text/text.js";
+import { shellWord } from "../text/shell.js";
 
 export interface ForgetOptions extends WriteOptions {
   /** The entry's whole id. */

@@ -1,5 +1,5 @@
 import type { Skipped } from "../curation/document/draft.js";
-import { hasRewrites, type Update } from "../curation/document/patch.js";
+import { hasRewrites, type PreparedPatch } from "../curation/document/patch.js";
 import { sentencesOf } from "../curation/document/wording.js";
 import { GOAL_SENTENCES } from "../curation/files/project-memory.js";
 import { applyGates, type Flag, type Proof } from "../curation/patch/gates.js";
@@ -107,7 +107,7 @@ function combined(root: string, results: readonly ReconcileResult[], warnings: r
 async function reconcileSite(
   site: Site,
   recorded: Recorded,
-  given: Update | undefined,
+  given: PreparedPatch | undefined,
   options: ReconcileOptions,
 ): Promise<ReconcileResult> {
   const update = given ?? { items: recorded.items };
@@ -170,7 +170,7 @@ function textsIn(value: unknown): string[] {
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
-function proofFor(site: Site, { items }: Update, { base }: Recorded): Proof {
+function proofFor(site: Site, { items }: PreparedPatch, { base }: Recorded): Proof {
   const { repository } = site;
   const atBase = repository !== undefined && base !== undefined && base === repository.head;
   return {

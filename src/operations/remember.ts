@@ -22,7 +22,7 @@ import { addPrivateEntry } from "../sessions/private.js";
 import { delayWarnings } from "../sessions/save.js";
 import { requireKnownEntries } from "../sources/references.js";
 import { isInside } from "../store/paths.js";
-import { oneLine } from "../text/text.js";
+import { oneLine } from "../text/display.js";
 import { timestamp } from "../text/time.js";
 
 export interface RememberOptions extends SessionOptions {

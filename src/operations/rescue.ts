@@ -16,7 +16,7 @@ import { sessionNamed, unknownSession } from "../sessions/choose.js";
 import { describeProblem } from "../sessions/notice.js";
 import { lookUpPullRequest } from "../sessions/pull-request.js";
 import type { SessionRecord } from "../store/journal.js";
-import { shellWord } from "../text/text.js";
+import { shellWord } from "../text/shell.js";
 
 export interface RescueOptions extends SessionOptions {
   /** The branch to carry the memory to. Only this option reaches the default branch. */

@@ -6,7 +6,7 @@ import type { MemoryEntry } from "../search/source-contents.js";
 import { readMemory } from "../sources/all.js";
 import { beginReading } from "../sources/reading/reading.js";
 import { type HostedEndpoint, isApproved, setApproval } from "../store/approval.js";
-import { shellWord } from "../text/text.js";
+import { shellWord } from "../text/shell.js";
 
 export interface SourcesOptions extends WriteOptions {
   /** The URL of the config's hosted knowledge base, to let this clone ask it. */

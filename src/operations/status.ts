@@ -10,7 +10,7 @@ import type { Scope } from "../project/scope.js";
 import { describeProblem } from "../sessions/notice.js";
 import { lookUpPullRequest } from "../sessions/pull-request.js";
 import { isAt } from "../store/journal.js";
-import { compareText } from "../text/text.js";
+import { compareText } from "../text/compare.js";
 import { compareTimes, dateOf } from "../text/time.js";
 
 export interface StatusOptions {

@@ -6,7 +6,7 @@ import { updateMarker } from "../model/session/session-edits.js";
 import { homeOf, placeOf } from "../project/places.js";
 import type { Locked, Scope } from "../project/scope.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
-import { shellWord } from "../text/text.js";
+import { shellWord } from "../text/shell.js";
 import { ageOf, timestamp } from "../text/time.js";
 import { currentOrNew, findCurrent, type OpenedSession } from "./current.js";
 import { findNamed } from "./find.js";

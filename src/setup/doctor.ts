@@ -13,7 +13,7 @@ import { realPathOf } from "../project/workspace/locate.js";
 import { ownClone, type Placement, settingsFolders } from "../project/workspace/placement.js";
 import { readText } from "../store/files.js";
 import { hookErrorPath } from "../store/state.js";
-import { quoted } from "../text/text.js";
+import { quoted } from "../text/display.js";
 import type { ServerHealth } from "./mcp-probe.js";
 import { finding, fromError } from "./plan/step.js";
 import { STEPS } from "./steps.js";

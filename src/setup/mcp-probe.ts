@@ -12,7 +12,7 @@ import type { Env } from "../env.js";
 import { type MemnyxError, systemCode } from "../errors.js";
 import { withoutRepositoryVariables } from "../git/run.js";
 import { anyHoldsSecret } from "../model/secrets.js";
-import { quoted } from "../text/text.js";
+import { quoted } from "../text/display.js";
 
 export interface ServerHealth {
   name: string;

@@ -7,7 +7,7 @@ import type { WriteOptions } from "../project/options.js";
 import type { RepositoryScope } from "../project/scope.js";
 import { applierFor } from "../store/dry-run.js";
 import { listFolder } from "../store/files.js";
-import { count } from "../text/text.js";
+import { count } from "../text/display.js";
 import type { SetupResult } from "./init.js";
 import { carryOut, isInWorkTree, reportChanges, type SetupChange } from "./plan/changes.js";
 import { readLedger, restoreIfUnedited } from "./plan/ledger.js";

@@ -1,7 +1,7 @@
 import { entryDigest } from "../model/entry/entry-digest.js";
 import { type Catalog, entriesWithDigest } from "../search/catalog.js";
 import type { MemoryEntry } from "../search/source-contents.js";
-import { comparableText } from "../text/text.js";
+import { comparableText } from "../text/compare.js";
 
 // `reconcile` copies entries into curated documents, which readers read too. A copy has no id, so it is known by its words.
 

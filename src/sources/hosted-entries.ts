@@ -2,8 +2,8 @@ import type { HostedEntry } from "../forge/hosted-kb.js";
 import { DECAYS, ENTRY_ID_DIGITS, MAX_ENTRY_CHARACTERS } from "../model/entry/entry.js";
 import { indexEntry } from "../search/indexing.js";
 import type { MemoryEntry, Origin } from "../search/source-contents.js";
+import { shorten } from "../text/display.js";
 import { shortHash } from "../text/hash.js";
-import { shorten } from "../text/text.js";
 import { kindSuggestedBy } from "./formats/foreign-kinds.js";
 
 /** The server chose these for the question, so one without a score still counts as a fair match. */

@@ -1,6 +1,6 @@
 import type { SourceContents } from "../search/source-contents.js";
 import { isApproved } from "../store/approval.js";
-import { shellWord } from "../text/text.js";
+import { shellWord } from "../text/shell.js";
 import type { Source } from "./all.js";
 import type { Reading } from "./reading/reading.js";
 

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { compareText } from "../text/text.js";
+import { compareText } from "../text/compare.js";
 import { listFolder } from "./files.js";
 import type { Lock } from "./lock.js";
 import { writeAtomically } from "./writes.js";

@@ -1,11 +1,11 @@
 import { type Node, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import { MemnyxError } from "../errors.js";
-import type { Subject } from "../model/validate.js";
+import type { InputOrigin } from "../model/validate.js";
 
 export const CORRECT_IT = "Correct it, then run the command again.";
 
 /** Reads JSON that a person may have written: comments, trailing commas and a BOM are allowed. An error gives the line. */
-export function parseJson(text: string, { code, name, hint }: Subject): unknown {
+export function parseJson(text: string, { code, name, hint }: InputOrigin): unknown {
   const errors: ParseError[] = [];
   const value: unknown = parse(blankBom(text), errors, { allowTrailingComma: true });
   const [error] = errors;

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { compareText } from "../text/text.js";
+import { compareText } from "../text/compare.js";
 import { isFolder } from "./files.js";
 import { pathWithin } from "./paths.js";
 

@@ -1,14 +1,15 @@
 import { MemnyxError } from "../errors.js";
 import { writeFrontMatter } from "../markdown/front-matter.js";
+import { parseListItem } from "../markdown/list-item.js";
 import { ENTRY_ID_DIGITS } from "../model/entry/entry.js";
 import { reparse, type Session } from "../model/session/session.js";
 import { addEntries, updateMarker } from "../model/session/session-edits.js";
 import {
   afterFold,
-  type Item,
   isSameItem,
   listOfItems,
   matchItem,
+  type WorkItem,
   workSlug,
   workstreamSlug,
 } from "../model/shared/workstream.js";
@@ -17,7 +18,8 @@ import type { Scope } from "../project/scope.js";
 import type { Memory } from "../search/memory.js";
 import { readMemory } from "../sources/all.js";
 import { beginReading } from "../sources/reading/reading.js";
-import { oneLine, quoted, shellWord, shorten } from "../text/text.js";
+import { oneLine, quoted, shorten } from "../text/display.js";
+import { shellWord } from "../text/shell.js";
 import { timestamp } from "../text/time.js";
 import { type Assignment, describeActiveSession } from "./claims.js";
 
@@ -113,7 +115,7 @@ export async function withItemsSettled(scope: Scope, session: Session, done: rea
   return updateMarker(addEntries(session, followups), { workstream_slug: workstream, done: [...ticks] });
 }
 
-function itemsOf(workstreams: Memory["workstreams"], only: string | undefined): (Item & { workstream: string })[] {
+function itemsOf(workstreams: Memory["workstreams"], only: string | undefined): (WorkItem & { workstream: string })[] {
   return workstreams
     .filter(({ slug }) => only === undefined || slug === only)
     .flatMap(({ slug, items }) => items.map((item) => ({ ...item, workstream: slug })));
@@ -121,12 +123,13 @@ function itemsOf(workstreams: Memory["workstreams"], only: string | undefined): 
 
 /** A line that was pasted from the list still has its checkbox. */
 function itemText(given: string): string {
-  const text = oneLine(given).replace(/^(?:[-*+] )?\[[ xX]\] /, "");
+  const { done, content } = parseListItem(oneLine(given));
+  const text = done === undefined ? oneLine(given) : content;
   if (text !== "" && text.length <= LONGEST_ITEM) return text;
   throw new MemnyxError("usage", `An item has from 1 to ${LONGEST_ITEM} characters.`, "Name it in a few words.");
 }
 
-function unknownItem(wanted: string, workstream: string | undefined, items: readonly Item[]): MemnyxError {
+function unknownItem(wanted: string, workstream: string | undefined, items: readonly WorkItem[]): MemnyxError {
   const open = items.filter(({ done }) => !done);
   const where = workstream ? `Workstream ${workstream} has no` : "No workstream has an";
   const hint = open.length > 0 ? `Give --done one of these:${listOfItems(open)}` : "No item is open: leave out --done.";

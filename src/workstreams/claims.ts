@@ -8,7 +8,8 @@ import type { SessionSummary } from "../search/source-contents.js";
 import { sessionNamed } from "../sessions/choose.js";
 import { readMemory } from "../sources/all.js";
 import { beginReading, type Reading } from "../sources/reading/reading.js";
-import { quoted, shellWord } from "../text/text.js";
+import { quoted } from "../text/display.js";
+import { shellWord } from "../text/shell.js";
 import { ageOf, compareTimes } from "../text/time.js";
 
 /** An open session on a workstream. */

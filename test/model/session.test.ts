@@ -6,7 +6,7 @@ import { normalizeText } from "../../src/model/entry/escaping.js";
 import { parseSession } from "../../src/model/session/session.js";
 import { addEntries, addProse, newSession, stampEntries, updateMarker } from "../../src/model/session/session-edits.js";
 import { promote, readDurable } from "../../src/model/shared/durable.js";
-import { oneLine } from "../../src/text/text.js";
+import { oneLine } from "../../src/text/display.js";
 
 const ID = "2026-05-01-feat-3fa9c1";
 const AT = "2026-05-01T10:00:00+00:00";

@@ -11,7 +11,7 @@ import { listFolder } from "../../store/files.js";
 import { Journal } from "../../store/journal.js";
 import { pathWithin } from "../../store/paths.js";
 import { readHint, stateDirOf } from "../../store/state.js";
-import { compareText } from "../../text/text.js";
+import { compareText } from "../../text/compare.js";
 import { compareTimes } from "../../text/time.js";
 
 // A workspace may have many projects and thousands of sessions. This lists folders, starts no git, and reads only the

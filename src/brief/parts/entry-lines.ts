@@ -1,5 +1,5 @@
 import { type MemoryEntry, sourceOf } from "../../search/source-contents.js";
-import { quoted } from "../../text/text.js";
+import { quoted } from "../../text/display.js";
 
 /** Where an entry comes from, and how far it has come. */
 export function provenance(entry: MemoryEntry): string {

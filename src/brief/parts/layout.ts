@@ -1,5 +1,5 @@
 import type { MemoryEntry } from "../../search/source-contents.js";
-import { count, printable } from "../../text/text.js";
+import { count, printable } from "../../text/display.js";
 
 export interface BriefLine {
   text: string;

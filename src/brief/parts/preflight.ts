@@ -3,7 +3,7 @@ import { withoutRepositoryVariables } from "../../git/run.js";
 import type { Scope } from "../../project/scope.js";
 import { FileReader } from "../../sources/reading/file-reader.js";
 import { type ProgramRun, runProgram } from "../../store/programs.js";
-import { quoted } from "../../text/text.js";
+import { quoted } from "../../text/display.js";
 import { type HealthCheck, healthChecks } from "./stacks.js";
 
 export interface PreflightCheck extends Omit<HealthCheck, "command"> {

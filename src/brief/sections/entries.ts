@@ -3,7 +3,7 @@ import { entryLine } from "../parts/entry-lines.js";
 import type { BriefSection } from "../parts/layout.js";
 import type { SelectedEntries } from "../parts/selection.js";
 
-interface Part {
+interface EntryGroup {
   group: keyof SelectedEntries;
   title: string;
   share: number;
@@ -31,7 +31,7 @@ export function backgroundSections(context: BriefContext): BriefSection[] {
   ]);
 }
 
-function sectionsOf({ selection, doubts, budget }: BriefContext, parts: readonly Part[]): BriefSection[] {
+function sectionsOf({ selection, doubts, budget }: BriefContext, parts: readonly EntryGroup[]): BriefSection[] {
   // One long entry must not take the room of many. `recall` shows it whole.
   const longest = Math.max(120, Math.floor(budget / 20));
   return parts.map(({ group, title, share }) => ({

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { mainRootOf } from "../../sources/reading/reading.js";
-import { count, quoted } from "../../text/text.js";
+import { count, quoted } from "../../text/display.js";
 import type { BriefContext } from "../parts/context.js";
 
 const AUTHORITY = {

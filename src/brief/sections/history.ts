@@ -1,6 +1,6 @@
 import { daysSince } from "../../model/entry/decay.js";
 import { type MemoryEntry, newest } from "../../search/source-contents.js";
-import { quoted } from "../../text/text.js";
+import { quoted } from "../../text/display.js";
 import { dateOf } from "../../text/time.js";
 import type { BriefContext } from "../parts/context.js";
 import { provenance } from "../parts/entry-lines.js";

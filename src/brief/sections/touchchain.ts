@@ -1,6 +1,6 @@
 import { listFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
-import { quoted } from "../../text/text.js";
+import { quoted } from "../../text/display.js";
 import type { BriefContext } from "../parts/context.js";
 import { type BriefSection, plainSection } from "../parts/layout.js";
 

@@ -1,6 +1,7 @@
 import { configuredServers } from "../../agents/mcp-servers.js";
 import { PROFILES } from "../../agents/profiles.js";
 import { cloneAround } from "../../git/clone-files.js";
+import { withoutComments } from "../../markdown/comments.js";
 import { parseDocument } from "../../markdown/document.js";
 import { allSections, listItems, sectionTree } from "../../markdown/sections.js";
 import { LESSONS } from "../../model/layout.js";
@@ -11,7 +12,7 @@ import { IDENTITY } from "../../project/workspace/workspace.js";
 import type { FileReader } from "../../sources/reading/file-reader.js";
 import { listFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
-import { count, quoted } from "../../text/text.js";
+import { count, quoted } from "../../text/display.js";
 import { describeActiveSession } from "../../workstreams/claims.js";
 import { activityIn, type ScopedSession } from "../parts/activity.js";
 import type { BriefContext } from "../parts/context.js";
@@ -70,8 +71,7 @@ function describeActive({ id, scope, workstream, item, startedAt, branch }: Scop
 /** What it says besides headings, comments and labels that were never filled in. */
 function identityLines(text: string | undefined): string[] {
   const isUnfilled = /^(?:[-*+] )?(?:[^:]{1,40}:\**\s*)?(?:[_*]*[([<{].*[)\]>}][_*]*|TODO|TBD)?$/i;
-  return (text ?? "")
-    .replaceAll(/<!--[\s\S]*?-->/g, "")
+  return withoutComments(text ?? "")
     .split(/[\r\n]+/)
     .map((line) => line.trim())
     .filter((line) => !line.startsWith("#") && !isUnfilled.test(line))

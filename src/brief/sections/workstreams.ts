@@ -1,7 +1,9 @@
 import { isSameItem, type Workstream } from "../../model/shared/workstream.js";
 import type { Memory } from "../../search/memory.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
-import { compareText, oneLine, quoted, shellWord } from "../../text/text.js";
+import { compareText } from "../../text/compare.js";
+import { oneLine, quoted } from "../../text/display.js";
+import { shellWord } from "../../text/shell.js";
 import { describeActiveSession } from "../../workstreams/claims.js";
 import type { BriefContext } from "../parts/context.js";
 import { provenance } from "../parts/entry-lines.js";

@@ -1,6 +1,6 @@
 import type { Finding } from "../../model/finding.js";
 import { holds } from "../../model/session/session.js";
-import { shellWord } from "../../text/text.js";
+import { shellWord } from "../../text/shell.js";
 import { historyHint } from "../pull-request/clone.js";
 import type { CheckContext } from "../pull-request/context.js";
 import { type MemoryFile, namesHead } from "../pull-request/memory-files.js";

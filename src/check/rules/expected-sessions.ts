@@ -2,7 +2,7 @@ import type { Finding } from "../../model/finding.js";
 import { readNote } from "../../model/session/note.js";
 import { holds, knownIds, parseCopy, type Session } from "../../model/session/session.js";
 import type { SessionRecord } from "../../store/journal.js";
-import { shellWord } from "../../text/text.js";
+import { shellWord } from "../../text/shell.js";
 import type { PullRequestChanges } from "../pull-request/pull-request.js";
 import { notFinalized } from "./own-sessions.js";
 import { type CheckRule, notJudged, type RuleFinding, reporter } from "./rule.js";

@@ -1,7 +1,8 @@
 import type { Entry, PlacedEntry } from "../../model/entry/entry.js";
 import type { Finding } from "../../model/finding.js";
 import { readDurable } from "../../model/shared/durable.js";
-import { comparableText, count } from "../../text/text.js";
+import { comparableText } from "../../text/compare.js";
+import { count } from "../../text/display.js";
 import type { MemoryFile, MemoryFileVersion } from "../pull-request/memory-files.js";
 import { type CheckRule, reporter } from "./rule.js";
 

@@ -1,4 +1,4 @@
-import { count } from "../../text/text.js";
+import { count } from "../../text/display.js";
 import type { PullRequestChanges } from "../pull-request/pull-request.js";
 import { type CheckRule, reporter } from "./rule.js";
 

@@ -2,7 +2,7 @@ import { displayName } from "../../git/refs.js";
 import { findSection } from "../../markdown/sections.js";
 import type { Finding } from "../../model/finding.js";
 import { placeholderSections, type Session } from "../../model/session/session.js";
-import { shellWord } from "../../text/text.js";
+import { shellWord } from "../../text/shell.js";
 import type { CheckContext } from "../pull-request/context.js";
 import { namesHead, readMemoryFiles } from "../pull-request/memory-files.js";
 import { takeCopyCommand } from "./conflicts.js";

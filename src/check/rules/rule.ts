@@ -1,6 +1,6 @@
 import type { Finding, Severity } from "../../model/finding.js";
 import type { Session } from "../../model/session/session.js";
-import { oneLine } from "../../text/text.js";
+import { oneLine } from "../../text/display.js";
 import type { CheckContext } from "../pull-request/context.js";
 import type { MemoryFile } from "../pull-request/memory-files.js";
 import type { PullRequestChanges } from "../pull-request/pull-request.js";

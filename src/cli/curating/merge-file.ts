@@ -2,7 +2,7 @@ import { CONFLICT_STYLES } from "../../git/merge-file.js";
 import type { ConflictStyle } from "../../merge/basics/result.js";
 import type { ConflictReason } from "../../merge/basics/three-way.js";
 import { type MergeFileOptions, type MergeFileResult, mergeFile } from "../../operations/merge-file.js";
-import { count } from "../../text/text.js";
+import { count } from "../../text/display.js";
 import { type Command, EXIT } from "../terminal/command.js";
 
 interface MergeFileFlags extends Omit<MergeFileOptions, "style" | "labels"> {

@@ -7,7 +7,7 @@ import {
   reconcile,
 } from "../../operations/reconcile.js";
 import { RECONCILE_OPTIONS } from "../../options/writing.js";
-import { count, shorten } from "../../text/text.js";
+import { count, shorten } from "../../text/display.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
 import { readPatch } from "../terminal/patch-file.js";
 import { confirm, print } from "../terminal/streams.js";

@@ -5,7 +5,7 @@ import { isGitHubActions } from "../../forge/ci.js";
 import { stepSummary } from "../../forge/step-summary.js";
 import { type CheckOptions, type CheckResult, check } from "../../operations/check.js";
 import { isInside, pathWithin } from "../../store/paths.js";
-import { count, oneLine } from "../../text/text.js";
+import { count, oneLine } from "../../text/display.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
 import { findingsReport } from "../terminal/findings.js";
 

@@ -1,5 +1,5 @@
 import { rebuildNotes } from "../../operations/rebuild-notes.js";
-import { count } from "../../text/text.js";
+import { count } from "../../text/display.js";
 import type { Command } from "../terminal/command.js";
 
 export const command: Command = {

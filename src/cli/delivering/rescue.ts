@@ -1,5 +1,6 @@
 import { type RescueOptions, rescue } from "../../operations/rescue.js";
-import { count, shellWord } from "../../text/text.js";
+import { count } from "../../text/display.js";
+import { shellWord } from "../../text/shell.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
 
 export const command: Command<RescueOptions> = {

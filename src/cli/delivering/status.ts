@@ -1,6 +1,6 @@
 import { type SessionStatus, type StatusOptions, status } from "../../operations/status.js";
 import { STATUS_OPTIONS } from "../../options/reading.js";
-import { count } from "../../text/text.js";
+import { count } from "../../text/display.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
 
 export const command: Command<StatusOptions> = {

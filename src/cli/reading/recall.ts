@@ -1,6 +1,6 @@
 import { type RecalledEntry, type RecallOptions, recall } from "../../operations/recall.js";
 import { RECALL_OPTIONS } from "../../options/reading.js";
-import { oneLine } from "../../text/text.js";
+import { oneLine } from "../../text/display.js";
 import { type Command, lines } from "../terminal/command.js";
 
 export const command: Command<RecallOptions> = {

@@ -1,5 +1,5 @@
 import { type WhyOptions, type WhySession, why } from "../../operations/why.js";
-import { oneLine } from "../../text/text.js";
+import { oneLine } from "../../text/display.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
 
 const COMMITS_LISTED = 5;

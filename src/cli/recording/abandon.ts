@@ -1,7 +1,7 @@
 import { abandon } from "../../operations/abandon.js";
 import { SESSION_OPTION } from "../../options/schema.js";
 import type { SessionOptions } from "../../project/options.js";
-import { count } from "../../text/text.js";
+import { count } from "../../text/display.js";
 import { type Command, committedAs, lines } from "../terminal/command.js";
 
 export const command: Command<SessionOptions & { id?: string }> = {

@@ -1,7 +1,7 @@
 import type { Drift } from "../../freshness/drift.js";
 import { type FinalizeOptions, finalize } from "../../operations/finalize.js";
 import { FINALIZE_OPTIONS } from "../../options/writing.js";
-import { count, quoted } from "../../text/text.js";
+import { count, quoted } from "../../text/display.js";
 import { type Command, committedAs, lines } from "../terminal/command.js";
 import { describeFold } from "../terminal/fold-report.js";
 

@@ -1,6 +1,6 @@
 import { doctor } from "../../setup/doctor.js";
 import type { ServerHealth } from "../../setup/mcp-probe.js";
-import { count, quoted } from "../../text/text.js";
+import { count, quoted } from "../../text/display.js";
 import { type Command, lines } from "../terminal/command.js";
 import { findingsReport } from "../terminal/findings.js";
 

@@ -1,7 +1,7 @@
 import { listOfAgents } from "../../agents/profiles.js";
 import { init } from "../../setup/init.js";
 import { CI_SYSTEMS, type InitOptions } from "../../setup/plan/step.js";
-import { shellWord } from "../../text/text.js";
+import { shellWord } from "../../text/shell.js";
 import { type Command, lines } from "../terminal/command.js";
 import { describeChanges } from "../terminal/setup-report.js";
 

@@ -8,7 +8,7 @@ import {
   updateProject,
   type WorkspaceResult,
 } from "../../setup/workspace/commands.js";
-import { quoted } from "../../text/text.js";
+import { quoted } from "../../text/display.js";
 import { type Command, type CommandOutput, lines } from "../terminal/command.js";
 
 const ALIAS = `git config --global alias.memnyx '!cd "./$GIT_PREFIX" && memnyx'`;

@@ -1,5 +1,5 @@
 import type { Finding } from "../../model/finding.js";
-import { count } from "../../text/text.js";
+import { count } from "../../text/display.js";
 import { type CommandOutput, EXIT, lines } from "./command.js";
 
 /** Findings for a terminal. Only an error fails the command. `allClear` is printed when there are none. */

@@ -1,5 +1,5 @@
 import type { FoldResult } from "../../delivery/foldable.js";
-import { count } from "../../text/text.js";
+import { count } from "../../text/display.js";
 import { committedAs, type Wording } from "./command.js";
 
 export function describeFold(result: FoldResult, wording: Wording): string {

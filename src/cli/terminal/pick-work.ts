@@ -2,7 +2,7 @@ import type { Env } from "../../env.js";
 import { workstreamSlug } from "../../model/shared/workstream.js";
 import type { StartOptions } from "../../operations/start.js";
 import { workstreams } from "../../operations/workstreams.js";
-import { count, quoted } from "../../text/text.js";
+import { count, quoted } from "../../text/display.js";
 import { describeActiveSession } from "../../workstreams/claims.js";
 import { print, prompt } from "./streams.js";
 

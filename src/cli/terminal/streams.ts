@@ -1,7 +1,7 @@
 import { isatty } from "node:tty";
 import { plainText } from "../../markdown/lines.js";
 import { decodeText } from "../../store/files.js";
-import { printable } from "../../text/text.js";
+import { printable } from "../../text/display.js";
 
 /** Memory text comes from anyone's branch, so all that reaches a terminal goes through here. A CI runner would obey `##[`. */
 export function print(stream: NodeJS.WriteStream, text: string): void {

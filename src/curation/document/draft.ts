@@ -3,13 +3,13 @@ import { editLines, isBlank, joinLines, type LineEdit, type LineRange } from "..
 import { parseListItem } from "../../markdown/list-item.js";
 import { appendItems, insertBlock } from "../../markdown/section-edits.js";
 import { escapeProse, unescapeProse } from "../../model/entry/escaping.js";
-import { oneLine } from "../../text/text.js";
-import type { Listed } from "./listed.js";
-import { findPlace, type Place, placesIn } from "./places.js";
+import { oneLine } from "../../text/display.js";
+import type { ListedItem } from "./listed.js";
+import { findPlace, placesIn, type TitledSection } from "./places.js";
 
 type Action = "added" | "updated" | "ticked" | "removed" | "replaced" | "archived";
 
-export interface Change {
+export interface DocumentChange {
   section: string;
   action: Action;
   text: string;
@@ -26,7 +26,7 @@ export const REMOVED_SINCE = "It was written before, and has been removed or rew
 /** The result of applying a patch to one document. */
 export interface Revision {
   text: string;
-  changes: Change[];
+  changes: DocumentChange[];
   skipped: Skipped[];
   warnings: string[];
   /** A key for each thing that the text now has from a session. A later run skips what has been carried. */
@@ -44,7 +44,7 @@ interface DraftRules {
 /** A document while a patch is applied to it, with a record of what has changed. */
 export class Draft {
   document: Document;
-  readonly changes: Change[] = [];
+  readonly changes: DocumentChange[] = [];
   readonly skipped: Skipped[] = [];
   readonly warnings: string[] = [];
   readonly #marks: string[] = [];
@@ -110,13 +110,13 @@ export class Draft {
   }
 
   /** The text with one more item in a section. If there is no such section, one with this title is added. */
-  withItem(place: Place | undefined, title: string, item: string): string {
+  withItem(place: TitledSection | undefined, title: string, item: string): string {
     if (place) return appendItems(this.document, place.section, [[`- ${item}`]]);
     return this.withSection(title, [`${this.bullet} ${item}`]);
   }
 
   /** The text with other Markdown as an item's first paragraph. Its bullet and its comments stay. */
-  withRewritten({ marker, comments, paragraph }: Listed, markdown: string): string {
+  withRewritten({ marker, comments, paragraph }: ListedItem, markdown: string): string {
     return this.with({ ...paragraph, lines: [`${marker}${markdown}${comments}`] });
   }
 

@@ -2,13 +2,13 @@ import { trailingComments } from "../../markdown/comments.js";
 import type { Block, Document } from "../../markdown/document.js";
 import { linesIn } from "../../markdown/lines.js";
 import { parseListItem } from "../../markdown/list-item.js";
-import { oneLine } from "../../text/text.js";
+import { oneLine } from "../../text/display.js";
 import { fromLine } from "./draft.js";
 import { placesIn } from "./places.js";
 import { coreText } from "./wording.js";
 
 /** A list item as it stands in a file. */
-export interface Listed {
+export interface ListedItem {
   trail: string[];
   /** All of it, with what is nested under it. */
   block: Block;
@@ -28,15 +28,15 @@ export interface Listed {
 }
 
 /** Every list item, nested ones too, in file order. */
-export function listedIn(document: Document): Listed[] {
-  const visit = (blocks: Block[], trail: string[], nested: boolean): Listed[] =>
+export function listedIn(document: Document): ListedItem[] {
+  const visit = (blocks: Block[], trail: string[], nested: boolean): ListedItem[] =>
     blocks
       .flatMap((block) => (block.type === "list" ? block.children : []))
       .flatMap((block) => [...describe(document, block, trail, nested), ...visit(block.children, trail, true)]);
   return placesIn(document).flatMap(({ section, trail }) => visit(section.blocks, trail, false));
 }
 
-function describe(document: Document, block: Block, trail: string[], nested: boolean): Listed[] {
+function describe(document: Document, block: Block, trail: string[], nested: boolean): ListedItem[] {
   const [paragraph] = block.children;
   if (paragraph?.type !== "paragraph" || paragraph.start !== block.start) return [];
   const { marker, tick, content } = parseListItem(linesIn(document, paragraph).join("\n"));

@@ -1,13 +1,13 @@
 import { type SectionPolicies, type SectionPolicy, sectionPolicy } from "../../merge/basics/policies.js";
 import { stemsOf } from "../../text/likeness.js";
-import type { Listed } from "./listed.js";
-import type { Item } from "./patch.js";
-import { BACKLOG, GOAL, IDENTITY, isTitled, type Place, titleOf } from "./places.js";
+import type { ListedItem } from "./listed.js";
+import type { PreparedItem } from "./patch.js";
+import { BACKLOG, GOAL, IDENTITY, isTitled, type TitledSection, titleOf } from "./places.js";
 import { continues, coreText, entityOf, withEvidence } from "./wording.js";
 
 /** An item, with where it belongs in one file and how it is worded there. */
-export interface Placement {
-  item: Item;
+export interface ItemPlacement {
+  item: PreparedItem;
   /** The headings that it may go under. */
   titles: readonly string[];
   /** Its text with its reason. */
@@ -22,7 +22,7 @@ export interface Placement {
 
 export interface ItemSearch {
   /** The section that the item belongs in, if the file has it. */
-  place: Place | undefined;
+  place: TitledSection | undefined;
   /** The name that the item leads with, if it may be matched by it. */
   name: string | undefined;
   policies: SectionPolicies;
@@ -30,13 +30,13 @@ export interface ItemSearch {
 
 /** The listed item that a placement's item is, if there is one. */
 export function findListed(
-  all: Listed[],
-  placement: Placement,
+  all: ListedItem[],
+  placement: ItemPlacement,
   { place, name, policies }: ItemSearch,
-): Listed | undefined {
+): ListedItem | undefined {
   const { item, byName } = placement;
-  const isInList = (one: Listed) => hasPolicy(one, "merge-list", policies);
-  const isHome = ({ trail }: Listed) => place !== undefined && trail.includes(titleOf(place));
+  const isInList = (one: ListedItem) => hasPolicy(one, "merge-list", policies);
+  const isHome = ({ trail }: ListedItem) => place !== undefined && trail.includes(titleOf(place));
   const others = item.section === undefined ? all.filter((one) => !isHome(one) && !isProtected(one, policies)) : [];
   const anywhere = [...all.filter(isHome), ...others];
   const near = anywhere.filter((one) => isHome(one) || isInList(one));
@@ -57,7 +57,8 @@ export function findListed(
   if (name === undefined) return undefined;
   const named = near.filter((one) => entityOf(one.text)?.name === name);
   // "MCP server with five tools" is about the MCP server. A single word opens too many sentences to tell.
-  const opensWithName = (one: Listed) => name.includes(" ") && !entityOf(one.text) && one.core.startsWith(`${name} `);
+  const opensWithName = (one: ListedItem) =>
+    name.includes(" ") && !entityOf(one.text) && one.core.startsWith(`${name} `);
   const [only, ...more] = named.length > 0 ? named : near.filter((one) => isInList(one) && opensWithName(one));
   if (!only || more.length > 0) return undefined;
   const bothBold = entityOf(only.text)?.marked && entityOf(item.text)?.marked;
@@ -68,20 +69,20 @@ export function findListed(
   return byName || (item.section !== undefined && bothBold) ? only : undefined;
 }
 
-function hasPolicy({ trail }: Listed, policy: SectionPolicy, policies: SectionPolicies): boolean {
+function hasPolicy({ trail }: ListedItem, policy: SectionPolicy, policies: SectionPolicies): boolean {
   return trail.some((heading) => sectionPolicy(heading, policies) === policy);
 }
 
 /** The Status, the goal and the identity each have their own key in a patch. */
-export function isProtected(one: Listed, policies: SectionPolicies): boolean {
+export function isProtected(one: ListedItem, policies: SectionPolicies): boolean {
   return hasPolicy(one, "replace", policies) || one.trail.some((heading) => isTitled(heading, [...GOAL, ...IDENTITY]));
 }
 
-export function asWritten({ item, wording, suffix = "" }: Placement): string {
+export function asWritten({ item, wording, suffix = "" }: ItemPlacement): string {
   return withEvidence(`${wording}${suffix}`, item.evidence ?? []);
 }
 
-export function isAsWritten({ text, comments }: Listed, placement: Placement): boolean {
+export function isAsWritten({ text, comments }: ListedItem, placement: ItemPlacement): boolean {
   return `${text}${comments}` === asWritten(placement);
 }
 

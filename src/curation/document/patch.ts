@@ -1,6 +1,6 @@
 import { parseListItem } from "../../markdown/list-item.js";
 import type { Decay } from "../../model/entry/entry.js";
-import { oneLine } from "../../text/text.js";
+import { oneLine } from "../../text/display.js";
 
 export const ITEM_KINDS = [
   "decision",
@@ -37,7 +37,7 @@ interface PatchItem {
   keep?: boolean | undefined;
 }
 
-export interface Item extends PatchItem {
+export interface PreparedItem extends PatchItem {
   decay?: Decay | undefined;
   /** What it was made from in a session. A later run knows it by this mark. */
   origin?: string | undefined;
@@ -48,12 +48,12 @@ export interface Item extends PatchItem {
 }
 
 /** A patch as it is applied: its status is among its items, and each item is one line. */
-export interface Update extends Omit<Patch, "status" | "items"> {
-  items: Item[];
+export interface PreparedPatch extends Omit<Patch, "status" | "items"> {
+  items: PreparedItem[];
 }
 
 /** Text often comes with the bullet and checkbox that it will have in the file. */
-export function tidyItem(item: Item): Item {
+export function tidyItem(item: PreparedItem): PreparedItem {
   const line = oneLine(item.text);
   const { number, marker, done, content } = parseListItem(line);
   // A number, or a checkbox such as `[~]`, says something of its own, so it stays.
@@ -61,15 +61,15 @@ export function tidyItem(item: Item): Item {
   return { ...item, text, why: item.why && oneLine(item.why), done: item.done ?? (ticked || undefined) };
 }
 
-export function withReason({ text, why }: Item): string {
+export function withReason({ text, why }: PreparedItem): string {
   return why ? `${text.replace(/\.$/, "")}: ${why}` : text;
 }
 
-export function isStatement({ kind, section }: Item): boolean {
+export function isStatement({ kind, section }: PreparedItem): boolean {
   return kind === "status" && section === undefined;
 }
 
 /** Whether it names anything but list items. */
-export function hasRewrites({ sections = [], goal, identity = {}, description }: Update): boolean {
+export function hasRewrites({ sections = [], goal, identity = {}, description }: PreparedPatch): boolean {
   return sections.length > 0 || Object.keys(identity).length > 0 || goal !== undefined || description !== undefined;
 }

@@ -5,7 +5,7 @@ import { headingsOf } from "../../model/entry/kinds.js";
 import type { ItemKind } from "./patch.js";
 
 /** A section, with the headings that lead to it. The file's title is not one of them. */
-export interface Place {
+export interface TitledSection {
   section: Section;
   trail: string[];
 }
@@ -28,20 +28,20 @@ export const HEADINGS: Record<ItemKind, string[]> = {
 };
 
 /** Every section in file order, the root first. */
-export function placesIn(document: Document): Place[] {
+export function placesIn(document: Document): TitledSection[] {
   const root = sectionTree(document);
   const [first] = root.children;
   const isOnlyTop = root.children.length === 1 && first?.heading?.level === 1 && first.children.length > 0;
   // "# TODO" with a list right under it is the backlog itself.
   const hasTitle = isOnlyTop && !(isTitled(first.heading?.text ?? "", BACKLOG) && listItems(first).length > 0);
-  const visit = (section: Section, above: string[]): Place[] => {
+  const visit = (section: Section, above: string[]): TitledSection[] => {
     const trail = section.heading && !(hasTitle && section === first) ? [...above, section.heading.text] : above;
     return [{ section, trail }, ...section.children.flatMap((child) => visit(child, trail))];
   };
   return visit(root, []);
 }
 
-export function titleOf({ trail }: Place): string {
+export function titleOf({ trail }: TitledSection): string {
   return trail.at(-1) ?? "";
 }
 
@@ -51,7 +51,7 @@ export function isTitled(heading: string, titles: readonly string[]): boolean {
 }
 
 /** The section with the earliest of these titles. A heading with a suffix counts only when none is exact. */
-export function findPlace(document: Document, titles: readonly string[]): Place | undefined {
+export function findPlace(document: Document, titles: readonly string[]): TitledSection | undefined {
   const places = placesIn(document).filter(({ trail }) => trail.length > 0);
   const exact = titles.flatMap((title) => places.filter((place) => headingKey(titleOf(place)) === headingKey(title)));
   return exact[0] ?? places.find((place) => isTitled(titleOf(place), titles));
@@ -65,7 +65,7 @@ export function withSynonyms(heading: string): string[] {
 }
 
 /** The sections that hold a snapshot, the outermost first. */
-export function statusPlaces(document: Document, policies: SectionPolicies): Place[] {
+export function statusPlaces(document: Document, policies: SectionPolicies): TitledSection[] {
   const places = placesIn(document).filter((place) => sectionPolicy(titleOf(place), policies) === "replace");
   return places.sort((a, b) => a.trail.length - b.trail.length);
 }

@@ -1,6 +1,7 @@
 import { itemKey } from "../../merge/basics/item-key.js";
 import { commitNamed } from "../../model/entry/citations.js";
-import { comparableText, oneLine, printable } from "../../text/text.js";
+import { comparableText } from "../../text/compare.js";
+import { oneLine, printable } from "../../text/display.js";
 import { wordsOf } from "../../text/words.js";
 
 const POINTER = /(?<=\S)\s*\(see ((?:`[^`]*`|[^()`])+)\)\.?$/;

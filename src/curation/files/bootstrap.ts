@@ -2,13 +2,13 @@ import type { ProjectHistory } from "../../git/activity.js";
 import { utcMinute } from "../../text/time.js";
 import { asLine } from "../document/draft.js";
 import { citation, sentencesOf, withoutDashes } from "../document/wording.js";
-import type { Facts } from "./project-facts.js";
+import type { ProjectFacts } from "./project-facts.js";
 import { GOAL_SENTENCES, recentWork, SCHEMA } from "./project-memory.js";
 
 export interface Gathered {
   folderName: string;
   /** The most telling source first. */
-  facts: readonly Facts[];
+  facts: readonly ProjectFacts[];
   dataFiles: readonly string[];
   tree: readonly string[];
   /** Undefined outside git. */

@@ -2,10 +2,10 @@ import { parseDocument } from "../../markdown/document.js";
 import { readLeniently } from "../../markdown/front-matter.js";
 import { escapeProse, unescapeProse } from "../../model/entry/escaping.js";
 import { slugify } from "../../model/naming.js";
-import { shorten } from "../../text/text.js";
+import { shorten } from "../../text/display.js";
 import { today } from "../../text/time.js";
 import { asLine } from "../document/draft.js";
-import type { Item } from "../document/patch.js";
+import type { PreparedItem } from "../document/patch.js";
 import { findPlace } from "../document/places.js";
 import { citation, coreText, sentencesOf } from "../document/wording.js";
 
@@ -38,7 +38,7 @@ export function numberOf(name: string): number | undefined {
 }
 
 /** The next record, named, numbered and headed as the last one is. */
-export function nextRecord(records: readonly DecisionRecord[], item: Item, now: Date): DecisionRecord {
+export function nextRecord(records: readonly DecisionRecord[], item: PreparedItem, now: Date): DecisionRecord {
   const numbered = records.filter(({ name }) => numberOf(name) !== undefined);
   const last = numbered.toSorted((a, b) => (numberOf(a.name) ?? 0) - (numberOf(b.name) ?? 0)).at(-1);
   const dated = last ? undefined : records.map(({ name }) => DATED_NAME.exec(name)?.[0]).find(Boolean);
@@ -73,7 +73,7 @@ function openingLines(heading: string, last: DecisionRecord | undefined, now: Da
     : [heading, "", `Date: ${today(now)}`, ...section("Status", ["Accepted"])];
 }
 
-function bodyLines({ text, why, evidence = [] }: Item, replaced: string | undefined): string[] {
+function bodyLines({ text, why, evidence = [] }: PreparedItem, replaced: string | undefined): string[] {
   const cited = evidence.map((one) => `- ${asLine(citation(one))}`);
   return [
     ...(replaced ? ["", `Supersedes [${asLine(replaced)}](${encodeURIComponent(replaced)}).`] : []),

@@ -2,7 +2,7 @@ import type { Document } from "../../markdown/document.js";
 import { readLeniently, writeFrontMatter, writtenKeys } from "../../markdown/front-matter.js";
 import { percentDecoded } from "../../text/percent-encoding.js";
 import { asLine, Draft } from "../document/draft.js";
-import { type Listed, listedIn } from "../document/listed.js";
+import { type ListedItem, listedIn } from "../document/listed.js";
 import { findPlace } from "../document/places.js";
 
 // Claude Code's own memory: a folder of topic files, and MEMORY.md, which lists them.
@@ -27,7 +27,7 @@ export function newLocalMemory(name: string): string {
 }
 
 export interface IndexLink {
-  listed: Listed;
+  listed: ListedItem;
   label: string;
   target: string;
 }

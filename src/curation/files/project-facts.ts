@@ -1,9 +1,9 @@
 import { parse as parseToml } from "smol-toml";
 import { parseDocument } from "../../markdown/document.js";
-import { oneLine } from "../../text/text.js";
+import { oneLine } from "../../text/display.js";
 
 /** What one of a project's own files says about it. */
-export interface Facts {
+export interface ProjectFacts {
   title?: string | undefined;
   summary?: string | undefined;
   authors?: string[] | undefined;
@@ -11,7 +11,7 @@ export interface Facts {
   data?: string[] | undefined;
 }
 
-const READERS: [RegExp, (text: string) => Facts][] = [
+const READERS: [RegExp, (text: string) => ProjectFacts][] = [
   [/^(?!.*\b(?:slides|letter)\b).*(?:main|paper).*\.tex$/i, fromLatex],
   [/^readme(?:\.(?:md|markdown|txt|rst))?$/i, fromMarkdown],
   [/^(?:package|composer)\.json$/, (text) => fromManifest(JSON.parse(text))],
@@ -27,11 +27,11 @@ export function describingFiles(names: readonly string[]): string[] {
 }
 
 /** Throws when a manifest is malformed. */
-export function factsIn(name: string, text: string): Facts {
+export function factsIn(name: string, text: string): ProjectFacts {
   return READERS.find(([pattern]) => pattern.test(name))?.[1](text.replace(/^\uFEFF/, "")) ?? {};
 }
 
-function fromMarkdown(text: string): Facts {
+function fromMarkdown(text: string): ProjectFacts {
   const plain = (markdown: string) =>
     oneLine(
       markdown
@@ -52,7 +52,7 @@ function fromMarkdown(text: string): Facts {
 }
 
 /** An instructions file is often titled with its own name, and opens by saying whom it is for. */
-function fromInstructions(text: string): Facts {
+function fromInstructions(text: string): ProjectFacts {
   const { title, summary, links } = fromMarkdown(text);
   const isAboutItself = (words = "") => /\b(?:claude|agents?|this file)\b/i.test(words);
   return {
@@ -62,7 +62,7 @@ function fromInstructions(text: string): Facts {
   };
 }
 
-function fromToml(text: string): Facts {
+function fromToml(text: string): ProjectFacts {
   const { project, package: crate, tool } = parseToml(text);
   return fromManifest(project ?? crate ?? fieldOf(tool, "poetry"));
 }
@@ -71,7 +71,7 @@ function fieldOf(value: unknown, key: string): unknown {
   return typeof value === "object" && value !== null ? Reflect.get(value, key) : undefined;
 }
 
-function fromManifest(manifest: unknown): Facts {
+function fromManifest(manifest: unknown): ProjectFacts {
   const textOf = (value: unknown) => (typeof value === "string" && value.trim() ? oneLine(value) : undefined);
   const people = ["author", "authors", "contributors"].flatMap((key) => fieldOf(manifest, key) ?? []);
   const names = people.flatMap((person) => textOf(person) ?? textOf(fieldOf(person, "name")) ?? []);
@@ -83,7 +83,7 @@ function fromManifest(manifest: unknown): Facts {
   };
 }
 
-function fromStata(text: string): Facts {
+function fromStata(text: string): ProjectFacts {
   const loads = text.matchAll(/^\s*(?:use|import \w+(?: using)?)\s+"?([^"\s,$`]+\.\w+)/gm);
   return { data: [...loads].map(([, path = ""]) => path) };
 }
@@ -95,7 +95,7 @@ const ASIDE = new RegExp(
 );
 const ACCENTS: Record<string, string> = { "'": "\u0301", "`": "\u0300", '"': "\u0308", "^": "\u0302", "~": "\u0303" };
 
-function fromLatex(text: string): Facts {
+function fromLatex(text: string): ProjectFacts {
   const source = text.replaceAll(/(?<!\\)%.*/g, "").replaceAll(ASIDE, "");
   const argumentsOf = (command: string) =>
     [...source.matchAll(new RegExp(String.raw`\\${command}\s*(?:\[[^\]]*\])?\s*${BRACED}`, "g"))].map(

@@ -3,8 +3,8 @@ import { sectionPolicy } from "../../merge/basics/policies.js";
 import { today } from "../../text/time.js";
 import { asLine, Draft, type Revision } from "../document/draft.js";
 import { listedIn } from "../document/listed.js";
-import type { Placement } from "../document/matching.js";
-import { type Item, isStatement, type Update } from "../document/patch.js";
+import type { ItemPlacement } from "../document/matching.js";
+import { isStatement, type PreparedItem, type PreparedPatch } from "../document/patch.js";
 import { findPlace, GOAL, HEADINGS, IDENTITY, isTitled, statusPlaces } from "../document/places.js";
 import { bumpStamp } from "../document/stamps.js";
 import { withoutDashes } from "../document/wording.js";
@@ -16,7 +16,7 @@ import {
   branchName,
   COMMITS_LABEL,
   commitsLine,
-  type GitState,
+  type GitSummary,
   replaceStatus,
   type StatusContext,
 } from "../patch/status.js";
@@ -59,7 +59,7 @@ interface ProjectMemoryContext extends StatusContext {
 /** Applies a patch to PROJECT_MEMORY.md: all of it, or only what concerns the volatile sections. */
 export function reviseProjectMemory(
   text: string,
-  given: Update,
+  given: PreparedPatch,
   context: ProjectMemoryContext,
   tier: "volatile" | "all",
 ): Revision & { evictions: Eviction[] } {
@@ -70,7 +70,7 @@ export function reviseProjectMemory(
   const update = inSchemaWording(given);
   applyRewrites(draft, update, SCHEMA.goal.titles);
 
-  const isState = (item: Item) => isStatement(item) && PROJECT_STATE.test(item.text);
+  const isState = (item: PreparedItem) => isStatement(item) && PROJECT_STATE.test(item.text);
   const stated = update.items.findLast(isState);
   if (stated && !draft.wasCarried(stated.origin)) setState(draft, stated);
   const items = update.items.filter((item) => !isState(item));
@@ -93,7 +93,7 @@ export function reviseProjectMemory(
   return { ...draft.revision(stamped), evictions };
 }
 
-function setState(draft: Draft, { text, origin }: Item): void {
+function setState(draft: Draft, { text, origin }: PreparedItem): void {
   const state = PROJECT_STATE.exec(text)?.[1] ?? "";
   setField(draft, "Status", state.charAt(0).toUpperCase() + state.slice(1).toLowerCase());
   draft.carry(["Status"], origin);
@@ -103,7 +103,7 @@ function sectionTitled(heading: string): SchemaSection | undefined {
   return SECTIONS.find(({ titles }) => isTitled(heading, titles));
 }
 
-function inSchemaWording(update: Update): Update {
+function inSchemaWording(update: PreparedPatch): PreparedPatch {
   const fields = Object.entries(update.identity ?? {}).map(([field, value]) => [field, withoutDashes(value)]);
   return {
     ...update,
@@ -117,7 +117,7 @@ function inSchemaWording(update: Update): Update {
   };
 }
 
-function place(item: Item, now: Date): Placement {
+function place(item: PreparedItem, now: Date): ItemPlacement {
   const placement = placementOf(item);
   const section = item.section === undefined ? sectionOfKind(item) : sectionTitled(item.section);
   if (!section) return placement;
@@ -132,7 +132,7 @@ function place(item: Item, now: Date): Placement {
   };
 }
 
-function sectionOfKind({ kind, text }: Item): SchemaSection {
+function sectionOfKind({ kind, text }: PreparedItem): SchemaSection {
   if (kind === "decision" || kind === "preference") return SCHEMA.decisions;
   if (kind === "question" || kind === "risk") return SCHEMA.questions;
   if (kind === "fact" && DATA_FILE.test(text)) return SCHEMA.data;
@@ -152,12 +152,12 @@ function dropEmptied(draft: Draft): void {
 }
 
 /** The workstream that tells of git's latest commits. */
-export function recentWork({ branch, commits }: Pick<GitState, "branch" | "commits">): string {
+export function recentWork({ branch, commits }: Pick<GitSummary, "branch" | "commits">): string {
   return withoutDashes(`${commitsLine(commits)}. ${branchName(branch)}`);
 }
 
 /** Updates the "Recent commits" item. If someone has removed it, it is not added again. */
-function refreshCommits(draft: Draft, git: GitState): void {
+function refreshCommits(draft: Draft, git: GitSummary): void {
   const isOurs = (trail: string[]) => isTitled(trail[0] ?? "", SCHEMA.workstreams.titles);
   const found = listedIn(draft.document).find(({ trail, text }) => isOurs(trail) && text.startsWith(COMMITS_LABEL));
   if (!found || git.commits.length === 0) return;

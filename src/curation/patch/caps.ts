@@ -1,11 +1,11 @@
 import { parseDocument } from "../../markdown/document.js";
 import { containsLine, linesIn } from "../../markdown/lines.js";
+import { compareText } from "../../text/compare.js";
 import { dateIn } from "../../text/dates.js";
-import { compareText } from "../../text/text.js";
 import { today } from "../../text/time.js";
 import type { Draft } from "../document/draft.js";
-import { type Listed, listedIn } from "../document/listed.js";
-import type { Item } from "../document/patch.js";
+import { type ListedItem, listedIn } from "../document/listed.js";
+import type { PreparedItem } from "../document/patch.js";
 import { findPlace, titleOf } from "../document/places.js";
 import { continues, coreText } from "../document/wording.js";
 
@@ -21,7 +21,7 @@ export interface Eviction {
   lines: string[];
 }
 
-function entriesOf(draft: Draft, { titles }: Capped): Listed[] {
+function entriesOf(draft: Draft, { titles }: Capped): ListedItem[] {
   const section = findPlace(draft.document, titles)?.section;
   return listedIn(draft.document).filter(({ nested, block }) => !nested && containsLine(section, block.start));
 }
@@ -34,7 +34,7 @@ export function enforceCap(draft: Draft, capped: Capped, now: Date): Eviction[] 
   const entries = entriesOf(draft, capped);
   const added = new Set(draft.changes.filter(({ action }) => action === "added").map(({ text }) => coreText(text)));
   // Dates decide only where all entries have one. Otherwise the first is the oldest, since new ones are appended.
-  const dateOf = ({ text }: Listed) => dateIn(/\bdated .*/.exec(text)?.[0] ?? text, now);
+  const dateOf = ({ text }: ListedItem) => dateIn(/\bdated .*/.exec(text)?.[0] ?? text, now);
   const earlier = entries.filter(({ core }) => !added.has(core));
   if (earlier.every(dateOf)) earlier.sort((a, b) => compareText(dateOf(a), dateOf(b)));
   const oldestFirst = [...earlier, ...entries.filter(({ core }) => added.has(core))];
@@ -48,10 +48,10 @@ export function enforceCap(draft: Draft, capped: Capped, now: Date): Eviction[] 
 }
 
 /** An evicted entry must not come back to a full section, or each run would push out another. */
-export function wasEvicted(draft: Draft, capped: Capped | undefined, item: Item, evicted: string): boolean {
+export function wasEvicted(draft: Draft, capped: Capped | undefined, item: PreparedItem, evicted: string): boolean {
   if (capped?.cap === undefined || evicted === "") return false;
   const wanted = coreText(item.text);
-  const isItem = ({ core }: Listed) => core === wanted || continues(core, wanted);
+  const isItem = ({ core }: ListedItem) => core === wanted || continues(core, wanted);
   const entries = entriesOf(draft, capped);
   if (entries.length < capped.cap || entries.some(isItem) || !listedIn(parseDocument(evicted)).some(isItem))
     return false;

@@ -1,5 +1,5 @@
 import { isDurable } from "../../model/entry/kinds.js";
-import type { Item } from "../document/patch.js";
+import type { PreparedItem } from "../document/patch.js";
 
 export type Gate = "vague" | "session-framing" | "short-lived" | "evidence";
 
@@ -37,7 +37,7 @@ function isVague(text: string): boolean {
   return !CONCRETE.test(text) && (VAGUE_START.test(text) || VAGUE_OBJECT.test(text) || BARE_CLAIM.test(lowered));
 }
 
-function doubtAbout(item: Item, proof: Proof): Omit<Flag, "text"> | undefined {
+function doubtAbout(item: PreparedItem, proof: Proof): Omit<Flag, "text"> | undefined {
   const held = (gate: Gate, reason: string) => ({ gate, reason, heldBack: true });
   // Ticking or removing an item puts no new claim in the file.
   if (item.remove || item.onlyIfListed) return undefined;
@@ -58,8 +58,12 @@ function doubtAbout(item: Item, proof: Proof): Omit<Flag, "text"> | undefined {
 }
 
 /** The items that pass, and the doubts. With `keepAll`, or an item's `keep`, a doubt is only reported. */
-export function applyGates(items: readonly Item[], proof: Proof, keepAll: boolean): { passed: Item[]; flags: Flag[] } {
-  const passed: Item[] = [];
+export function applyGates(
+  items: readonly PreparedItem[],
+  proof: Proof,
+  keepAll: boolean,
+): { passed: PreparedItem[]; flags: Flag[] } {
+  const passed: PreparedItem[] = [];
   const flags: Flag[] = [];
   for (const item of items) {
     const doubt = doubtAbout(item, proof);

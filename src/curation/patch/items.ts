@@ -3,18 +3,18 @@ import { parseListItem } from "../../markdown/list-item.js";
 import { tablesIn } from "../../markdown/tables.js";
 import type { SectionPolicies } from "../../merge/basics/policies.js";
 import { asLine, type Draft, fromLine, REMOVED_SINCE } from "../document/draft.js";
-import { type Listed, listedIn } from "../document/listed.js";
+import { type ListedItem, listedIn } from "../document/listed.js";
 import {
   asWritten,
   findListed,
+  type ItemPlacement,
   type ItemSearch,
   isAsWritten,
   isProtected,
-  type Placement,
   stemsInOrder,
 } from "../document/matching.js";
-import type { Item } from "../document/patch.js";
-import { BACKLOG, findPlace, isPinned, isTitled, type Place } from "../document/places.js";
+import type { PreparedItem } from "../document/patch.js";
+import { BACKLOG, findPlace, isPinned, isTitled, type TitledSection } from "../document/places.js";
 import {
   continues,
   coreText,
@@ -26,7 +26,7 @@ import {
 } from "../document/wording.js";
 
 /** Ticks, updates, removes or appends each item. None is written twice. */
-export function mergeItems(draft: Draft, placements: readonly Placement[], policies: SectionPolicies): void {
+export function mergeItems(draft: Draft, placements: readonly ItemPlacement[], policies: SectionPolicies): void {
   const names = placements.map(({ item }) => entityOf(item.text)?.name);
   for (const [index, placement] of placements.entries()) {
     // Two items that lead with the same name would overwrite each other, so neither is matched by it.
@@ -37,7 +37,7 @@ export function mergeItems(draft: Draft, placements: readonly Placement[], polic
 }
 
 /** Returns the reason, if it skips the item. */
-function mergeItem(draft: Draft, placement: Placement, search: ItemSearch): string | undefined {
+function mergeItem(draft: Draft, placement: ItemPlacement, search: ItemSearch): string | undefined {
   const { item, titles, leavesWhenDone } = placement;
   const { place, policies } = search;
   const found = findListed(listedIn(draft.document), placement, search);
@@ -55,11 +55,15 @@ function mergeItem(draft: Draft, placement: Placement, search: ItemSearch): stri
 }
 
 /** An entry that has been ticked or has gained a reason since it was carried has something new to say. */
-function versionOf({ origin, why, evidence, done }: Item): string | undefined {
+function versionOf({ origin, why, evidence, done }: PreparedItem): string | undefined {
   return origin && JSON.stringify([origin, why, evidence, done]);
 }
 
-function objectionToAdding(draft: Draft, placement: Placement, { place, policies }: ItemSearch): string | undefined {
+function objectionToAdding(
+  draft: Draft,
+  placement: ItemPlacement,
+  { place, policies }: ItemSearch,
+): string | undefined {
   const { item, leavesWhenDone } = placement;
   const replaced = item.match === undefined || item.origin ? undefined : coreText(item.match);
   const kept = replaced && listedIn(draft.document).find((one) => one.core === replaced && isProtected(one, policies));
@@ -71,7 +75,7 @@ function objectionToAdding(draft: Draft, placement: Placement, { place, policies
   return isRow ? "A table row has it. Edit the row, or replace the section." : undefined;
 }
 
-function revise(draft: Draft, found: Listed, placement: Placement): void {
+function revise(draft: Draft, found: ListedItem, placement: ItemPlacement): void {
   const { item, wording, suffix = "", leavesWhenDone } = placement;
   if (item.remove || (item.done && leavesWhenDone && found.tick === undefined)) {
     draft.change(found.trail, "removed", found.text, draft.without(found.block));
@@ -97,7 +101,7 @@ function revise(draft: Draft, found: Listed, placement: Placement): void {
   }
 }
 
-function needsRewording(found: Listed, placement: Placement): boolean {
+function needsRewording(found: ListedItem, placement: ItemPlacement): boolean {
   const { item, wording } = placement;
   const { core, text } = found;
   const wanted = coreText(item.text);
@@ -114,14 +118,19 @@ function tickFor(present: string | undefined, done: boolean | undefined): string
   return done === false && present !== undefined ? " " : present;
 }
 
-function append(draft: Draft, place: Place | undefined, trail: readonly string[], placement: Placement): void {
+function append(
+  draft: Draft,
+  place: TitledSection | undefined,
+  trail: readonly string[],
+  placement: ItemPlacement,
+): void {
   const text = asWritten(placement);
   const body = `${checkboxFor(draft, trail, placement.item)}${asLine(text)}`;
   draft.change(trail, "added", text, draft.withItem(place, trail.join(""), body));
 }
 
 /** A new item has a checkbox where the one before it has, or where it opens a backlog. */
-function checkboxFor(draft: Draft, trail: readonly string[], { done }: Item): string {
+function checkboxFor(draft: Draft, trail: readonly string[], { done }: PreparedItem): string {
   if (done) return "[x] ";
   const last = listedIn(draft.document).findLast((one) => !one.nested && one.trail.join("\n") === trail.join("\n"));
   const boxed = last ? last.tick !== undefined : isTitled(trail.at(-1) ?? "", BACKLOG);

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { MAX_ENTRY_CHARACTERS } from "../../model/entry/entry.js";
 import { validate } from "../../model/validate.js";
-import { ITEM_KINDS, type Item, type Patch, tidyItem, type Update } from "../document/patch.js";
+import { ITEM_KINDS, type Patch, type PreparedItem, type PreparedPatch, tidyItem } from "../document/patch.js";
 
 // Apart from the types, which the package publishes: zod is bundled, so its own types are not there for a user.
 
@@ -51,13 +51,13 @@ export const patchSchema = z.strictObject({
   description: optional(text, "The one-line description in the front matter."),
 });
 
-export function parsePatch(value: unknown): Update {
+export function parsePatch(value: unknown): PreparedPatch {
   const hint = "Correct the patch. docs/reconcile.md in the memnyx package gives its schema. Nothing was written.";
   const {
     status = [],
     items = [],
     ...rest
   } = validate<Patch>(patchSchema, value, { code: "usage", name: "The patch", hint });
-  const statements = status.map((statement): Item => ({ text: statement, kind: "status" }));
+  const statements = status.map((statement): PreparedItem => ({ text: statement, kind: "status" }));
   return { ...rest, items: [...statements, ...items].map(tidyItem) };
 }

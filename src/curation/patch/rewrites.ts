@@ -5,15 +5,15 @@ import { editLines } from "../../markdown/lines.js";
 import { contentBlocks, replaceBody } from "../../markdown/section-edits.js";
 import { findSection, headingKey, type Section } from "../../markdown/sections.js";
 import { escapeProse, normalizeText } from "../../model/entry/escaping.js";
-import { oneLine, printable } from "../../text/text.js";
+import { oneLine, printable } from "../../text/display.js";
 import { asLine, type Draft } from "../document/draft.js";
 import { listedIn } from "../document/listed.js";
-import type { Update } from "../document/patch.js";
+import type { PreparedPatch } from "../document/patch.js";
 import { findPlace, IDENTITY, isTitled, placesIn } from "../document/places.js";
 import { unclosedBlockAt } from "../document/soundness.js";
 
 /** Applies the parts of a patch that are no list items: whole sections, the goal, the identity and the description. */
-export function applyRewrites(draft: Draft, update: Update, goalTitles: readonly string[]): void {
+export function applyRewrites(draft: Draft, update: PreparedPatch, goalTitles: readonly string[]): void {
   const { sections = [], goal, identity = {}, description } = update;
   sections.forEach(({ heading, body }, index) => {
     const markdown = printable(normalizeText(body));

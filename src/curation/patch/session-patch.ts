@@ -1,6 +1,6 @@
 import type { Entry } from "../../model/entry/entry.js";
 import type { Session } from "../../model/session/session.js";
-import { ITEM_KINDS, type Item, type ItemKind, tidyItem } from "../document/patch.js";
+import { ITEM_KINDS, type ItemKind, type PreparedItem, tidyItem } from "../document/patch.js";
 
 interface SessionsToCarry {
   /** A session and those that it continues, oldest first. */
@@ -11,11 +11,11 @@ interface SessionsToCarry {
 }
 
 /** The items that sessions give a curated document. Notes, breadcrumbs and approach entries stay in the session. */
-export function itemsFromSessions({ sessions, privateEntries, textOf }: SessionsToCarry): Item[] {
+export function itemsFromSessions({ sessions, privateEntries, textOf }: SessionsToCarry): PreparedItem[] {
   const shared = sessions.flatMap(({ entries }) => entries);
   const superseded = new Set([...shared, ...privateEntries].flatMap(({ supersedes }) => supersedes));
   const isCurrent = ({ id }: Entry) => !superseded.has(id);
-  const toItem = ({ id, text, why, evidence, decay, done, supersedes }: Entry, kind: ItemKind): Item => {
+  const toItem = ({ id, text, why, evidence, decay, done, supersedes }: Entry, kind: ItemKind): PreparedItem => {
     const match = supersedes.map(textOf).find(Boolean);
     // An open checkbox in a session does not untick what someone has ticked since.
     return { text, kind, why, evidence, decay, match, done: done || undefined, origin: `${id} ${text}` };
@@ -24,9 +24,9 @@ export function itemsFromSessions({ sessions, privateEntries, textOf }: Sessions
   const latest = sessions.at(-1);
   const next = latest?.marker.state === "open" ? latest.anchor?.next : undefined;
   const concluded = sessions.findLast((session) => session.outcome);
-  const aside = (session: Session | undefined, text: string | undefined): Item[] =>
+  const aside = (session: Session | undefined, text: string | undefined): PreparedItem[] =>
     session && text ? [{ text, kind: "status", statusOnly: true, origin: `${session.id} ${text}` }] : [];
-  const ticks = ({ id, marker }: Session): Item[] =>
+  const ticks = ({ id, marker }: Session): PreparedItem[] =>
     (marker.done ?? []).map((text) => ({ text, done: true, onlyIfListed: true, origin: `${id} done ${text}` }));
   const items = [
     ...aside(concluded, concluded?.outcome),

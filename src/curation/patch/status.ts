@@ -3,11 +3,11 @@ import { parseListItem } from "../../markdown/list-item.js";
 import { contentBlocks } from "../../markdown/section-edits.js";
 import type { SectionPolicies } from "../../merge/basics/policies.js";
 import { spokenDate } from "../../text/dates.js";
-import { count, shorten } from "../../text/text.js";
+import { count, shorten } from "../../text/display.js";
 import { ageInDays } from "../../text/time.js";
 import { asLine, type Draft, REMOVED_SINCE } from "../document/draft.js";
-import { type Item, withReason } from "../document/patch.js";
-import { isPinned, type Place, statusPlaces, titleOf } from "../document/places.js";
+import { type PreparedItem, withReason } from "../document/patch.js";
+import { isPinned, statusPlaces, type TitledSection, titleOf } from "../document/places.js";
 import {
   dateLine,
   hasOwnWords,
@@ -23,7 +23,7 @@ export const COMMITS_LABEL = "Recent commits:";
 const COMMITS_NAMED = 3;
 const GIT_LINE = /^(?:Detached HEAD|Branch `.*`), \d+ uncommitted/;
 
-export interface GitState {
+export interface GitSummary {
   /** Undefined on a detached HEAD. */
   branch: string | undefined;
   uncommitted: number;
@@ -35,7 +35,7 @@ export interface StatusContext {
   now: Date;
   policies: SectionPolicies;
   /** Undefined outside git. */
-  git: GitState | undefined;
+  git: GitSummary | undefined;
   /** The day that the statements are from, if not today. A later Status is not replaced with them. */
   statedOn?: string | undefined;
   /** Whether an earlier run wrote the thing with this key to the file. */
@@ -49,7 +49,7 @@ interface Statement {
 }
 
 /** Replaces the Status with these statements and the state of git. With nothing to say, it leaves it alone. */
-export function replaceStatus(draft: Draft, items: readonly Item[], context: StatusContext): void {
+export function replaceStatus(draft: Draft, items: readonly PreparedItem[], context: StatusContext): void {
   const { git, statedOn, now } = context;
   const [place] = statusPlaces(draft.document, context.policies);
   const present = place ? bodyOf(draft, place) : [];
@@ -85,19 +85,24 @@ export function replaceStatus(draft: Draft, items: readonly Item[], context: Sta
   if (!isFresh || compared.join("\n") !== lines.join("\n")) writeStatus(draft, place, lines, context);
 }
 
-function sourceOf({ document }: Draft, { section }: Place): string[] {
+function sourceOf({ document }: Draft, { section }: TitledSection): string[] {
   const lines = contentBlocks(document, section).flatMap((block) => linesIn(document, block));
   return lines.filter((line) => !isDateLine(line));
 }
 
-function bodyOf(draft: Draft, place: Place): string[] {
+function bodyOf(draft: Draft, place: TitledSection): string[] {
   return sourceOf(draft, place).map((line) => {
     const { bullet, checkbox, content } = parseListItem(line);
     return bullet ? checkbox + content : line;
   });
 }
 
-function writeStatus(draft: Draft, place: Place | undefined, lines: string[], { now, policies }: StatusContext): void {
+function writeStatus(
+  draft: Draft,
+  place: TitledSection | undefined,
+  lines: string[],
+  { now, policies }: StatusContext,
+): void {
   const [subject = ""] = lines;
   const bullet = (place && parseListItem(sourceOf(draft, place)[0] ?? "").bullet) ?? draft.bullet;
   const body = lines.map((line) => `${bullet} ${line}`);
@@ -125,6 +130,6 @@ export function branchName(branch: string | undefined): string {
   return branch === undefined ? "Detached HEAD" : `Branch \`${branch.replaceAll("`", "")}\``;
 }
 
-function gitLine({ branch, uncommitted }: GitState): string {
+function gitLine({ branch, uncommitted }: GitSummary): string {
   return `${branchName(branch)}, ${count(uncommitted, "uncommitted file")} in the working tree`;
 }

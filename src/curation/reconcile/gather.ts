@@ -4,9 +4,9 @@ import { isReadOnlyError, MemnyxError } from "../../errors.js";
 import { readHistory } from "../../git/activity.js";
 import { ignoredAmong } from "../../git/ignored.js";
 import { readText } from "../../store/files.js";
-import { oneLine, printable } from "../../text/text.js";
+import { oneLine, printable } from "../../text/display.js";
 import type { Gathered } from "../files/bootstrap.js";
-import { describingFiles, type Facts, factsIn } from "../files/project-facts.js";
+import { describingFiles, factsIn, type ProjectFacts } from "../files/project-facts.js";
 import { DATA_FILE } from "../files/project-memory.js";
 import type { Site } from "../site/site.js";
 
@@ -57,7 +57,7 @@ export function folderTree({ root, repository, config }: Site): string[] {
 /** What the project's files and history say about it. A file that cannot be read becomes a warning. */
 export function gather(site: Site, warnings: string[]): Gathered {
   const { root, repository } = site;
-  const facts = describingFiles(namesIn(root, "isFile")).flatMap((name): Facts[] => {
+  const facts = describingFiles(namesIn(root, "isFile")).flatMap((name): ProjectFacts[] => {
     try {
       return [factsIn(name, readText(join(root, name)) ?? "")];
     } catch (error) {

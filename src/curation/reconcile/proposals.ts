@@ -5,7 +5,7 @@ import { isShared } from "../../project/scope.js";
 import { evictedName } from "../../store/archive.js";
 import { readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
-import { type Change, REMOVED_SINCE, type Revision, type Skipped } from "../document/draft.js";
+import { type DocumentChange, REMOVED_SINCE, type Revision, type Skipped } from "../document/draft.js";
 import { requireSound } from "../document/soundness.js";
 import { bootstrapProjectMemory } from "../files/bootstrap.js";
 import { nextRecord, recordOf } from "../files/decision-records.js";
@@ -14,7 +14,7 @@ import { PROJECT_MEMORY, reviseProjectMemory } from "../files/project-memory.js"
 import type { Eviction } from "../patch/caps.js";
 import { isTelling } from "../patch/gates.js";
 import { reviseDocument } from "../patch/revise.js";
-import type { GitState, StatusContext } from "../patch/status.js";
+import type { GitSummary, StatusContext } from "../patch/status.js";
 import { pathsCitedBy } from "../site/citations.js";
 import {
   archiveOf,
@@ -36,7 +36,7 @@ const RECORDS = "decision records";
 /** A text that a file could have. */
 export interface ProposedText {
   text: string;
-  changes: Change[];
+  changes: DocumentChange[];
   evictions?: Eviction[];
   /** To be said once it is written. */
   warnings?: string[];
@@ -106,7 +106,7 @@ export function planFiles(site: Site, routing: Routing, source: PatchOrigin): Re
   return plan;
 }
 
-function gitState(site: Site, home: Home, withCommits: boolean): GitState | undefined {
+function gitState(site: Site, home: Home, withCommits: boolean): GitSummary | undefined {
   const { repository } = site;
   if (!repository) return undefined;
   const ignored = memoryPaths(site, home);

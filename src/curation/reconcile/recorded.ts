@@ -11,13 +11,13 @@ import { readMemory } from "../../sources/all.js";
 import { beginReading } from "../../sources/reading/reading.js";
 import { isAt } from "../../store/journal.js";
 import { compareTimes, dateOf } from "../../text/time.js";
-import type { Item } from "../document/patch.js";
+import type { PreparedItem } from "../document/patch.js";
 import { itemsFromSessions } from "../patch/session-patch.js";
 
 /** What the current session has recorded, as the items of a patch. */
 export interface Recorded {
   session: string | undefined;
-  items: Item[];
+  items: PreparedItem[];
   /** The commit that the session began at. */
   base: string | undefined;
   /** The day that it was finalized, if it was. */

@@ -2,7 +2,7 @@ import { MemnyxError } from "../../errors.js";
 import { parseDocument } from "../../markdown/document.js";
 import type { Skipped } from "../document/draft.js";
 import { listedIn } from "../document/listed.js";
-import { hasRewrites, type Item, type Update } from "../document/patch.js";
+import { hasRewrites, type PreparedItem, type PreparedPatch } from "../document/patch.js";
 import { findPlace } from "../document/places.js";
 import { continues, coreText } from "../document/wording.js";
 import { isOffLimits } from "../files/local-memory.js";
@@ -13,7 +13,7 @@ import type { Site } from "../site/site.js";
 
 export interface DocumentUpdate {
   home: Home;
-  update: Update;
+  update: PreparedPatch;
   /** Whether this file keeps the project's state, and so hears of commits and of the folder tree. */
   holdsState: boolean;
 }
@@ -21,7 +21,7 @@ export interface DocumentUpdate {
 /** The decisions that each get a record in this folder. */
 export interface Decisions {
   folder: string;
-  items: Item[];
+  items: PreparedItem[];
 }
 
 export interface Routing {
@@ -40,9 +40,9 @@ const SUGGESTIONS = {
 };
 
 /** With a FILE, everything goes there, except what must not leave this machine. */
-export function routeTo(home: Home, update: Update, fromSession: boolean): Routing {
+export function routeTo(home: Home, update: PreparedPatch, fromSession: boolean): Routing {
   const isInstructions = fromSession && INSTRUCTION_FILES.includes(home.path);
-  const objection = (item: Item) => {
+  const objection = (item: PreparedItem) => {
     if (item.private && !home.local) return "It is private, and this file is in the project.";
     return isInstructions && item.kind !== "preference" ? "This file is for conventions." : undefined;
   };
@@ -56,7 +56,7 @@ export function routeTo(home: Home, update: Update, fromSession: boolean): Routi
 }
 
 /** Sends each item where its next reader will look. A home that is missing is suggested, and the next best is used. */
-export function route(site: Site, update: Update): Routing {
+export function route(site: Site, update: PreparedPatch): Routing {
   const folder = decisionFolder(site);
   const instructions = INSTRUCTION_FILES.flatMap((path) => firstHome(site, [path]) ?? []);
   const status = firstHome(site, STATUS_FILES);
@@ -73,7 +73,7 @@ export function route(site: Site, update: Update): Routing {
     if (!best) suggestions.add(SUGGESTIONS[lack]);
     return best ?? fallback;
   };
-  function homeOf(item: Item): Home | undefined {
+  function homeOf(item: PreparedItem): Home | undefined {
     if (item.private) return orElse(local, "private", undefined);
     const shared = [status, memory, ...instructions].flatMap((home) => home ?? []);
     if (item.section !== undefined) {
@@ -90,7 +90,7 @@ export function route(site: Site, update: Update): Routing {
     return orElse(status ?? memory, "state", local);
   }
 
-  const isRecord = (item: Item) =>
+  const isRecord = (item: PreparedItem) =>
     folder !== undefined && item.kind === "decision" && !item.section && !item.private && !item.remove;
   const placed = update.items.filter((item) => !isRecord(item)).map((item) => ({ item, home: homeOf(item) }));
   const rewritten = update.goal !== undefined || update.identity ? (memory ?? state) : state;
@@ -112,17 +112,17 @@ export function route(site: Site, update: Update): Routing {
 }
 
 /** The local file is made only for private entries. Once it is there, it also takes what has no other home. */
-function localHome(site: Site, { items }: Update): Home | undefined {
+function localHome(site: Site, { items }: PreparedPatch): Home | undefined {
   const home = site.claudeMemory && homeAt(site, site.claudeMemory.file);
   if (!home || isOffLimits(home.path, home.text)) return undefined;
   return home.text !== undefined || items.some((item) => item.private) ? home : undefined;
 }
 
-function hasSectionFor(home: Home | undefined, item: Item): boolean {
+function hasSectionFor(home: Home | undefined, item: PreparedItem): boolean {
   return findPlace(parseDocument(home?.text ?? ""), titlesOf(item)) !== undefined;
 }
 
-function lists(home: Home | undefined, item: Item): boolean {
+function lists(home: Home | undefined, item: PreparedItem): boolean {
   const wanted = coreText(item.match ?? item.text);
   return listedIn(parseDocument(home?.text ?? "")).some(({ core }) => core === wanted || continues(core, wanted));
 }

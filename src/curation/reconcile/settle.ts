@@ -3,8 +3,8 @@ import { basename } from "node:path";
 import { structuredPatch } from "diff";
 import { ignoredAmong } from "../../git/ignored.js";
 import { plainText } from "../../markdown/lines.js";
-import { count } from "../../text/text.js";
-import type { Change } from "../document/draft.js";
+import { count } from "../../text/display.js";
+import type { DocumentChange } from "../document/draft.js";
 import { oversize, type Size, sizeOf } from "../files/sizes.js";
 import { displayPath, type LockedSite, type Site } from "../site/site.js";
 import type { Proposal, ProposedText } from "./proposals.js";
@@ -15,7 +15,7 @@ export interface FileChange {
   /** From the project's root, or in full for a file outside it. */
   path: string;
   created: boolean;
-  changes: Change[];
+  changes: DocumentChange[];
   /** A unified diff. */
   diff: string;
   before: Size;
@@ -43,7 +43,12 @@ export interface Settling {
   warnings: Set<string>;
 }
 
-function describeChange(path: string, before: string | undefined, after: string, changes: Change[]): FileChange {
+function describeChange(
+  path: string,
+  before: string | undefined,
+  after: string,
+  changes: DocumentChange[],
+): FileChange {
   const { hunks } = structuredPatch(path, path, plainText(before ?? ""), plainText(after), "", "", { context: 3 });
   const range = (start: number, lines: number) => `${lines === 0 ? start - 1 : start},${lines}`;
   const diff = [
@@ -76,7 +81,8 @@ export async function settle(proposal: Proposal, settling: Settling): Promise<Fi
   const unasked = settling.mayWriteUnasked ? proposal.unasked : undefined;
   if (unasked?.text === full.text) return [await write(proposal, full, settling)];
 
-  const isUnasked = (change: Change) => unasked?.changes.some((one) => JSON.stringify(one) === JSON.stringify(change));
+  const isUnasked = (change: DocumentChange) =>
+    unasked?.changes.some((one) => JSON.stringify(one) === JSON.stringify(change));
   const asked = full.changes.filter((change) => !isUnasked(change));
   const change = describeChange(home.path, unasked?.text ?? home.text, full.text, asked);
   const answer = needs === undefined || existsSync(needs) ? await settling.decide(change) : undefined;

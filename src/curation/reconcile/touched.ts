@@ -1,6 +1,6 @@
 import type { Scope } from "../../project/scope.js";
-import { dateOf, timestamp } from "../../text/time.js";
-import type { Item } from "../document/patch.js";
+import { today } from "../../text/time.js";
+import type { PreparedItem } from "../document/patch.js";
 import { NOTHING_RECORDED, type Recorded, readRecorded } from "./recorded.js";
 
 const IN_PROJECT = /^(?:\.\/)?projects\/([a-z][a-z0-9-]*)(?:\/|$)/;
@@ -15,7 +15,7 @@ export async function shareOf(
   { top, recorded }: { top: Scope; recorded: Recorded },
 ): Promise<Recorded | undefined> {
   const slugs = (top.placement?.workspace.projects ?? []).filter(({ path }) => path).map(({ slug }) => slug);
-  const homesOf = ({ evidence = [] }: Item) =>
+  const homesOf = ({ evidence = [] }: PreparedItem) =>
     slugs.filter((slug) => evidence.some((path) => projectOf(path) === slug));
   if (scope === top) return { ...recorded, items: recorded.items.filter((item) => homesOf(item).length === 0) };
 
@@ -28,8 +28,8 @@ export async function shareOf(
   // A session that is named is the workspace's own.
   const env = { ...scope.env, variables: { ...scope.env.variables, MEMNYX_SESSION: undefined } };
   const latest = await readRecorded({ ...scope, env }, undefined);
-  const today = dateOf(timestamp(env.now()));
-  const own = latest.session && (latest.statedOn ?? today) === today ? latest : NOTHING_RECORDED;
+  const date = today(env.now());
+  const own = latest.session && (latest.statedOn ?? date) === date ? latest : NOTHING_RECORDED;
   const items = [...own.items, ...handed];
   return own.session || items.length > 0 ? { ...own, items } : undefined;
 }

@@ -7,7 +7,7 @@ import { readText } from "../../store/files.js";
 import { markdownIn } from "../../store/markdown-files.js";
 import { pathWithin } from "../../store/paths.js";
 import { writeAtomically } from "../../store/writes.js";
-import { shellWord } from "../../text/text.js";
+import { shellWord } from "../../text/shell.js";
 import { numberOf } from "../files/decision-records.js";
 import { withEvictions } from "../patch/caps.js";
 import { archiveOf } from "../site/homes.js";

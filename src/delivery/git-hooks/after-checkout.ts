@@ -7,7 +7,7 @@ import { hasUnseenFile } from "../../sessions/hand-edits.js";
 import { park } from "../../sessions/parking.js";
 import { isAt, type Place, type SessionRecord } from "../../store/journal.js";
 import { pathWithin } from "../../store/paths.js";
-import { count } from "../../text/text.js";
+import { count } from "../../text/display.js";
 import { noticeEditsLeftBehind } from "./committed-edits.js";
 import { HOOK_WAIT_MS, type HookOutcome } from "./outcome.js";
 

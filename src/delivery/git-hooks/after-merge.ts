@@ -1,5 +1,5 @@
 import { isShared, type Locked, type RepositoryScope, withScopeLock } from "../../project/scope.js";
-import { count } from "../../text/text.js";
+import { count } from "../../text/display.js";
 import { deliveryWarnings } from "../judging/advice.js";
 import type { JudgedSession } from "../judging/judge.js";
 import { survey } from "../judging/survey.js";

@@ -1,4 +1,5 @@
-import { count, shellWord } from "../../text/text.js";
+import { count } from "../../text/display.js";
+import { shellWord } from "../../text/shell.js";
 import type { JudgedSession } from "./judge.js";
 
 export function rescueCommand(id: string, onto?: string): string {

@@ -5,7 +5,7 @@ import { type GitResult, gitFailure } from "../../git/run.js";
 import { abandonedLine, NOTES_REF, readNote } from "../../model/session/note.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import { isGivenUp } from "../../store/journal.js";
-import { oneLine } from "../../text/text.js";
+import { oneLine } from "../../text/display.js";
 
 export interface SyncNotesResult {
   remote: string;

@@ -1,6 +1,6 @@
 import { trailingComments, withoutComments } from "../../markdown/comments.js";
 import { parseListItem } from "../../markdown/list-item.js";
-import { comparableText } from "../../text/text.js";
+import { comparableText } from "../../text/compare.js";
 
 const DATE = String.raw`\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?)?`;
 const DATE_NOTE = String.raw`[[(](?:\p{L}+:? ){0,2}${DATE}[\])]:?|${DATE}:?`;

@@ -1,5 +1,5 @@
 import { parseListItem } from "../../markdown/list-item.js";
-import { oneLine } from "../../text/text.js";
+import { oneLine } from "../../text/display.js";
 import { sectionPolicy } from "../basics/policies.js";
 import {
   type ConflictReason,
@@ -10,7 +10,7 @@ import {
   type Side,
   type Three,
 } from "../basics/three-way.js";
-import { type Layout, layoutOf, type Segment } from "../matching/layout.js";
+import { type Alignment, alignChildren, type Segment } from "../matching/alignment.js";
 import { isReleased } from "../matching/match.js";
 import { type Rewrite, rewritesIn } from "../matching/rewrites.js";
 import { isAddition, isUntouched, partOf, type Unit, type Units } from "../matching/units.js";
@@ -23,7 +23,7 @@ export type Child = { unit: Unit } | (Three<Unit[]> & Pick<Dispute, "reason" | "
 
 /** Decides which children each merged parent has, and in what order. */
 export class Children {
-  private readonly layouts = new Map<Unit, Layout>();
+  private readonly alignments = new Map<Unit, Alignment>();
   private readonly rewrites: Record<Side, Map<Unit, Rewrite>> = { ours: new Map(), theirs: new Map() };
 
   constructor(
@@ -34,19 +34,19 @@ export class Children {
     for (const part of root.base ? [root.base, ...allPartsOf(root.base)] : []) {
       const parent = units.of(part);
       if (part.children.length === 0 || isUntouched(parent)) continue;
-      const layout = layoutOf(parent, units);
-      this.layouts.set(parent, layout);
-      for (const segment of layout.segments) this.noteRewrites(segment, layout);
+      const alignment = alignChildren(parent, units);
+      this.alignments.set(parent, alignment);
+      for (const segment of alignment.segments) this.noteRewrites(segment, alignment);
     }
   }
 
   of(parent: Unit): Child[] {
-    const layout = this.layouts.get(parent) ?? layoutOf(parent, this.units);
+    const alignment = this.alignments.get(parent) ?? alignChildren(parent, this.units);
     const placed = new Set<Unit>();
-    return layout.segments.flatMap((segment): Child[] => {
+    return alignment.segments.flatMap((segment): Child[] => {
       const anchor = segment.anchor ? [{ unit: segment.anchor }] : [];
       if (segment.ours.length + segment.theirs.length === 0) return anchor;
-      const ordered = orderSegment(segment, layout, (unit, side) => this.belongs(unit, side, parent, layout));
+      const ordered = orderSegment(segment, alignment, (unit, side) => this.belongs(unit, side, parent, alignment));
       const fresh = ordered.filter((unit) => !placed.has(unit));
       for (const unit of fresh) placed.add(unit);
       return [...this.childrenIn(segment, fresh, parent), ...anchor];
@@ -59,7 +59,7 @@ export class Children {
     return home !== undefined && home !== this.units.parentOf(part);
   }
 
-  private noteRewrites(segment: Segment, layout: Layout): void {
+  private noteRewrites(segment: Segment, alignment: Alignment): void {
     // A rewrite matters only where the other side did something to the same part.
     const touched = ({ base, ours, theirs }: Unit) => {
       const kept = ours ?? theirs;
@@ -67,13 +67,13 @@ export class Children {
     };
     if (!segment.base.some(touched)) return;
     for (const side of SIDES) {
-      for (const [unit, rewrite] of rewritesIn(segment, side, layout.stayed[side]))
+      for (const [unit, rewrite] of rewritesIn(segment, side, alignment.stayed[side]))
         this.rewrites[side].set(unit, rewrite);
     }
   }
 
   /** Whether a unit goes where this side has it. */
-  private belongs(unit: Unit, side: Side, parent: Unit, { stayed }: Layout): boolean {
+  private belongs(unit: Unit, side: Side, parent: Unit, { stayed }: Alignment): boolean {
     const part = unit[side] as Part;
     const other = otherSide(side);
     if (isAddition(unit)) {

@@ -1,6 +1,6 @@
 import { cutAt, longestRising, runsOf } from "../basics/align.js";
 import type { Side } from "../basics/three-way.js";
-import type { Layout, Segment } from "../matching/layout.js";
+import type { Alignment, Segment } from "../matching/alignment.js";
 import { partOf, type Unit } from "../matching/units.js";
 import { interleave } from "./chronology.js";
 
@@ -12,7 +12,11 @@ interface Run {
 }
 
 /** Orders the units of a segment. `belongs` says whether a unit goes where this side has it. */
-export function orderSegment(segment: Segment, layout: Layout, belongs: (unit: Unit, side: Side) => boolean): Unit[] {
+export function orderSegment(
+  segment: Segment,
+  alignment: Alignment,
+  belongs: (unit: Unit, side: Side) => boolean,
+): Unit[] {
   if (segment.ours.length === 0 || segment.theirs.length === 0) {
     const side = segment.ours.length > 0 ? "ours" : "theirs";
     return segment[side].filter((unit) => belongs(unit, side));
@@ -23,9 +27,9 @@ export function orderSegment(segment: Segment, layout: Layout, belongs: (unit: U
   const [cuts, taken] = [new Set(shared), new Set(inBoth)];
   const theirSlices = cutAt(segment.theirs, cuts);
   return cutAt(segment.ours, cuts).flatMap((slice, index) => {
-    const ours = runsIn(slice, segment, layout.stayed.ours, (unit) => belongs(unit, "ours"));
+    const ours = runsIn(slice, segment, alignment.stayed.ours, (unit) => belongs(unit, "ours"));
     const wanted = (unit: Unit) => !taken.has(unit) && belongs(unit, "theirs");
-    const theirs = runsIn(theirSlices[index] ?? [], segment, layout.stayed.theirs, wanted);
+    const theirs = runsIn(theirSlices[index] ?? [], segment, alignment.stayed.theirs, wanted);
     return [...weave(ours, theirs), ...shared.slice(index, index + 1)];
   });
 }

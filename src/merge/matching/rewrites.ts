@@ -3,7 +3,7 @@ import type { Side } from "../basics/three-way.js";
 import type { Part } from "../parts/outline.js";
 import { MAX_POOL, similarity, wordSetOf } from "../parts/similarity.js";
 import { areDistinct, dateOf, idOf, isPlaceholder } from "../parts/traits.js";
-import type { Segment } from "./layout.js";
+import type { Segment } from "./alignment.js";
 import { isAddition, partOf, type Unit } from "./units.js";
 
 // A part that was reworded past recognition looks like a deletion and an addition. If both sides did that to one

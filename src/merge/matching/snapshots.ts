@@ -1,6 +1,6 @@
 import { parseListItem } from "../../markdown/list-item.js";
 import { type FoundDate, findDate } from "../../text/dates.js";
-import { oneLine, shorten } from "../../text/text.js";
+import { oneLine, shorten } from "../../text/display.js";
 import { sectionPolicy } from "../basics/policies.js";
 import type { MergeContext } from "../basics/rules.js";
 import { otherSide, SIDES, type Side, type Three } from "../basics/three-way.js";

@@ -1,8 +1,8 @@
 import { isOneComment } from "../../markdown/comments.js";
 import { parseListItem } from "../../markdown/list-item.js";
 import { cellsIn } from "../../markdown/tables.js";
+import { comparableText } from "../../text/compare.js";
 import { findDate } from "../../text/dates.js";
-import { comparableText } from "../../text/text.js";
 import { itemKey } from "../basics/item-key.js";
 import { nextOf, type Part, previousOf, remembered } from "./outline.js";
 

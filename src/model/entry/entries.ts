@@ -1,7 +1,7 @@
 import type { Document } from "../../markdown/document.js";
 import { headingKey, listItems, type Section, sectionTree } from "../../markdown/sections.js";
+import { comparableText } from "../../text/compare.js";
 import { shortHash } from "../../text/hash.js";
-import { comparableText } from "../../text/text.js";
 import { ENTRY_ID_DIGITS, type Kind, type PlacedEntry } from "./entry.js";
 import { entryAt } from "./entry-syntax.js";
 import { isDurable, kindNamed } from "./kinds.js";

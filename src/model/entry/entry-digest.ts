@@ -1,5 +1,5 @@
+import { comparableText } from "../../text/compare.js";
 import { shortHash } from "../../text/hash.js";
-import { comparableText } from "../../text/text.js";
 import type { Entry } from "./entry.js";
 import { isDurable } from "./kinds.js";
 

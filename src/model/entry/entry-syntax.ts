@@ -1,7 +1,7 @@
 import { fenceAfter } from "../../markdown/fences.js";
 import { type LineRange, type Lines, linesIn } from "../../markdown/lines.js";
 import { parseListItem } from "../../markdown/list-item.js";
-import { oneLine } from "../../text/text.js";
+import { oneLine } from "../../text/display.js";
 import type { Entry } from "./entry.js";
 import { escapeText, normalizeText, unescapeText } from "./escaping.js";
 import { metadataComment, readMetadata, withoutMetadata } from "./metadata.js";

@@ -1,5 +1,5 @@
 import { fenceAfter } from "../../markdown/fences.js";
-import { oneLine } from "../../text/text.js";
+import { oneLine } from "../../text/display.js";
 
 // Reversible escaping, so that any text stays the text of one list item: in the file, in a terminal and rendered.
 

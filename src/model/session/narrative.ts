@@ -2,7 +2,7 @@ import { parseDocument } from "../../markdown/document.js";
 import { editLines, type LineEdit } from "../../markdown/lines.js";
 import { insertBlock } from "../../markdown/section-edits.js";
 import { findSection } from "../../markdown/sections.js";
-import { oneLine } from "../../text/text.js";
+import { oneLine } from "../../text/display.js";
 import { dateOf, spanOf } from "../../text/time.js";
 import { escapeText } from "../entry/escaping.js";
 import { reparse, type Session } from "./session.js";

@@ -1,4 +1,4 @@
-import { oneLine, printable, shorten } from "../../text/text.js";
+import { oneLine, printable, shorten } from "../../text/display.js";
 import { isSessionId } from "../naming.js";
 import type { Session } from "./session.js";
 

@@ -1,6 +1,6 @@
 import { parseDocument } from "../../markdown/document.js";
 import { editLines, isBlank } from "../../markdown/lines.js";
-import { compareText } from "../../text/text.js";
+import { compareText } from "../../text/compare.js";
 import { clockOf } from "../../text/time.js";
 import { renderEntry } from "../entry/entry-syntax.js";
 import { asItem, escapeText } from "../entry/escaping.js";

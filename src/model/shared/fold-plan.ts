@@ -1,4 +1,4 @@
-import { comparableText } from "../../text/text.js";
+import { comparableText } from "../../text/compare.js";
 import { compareTimes, dateOf } from "../../text/time.js";
 import type { PlacedEntry } from "../entry/entry.js";
 import { isDurable } from "../entry/kinds.js";

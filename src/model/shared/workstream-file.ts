@@ -2,12 +2,13 @@ import { type Block, type Document, parseDocument } from "../../markdown/documen
 import { containsLine, editLines, withoutEnding } from "../../markdown/lines.js";
 import { appendItems, contentBlocks, insertBlock } from "../../markdown/section-edits.js";
 import { findSection } from "../../markdown/sections.js";
-import { comparableText, compareText, oneLine } from "../../text/text.js";
+import { comparableText, compareText } from "../../text/compare.js";
+import { oneLine } from "../../text/display.js";
 import type { Entry } from "../entry/entry.js";
 import { entryAt, renderEntry } from "../entry/entry-syntax.js";
 import { asItem, escapeText } from "../entry/escaping.js";
 import { headingsOf, KINDS } from "../entry/kinds.js";
-import { type Item, isSameItem, type Workstream } from "./workstream.js";
+import { isSameItem, type WorkItem, type Workstream } from "./workstream.js";
 
 const STATUS_LINE = /^((?:[-*+] +)?\**Status\**) *(?:[([](\d{4}-\d\d-\d\d)[)\]])?\**:(?:\*\*)? *(.*)$/i;
 const LEADING_DATE = /^\**[[(]?(\d{4}-\d\d-\d\d)[\])]?\**:?\s*(?:[-–—]\s+)?/;
@@ -19,7 +20,7 @@ export function newWorkstream(slug: string, date: string): string {
 }
 
 /** Every checkbox, under any heading and at any depth, with its zero-based line. */
-export function readItems(document: Document): (Item & { line: number })[] {
+export function readItems(document: Document): (WorkItem & { line: number })[] {
   const listItemsIn = (blocks: readonly Block[]): Block[] =>
     blocks.flatMap((block) => [...(block.type === "item" ? [block] : []), ...listItemsIn(block.children)]);
   return listItemsIn(document.blocks).flatMap(({ start, end, children }) => {

@@ -1,4 +1,4 @@
-import { oneLine } from "../../text/text.js";
+import { oneLine } from "../../text/display.js";
 import { compareTimes, dateOf } from "../../text/time.js";
 import type { Entry } from "../entry/entry.js";
 import { slugify } from "../naming.js";

@@ -1,6 +1,7 @@
 import { MemnyxError } from "../../errors.js";
+import { comparableText } from "../../text/compare.js";
+import { shorten } from "../../text/display.js";
 import { sharedWords, stemsOf } from "../../text/likeness.js";
-import { comparableText, shorten } from "../../text/text.js";
 import { compareTimes } from "../../text/time.js";
 import { isUnspaced } from "../../text/words.js";
 import { slugify } from "../naming.js";
@@ -8,7 +9,7 @@ import { slugify } from "../naming.js";
 // Plain data and no parser, so that a brief can list open items from its cache.
 
 /** One checkbox of a workstream. */
-export interface Item {
+export interface WorkItem {
   text: string;
   done: boolean;
   /** The entry that it is. A nested checkbox is part of its parent's. */
@@ -19,7 +20,7 @@ export interface Workstream {
   slug: string;
   /** `id` is that of the session's entry, while fold has not taken it. */
   status?: { text: string; date: string | undefined; id?: string | undefined } | undefined;
-  items: Item[];
+  items: WorkItem[];
 }
 
 /** What a session adds to its workstream, while it has not been folded yet. */
@@ -54,7 +55,7 @@ export function isSameItem(a: string | undefined, b: string | undefined): boolea
 }
 
 /** The items that `wanted` may mean: those of the strictest test that any passes, open ones before ticked ones. */
-export function itemsLike<T extends Item>(wanted: string, items: readonly T[]): T[] {
+export function itemsLike<T extends WorkItem>(wanted: string, items: readonly T[]): T[] {
   const slug = workSlug(wanted, Infinity);
   const stemsIn = (text: string) => stemsOf(workSlug(text, Infinity));
   const words = stemsIn(wanted);
@@ -71,7 +72,7 @@ export function itemsLike<T extends Item>(wanted: string, items: readonly T[]): 
 }
 
 /** The one item that `wanted` means, if any. Throws where it could mean several. */
-export function matchItem<T extends Item>(wanted: string, items: readonly T[]): T | undefined {
+export function matchItem<T extends WorkItem>(wanted: string, items: readonly T[]): T | undefined {
   const found = itemsLike(wanted, items);
   if (found.length < 2) return found[0];
   const message = `"${shorten(wanted, 80)}" matches several items:${listOfItems(found)}`;
@@ -79,7 +80,7 @@ export function matchItem<T extends Item>(wanted: string, items: readonly T[]): 
 }
 
 /** Items for an error message, one a line. If they are from several workstreams, each line names its own. */
-export function listOfItems(items: readonly (Item & { workstream?: string })[]): string {
+export function listOfItems(items: readonly (WorkItem & { workstream?: string })[]): string {
   const isMixed = items.some(({ workstream }) => workstream !== items[0]?.workstream);
   return items
     .slice(0, 20)
@@ -106,7 +107,7 @@ export function afterFold(files: readonly Workstream[], contributions: readonly 
 }
 
 function combine(slug: string, parts: readonly Workstream[]): Workstream {
-  const items = new Map<string, Item>();
+  const items = new Map<string, WorkItem>();
   let status: Workstream["status"];
   for (const part of parts.filter((one) => one.slug === slug)) {
     if (part.status && (part.status.date ?? "") >= (status?.date ?? "")) status = part.status;

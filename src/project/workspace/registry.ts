@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { MemnyxError } from "../../errors.js";
 import { validate } from "../../model/validate.js";
 import { parseJson } from "../../store/json-settings.js";
-import { shorten } from "../../text/text.js";
+import { shorten } from "../../text/display.js";
 
 export const REGISTRY_PATH = ".claude/projects-index.json";
 export const SCHEMA_VERSION = "1.0";

@@ -2,8 +2,8 @@ import { hookCommand } from "../../agents/hook-command.js";
 import type { AgentProfile, HookPlugin } from "../../agents/profiles/profile.js";
 import { sameText } from "../../markdown/lines.js";
 import type { Finding } from "../../model/finding.js";
+import { oneLine } from "../../text/display.js";
 import { shortHash } from "../../text/hash.js";
-import { oneLine } from "../../text/text.js";
 import { template } from "../plan/templates.js";
 import { missing, type WiringPart } from "./part.js";
 

@@ -4,7 +4,7 @@ import { MemnyxError } from "../../errors.js";
 import { readText } from "../../store/files.js";
 import { parseSettings } from "../../store/json-settings.js";
 import { pathWithin } from "../../store/paths.js";
-import { shellWord } from "../../text/text.js";
+import { shellWord } from "../../text/shell.js";
 import type { PackageManifest } from "../hooks/husky-manifest.js";
 
 /** Where a pipeline gets its memnyx. */

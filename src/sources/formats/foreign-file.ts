@@ -8,8 +8,8 @@ import { DETACHED } from "../../model/session/marker.js";
 import { type IndexInput, indexEntry } from "../../search/indexing.js";
 import type { ParsedFile, SessionSummary } from "../../search/source-contents.js";
 import { findDate } from "../../text/dates.js";
+import { shorten } from "../../text/display.js";
 import { shortHash } from "../../text/hash.js";
-import { shorten } from "../../text/text.js";
 import { kindSuggestedBy } from "./foreign-kinds.js";
 import { readPassages, visibleText } from "./foreign-passages.js";
 

@@ -6,13 +6,14 @@ import { tablesIn } from "../../markdown/tables.js";
 import { ENTRY_ID_DIGITS, type Kind, MAX_ENTRY_CHARACTERS, type PlacedEntry } from "../../model/entry/entry.js";
 import { entryAt } from "../../model/entry/entry-syntax.js";
 import type { IndexInput } from "../../search/indexing.js";
+import { comparableText } from "../../text/compare.js";
 import { findDate, leadingDate } from "../../text/dates.js";
+import { shorten } from "../../text/display.js";
 import { shortHash } from "../../text/hash.js";
-import { comparableText, shorten } from "../../text/text.js";
 import { kindSuggestedBy } from "./foreign-kinds.js";
 
 /** What a passage takes from its file and from the headings above it. */
-export interface Surroundings {
+export interface PassageDefaults {
   /** Keeps the ids of one file apart from another's. */
   idSeed: string;
   kind: Kind;
@@ -29,10 +30,10 @@ const FRAGMENT_CHARACTERS = 60;
 const SHORT_LIST_CHARACTERS = 600;
 
 /** Cuts free-form Markdown into entries: list items, table rows, and paragraphs with what belongs to them. */
-export function readPassages(document: Document, file: Surroundings): IndexInput[] {
+export function readPassages(document: Document, file: PassageDefaults): IndexInput[] {
   const found = new Map<string, IndexInput>();
 
-  function visit(section: Section, outer: Surroundings): void {
+  function visit(section: Section, outer: PassageDefaults): void {
     const title = section.heading?.text ?? "";
     if (SKIPPED_SECTION.test(headingKey(title))) return;
     const date = findDate(title, "compact")?.date;

@@ -6,7 +6,7 @@ import { CLOSED_FOLDER, type Layout } from "../../model/layout.js";
 import type { FileFormat, Reach } from "../../search/source-contents.js";
 import { listFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
-import { compareText } from "../../text/text.js";
+import { compareText } from "../../text/compare.js";
 import type { FileVersion } from "../reading/file-reader.js";
 import type { Reading } from "../reading/reading.js";
 import { type ClosedSessions, closedSessions } from "./closed-sessions.js";

@@ -8,14 +8,14 @@ export interface Segment extends Three<Unit[]> {
   anchor: Unit | undefined;
 }
 
-export interface Layout {
+export interface Alignment {
   segments: Segment[];
   /** The base's children that a side neither deleted nor moved. */
   stayed: Record<Side, Set<Unit>>;
 }
 
 /** Lines up the three versions of a parent's children. */
-export function layoutOf(parent: Unit, units: Units): Layout {
+export function alignChildren(parent: Unit, units: Units): Alignment {
   const children = mapThree(parent, (part) => units.childrenOf(part));
   const stayedOn = (side: Side) => {
     const inherited = children[side].filter(({ base }) => base !== undefined && base.parent === parent.base);

@@ -19,26 +19,6 @@ export function count(amount: number, singular: string, plural = `${singular}s`)
   return `${amount} ${amount === 1 ? singular : plural}`;
 }
 
-/** One word of a command that we suggest, safe to paste into a shell. */
-export function shellWord(word: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
-
-/** Text as it is compared for duplicates: case, spacing, emphasis and a closing full stop do not count. */
-export function comparableText(text: string): string {
-  return oneLine(
-    text
-      .normalize("NFKC")
-      .toLowerCase()
-      .replaceAll(/\*\*|`/g, ""),
-  ).replace(/\.$/, "");
-}
-
-/** For dates and ids, which need no locale: the first `localeCompare` of a process takes many milliseconds. */
-export function compareText(a: string | undefined = "", b: string | undefined = ""): number {
-  return a < b ? -1 : Number(a > b);
-}
-
 /** Text from a file as part of one line, so that it cannot pose as a heading or as a line of ours. */
 export function quoted(text: string, limit = 300): string {
   const line = oneLine(text).replaceAll("\u0085", " ");
