@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { audit, brief, finalize, recall, reconcile } from "../../src/index.js";
 import { onBranch } from "../check/branches.js";
 import { checkBothWays } from "../check/verdicts.js";
+import { STATUS_FILE } from "../curation/support.js";
 import { record } from "../support/team.js";
 
 const CODE = {
@@ -70,7 +71,7 @@ test("every reader exempts the same kinds of entry", async () => {
   const work = withCode();
   for (const kind of ["fact", "note", "followup", "question", "breadcrumb"])
     await record(work, `See src/${kind}.ts`, { kind });
-  work.commit({ "AGENTS.md": "# Agents\n\n- [ ] Write src/later.ts\n" });
+  work.commit({ [STATUS_FILE]: "# Status\n\n- [ ] Write src/later.ts\n" });
   await finalize(work.env);
   const gone = ["src/fact.ts", "src/note.ts"];
   expect(await flagged(work)).toEqual({ recall: gone, brief: gone, audit: gone, check: gone });
