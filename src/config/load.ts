@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Cache } from "../store/cache.js";
-import { listFolder, readText } from "../store/files.js";
+import { listFolder, readText, tryParseJson } from "../store/files.js";
 import { pathWithin } from "../store/paths.js";
 import type { Config } from "./config.js";
 
@@ -36,7 +36,7 @@ export async function loadConfig(root: string, cache?: Cache): Promise<Config> {
 
 function packageKey(read: () => string | undefined): string | undefined {
   try {
-    const { memnyx } = JSON.parse(read()?.replace(/^\uFEFF/, "") ?? "{}") as { memnyx?: unknown };
+    const { memnyx } = tryParseJson<{ memnyx?: unknown }>(read()) ?? {};
     return memnyx === undefined ? undefined : JSON.stringify(memnyx);
   } catch {
     // A package.json that is broken, as in the middle of a merge, is no fault in our config.

@@ -1,5 +1,6 @@
 import { extname } from "node:path";
 import { MemnyxError } from "../errors.js";
+import { plainText } from "../markdown/lines.js";
 import type { Config } from "./config.js";
 import { validateConfig } from "./schema.js";
 
@@ -18,7 +19,7 @@ export async function parseConfig(files: Record<string, string>): Promise<Config
     const hint = "Move its settings to .memnyxrc, as JSON or YAML.";
     throw new MemnyxError("bad-config", `${file} is a program, and memnyx runs nothing that a branch supplies.`, hint);
   }
-  const text = (files[file] ?? "").replace(/^\uFEFF/, "");
+  const text = plainText(files[file] ?? "");
   let value: unknown;
   try {
     value = text.trim() === "" ? {} : defaultLoadersSync[extension](file, text);

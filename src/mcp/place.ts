@@ -10,7 +10,7 @@ import { listWorktrees } from "../git/worktrees.js";
 import { isFolder } from "../store/files.js";
 import { isInside } from "../store/paths.js";
 
-// A server outlives the moment that it was started in: the agent clears its session, or moves to a worktree.
+// Which folder a tool call acts in. A server keeps running when its agent moves to a worktree, so its own may be wrong.
 
 const ROOTS_WAIT_MS = 2000;
 const GIVE_CWD = "Give `cwd`: the absolute path of the folder that you are working in.";

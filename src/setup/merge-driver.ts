@@ -4,7 +4,7 @@ import { readText } from "../store/files.js";
 import { RUNTIME_HOOKS } from "./hooks/scripts.js";
 import { hasBlock, withBlock, withoutBlock } from "./plan/blocks.js";
 import { displayPath, type SetupChange, setConfig, setFile } from "./plan/changes.js";
-import { readLedger } from "./plan/ledger.js";
+import { restoreConfig } from "./plan/ledger.js";
 import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
 const SHIM = `${RUNTIME_HOOKS}/merge-driver`;
@@ -57,11 +57,11 @@ export const mergeDriver: SetupStep = {
     const path = attributesPath(scope);
     const text = readText(path) ?? "";
     const attributes = hasBlock(text) ? setFile(path, withoutBlock(text) || undefined) : [];
-    const { config } = readLedger(scope);
+
     // git refuses a driver that has a name and no command, so the name goes first.
     const settings = Object.entries(CONFIG)
       .reverse()
-      .flatMap(([key, ours]) => setConfig(scope, key, config[key]?.filter((value) => value !== ours) ?? []));
+      .flatMap(([key, ours]) => restoreConfig(scope, key, ours));
     return { changes: [...attributes, ...settings] };
   },
 

@@ -6,7 +6,7 @@ import { isFolder, readText } from "../store/files.js";
 import { writeAtomically } from "../store/writes.js";
 import { RUNTIME_HOOKS } from "./hooks/scripts.js";
 import { type SetupChange, setConfig, setFile } from "./plan/changes.js";
-import { readLedger } from "./plan/ledger.js";
+import { restoreConfig } from "./plan/ledger.js";
 import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
 const ALIAS_KEY = "alias.memnyx";
@@ -75,9 +75,9 @@ export const runtime: SetupStep = {
 
   uninstall(scope) {
     const folder = runtimeDir(scope);
-    const before = readLedger(scope).config[ALIAS_KEY]?.filter((value) => value !== ALIAS) ?? [];
+
     const removal: SetupChange[] = existsSync(folder) ? [{ action: "remove", path: folder }] : [];
-    return { changes: [...setConfig(scope, ALIAS_KEY, before), ...removal] };
+    return { changes: [...restoreConfig(scope, ALIAS_KEY, ALIAS), ...removal] };
   },
 
   examine(scope) {

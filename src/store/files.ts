@@ -1,5 +1,5 @@
-import { readdir, readdirSync, readFileSync, statSync } from "node:fs";
-import { MemnyxError, systemCode } from "../errors.js";
+import { lstatSync, readdir, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { attempt, MemnyxError, systemCode } from "../errors.js";
 import { plainText } from "../markdown/lines.js";
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
@@ -29,7 +29,7 @@ export function readText(path: string): string | undefined {
   return bytes && decodeText(bytes, path);
 }
 
-/** The one place where bytes become text. A BOM is kept. Other bytes than UTF-8 are refused: a rewrite would change them. */
+/** The one place where bytes become text. A BOM is kept. Anything but UTF-8 is refused: a rewrite would change it. */
 export function decodeText(bytes: Uint8Array, name: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
@@ -40,14 +40,10 @@ export function decodeText(bytes: Uint8Array, name: string): string {
 
 /** For callers that have another way to go on when the bytes are not UTF-8. */
 export function tryDecodeText(bytes: Uint8Array): string | undefined {
-  try {
-    return decodeText(bytes, "");
-  } catch {
-    return undefined;
-  }
+  return attempt(() => decodeText(bytes, "")).value;
 }
 
-/** JSON that a program wrote, or undefined when it is malformed. `parseJson` reads what people write, and names the fault. */
+/** JSON that a program wrote; undefined when it is malformed. For what people write, `parseJson` names the fault. */
 export function tryParseJson<T = unknown>(text: string | undefined): T | undefined {
   try {
     return JSON.parse(plainText(text ?? "")) as T;
@@ -78,4 +74,13 @@ export function listFolderLater(path: string): Promise<string[]> {
 
 export function isFolder(path: string): boolean {
   return unlessMissing(() => statSync(path, { throwIfNoEntry: false }))?.isDirectory() ?? false;
+}
+
+/** What is at a path, without following a link there. Undefined when there is nothing. */
+export function statIfPresent(path: string): Stats | undefined {
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+export function isLink(path: string): boolean {
+  return statIfPresent(path)?.isSymbolicLink() ?? false;
 }

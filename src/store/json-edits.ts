@@ -1,5 +1,5 @@
 import { createScanner, findNodeAtLocation, type JSONPath, type Node, type Segment } from "jsonc-parser";
-import { MemnyxError } from "../errors.js";
+import { errorAt } from "../errors.js";
 import { splitLines } from "../markdown/lines.js";
 import { CORRECT_IT, jsonTree, lineAt, repeatedKeys } from "./json-settings.js";
 
@@ -20,11 +20,8 @@ function requireParent(text: string, path: JSONPath, step: Segment, name: string
   // A program reads the last of two equal keys, and the edit would go to the first.
   if (!node || (node.type === type && !repeatedKeys(node).some(({ value }) => value === step))) return;
   const fault = node.type === type ? `"${step}" is there twice` : `"${path.join(".")}" is not an ${type}`;
-  throw new MemnyxError(
-    "bad-file",
-    `${name}:${lineAt(text, node.offset)}: ${fault}, so nothing was changed.`,
-    CORRECT_IT,
-  );
+  const place = { source: name, line: lineAt(text, node.offset), problem: `${fault}, so nothing was changed.` };
+  throw errorAt("bad-file", place, CORRECT_IT);
 }
 
 /** Adds a value at the end of an object or array, in the file's own indentation. Missing parents are made. */

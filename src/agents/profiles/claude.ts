@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Env } from "../../env.js";
 import { listFolder } from "../../store/files.js";
-import { type AgentProfile, MCP_SERVER, sessionStartReply } from "./profile.js";
+import { type AgentProfile, COMMON_HOOKS, MCP_SERVER, sessionStartReply } from "./profile.js";
 
 const SETTINGS = ".claude/settings.json";
 const LOCAL_SETTINGS = ".claude/settings.local.json";
@@ -19,13 +19,7 @@ export const claude: AgentProfile = {
   skillsFolder: ".claude/skills",
   hooks: {
     file: SETTINGS,
-    events: {
-      "agent-start": { name: "SessionStart", timeout: 30 },
-      "agent-compact": { name: "PreCompact", timeout: 10 },
-      "agent-end": { name: "SessionEnd", timeout: 3 },
-    },
-    // The group has no matcher, so the start hook also fires after compaction.
-    entry: (command, timeout) => ({ hooks: [{ type: "command", command, timeout }] }),
+    ...COMMON_HOOKS,
     offSwitch: {
       label: "disableAllHooks",
       settings: [LOCAL_SETTINGS, SETTINGS].map((file) => ({ file, path: ["disableAllHooks"] })),

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type AgentProfile, type JsonObject, MCP_SERVER, sessionStartReply } from "./profile.js";
+import { type AgentProfile, COMMON_HOOKS, type JsonObject, MCP_SERVER, sessionStartReply } from "./profile.js";
 
 const CONFIG = ".codex/config.toml";
 
@@ -15,12 +15,7 @@ export const codex: AgentProfile = {
   skillsFolder: ".agents/skills",
   hooks: {
     file: ".codex/hooks.json",
-    events: {
-      "agent-start": { name: "SessionStart", timeout: 30 },
-      "agent-compact": { name: "PreCompact", timeout: 10 },
-      "agent-end": { name: "SessionEnd", timeout: 3 },
-    },
-    entry: (command, timeout) => ({ hooks: [{ type: "command", command, timeout }] }),
+    ...COMMON_HOOKS,
     notice: "Codex runs a project's hooks only after each user has approved them in `/hooks`.",
     offSwitch: {
       label: "[features] hooks = false",

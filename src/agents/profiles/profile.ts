@@ -100,7 +100,17 @@ export interface Transcripts {
 
 export const MCP_SERVER = { command: "git", args: ["memnyx", "mcp"] };
 
-/** The reply that several agents have taken over from Claude Code. Some reject a key that they do not know. */
+/** Claude Code's form of hooks, which other agents have adopted. With no matcher, they fire at every kind of start. */
+export const COMMON_HOOKS: Pick<HookSettings, "events" | "entry"> = {
+  events: {
+    "agent-start": { name: "SessionStart", timeout: 30 },
+    "agent-compact": { name: "PreCompact", timeout: 10 },
+    "agent-end": { name: "SessionEnd", timeout: 3 },
+  },
+  entry: (command, timeout) => ({ hooks: [{ type: "command", command, timeout }] }),
+};
+
+/** Claude Code's form of reply, which other agents have adopted. Some of them reject any further key. */
 export function sessionStartReply(additionalContext: string): object {
   return { hookSpecificOutput: { hookEventName: "SessionStart", additionalContext } };
 }

@@ -1,3 +1,5 @@
+import { plainText } from "../../markdown/lines.js";
+
 /** A command that tells whether a project is in good health. */
 export interface HealthCheck {
   stack: "Node" | "Python" | "Go" | "Rust" | "Dart" | "Make";
@@ -39,7 +41,7 @@ function toChecks(stack: HealthCheck["stack"], commands: Commands): HealthCheck[
 function nodeCommands(read: Read): Commands {
   let scripts: Record<string, unknown>;
   try {
-    scripts = JSON.parse(read("package.json")?.replace(/^\uFEFF/, "") ?? "{}").scripts ?? {};
+    scripts = JSON.parse(plainText(read("package.json") ?? "{}")).scripts ?? {};
   } catch {
     // npm will say what is wrong with the file.
     return { tests: "npm test" };

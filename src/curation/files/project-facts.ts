@@ -1,5 +1,6 @@
 import { parse as parseToml } from "smol-toml";
 import { parseDocument } from "../../markdown/document.js";
+import { plainText } from "../../markdown/lines.js";
 import { oneLine } from "../../text/display.js";
 
 /** What one of a project's own files says about it. */
@@ -28,7 +29,7 @@ export function describingFiles(names: readonly string[]): string[] {
 
 /** Throws when a manifest is malformed. */
 export function factsIn(name: string, text: string): ProjectFacts {
-  return READERS.find(([pattern]) => pattern.test(name))?.[1](text.replace(/^\uFEFF/, "")) ?? {};
+  return READERS.find(([pattern]) => pattern.test(name))?.[1](plainText(text)) ?? {};
 }
 
 function fromMarkdown(text: string): ProjectFacts {

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../../env.js";
 import { attempt, type MemnyxError } from "../../errors.js";
@@ -51,10 +51,6 @@ export function projectProblems({ projects }: Workspace): string[] {
 
 export function projectsFolder(root: string): string {
   return pathWithin(root, "projects");
-}
-
-export function isLink(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
 }
 
 export function resolveProjects(env: Env, root: string, registered: readonly Registration[]): RegisteredProject[] {

@@ -1,8 +1,8 @@
-import { lstatSync, readlinkSync } from "node:fs";
+import { readlinkSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { MemnyxError } from "../../errors.js";
 import type { RepositoryScope } from "../../project/scope.js";
-import { isFolder, readText } from "../../store/files.js";
+import { isFolder, isLink, readText, statIfPresent } from "../../store/files.js";
 import { isInside } from "../../store/paths.js";
 import { type SetupChange, setFile } from "../plan/changes.js";
 import { readLedger } from "../plan/ledger.js";
@@ -78,17 +78,9 @@ export class PlannedFiles {
   /** Checks while planning that no file stands where a folder is needed, so that nothing is left half set up. */
   #requireFolders(path: string): void {
     let folder = dirname(path);
-    while (!entryAt(folder)) folder = dirname(folder);
+    while (!statIfPresent(folder)) folder = dirname(folder);
     if (isFolder(folder)) return;
     const name = relative(this.#scope.repository.root, folder);
     throw new MemnyxError("bad-file", `${name} is a file, where a folder is needed.`, "Move it out of the way.");
   }
-}
-
-export function entryAt(path: string) {
-  return isFolder(dirname(path)) ? lstatSync(path, { throwIfNoEntry: false }) : undefined;
-}
-
-function isLink(path: string): boolean {
-  return entryAt(path)?.isSymbolicLink() ?? false;
 }

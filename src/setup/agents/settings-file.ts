@@ -39,7 +39,7 @@ export class SettingsFile {
     return children.map(({ type, children }, index) => [...path, type === "property" ? children?.[0]?.value : index]);
   }
 
-  /** A last step of -1 appends to an array. */
+  /** A path that ends in -1 appends to an array. */
   add(path: JSONPath, value: unknown): void {
     this.#files.write(this.#name, setJson(this.#text, path, value, this.#name));
   }

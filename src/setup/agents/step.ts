@@ -5,6 +5,7 @@ import { attempt, MemnyxError } from "../../errors.js";
 import { ignoredAmong } from "../../git/ignored.js";
 import type { Finding } from "../../model/finding.js";
 import { isShared, type RepositoryScope } from "../../project/scope.js";
+import { statIfPresent } from "../../store/files.js";
 import { hasBlock } from "../plan/blocks.js";
 import { displayPath, type SetupChange } from "../plan/changes.js";
 import { finding, type SetupStep } from "../plan/step.js";
@@ -12,7 +13,7 @@ import { hookSettings } from "./hooks.js";
 import { FENCES, instructions } from "./instructions.js";
 import { mcpServer } from "./mcp-server.js";
 import type { WiringPart } from "./part.js";
-import { entryAt, PlannedFiles } from "./planned-files.js";
+import { PlannedFiles } from "./planned-files.js";
 import { hookPlugin, skills } from "./whole-files.js";
 
 const NO_AGENT = `No coding agent shows in this repository, so none was wired in. \`git memnyx init --agents LIST\` does it for any of ${listOfAgents()}.`;
@@ -77,7 +78,7 @@ function namedAgents(words: readonly string[]): AgentProfile[] {
 
 /** The agents that the work tree shows signs of. */
 function detectedAgents(files: PlannedFiles, root: string): AgentProfile[] {
-  const has = (name: string) => entryAt(join(root, name)) !== undefined;
+  const has = (name: string) => statIfPresent(join(root, name)) !== undefined;
   const hasWithoutBlock = (name: string) => has(name) && !hasBlock(files.read(name), FENCES);
   return PROFILES.filter(({ signs, sharedSign }) => signs.some(has) || (sharedSign && hasWithoutBlock(sharedSign)));
 }

@@ -1,7 +1,7 @@
-import { accessSync, constants, lstatSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { accessSync, constants, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import type { RepositoryScope } from "../../project/scope.js";
-import { decodeText, listFolder } from "../../store/files.js";
+import { decodeText, listFolder, statIfPresent } from "../../store/files.js";
 import { hasBlock, withoutBlock } from "../plan/blocks.js";
 import { type SetupChange, setFile } from "../plan/changes.js";
 import {
@@ -21,9 +21,9 @@ const SHEBANG = "#!/bin/sh\n";
 
 /** The text of a hook that is a regular file in UTF-8. A link's target is not ours to edit. */
 export function readHook(path: string): string | undefined {
-  if (!lstatSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
+  // A hook that may not be read is treated like one that is not text.
   try {
-    return decodeText(readFileSync(path), path);
+    return statIfPresent(path)?.isFile() ? decodeText(readFileSync(path), path) : undefined;
   } catch {
     return undefined;
   }
@@ -38,10 +38,6 @@ export function isExecutable(path: string): boolean {
   }
 }
 
-function exists(path: string): boolean {
-  return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
-}
-
 /** pre-commit rewrites its own script, but always runs the one named `.legacy` beside it. */
 export function scriptPathOf(folder: string, name: HookName): string {
   const path = join(folder, name);
@@ -52,14 +48,14 @@ export function addToFolder(scope: RepositoryScope, folder: string, name: HookNa
   const path = scriptPathOf(folder, name);
   const text = readHook(path);
   const isOurs = hasBlock(text);
-  const aside = [path, join(folder, name)].map((one) => one + RENAMED_SUFFIX).find(exists);
+  const aside = [path, join(folder, name)].map((one) => one + RENAMED_SUFFIX).find(statIfPresent);
   const write = (extra: string[], onto = SHEBANG): SetupChange[] => {
     const joined = addToScript(onto, name, extra);
     const keepsMode = onto === text && isExecutable(path);
     return keepsMode && joined === text ? [] : [{ action: "write", path, text: joined, executable: !keepsMode }];
   };
   if (isOurs && aside) return write(handOver(basename(aside, RENAMED_SUFFIX), name), text);
-  if (!exists(path) || (isOurs && text?.includes("/lfs/objects"))) return write(standInForLfs(name), text);
+  if (!statIfPresent(path) || (isOurs && text?.includes("/lfs/objects"))) return write(standInForLfs(name), text);
   // A hook that is not executable is switched off, and must stay so.
   if (text !== undefined && isShellScript(text) && (isOurs || isExecutable(path))) return write([], text);
   return [
@@ -86,7 +82,7 @@ function mirrorHooks(scope: RepositoryScope, path: string, name: HookName): void
     [name, basename(path) + RENAMED_SUFFIX],
     ...neighbours.map((file) => [file, file]),
   ] as const) {
-    if (!exists(join(mirror, link))) symlinkSync(relative(mirror, join(folder, target)), join(mirror, link));
+    if (!statIfPresent(join(mirror, link))) symlinkSync(relative(mirror, join(folder, target)), join(mirror, link));
   }
 }
 
@@ -98,11 +94,11 @@ export function removeFromFolder(folder: string): SetupChange[] {
     if (text === undefined || !hasBlock(text)) return [];
     const rest = withoutBlock(text);
     if (rest.trim() !== "" && rest !== SHEBANG) return setFile(path, rest);
-    const aside = [path, path.replace(/\.(legacy|old)$/, "")].map((one) => one + RENAMED_SUFFIX).find(exists);
+    const aside = [path, path.replace(/\.(legacy|old)$/, "")].map((one) => one + RENAMED_SUFFIX).find(statIfPresent);
     return [aside ? { action: "move", path: aside, to: path } : { action: "remove", path }];
   });
 }
 
 export function removeMirror(scope: RepositoryScope): SetupChange[] {
-  return exists(mirrorOf(scope)) ? [{ action: "remove", path: mirrorOf(scope) }] : [];
+  return statIfPresent(mirrorOf(scope)) ? [{ action: "remove", path: mirrorOf(scope) }] : [];
 }

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import type { RepositoryScope } from "../../project/scope.js";
 import { isFolder, listFolder, readJson, readText } from "../../store/files.js";
 import { writeAtomically } from "../../store/writes.js";
-import { localConfig, type SetupChange } from "./changes.js";
+import { localConfig, type SetupChange, setConfig } from "./changes.js";
 
 /** What `init` found before it changed things, so that `uninstall` can put back the very bytes. */
 export interface Ledger {
@@ -49,4 +49,9 @@ export function restoreIfUnedited({ files }: Ledger, change: SetupChange): Setup
   // A file that had our part before this clone's `init` was set up by a teammate, and its old bytes would keep that.
   if (!known || known.before?.includes("memnyx") || known.after !== readText(path)) return change;
   return known.before === null ? { action: "remove", path } : { action: "write", path, text: known.before };
+}
+
+/** Gives a key of git's config the values that it had before `init`, without the one that `init` sets. */
+export function restoreConfig(scope: RepositoryScope, key: string, ours: string): SetupChange[] {
+  return setConfig(scope, key, readLedger(scope).config[key]?.filter((value) => value !== ours) ?? []);
 }

@@ -6,9 +6,9 @@ import { type CloneFiles, cloneAround } from "../../git/clone-files.js";
 import { openPlaced } from "../../project/open/in-workspace.js";
 import { readLink, writeLink } from "../../project/workspace/link.js";
 import { realPathOf } from "../../project/workspace/locate.js";
-import { isLink, projectsFolder, resolveProjects, type Workspace } from "../../project/workspace/workspace.js";
+import { projectsFolder, resolveProjects, type Workspace } from "../../project/workspace/workspace.js";
 import type { Apply } from "../../store/dry-run.js";
-import { isFolder } from "../../store/files.js";
+import { isFolder, isLink } from "../../store/files.js";
 import { isInside } from "../../store/paths.js";
 import { create, MEMORY_FILES, missingOf, SESSION_FOLDERS } from "./scaffold.js";
 
@@ -41,7 +41,7 @@ export async function attach(
   const scope = isFolder(path)
     ? await openPlaced({ ...env, cwd: path }, placement, { dryRun: true, anywhere: true })
     : undefined;
-  // A repository that has opted in has its own home for all of this.
+  // A repository that has opted in keeps its memory in its own memory folder, and needs no scaffold.
   const missing = scope?.repository ? {} : missingOf(path, { ...MEMORY_FILES, ...SESSION_FOLDERS });
   const clone = externalClone(workspace.root, path);
   const earlier = clone && readLink(clone, env);
@@ -70,7 +70,7 @@ export function unlinkClone(env: Env, { root, projects }: Workspace, slug: strin
   if (clone && !isShared && readLink(clone, env) === root) writeLink(clone, env, undefined);
 }
 
-/** A clone inside the workspace gets the link too, for its worktrees elsewhere. The workspace's own gets none. */
+/** The project's clone, unless it is the workspace's own. Even one inside the workspace may have worktrees elsewhere. */
 function externalClone(root: string, path: string): CloneFiles | undefined {
   const clone = cloneAround(path);
   return clone && !isInside(clone.root, root) ? clone : undefined;
