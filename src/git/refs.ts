@@ -31,6 +31,11 @@ const COMMON_DEFAULTS = ["main", "master", "trunk"];
 export function readRefs(git: Git, hints: DefaultBranchHints): Refs {
   const format = "--format=%(refname) %(objectname) %(upstream) %(symref)";
   const rows = fields(git.run(["for-each-ref", format, "refs/heads", "refs/remotes"])).map((row) => row.split(" "));
+  return refsFrom(rows, hints);
+}
+
+/** Each row is a ref's name, its tip, its upstream and, for a symbolic ref, its target. */
+export function refsFrom(rows: readonly string[][], hints: DefaultBranchHints): Refs {
   const branches = rows
     .filter(([, , , symref]) => !symref)
     .map(([ref = "", tip = "", upstream]) => ({ ref, ...splitRef(ref), tip, upstream: upstream || undefined }));

@@ -137,7 +137,7 @@ function toRecalled(entry: MemoryEntry, delivery: Delivery | undefined, doubt: s
   const unmerged = origin.reach === "unmerged";
   return {
     ...digestEntry(entry),
-    evidence: entry.evidence,
+    evidence: [...entry.evidence],
     source: sourceOf(entry),
     path: inFile ? origin.path : null,
     line: inFile ? entry.line : null,
@@ -148,7 +148,7 @@ function toRecalled(entry: MemoryEntry, delivery: Delivery | undefined, doubt: s
     private: origin.reach === "private",
     stale: doubt !== undefined,
     staleReason: doubt ?? null,
-    supersedes: entry.supersedes,
-    buildsOn: entry.buildsOn,
+    supersedes: [...entry.supersedes],
+    buildsOn: [...entry.buildsOn],
   };
 }

@@ -7,6 +7,8 @@ import { indexTerms, type TermIndex } from "./term-index.js";
 import { TextColumn } from "./text-column.js";
 
 const TEXTS = ["ids", "digests", "sources", "paths"] as const;
+/** Most of these lists are empty, and are then not stored. */
+const EMPTY_LISTS = { evidence: [], supersedes: [], buildsOn: [], citations: [] };
 
 /** What entries can be filtered by without being decoded. */
 export interface EntryCategory {
@@ -104,8 +106,9 @@ export function encodeCatalog({ texts, numbers, index, vocabulary, entryAt, ...f
   const entries = Array.from(numbers.category, (_, row) => entryAt(row));
   // The entries of one file share its origin, which is stored once. So is all that another column has.
   const origins = distinct(entries.map(({ origin }) => ({ ...origin, root: "" })));
+  const unlessEmpty = (key: string, value: unknown[]) => (key in EMPTY_LISTS && value.length === 0 ? undefined : value);
   const records = entries.map(({ id, digest, terms, origin, ...rest }, row) =>
-    JSON.stringify([rest, origins.indexes[row]]),
+    JSON.stringify([rest, origins.indexes[row]], unlessEmpty),
   );
   const columns = [TextColumn.of(records), TextColumn.of(origins.texts), ...TEXTS.map((name) => texts[name]), terms];
   return [
@@ -138,7 +141,7 @@ export function decodeCatalog(parts: readonly Buffer[], locate: (origin: Origin)
     entryAt(row) {
       const [entry, originIndex] = JSON.parse(records.at(row)) as [MemoryEntry, number];
       const origin = locate(JSON.parse(origins.at(originIndex)) as Origin);
-      return Object.assign(entry, { id: texts.ids.at(row), digest: texts.digests.at(row), terms: "", origin });
+      return { ...EMPTY_LISTS, ...entry, id: texts.ids.at(row), digest: texts.digests.at(row), terms: "", origin };
     },
   };
 }

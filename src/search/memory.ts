@@ -4,9 +4,6 @@ import { type CatalogView, rank, type SearchQuery } from "./ranking.js";
 import { type HitFilter, type Hits, Shortlist } from "./shortlist.js";
 import { type MemoryEntry, newest, type SessionSummary } from "./source-contents.js";
 
-/** Up to here, searching the earlier catalogs for each row is quicker than decoding every row. */
-const FEW_CATALOGS = 8;
-
 /** The catalogs of all sources as one. Of two entries with one id or the same words, the earlier catalog's is shown. */
 export class Memory {
   /** For each superseded id: its successor's id and time. */
@@ -25,9 +22,7 @@ export class Memory {
     this.warnings = [...new Set(catalogs.flatMap(({ warnings }) => warnings))];
     this.notices = catalogs.flatMap(({ notices }) => notices);
     for (const view of this.#views) this.#applySuccessors(view);
-    const filled = this.#views.filter(({ catalog }) => catalog.shown > 0);
-    if (filled.length > FEW_CATALOGS) hideAllRepeats(filled);
-    else for (const [index, view] of filled.entries()) hideRepeats(view, filled.slice(0, index));
+    hideRepeats(this.#views.filter(({ catalog }) => catalog.shown > 0));
   }
 
   /** How many entries may be shown. */
@@ -116,27 +111,21 @@ function isShown({ catalog, hidden }: CatalogView, row: number): boolean {
   return row < catalog.shown && !hidden.has(row);
 }
 
-function hideRepeats({ catalog, hidden }: CatalogView, earlier: readonly CatalogView[]): void {
-  const { ids, digests } = catalog.texts;
-  for (const view of earlier) {
-    const { texts } = view.catalog;
-    for (let row = 0; row < catalog.shown; row++) {
-      const hasTwin = texts.digests.rowsEqualTo(digests.at(row)).some((twin) => isShown(view, twin));
-      if (hasTwin || texts.ids.rowsEqualTo(ids.at(row)).length > 0) hidden.add(row);
-    }
-  }
-}
-
-/** The same in one pass, for the many large catalogs of a workspace. */
-function hideAllRepeats(views: readonly CatalogView[]): void {
+/** The first catalog is usually by far the largest, so it is searched where the others are decoded. */
+function hideRepeats([first, ...others]: readonly CatalogView[]): void {
+  if (!first) return;
+  const { texts } = first.catalog;
   const [seenIds, shownDigests] = [new Set<string>(), new Set<string>()];
-  for (const view of views) {
+  const isSeen = (id: string) => seenIds.has(id) || texts.ids.rowsEqualTo(id).length > 0;
+  const hasTwin = (digest: string) =>
+    shownDigests.has(digest) || texts.digests.rowsEqualTo(digest).some((row) => isShown(first, row));
+  for (const view of others) {
     const { ids, digests } = view.catalog.texts;
     for (let row = 0; row < ids.ends.length; row++) {
-      const isRepeat = seenIds.has(ids.at(row)) || shownDigests.has(digests.at(row));
-      if (isShown(view, row) && isRepeat) view.hidden.add(row);
-      seenIds.add(ids.at(row));
-      if (isShown(view, row)) shownDigests.add(digests.at(row));
+      const [id, digest] = [ids.at(row), digests.at(row)];
+      if (isShown(view, row) && (isSeen(id) || hasTwin(digest))) view.hidden.add(row);
+      seenIds.add(id);
+      if (isShown(view, row)) shownDigests.add(digest);
     }
   }
 }

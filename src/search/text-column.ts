@@ -29,11 +29,6 @@ export class TextColumn {
     return this.bytes.toString("utf8", this.#startOf(row), (this.ends[row] ?? 1) - 1);
   }
 
-  /** In bytes. */
-  lengthOf(row: number): number {
-    return (this.ends[row] ?? 0) - this.#startOf(row);
-  }
-
   /** Calls back for each place where `text` stands, in order of rows, with the byte that follows it. */
   search(text: string, found: (row: number, nextByte: number) => void): void {
     // One character for each byte, so that a position in the string is an offset in the column.
@@ -42,12 +37,11 @@ export class TextColumn {
     // indexOf stops at every occurrence of a short needle's first character, and a space is the commonest of all.
     const afterSpace = text.length > 1 && text.startsWith(" ");
     const needle = Buffer.from(afterSpace ? text.slice(1) : text).toString("latin1");
-    const { ends } = this;
+
     let row = 0;
     for (let at = needle ? haystack.indexOf(needle) : -1; at >= 0; at = haystack.indexOf(needle, at + 1)) {
       if (afterSpace && haystack[at - 1] !== " ") continue;
-      if (row + 16 < ends.length && at >= (ends[row + 16] ?? 0)) row = this.#rowAt(at);
-      while (at >= (ends[row] ?? at + 1)) row++;
+      if (at >= (this.ends[row] ?? 0)) row = this.#rowAt(at);
       found(row, haystack.charCodeAt(at + needle.length));
     }
   }
@@ -56,7 +50,7 @@ export class TextColumn {
     if (++this.#scans > SCANS_BEFORE_MAP) return this.#byText().get(text) ?? [];
     const rows: number[] = [];
     this.search(text, (row) => {
-      if (this.lengthOf(row) === Buffer.byteLength(text) + 1) rows.push(row);
+      if (this.#startOf(row + 1) - this.#startOf(row) === Buffer.byteLength(text) + 1) rows.push(row);
     });
     return rows;
   }

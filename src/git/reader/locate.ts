@@ -1,34 +1,20 @@
-import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import { MemnyxError } from "../../errors.js";
 import { isFolder, listFolder, readText } from "../../store/files.js";
-
-export interface RepositoryFolders {
-  root: string;
-  gitDir: string;
-  commonDir: string;
-}
+import { type CloneFiles, cloneAround } from "../clone-files.js";
 
 /** Finds the repository around a folder without git. Refuses one that isomorphic-git would misread. */
-export function locate(cwd: string): RepositoryFolders {
-  let root = cwd;
-  while (!existsSync(join(root, ".git"))) {
-    if (dirname(root) === root) {
-      const message = `${cwd} is not in the work tree of a git repository, and git is not on PATH.`;
-      // Without git, actions/checkout downloads an archive.
-      throw new MemnyxError("cannot-tell", message, "Run this in a clone. In CI, install git before the checkout.");
-    }
-    root = dirname(root);
+export function locate(cwd: string): CloneFiles {
+  const clone = cloneAround(cwd);
+  if (!clone) {
+    const message = `${cwd} is not in the work tree of a git repository, and git is not on PATH.`;
+    // Without git, actions/checkout downloads an archive.
+    throw new MemnyxError("cannot-tell", message, "Run this in a clone. In CI, install git before the checkout.");
   }
-  const dotGit = join(root, ".git");
-  const gitDir = isFolder(dotGit) ? dotGit : resolve(root, (readText(dotGit) ?? "").replace("gitdir:", "").trim());
-  const commonDir = resolve(gitDir, readText(join(gitDir, "commondir"))?.trim() ?? ".");
-  const feature = unsupportedFeature(commonDir);
-  if (feature) {
-    const message = `git is not on PATH, and without it memnyx cannot read a repository with ${feature}.`;
-    throw new MemnyxError("cannot-tell", message, "Install git 2.39 or later.");
-  }
-  return { root, gitDir, commonDir };
+  const feature = unsupportedFeature(clone.commonDir);
+  if (!feature) return clone;
+  const message = `git is not on PATH, and without it memnyx cannot read a repository with ${feature}.`;
+  throw new MemnyxError("cannot-tell", message, "Install git 2.39 or later.");
 }
 
 function unsupportedFeature(commonDir: string): string | undefined {

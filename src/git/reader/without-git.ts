@@ -4,8 +4,9 @@ import { mergeLines } from "../../merge/basics/line-merge.js";
 import { isDispute, mapThree, VERSIONS } from "../../merge/basics/three-way.js";
 import { NOTES_REF, notePath } from "../../model/session/note.js";
 import { readText } from "../../store/files.js";
+import { gitDirOf } from "../clone-files.js";
 import type { PathChange } from "../commit-graph.js";
-import { type Branch, type DefaultBranchHints, type Refs, splitRef } from "../refs.js";
+import { type DefaultBranchHints, type Refs, refsFrom } from "../refs.js";
 import { shallowCommits } from "../shallow.js";
 import { locate } from "./locate.js";
 import { ObjectStore, type StoredCommit, unlessMissing } from "./object-store.js";
@@ -14,11 +15,11 @@ import { walk } from "./walk.js";
 
 /** Reads history through isomorphic-git, for an image that has no git. */
 export function readerWithoutGit(cwd: string): HistoryReader {
-  const { root, gitDir, commonDir } = locate(cwd);
+  const { root, commonDir } = locate(cwd);
   const store = new ObjectStore(commonDir);
   const cut = shallowCommits(commonDir);
   // A linked worktree's HEAD is not in the common dir.
-  const head = symbolicTarget(join(gitDir, "HEAD")) ?? "";
+  const head = symbolicTarget(join(gitDirOf(root) ?? commonDir, "HEAD")) ?? "";
   const between = (base: string, tip: string) => walk(base, tip, (id) => store.commit(id), cut);
   return {
     root,
@@ -86,20 +87,17 @@ async function resolveName(store: ObjectStore, name: string): Promise<string | u
   return commit?.id;
 }
 
-async function readRefs(store: ObjectStore, { configured, remembered }: DefaultBranchHints): Promise<Refs> {
-  const branches: Branch[] = [];
-  for (const prefix of ["refs/remotes", "refs/heads"]) {
+async function readRefs(store: ObjectStore, hints: DefaultBranchHints): Promise<Refs> {
+  const rows: string[][] = [];
+  for (const prefix of ["refs/heads", "refs/remotes"]) {
     for (const name of await listRefs({ ...store.place, filepath: prefix })) {
       const ref = `${prefix}/${name}`;
-      const tip = name.endsWith("/HEAD") ? undefined : await unlessMissing(() => resolveRef({ ...store.place, ref }));
-      if (tip) branches.push({ ref, ...splitRef(ref), tip, upstream: undefined });
+      const tip = await unlessMissing(() => resolveRef({ ...store.place, ref }));
+      const target = name.endsWith("/HEAD") && symbolicTarget(join(store.place.gitdir, ref));
+      if (tip) rows.push([ref, tip, "", target || ""]);
     }
   }
-  branches.sort((a, b) => Number(b.remote === "origin") - Number(a.remote === "origin"));
-  const named = symbolicTarget(join(store.place.gitdir, "refs/remotes/origin/HEAD"));
-  const candidates = [named && splitRef(named).name, "main", "master", "trunk", remembered];
-  const defaultBranch = configured ?? candidates.find((name) => branches.some((branch) => branch.name === name));
-  return { branches, defaultBranch, defaultTips: branches.filter(({ name }) => name === defaultBranch) };
+  return refsFrom(rows, hints);
 }
 
 async function changesOf(store: ObjectStore, { id, parents }: StoredCommit, folder: string): Promise<PathChange[]> {
