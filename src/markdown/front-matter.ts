@@ -33,10 +33,8 @@ function linesBetweenRules(text: string): string[] | undefined {
 
 function readYaml(lines: readonly string[]): FrontMatter {
   try {
-    return {
-      status: "read",
-      data: readPlainKeys(lines) ?? matter(`---\n${lines.join("\n")}\n---\n`, { engines }).data,
-    };
+    const data = readPlainKeys(lines) ?? matter(`---\n${lines.join("\n")}\n---\n`, { engines }).data;
+    return { status: "read", data };
   } catch (error) {
     // The parser's further lines quote the source, which may hold a secret.
     const reason = (error instanceof Error ? error.message : String(error)).split("\n")[0] ?? "";

@@ -29,11 +29,12 @@ export interface Revision {
   changes: DocumentChange[];
   skipped: Skipped[];
   warnings: string[];
-  /** A key for each thing that the text now has from a session. A later run skips what has been carried. */
+  /** A mark is a key for one thing that the text now has from a session. A later run skips what it stands for. */
   marks: string[];
 }
 
-interface DraftRules {
+export interface DraftRules {
+  /** Whether an earlier run wrote the thing with this mark to the file. */
   wasCarried?: ((mark: string) => boolean) | undefined;
   /** Edits under any other top-level heading are left out. */
   permits?: (heading: string) => boolean;
@@ -66,7 +67,7 @@ export class Draft {
     this.changes.push({ section: trail.at(-1) ?? "", action, text: subject });
   }
 
-  /** Whether an earlier run wrote this to the document. If so, what people have made of it since must stand. */
+  /** What an earlier run wrote is not written again, since someone may have reworded or removed it. */
   wasCarried(mark: string | undefined): boolean {
     return mark !== undefined && Boolean(this.#rules.wasCarried?.(mark));
   }

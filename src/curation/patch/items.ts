@@ -14,7 +14,7 @@ import {
   stemsInOrder,
 } from "../document/matching.js";
 import type { PreparedItem } from "../document/patch.js";
-import { BACKLOG, findPlace, isPinned, isTitled, type TitledSection } from "../document/places.js";
+import { BACKLOG, findPlace, isPinned, isTitled } from "../document/places.js";
 import {
   continues,
   coreText,
@@ -49,7 +49,11 @@ function mergeItem(draft: Draft, placement: ItemPlacement, search: ItemSearch): 
   const objection = found ? undefined : objectionToAdding(draft, placement, search);
   if (objection) return objection;
   if (found) revise(draft, found, placement);
-  else append(draft, place, trail, placement);
+  else {
+    const text = asWritten(placement);
+    const line = `${checkboxFor(draft, trail, item)}${asLine(text)}`;
+    draft.change(trail, "added", text, draft.withItem(place, trail.join(""), line));
+  }
   draft.carry(trail, item.origin, versionOf(item));
   return undefined;
 }
@@ -59,12 +63,8 @@ function versionOf({ origin, why, evidence, done }: PreparedItem): string | unde
   return origin && JSON.stringify([origin, why, evidence, done]);
 }
 
-function objectionToAdding(
-  draft: Draft,
-  placement: ItemPlacement,
-  { place, policies }: ItemSearch,
-): string | undefined {
-  const { item, leavesWhenDone } = placement;
+function objectionToAdding(draft: Draft, { item, leavesWhenDone }: ItemPlacement, search: ItemSearch) {
+  const { place, policies } = search;
   const replaced = item.match === undefined || item.origin ? undefined : coreText(item.match);
   const kept = replaced && listedIn(draft.document).find((one) => one.core === replaced && isProtected(one, policies));
   if (kept) return `Its match is in ${kept.trail.at(-1)}, which changes only when the patch names it.`;
@@ -116,17 +116,6 @@ function needsRewording(found: ListedItem, placement: ItemPlacement): boolean {
 function tickFor(present: string | undefined, done: boolean | undefined): string | undefined {
   if (done) return present === "X" ? present : "x";
   return done === false && present !== undefined ? " " : present;
-}
-
-function append(
-  draft: Draft,
-  place: TitledSection | undefined,
-  trail: readonly string[],
-  placement: ItemPlacement,
-): void {
-  const text = asWritten(placement);
-  const body = `${checkboxFor(draft, trail, placement.item)}${asLine(text)}`;
-  draft.change(trail, "added", text, draft.withItem(place, trail.join(""), body));
 }
 
 /** A new item has a checkbox where the one before it has, or where it opens a backlog. */

@@ -5,7 +5,7 @@ import type { SectionPolicies } from "../../merge/basics/policies.js";
 import { spokenDate } from "../../text/dates.js";
 import { count, shorten } from "../../text/display.js";
 import { ageInDays } from "../../text/time.js";
-import { asLine, type Draft, REMOVED_SINCE } from "../document/draft.js";
+import { asLine, type Draft, type DraftRules, REMOVED_SINCE } from "../document/draft.js";
 import { type PreparedItem, withReason } from "../document/patch.js";
 import { isPinned, statusPlaces, type TitledSection, titleOf } from "../document/places.js";
 import {
@@ -31,15 +31,13 @@ export interface GitSummary {
   commits: readonly string[];
 }
 
-export interface StatusContext {
+export interface StatusContext extends Pick<DraftRules, "wasCarried"> {
   now: Date;
   policies: SectionPolicies;
   /** Undefined outside git. */
   git: GitSummary | undefined;
   /** The day that the statements are from, if not today. A later Status is not replaced with them. */
   statedOn?: string | undefined;
-  /** Whether an earlier run wrote the thing with this key to the file. */
-  wasCarried?: ((mark: string) => boolean) | undefined;
 }
 
 /** A line of a Status, with the mark by which a later run knows it. */
@@ -82,7 +80,7 @@ export function replaceStatus(draft: Draft, items: readonly PreparedItem[], cont
   }
   draft.carry(place?.trail ?? ["Status"], ...news.map(({ mark }) => mark));
   const isFresh = date !== undefined && ageInDays(date, now) <= STATUS_LIFE_DAYS;
-  if (!isFresh || compared.join("\n") !== lines.join("\n")) writeStatus(draft, place, lines, context);
+  if (!isFresh || compared.join("\n") !== lines.join("\n")) writeStatus(draft, lines, context);
 }
 
 function sourceOf({ document }: Draft, { section }: TitledSection): string[] {
@@ -97,12 +95,8 @@ function bodyOf(draft: Draft, place: TitledSection): string[] {
   });
 }
 
-function writeStatus(
-  draft: Draft,
-  place: TitledSection | undefined,
-  lines: string[],
-  { now, policies }: StatusContext,
-): void {
+function writeStatus(draft: Draft, lines: string[], { now, policies }: StatusContext): void {
+  const [place] = statusPlaces(draft.document, policies);
   const [subject = ""] = lines;
   const bullet = (place && parseListItem(sourceOf(draft, place)[0] ?? "").bullet) ?? draft.bullet;
   const body = lines.map((line) => `${bullet} ${line}`);
