@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import type { RepositoryScope } from "../project/scope.js";
 import { readText } from "../store/files.js";
+import { displayPath } from "../store/paths.js";
 import { RUNTIME_HOOKS } from "./hooks/scripts.js";
 import { hasBlock, withBlock, withoutBlock } from "./plan/blocks.js";
-import { displayPath, type SetupChange, setConfig, setFile } from "./plan/changes.js";
+import { type SetupChange, setConfig, setFile } from "./plan/changes.js";
 import { restoreConfig } from "./plan/ledger.js";
 import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
@@ -66,7 +67,7 @@ export const mergeDriver: SetupStep = {
   },
 
   examine(scope) {
-    const path = displayPath(scope, attributesPath(scope));
+    const path = displayPath(scope.here, attributesPath(scope));
     if (configChanges(scope).length > 0 || !hasBlock(readText(attributesPath(scope)))) {
       const message = "The merge driver is not set up in this clone, so git merges memory files by lines.";
       return [finding("merge-driver-missing", "warning", message, RUN_INIT)];

@@ -26,3 +26,8 @@ export function pathWithin(root: string, path: string): string {
   }
   return join(root, ...parts);
 }
+
+/** A file as results name it: from the root where it is inside, else in full. */
+export function displayPath({ root }: { root: string }, file: string): string {
+  return (isInside(root, file) ? relative(root, file) : file).replaceAll(sep, "/");
+}

@@ -8,6 +8,7 @@ import { isDurable } from "../../model/entry/kinds.js";
 import type { Finding } from "../../model/finding.js";
 import { allowHint, findSecrets } from "../../model/secrets.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
+import { displayPath } from "../../store/paths.js";
 import { dateIn } from "../../text/dates.js";
 import { ageInDays } from "../../text/time.js";
 import { citationsIn, proseBlocks } from "../document/citations.js";
@@ -19,7 +20,7 @@ import { coreText } from "../document/wording.js";
 import { INDEX, indexLinks } from "../files/local-memory.js";
 import { oversize } from "../files/sizes.js";
 import { goneCommits } from "../site/citations.js";
-import { displayPath, type Site } from "../site/site.js";
+import type { Site } from "../site/site.js";
 import type { AllMemory, AuditedDocument } from "./documents.js";
 import { warning } from "./findings.js";
 

@@ -6,9 +6,10 @@ import type { MemoryEntry } from "../../search/source-contents.js";
 import { readMemory } from "../../sources/all.js";
 import { FileReader } from "../../sources/reading/file-reader.js";
 import { beginReading } from "../../sources/reading/reading.js";
+import { displayPath } from "../../store/paths.js";
 import { PROJECT_MEMORY } from "../files/project-memory.js";
 import { DECISION_FOLDERS, type Home, INSTRUCTION_FILES, presentAt, STATUS_FILES } from "../site/homes.js";
-import { displayPath, type Site } from "../site/site.js";
+import type { Site } from "../site/site.js";
 
 /**
  * - `state`: says what is true now.

@@ -6,13 +6,13 @@ import { FileReader } from "../../sources/reading/file-reader.js";
 import { archiveVersion } from "../../store/archive.js";
 import { readText } from "../../store/files.js";
 import { markdownIn } from "../../store/markdown-files.js";
-import { isInside } from "../../store/paths.js";
+import { displayPath, isInside } from "../../store/paths.js";
 import { writeAtomically } from "../../store/writes.js";
 import { Draft } from "../document/draft.js";
 import { listedIn } from "../document/listed.js";
 import { INDEX, type IndexLink, indexLinks } from "../files/local-memory.js";
 import { archiveOf, type Home, presentAt } from "../site/homes.js";
-import { displayPath, type LockedSite, type Site } from "../site/site.js";
+import type { LockedSite, Site } from "../site/site.js";
 import type { AuditedDocument } from "./documents.js";
 import { type Fixable, warning } from "./findings.js";
 

@@ -3,10 +3,11 @@ import { basename } from "node:path";
 import { structuredPatch } from "diff";
 import { ignoredAmong } from "../../git/ignored.js";
 import { plainText } from "../../markdown/lines.js";
+import { displayPath } from "../../store/paths.js";
 import { count } from "../../text/display.js";
 import type { DocumentChange } from "../document/draft.js";
 import { oversize, type Size, sizeOf } from "../files/sizes.js";
-import { displayPath, type LockedSite, type Site } from "../site/site.js";
+import type { LockedSite, Site } from "../site/site.js";
 import type { Proposal, ProposedText } from "./proposals.js";
 import { type Written, writeVersion } from "./write.js";
 

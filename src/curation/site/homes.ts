@@ -5,11 +5,11 @@ import { layoutIn } from "../../model/layout.js";
 import type { Archive } from "../../store/archive.js";
 import { isFolder, readText } from "../../store/files.js";
 import { markdownIn } from "../../store/markdown-files.js";
-import { isInside, pathWithin } from "../../store/paths.js";
+import { displayPath, isInside, pathWithin } from "../../store/paths.js";
 import type { DecisionRecord } from "../files/decision-records.js";
 import { isOffLimits } from "../files/local-memory.js";
 import { PROJECT_MEMORY } from "../files/project-memory.js";
-import { displayPath, type Site } from "./site.js";
+import type { Site } from "./site.js";
 
 export const STATUS_FILES = ["docs/PROJECT_STATUS.md", "PROJECT_STATUS.md"];
 export const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, parse, relative, resolve, sep } from "node:path";
+import { join, parse, resolve } from "node:path";
 import { type ClaudeMemory, claudeMemoryOf } from "../../agents/claude-memory.js";
 import type { Config } from "../../config/config.js";
 import { loadConfig } from "../../config/load.js";
@@ -16,7 +16,7 @@ import { ownClone } from "../../project/workspace/placement.js";
 import { mainRootOf } from "../../sources/reading/reading.js";
 import { type Apply, applierFor } from "../../store/dry-run.js";
 import { type Lock, withLock } from "../../store/lock.js";
-import { isInside } from "../../store/paths.js";
+import { displayPath, isInside } from "../../store/paths.js";
 import { shortHash } from "../../text/hash.js";
 
 /** The one project root whose curated documents a command reads and writes. It need not be in git. */
@@ -99,11 +99,6 @@ export function requireProjectRoot({ root, env }: Site): void {
   if (!dangerous.some((folder) => existsSync(folder) && realpathSync(folder) === root)) return;
   const hint = "Run this in a project's own folder, or name one with -C.";
   throw new MemnyxError("unsafe-path", `${root} is not a project folder, so nothing was written.`, hint);
-}
-
-/** A file as results name it: from the root where it is inside, else in full. */
-export function displayPath({ root }: Pick<Site, "root">, file: string): string {
-  return (isInside(root, file) ? relative(root, file) : file).replaceAll(sep, "/");
 }
 
 /** A path of one project's result, as it is named from the top of the workspace. */

@@ -6,8 +6,9 @@ import { ignoredAmong } from "../../git/ignored.js";
 import type { Finding } from "../../model/finding.js";
 import { isShared, type RepositoryScope } from "../../project/scope.js";
 import { statIfPresent } from "../../store/files.js";
+import { displayPath } from "../../store/paths.js";
 import { hasBlock } from "../plan/blocks.js";
-import { displayPath, type SetupChange } from "../plan/changes.js";
+import type { SetupChange } from "../plan/changes.js";
 import { finding, type SetupStep } from "../plan/step.js";
 import { hookSettings } from "./hooks.js";
 import { FENCES, instructions } from "./instructions.js";
@@ -99,7 +100,7 @@ function examineAgent(files: PlannedFiles, profile: AgentProfile): Finding[] {
 }
 
 function ignoredWarning(scope: RepositoryScope, changes: readonly SetupChange[]): string[] {
-  const paths = changes.flatMap((change) => ("path" in change ? displayPath(scope, change.path) : []));
+  const paths = changes.flatMap((change) => ("path" in change ? displayPath(scope.here, change.path) : []));
   const ignored = ignoredAmong(scope.repository.git, paths);
   if (ignored.length === 0) return [];
   return [`git ignores ${ignored.join(", ")}. Teammates and new worktrees get only what you commit: \`git add -f\`.`];

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { MemnyxError } from "../../errors.js";
 import { isShared, type RepositoryScope } from "../../project/scope.js";
+import { displayPath } from "../../store/paths.js";
 import { hasBlock } from "../plan/blocks.js";
-import { displayPath, localConfig, type SetupChange, setFile } from "../plan/changes.js";
+import { localConfig, type SetupChange, setFile } from "../plan/changes.js";
 import { readLedger } from "../plan/ledger.js";
 import type { InstallContext, SetupPlan, SetupStep } from "../plan/step.js";
 import { setConfiguredHooks, supportsConfiguredHooks } from "./configured.js";
@@ -72,7 +73,7 @@ function addToActiveHooks(setup: InstallContext, location: HookLocation): SetupP
   );
   if (isJoined) return { changes: husky ? supplyWorktrees(scope, folder) : [] };
   if (supportsConfiguredHooks(scope)) return { changes: setConfiguredHooks(scope, true) };
-  const place = displayPath(scope, husky ?? folder);
+  const place = displayPath(scope.here, husky ?? folder);
   const warning =
     owner === "shared"
       ? `Hooks come from ${place}, which other repositories use too, so it was not edited. \`init --shared-hooks\` adds memnyx to it, for clones that have run \`init\` only.`

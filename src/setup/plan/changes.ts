@@ -1,10 +1,10 @@
 import { mkdirSync, renameSync, rmSync } from "node:fs";
-import { dirname, relative } from "node:path";
+import { dirname } from "node:path";
 import { ignoredAmong } from "../../git/ignored.js";
 import { fields } from "../../git/run.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import { readText } from "../../store/files.js";
-import { isInside } from "../../store/paths.js";
+import { displayPath, isInside } from "../../store/paths.js";
 import { removeFile, writeAtomically } from "../../store/writes.js";
 
 /** Paths are absolute. */
@@ -73,15 +73,11 @@ export function reportChanges(scope: RepositoryScope, changes: readonly SetupCha
     if (action === "configure")
       return { action: change.values.length > 0 ? action : "unset", target: change.key, toCommit: false };
     const toCommit = action !== "install" && isInWorkTree(scope, change.path);
-    return { action, target: displayPath(scope, change.path), toCommit };
+    return { action, target: displayPath(scope.here, change.path), toCommit };
   });
   const inWorkTree = reports.flatMap(({ target, toCommit }) => (toCommit ? target : []));
   const ignored = ignoredAmong(scope.repository.git, inWorkTree);
   return reports.map((report) => ({ ...report, toCommit: report.toCommit && !ignored.includes(report.target) }));
-}
-
-export function displayPath({ repository: { root } }: RepositoryScope, path: string): string {
-  return isInside(root, path) ? relative(root, path) : path;
 }
 
 export function isInWorkTree({ repository: { root, commonDir } }: RepositoryScope, path: string): boolean {
