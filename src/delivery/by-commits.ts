@@ -26,10 +26,11 @@ export const BY_COMMITS: Transport<RepositoryScope> = {
   },
   commitFinalized,
   isFoldDue(scope, record, asked) {
-    const { config, repository, journal, store } = scope;
+    const { config, repository, journal } = scope;
     if (!isAt(record, placeOf(scope)) || journal.readOnly) return false;
     if (asked || config.fold !== "auto") return asked || config.fold === "finalize";
-    return record.branch === store.refs().defaultBranch || listRemotes(repository.git).length === 0;
+    // With a remote, a commit made on the default branch may yet move to a pull request, and would conflict there.
+    return listRemotes(repository.git).length === 0;
   },
   fold: (scope, session) => foldHere(scope, [session]),
   foldAll: foldCommitted,

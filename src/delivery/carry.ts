@@ -12,6 +12,7 @@ import { versionOf, withSession } from "../project/records.js";
 import type { Locked, RepositoryScope } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
 import { park } from "../sessions/parking.js";
+import { requireNotStashed } from "../sessions/save.js";
 import { shellWord } from "../text/shell.js";
 import { timestamp } from "../text/time.js";
 import { advance, type Destination } from "./commit-memory.js";
@@ -44,6 +45,7 @@ export async function carry(
   if (worktree) requireIdle(worktree, `git memnyx rescue ${shellWord(id)} --onto ${shellWord(branch ?? "")}`);
   if (journal.readOnly) throw readOnlyError("a rescue has to commit");
 
+  if (judged.record && judged.home === worktree) requireNotStashed(scope, judged.record, worktree);
   const origin = branchOf(judged);
   // An open session that leaves its branch has nobody left to finalize it.
   const leavesHome = judged.delivery === "stranded" && branch !== origin;

@@ -24,8 +24,7 @@ export async function foldCommitted(scope: Locked<RepositoryScope>, { onOwnBranc
   const refs = store.refs();
   const base = (onOwnBranch && refs.defaultTips[0]?.tip) || requireHead(repository);
   const stillOpen = journal.live().filter(({ state, branch }) => state === "open" && branch === repository.branch);
-  const isReady = ({ id, marker }: Session) =>
-    marker.state === "finalized" || (marker.state === "open" && !stillOpen.some((record) => record.id === id));
+  const isReady = ({ id, marker }: Session) => marker.state !== "open" || !stillOpen.some((record) => record.id === id);
   const { sessions, warnings } = await foldableSessions(scope, filesInCommit(scope, base), isReady);
   const result = onOwnBranch ? foldOnBranch(scope, sessions, base) : foldHere(scope, sessions);
   const onWorkBranch = !onOwnBranch && repository.branch !== undefined && repository.branch !== refs.defaultBranch;

@@ -5,7 +5,7 @@ import { requireHead, requireIdle } from "../git/repository.js";
 import { listWorktrees } from "../git/worktrees.js";
 import { homeOf } from "../project/places.js";
 import type { Locked, RepositoryScope } from "../project/scope.js";
-import { type JournaledSession, saveSession } from "../sessions/save.js";
+import { type JournaledSession, requireNotStashed, saveSession } from "../sessions/save.js";
 import type { SessionRecord } from "../store/journal.js";
 import { advance, type Destination, destinationIn, destinationOn } from "./commit-memory.js";
 import { companionsInWorkTree } from "./companions.js";
@@ -44,6 +44,7 @@ export async function commitSessions(
   sessions: readonly JournaledSession[],
   verb: string,
 ): Promise<Committed> {
+  for (const { record } of sessions) requireNotStashed(scope, record, destination.worktree);
   const files = new Map(sessions.map(({ session }) => [session.path, session.text]));
   for (const { session } of sessions) {
     for (const [path, text] of await companionsInWorkTree(scope, destination, session.path)) files.set(path, text);

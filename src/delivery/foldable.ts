@@ -8,6 +8,8 @@ import { memoryFile, sessionFilesAt } from "../project/session-files.js";
 import { sessionIdsHere } from "../sessions/find.js";
 import { describeProblem, problemsOf } from "../sessions/notice.js";
 import { decodeText, readText } from "../store/files.js";
+import { isGivenUp } from "../store/journal.js";
+import { shellWord } from "../text/shell.js";
 
 /** The memory files as a commit has them, or as they are on disk. */
 export interface MemoryFiles {
@@ -58,7 +60,13 @@ export async function foldableSessions(
   for (const session of ready.filter(({ id }) => pending.has(id))) {
     const [secret] = await findSecrets(session.text, scope.config.secrets.allow);
     const place = `${session.path}:${secret?.line}`;
-    if (secret) warnings.push(`Not folded: ${place} holds what looks like a secret (${secret.rule}). Remove it first.`);
+    // A stacked branch can land a session that its own branch had removed.
+    if (session.marker.state !== "abandoned" && isGivenUp(scope.journal.get(session.id))) {
+      warnings.push(
+        `Not folded: ${session.id} was given up in this clone. Remove it with \`git rm ${shellWord(session.path)}\`.`,
+      );
+    } else if (secret)
+      warnings.push(`Not folded: ${place} holds what looks like a secret (${secret.rule}). Remove it first.`);
     else sessions.push(session);
   }
   return { sessions, warnings };
@@ -83,6 +91,8 @@ export interface FoldResult {
   /** Durable entries that shared memory had already, in the same words. */
   duplicates: number;
   breadcrumbs: number;
+  /** Entries that were taken out of shared memory, because their session no longer has them. */
+  removed: number;
   files: string[];
   branch: string | null;
   commit: string | null;

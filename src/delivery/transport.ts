@@ -39,7 +39,7 @@ export interface SessionDelivery extends DeliveryVerdict {
   id: string;
   /** Undefined for one that has no file yet, or whose file cannot be read. */
   session?: Session | undefined;
-  record?: Opening | undefined;
+  record?: (Opening & Partial<SessionRecord>) | undefined;
   /** What to tell the user who has just finalized it. */
   advice?: string[];
 }

@@ -106,3 +106,9 @@ export function listNames(git: CommitReader, commit: string, folder: string): st
 export function isAncestor(git: Git, ancestor: string, descendant: string): boolean {
   return git.ask(["merge-base", "--is-ancestor", ancestor, descendant]) !== undefined;
 }
+
+/** Whether any of these commits was made by `git cherry-pick -x`, as backports are. */
+export function hasPickedFromLine(git: Git, commits: readonly string[]): boolean {
+  const args = ["rev-list", "--no-walk", "--fixed-strings", "--grep=(cherry picked from commit ", "--stdin"];
+  return commits.length > 0 && git.run(args, { input: `${commits.join("\n")}\n` }) !== "";
+}

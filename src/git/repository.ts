@@ -3,6 +3,8 @@ import { join } from "node:path";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { isFolder, listFolder, readText } from "../store/files.js";
+import { shellWord } from "../text/shell.js";
+import { cloneAround } from "./clone-files.js";
 import { type Git, gitFailure, gitIn } from "./run.js";
 
 export type GitOperation = "rebase" | "bisect" | "merge" | "cherry-pick" | "revert" | "am";
@@ -49,6 +51,11 @@ export function repositoryFrom([root, gitDir, commonDir, head, ref]: string[], e
 export function openRepository(env: Env): Repository {
   const repository = findRepository(env);
   if (repository) return repository;
+  const lost = cloneAround(env.cwd);
+  if (lost && !existsSync(lost.commonDir)) {
+    const hint = `If the clone was moved, run \`git worktree repair ${shellWord(lost.root)}\` in it.`;
+    throw new MemnyxError("not-a-repository", `${lost.root} is a worktree whose clone git cannot find.`, hint);
+  }
   const hint = "Run this in a git work tree, name one with -C, or start one with `git init`.";
   throw new MemnyxError("not-a-repository", `${env.cwd} is not in the work tree of a git repository.`, hint);
 }

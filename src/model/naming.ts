@@ -67,3 +67,14 @@ export function readFolderSessionId(id: string): { time: string; workstream: str
   const time = workstream ? `${id.slice(0, 10)}T${clock.join(":")}` : id.slice(0, 10);
   return { time, workstream: workstream === NO_WORKSTREAM ? undefined : workstream };
 }
+
+const MAINTENANCE = String.raw`releases?|rel|maint|maintenance|stable|support|lts|backports?|production`;
+const MAINTENANCE_BRANCH = new RegExp(
+  String.raw`^(?:${MAINTENANCE})(?:$|/|[_.-]?v?\d)|(?:^|[/_-])backports?(?:$|[/_-])|^v?\d+(?:\.(?:\d+|x))+(?:-\w+)?$|^v\d+$|\d[_-](?:${MAINTENANCE})$`,
+  "i",
+);
+
+/** `release/1`, `release-2.3`, `3.x`, `7-1-stable`, `backport-42`: a branch that takes copies of work done elsewhere. */
+export function isMaintenanceBranch(name: string | undefined): boolean {
+  return MAINTENANCE_BRANCH.test(name ?? "");
+}

@@ -20,6 +20,7 @@ import { exporterOf } from "../roster/authority.js";
 import { withCaller } from "../sessions/create.js";
 import { currentOrNew, findCurrent } from "../sessions/current.js";
 import { findNamed } from "../sessions/find.js";
+import { leftBehindWarnings } from "../sessions/left-behind.js";
 import { noticeEdits } from "../sessions/notice.js";
 import { lookUpPullRequest, type PullRequestLookup } from "../sessions/pull-request.js";
 import { type JournaledSession, withParsedText } from "../sessions/save.js";
@@ -75,7 +76,13 @@ export async function finalize(env: Env, options: FinalizeOptions = {}): Promise
     .warnings()
     .map((warning) => `${warning} Run \`git memnyx finalize\` again where git can commit.`);
   // The advice is about a commit, which a dry run has not made.
-  const warnings = [...lookup.warnings, ...closed.warnings, ...readOnly, ...(scope.apply(() => advice) ?? [])];
+  const warnings = [
+    ...lookup.warnings,
+    ...closed.warnings,
+    ...leftBehindWarnings(scope, scope.here.branch),
+    ...readOnly,
+    ...(scope.apply(() => advice) ?? []),
+  ];
   return { ...closed, delivery, reason, warnings };
 }
 
@@ -143,11 +150,9 @@ async function sessionToFinalize(
   }
   if (options.outcome || options.done?.length || scope.journal.opening(placeOf(scope)))
     return currentOrNew(scope, current, { lookup });
-  throw new MemnyxError(
-    "no-session",
-    "No session is open here.",
-    "Record something with `git memnyx remember`, or give an --outcome.",
-  );
+  const [leftBehind] = leftBehindWarnings(scope, scope.here.branch);
+  const hint = leftBehind ?? "Record something with `git memnyx remember`, or give an --outcome.";
+  throw new MemnyxError("no-session", "No session is open here.", hint);
 }
 
 function saysAlready(session: Session, { outcome, done = [] }: FinalizeOptions): boolean {

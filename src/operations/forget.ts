@@ -1,5 +1,7 @@
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { readAllMemory } from "../curation/audit/documents.js";
+import { archiveFolders } from "../curation/site/homes.js";
 import { siteOfScope } from "../curation/site/site.js";
 import type { Env } from "../env.js";
 import { MemnyxError, readOnlyError } from "../errors.js";
@@ -17,6 +19,7 @@ import {
   purgerOf,
 } from "../sessions/forget/copies.js";
 import { branchesHolding, type CommitWithEntry, commitsHolding } from "../sessions/forget/history.js";
+import { FileReader } from "../sources/reading/file-reader.js";
 import { writeAtomically } from "../store/writes.js";
 import { shellWord } from "../text/shell.js";
 
@@ -132,10 +135,15 @@ function stagedWarnings(
     .map((path) => `It is still staged in ${worktree.root}. Run \`git add ${shellWord(path)}\` there.`);
 }
 
-/** The documents outside the memory folder, where `reconcile` may have copied the entry. */
+/** The documents outside the memory folder, where `reconcile` may have copied the entry, and their archived versions. */
 async function curatedFiles(scope: RepositoryScope): Promise<Pick<FileCopy, "file" | "text">[]> {
-  const { documents } = await readAllMemory(siteOfScope(scope));
-  return documents.filter(({ role }) => role === "state" || role === "record");
+  const site = siteOfScope(scope);
+  const { documents } = await readAllMemory(site);
+  const files = new FileReader();
+  const archived = archiveFolders(site).flatMap((folder) =>
+    files.markdownUnder(folder, "").map((name) => ({ file: join(folder, name), text: files.text(folder, name) ?? "" })),
+  );
+  return [...documents.filter(({ role }) => role === "state" || role === "record"), ...archived];
 }
 
 /** The same words under another id, or in prose, are someone's text that we may not cut. */

@@ -86,7 +86,7 @@ export async function start(env: Env, options: StartOptions = {}): Promise<Start
     if (!current) throw (await onlyFetched(scope, options.resume ?? "")) ?? unknownSession(options.resume ?? "");
     const withGoal = withCaller(scope, addProse(current.session, "Goal", options.goal), !current.isNew);
     const { record, session } = saveCurrent(scope, {
-      ...current,
+      record: target ? { ...current.record, targetWasNamed: true } : current.record,
       session: updateMarker(bind(withGoal, binding), { target, agent: options.agent }),
     });
     const warnings = openBeside(scope, record).map(

@@ -75,7 +75,7 @@ function toStatus({ id, session, record, delivery, reason }: SessionDelivery): S
   const marker = session?.marker;
   return {
     id,
-    branch: (session ? branchOf({ session, record }) : record?.branch) ?? null,
+    branch: (session ? branchOf({ session, record }) : record?.branch) ?? record?.formerBranch ?? null,
     state: marker?.state ?? "open",
     delivery,
     entries: session?.entries.length ?? 0,

@@ -4,7 +4,7 @@ import { agentWorktreeName } from "../agents/profiles.js";
 import { sessionId } from "../model/naming.js";
 import { isFolder, readText } from "../store/files.js";
 import { isAt, type Opening, type Place, type SessionRecord } from "../store/journal.js";
-import { readHint } from "../store/state.js";
+import { readHint, WORKTREE_ID_FILE } from "../store/state.js";
 import { createOnce } from "../store/writes.js";
 import { dateOf, timestamp } from "../text/time.js";
 import type { Checkout, Scope } from "./scope.js";
@@ -26,7 +26,7 @@ export function placeOf(scope: ScopeWithoutStore, checkout: Checkout = scope.her
 function worktreeId({ repository, journal, env, stateDir }: ScopeWithoutStore, checkout: Checkout): string {
   const { gitDir } = checkout;
   if (!gitDir || resolve(gitDir) === resolve(repository?.commonDir ?? "")) return ".";
-  const file = join(gitDir, "memnyx-worktree");
+  const file = join(gitDir, WORKTREE_ID_FILE);
   if (!existsSync(file) && isFolder(stateDir)) {
     journal.applyInGitDir(() => createOnce(file, `${basename(gitDir)}-${env.randomHex(6)}`));
   }

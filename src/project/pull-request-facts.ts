@@ -1,5 +1,5 @@
 import type { PullRequest } from "../forge/gh.js";
-import { localBranch, type Refs, splitRef } from "../git/refs.js";
+import type { Refs } from "../git/refs.js";
 import { closedIssues, issueInBranch } from "../model/naming.js";
 import type { Marker } from "../model/session/marker.js";
 
@@ -10,9 +10,8 @@ export function pullRequestFacts(
   branch: string | null,
   pullRequest?: PullRequest,
 ): Partial<Marker> {
-  const upstream = localBranch(refs, branch)?.upstream;
-  const tracked = upstream?.startsWith("refs/remotes/") ? splitRef(upstream).name : undefined;
-  const target = [pullRequest?.head, tracked].find((name) => name && name !== branch && name !== refs.defaultBranch);
+  // An upstream is no sign of where the work is headed: git sets one for any branch that is cut from a remote's.
+  const target = [pullRequest?.head].find((name) => name !== branch && name !== refs.defaultBranch);
   const issues = pullRequest ? closedIssues(pullRequest.body) : [issueInBranch(branch ?? undefined) ?? []].flat();
   return {
     target: marker.target ?? target,

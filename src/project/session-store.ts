@@ -30,6 +30,8 @@ export interface SessionStore extends FileHistory {
   begin(start: SessionStart): { opening: Opening; marker: NewMarker };
   /** Moves sessions to the branches that the user has since renamed theirs to, or created. */
   followBranches(scope: Locked, refs: Refs, options?: { nameMayBeReused?: boolean }): void;
+  /** Takes sessions off a branch that was deleted and made anew under the same name. It starts no git. */
+  leaveReusedBranches(scope: Locked): void;
   /** Whether the caller may write to this open session without naming it. */
   mayWrite(record: SessionRecord): boolean;
   /** Whether `start` or an agent's hook may take this open session up without naming it. */
@@ -49,7 +51,8 @@ export interface FileHistory {
   committedText(path: string, commit: string | undefined): string | undefined;
   /** Whether git is in the middle of changing them there, as in a rebase. They then say nothing of what their author wants. */
   isBeingRewritten(checkout: Checkout): boolean;
-  wasDeletedByCommit(record: SessionRecord, checkout: Checkout): boolean;
+  /** Whether the last commit that touched the session's file, up to `tip`, deleted it on purpose. */
+  wasDeletedByCommit(record: SessionRecord, tip: string | undefined): boolean;
   /** Whether a stash has taken changes to this file away. Writing the file meanwhile would make `git stash pop` fail. */
   isStashed(path: string): boolean;
 }

@@ -41,6 +41,7 @@ export async function findCurrent(
   { fresh = false, accepts }: SessionFilter = {},
 ): Promise<CurrentSession> {
   const here = placeOf(scope);
+  if (scope.journal.live().some((record) => isAt(record, here))) scope.store.leaveReusedBranches(scope);
   const atHome = () => scope.journal.live().filter((record) => isAt(record, here));
   const wanted = fresh ? undefined : wantedSession(scope, named);
   const chosen = wanted ? await findWanted(scope, wanted) : undefined;

@@ -56,7 +56,7 @@ async function noticeFile(scope: Locked, worktree: Checkout, record: SessionReco
   const text = readSessionFile(scope, record.id, worktree);
   const home = atHome ? placeOf(scope, worktree) : {};
   if (text === undefined) {
-    if (atHome && store.wasDeletedByCommit(record, worktree)) journal.save({ ...record, closedAs: "abandoned" });
+    if (atHome && store.wasDeletedByCommit(record, worktree.head)) journal.save({ ...record, closedAs: "abandoned" });
     return;
   }
   if (text === record.observed) {

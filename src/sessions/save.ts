@@ -1,3 +1,4 @@
+import { MemnyxError } from "../errors.js";
 import { sameText } from "../markdown/lines.js";
 import { parseSession, reparse, type Session } from "../model/session/session.js";
 import { absorbFile } from "../model/session/session-versions.js";
@@ -28,8 +29,20 @@ export function saveSession(scope: Locked, { record, session }: JournaledSession
   if (awaitsStash(scope, record, home))
     return { record: scope.journal.save(withSession(record, latest)), session: latest };
   if (readSessionFile(scope, record.id, home) !== latest.text) writeMemoryFile(scope, latest.path, latest.text, home);
-  const written = { ...withSession(record, latest), ...placeOf(scope, home), observed: latest.text, parked: false };
+  const inFile = { observed: latest.text, parked: false, workMovedTo: undefined };
+  const written = { ...withSession(record, latest), ...placeOf(scope, home), ...inFile };
   return { record: scope.journal.save(written), session: latest };
+}
+
+/** Committing a file that a stash has taken away would make `git stash pop` fail. */
+export function requireNotStashed(scope: Scope, record: SessionRecord, home: Checkout | undefined): void {
+  if (!home || !awaitsStash(scope, record, home)) return;
+  const message = `The file of session ${record.id} is in a stash, which could not be popped after a commit of it.`;
+  throw new MemnyxError(
+    "busy",
+    message,
+    "Run `git stash pop` (or `git stash drop`), then run this again. No entry is lost.",
+  );
 }
 
 function awaitsStash(scope: Scope, record: SessionRecord, home: Checkout): boolean {

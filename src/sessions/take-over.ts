@@ -47,6 +47,7 @@ export async function takeOver(scope: Locked, wanted: string): Promise<OpenedSes
     closedAs: undefined,
     announced: undefined,
     earlierBranches: undefined,
+    formerBranch: undefined,
   });
   const [problem] = await noticeEdits(scope, scope.here, [moved]);
   if (problem) throw problem.error;

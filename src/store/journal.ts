@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { State } from "../model/session/marker.js";
 import { type Apply, applyChange } from "./dry-run.js";
@@ -57,6 +57,12 @@ export interface SessionRecord extends Opening {
   callers: string[];
   /** Of a session begun on no work branch: the branches there were. It follows the user to any other. */
   earlierBranches?: string[];
+  /** Its branch was deleted, and the name has since been given to another. */
+  formerBranch?: string;
+  /** The branches that its work may have moved to when it was parked. */
+  workMovedTo?: string[];
+  /** `start --for` named its target. Any other target may be a guess. */
+  targetWasNamed?: boolean;
   /** The entries that its brief showed: id to a hash of the content. */
   loaded?: Record<string, string>;
   work?: Work;
@@ -127,6 +133,11 @@ export class Journal {
   /** Without reading the records. */
   closedIds(): string[] {
     return this.#names("journal-closed");
+  }
+
+  /** When a live record was last stored, in milliseconds since 1970. */
+  savedAt(id: string): number | undefined {
+    return statSync(this.#path("journal", id), { throwIfNoEntry: false })?.mtimeMs;
   }
 
   /** Deletes a closed record for good. */

@@ -36,3 +36,6 @@ export function hookErrorPath(stateDir: string): string {
 export function recordHookFault(stateDir: string, line: string): void {
   if (isFolder(stateDir)) writeIfPossible(hookErrorPath(stateDir), `${line}\n`);
 }
+
+/** In a linked worktree's git directory: a name that stays its own when the worktree is moved. */
+export const WORKTREE_ID_FILE = "memnyx-worktree";

@@ -149,10 +149,10 @@ describe("finalize", () => {
     expect(work.read(first.path)).toBe(text);
   });
 
-  test("folds at once on the default branch, and where there is no remote", async () => {
+  test("folds at once where there is no remote, and not on the default branch of one", async () => {
     const { work } = new Team();
     await record(work, "On main");
-    expect(await finalize(work.env)).toMatchObject({ delivery: "landed", fold: { promoted: 1 } });
+    expect(await finalize(work.env)).toMatchObject({ delivery: "landed", fold: null });
     work.git("remote", "remove", "origin");
     work.git("switch", "-qc", "feat");
     await record(work, "No remote");
@@ -166,11 +166,11 @@ describe("fold", () => {
     const { work } = new Team();
     const old = await record(work, "Use Redis");
     await record(work, "Tabs, not spaces", { kind: "preference" });
-    await finalize(work.env);
+    await finalize(work.env, { fold: true });
     work.edit(`${DIR}/MEMORY.md`, (text) => `${text}\n## Mine\n\nUnfinished\n`);
     await record(work, "Use Valkey", { supersedes: [old.id] });
     await record(work, "tabs, not spaces.", { kind: "preference" });
-    expect((await finalize(work.env)).fold).toMatchObject({ promoted: 1, duplicates: 1 });
+    expect((await finalize(work.env, { fold: true })).fold).toMatchObject({ promoted: 1, duplicates: 1 });
     expect(work.read(`${DIR}/MEMORY.md`).match(/Use \w+|tabs, not|Unfinished/gi)).toEqual([
       "Use Valkey",
       "Tabs, not",

@@ -36,7 +36,7 @@ test("a line deleted from MEMORY.md is gone, on older branches and beside their 
   const { work } = new Team();
   await record(work, "Keep this");
   await record(work, "Drop this");
-  await finalize(work.env);
+  await finalize(work.env, { fold: true });
   const [older, editing] = [work.worktree("older"), work.worktree("editing")];
   editing.edit(MEMORY, (text) => `${text}\n- Typed here\n`);
   expect(await texts(work)).toEqual(["Drop this", "Keep this"]);
@@ -73,7 +73,7 @@ test("forgotten entries and abandoned sessions are not shown", async () => {
   await record(spike, "Private doubt", { private: true });
   const { id } = await record(work, "Regrettable remark");
   await record(work, "Sound decision");
-  await finalize(work.env);
+  await finalize(work.env, { fold: true });
   expect(await texts(work)).toHaveLength(4);
 
   await abandon(spike.env);
@@ -113,10 +113,10 @@ test("a superseded entry gives way, before and after the fold, and the same word
   const [monday] = (await recall(work.env, { query: "mondays" })).entries;
   const tuesday = await record(work, "Deploy on Tuesdays", { supersedes: [monday.id] });
   await record(work, "tabs, not spaces");
-  await finalize(work.env);
+  await finalize(work.env, { fold: true });
   await record(work, "Deploy on Fridays", { supersedes: [tuesday.id] });
   expect(await texts(work)).toEqual(["Deploy on Fridays", "tabs, not spaces"]);
-  await finalize(work.env);
+  await finalize(work.env, { fold: true });
   expect(await texts(work)).toEqual(["Deploy on Fridays", "tabs, not spaces"]);
   await expect(record(work, "x", { supersedes: ["0123456789"] })).rejects.toMatchObject({ code: "unknown-id" });
 });
@@ -124,6 +124,7 @@ test("a superseded entry gives way, before and after the fold, and the same word
 test("caches may be damaged or unwritable, and are closed to other users", async () => {
   const { work } = new Team();
   await workAndFinalize(work, "cache");
+  await fold(work.env);
   await record(work, "My own note", { private: true });
   const expected = await seen(work);
   expect(expected).toContainEqual(expect.objectContaining({ text: "My own note", private: true, delivery: null }));
@@ -151,7 +152,7 @@ test("caches may be damaged or unwritable, and are closed to other users", async
 test("a bad file is a warning, a damaged marker hides no entry, and no link is followed", async () => {
   const { work, sandbox } = new Team();
   const { session } = await record(work, "Still true", { kind: "note" });
-  await finalize(work.env);
+  await finalize(work.env, { fold: true });
   rmSync(work.file(".git/memnyx"), { recursive: true });
   work.edit(sessionPath(session), (text) => text.replace("branch: main", "branch: [main"));
   work.write("PROJECT_MEMORY.md", Buffer.from([0xff, 0xfe, 0x41, 0]));

@@ -3,12 +3,13 @@ import { count } from "../../text/display.js";
 import { committedAs, type Wording } from "./command.js";
 
 export function describeFold(result: FoldResult, wording: Wording): string {
-  const { sessions, promoted, duplicates, breadcrumbs, commit, branch } = result;
+  const { sessions, promoted, duplicates, breadcrumbs, removed, commit, branch } = result;
   if (sessions.length === 0) return "Nothing to fold.";
   const parts = [
     count(promoted, "durable entry", "durable entries"),
     ...(duplicates > 0 ? [`${duplicates} known already`] : []),
     count(breadcrumbs, "breadcrumb"),
+    ...(removed > 0 ? [`${removed} removed`] : []),
   ];
   const committed = `${committedAs(commit)}${commit && branch ? ` on ${branch}` : ""}`;
   return `${wording("Folded", "Would fold")} ${count(sessions.length, "session")} (${parts.join(", ")})${committed}`;

@@ -96,3 +96,9 @@ export function archiveOf(site: Site, { file, path, local }: Home): Archive {
   const stem = (local ? basename(file) : path).replace(/\.md$/i, "").replaceAll("/", "-");
   return { stem, folder: local ? `${dirname(file)}-archive` : pathWithin(site.root, site.config.reconcile.archiveDir) };
 }
+
+/** Every folder that `archiveOf` may name. */
+export function archiveFolders(site: Site): string[] {
+  const inProject = presentAt(site, site.config.reconcile.archiveDir);
+  return [...(inProject ? [inProject] : []), ...(site.claudeMemory ? [`${site.claudeMemory.folder}-archive`] : [])];
+}

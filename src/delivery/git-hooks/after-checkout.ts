@@ -3,12 +3,14 @@ import { join } from "node:path";
 import { newOpening, placeOf, rememberedDefaultBranch } from "../../project/places.js";
 import { type Locked, type RepositoryScope, withScopeLock } from "../../project/scope.js";
 import { hasOptedIn, readSessionFile } from "../../project/session-files.js";
+import { isOnReusedName } from "../../project/stores/reused-branches.js";
 import { hasUnseenFile } from "../../sessions/hand-edits.js";
 import { park } from "../../sessions/parking.js";
 import { isAt, type Place, type SessionRecord } from "../../store/journal.js";
 import { pathWithin } from "../../store/paths.js";
 import { count } from "../../text/display.js";
 import { noticeEditsLeftBehind } from "./committed-edits.js";
+import { followWork, type Move } from "./follow-work.js";
 import { HOOK_WAIT_MS, type HookOutcome } from "./outcome.js";
 
 /**
@@ -22,9 +24,13 @@ export async function afterCheckout(scope: RepositoryScope, previous: string, la
   if (left) await noticeEditsLeftBehind(scope, { ...here, branch: left === previous ? null : left }, previous);
 
   const wasParked = new Set(scope.journal.live().flatMap(({ id, parked }) => (parked ? id : [])));
-  const needsCare = (record: SessionRecord) => mayHaveMoved(scope, record, here) || isOutOfPlace(scope, record, here);
+  const needsCare = (record: SessionRecord) =>
+    mayHaveMoved(scope, record, here) ||
+    isOutOfPlace(scope, record, here) ||
+    (isAt(record, here) ? isOnReusedName(scope, record) : record.workMovedTo?.includes(left ?? ""));
+  const move = { left: left === previous ? null : left, previous };
   const warnings = scope.journal.live().some(needsCare)
-    ? await withScopeLock(scope, (locked) => putInPlace(locked, here), HOOK_WAIT_MS)
+    ? await withScopeLock(scope, (locked) => putInPlace(locked, here, move), HOOK_WAIT_MS)
     : [];
   if (!hasOptedIn(scope)) return { lines: warnings };
   const parked = scope.journal.live().filter(({ id, parked, entries }) => parked && entries > 0 && !wasParked.has(id));
@@ -41,11 +47,13 @@ function parkedNotice(record: SessionRecord): string {
 }
 
 /** Parks the sessions that the user has left, and brings back those of this branch. Says what it could not do. */
-async function putInPlace(scope: Locked<RepositoryScope>, here: Place): Promise<string[]> {
+async function putInPlace(scope: Locked<RepositoryScope>, here: Place, move: Move): Promise<string[]> {
   const { journal, repository } = scope;
   if (journal.live().some((record) => mayHaveMoved(scope, record, here))) {
     scope.store.followBranches(scope, scope.store.refs(), { nameMayBeReused: true });
   }
+  scope.store.leaveReusedBranches(scope);
+  followWork(scope, here, move);
   const outOfPlace = () => journal.live().filter((record) => isOutOfPlace(scope, record, here));
   const awaited = outOfPlace()
     .filter((record) => isAt(record, here) && (record.parked || record.worktree !== here.worktree))

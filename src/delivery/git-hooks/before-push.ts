@@ -1,9 +1,10 @@
 import { readBlobs } from "../../git/objects.js";
 import { parseRefUpdates, type RefUpdate } from "../../git/push.js";
 import { sameText } from "../../markdown/lines.js";
-import { placeOf } from "../../project/places.js";
+import { placeOf, rememberedDefaultBranch } from "../../project/places.js";
 import { isShared, type RepositoryScope } from "../../project/scope.js";
 import { keepHandEdits } from "../../sessions/hand-edits.js";
+import { leftBehindWarnings } from "../../sessions/left-behind.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { unpushedWarning } from "../judging/advice.js";
 import type { HookOutcome } from "./outcome.js";
@@ -31,6 +32,8 @@ export async function beforePush(scope: RepositoryScope, remote: string, input: 
       : undefined;
   const waiting = unpushed.filter(({ id }) => !doubtful.has(id));
   lines.push(...(verdict?.lines ?? []), ...waiting.map(({ id, entries }) => unpushedWarning(id, entries)));
+  lines.push(...toBranches.flatMap(({ source }) => leftBehindWarnings(scope, source)));
+  if (outgoing.length > 0) lines.push(...toBranches.flatMap((update) => forgottenWarnings(scope, update)));
   const isMissingMemory = verdict?.isMissingMemory || waiting.length > 0;
   if (verdict?.rescued) {
     return {
@@ -89,4 +92,14 @@ function isMeantFor(
   return [branch, target, ...(rescuedTo ?? [])].some(
     (name) => name && (name === update.source || name === update.branch),
   );
+}
+
+/** Another clone may have folded an entry before this one forgot it. Only a fold may then change shared memory. */
+function forgottenWarnings(scope: RepositoryScope, { branch, commit }: RefUpdate): string[] {
+  const { journal, store, layout } = scope;
+  const forgotten = branch === rememberedDefaultBranch(scope) ? [...journal.forgotten()] : [];
+  const durable = forgotten.length > 0 ? store.committedText(layout.durable, commit) : undefined;
+  return forgotten
+    .filter((id) => durable?.includes(`id=${id} `))
+    .map((id) => `${layout.durable} still has ${id}, which you forgot. \`git memnyx fold\` takes it out.`);
 }

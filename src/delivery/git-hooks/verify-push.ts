@@ -5,9 +5,11 @@ import { type Locked, type RepositoryScope, withScopeLock } from "../../project/
 import { carry } from "../carry.js";
 import { destinationOn } from "../commit-memory.js";
 import { rescueCommand, unpushedWarning } from "../judging/advice.js";
-import type { JudgedSession } from "../judging/judge.js";
+import { type JudgedSession, targetsOf } from "../judging/judge.js";
+import type { GitSnapshot } from "../judging/snapshot.js";
 import { branchOf } from "../judging/subjects.js";
 import { type Survey, survey } from "../judging/survey.js";
+import { shareOf } from "../judging/work.js";
 import { HOOK_WAIT_MS } from "./outcome.js";
 
 export interface PushVerdict {
@@ -82,7 +84,8 @@ async function verifyOne(
       ? { kind: "missing", line: unpushedWarning(session.id, session.entries.length) }
       : undefined;
   }
-  if (!isCarried && belongsTo.some(isNamed)) return rescueOnto(context, judged, update);
+  const isHeadedThere = belongsTo.some(isNamed) && hasEvidence(context.found.snapshot, judged, update);
+  if (!isCarried && isHeadedThere) return rescueOnto(context, judged, update);
   if (!isCarried && mayBelongTo.some(isNamed)) {
     const command = rescueCommand(session.id, update.source ?? update.branch);
     return {
@@ -93,6 +96,20 @@ async function verifyOne(
   if (delivery !== "stranded" || !(isCarried || isNamed(branchOf(judged)))) return undefined;
   if (record) context.scope.journal.save({ ...record, announced: true });
   return { kind: "missing", line: `${session.id} is stranded: ${judged.reason}. Run ${rescueCommand(session.id)}.` };
+}
+
+/** A hook commits to a branch only if someone has chosen it for the session, or it carries the session's work. */
+function hasEvidence(snapshot: GitSnapshot, judged: JudgedSession, { source, branch, commit }: RefUpdate): boolean {
+  const chosen = targetsOf(judged).filter((name) => judged.belongsTo.includes(name));
+  if (chosen.some((name) => name === source || name === branch)) return true;
+  const isOwnBranch = source !== undefined && source === branchOf(judged);
+  const work = judged.record?.work;
+  if (!work?.patches.length) return isOwnBranch;
+  const commits = snapshot.unlanded.ancestry(commit);
+  // On its own branch the work may have been amended or squashed since, which changes its patch ids.
+  const isReworked =
+    isOwnBranch && commits.some((one) => snapshot.codePaths(one).some((path) => work.paths.includes(path)));
+  return isReworked || shareOf(snapshot, work, commits) !== "none";
 }
 
 async function rescueOnto(

@@ -1,11 +1,13 @@
 import { attempt } from "../../errors.js";
 import type { PullRequest } from "../../forge/gh.js";
 import type { Commit } from "../../git/commit-graph.js";
+import { findMovedWorktree } from "../../git/moved-worktrees.js";
 import { readFileAt } from "../../git/objects.js";
 import { localBranch } from "../../git/refs.js";
 import type { Worktree } from "../../git/repository.js";
 import { sameText } from "../../markdown/lines.js";
 import { isEmpty } from "../../model/session/session.js";
+import { deletesOnPurpose } from "../../project/deletions.js";
 import { placeOf } from "../../project/places.js";
 import { newRecord } from "../../project/records.js";
 import { readSessionFile } from "../../project/session-files.js";
@@ -62,11 +64,12 @@ export function judge(context: DeliveryContext, subject: SessionToJudge): Judged
   const home = record && worktrees.find((worktree) => isAt(record, placeOf(scope, worktree)));
   const isOnDefault = name !== undefined && name === refs.defaultBranch;
   const fate = ownTip ? (hasMerged(ownTip) ? "merged" : "live") : home || isOnDefault ? "live" : "gone";
-  const deletes = ({ changes }: Commit) => changes.some(({ path, blob }) => path === session.path && !blob);
+  const isDeletedIn = (commits: readonly Commit[]) =>
+    deletesOnPurpose(commits, session.id, session.marker.state, scope.layout);
   const wasWithdrawnFrom = ({ commit }: Tip) =>
-    !snapshot.sessionsBeyond(commit).includes(session.id) && unlanded.ancestry(commit).some(deletes);
+    !snapshot.sessionsBeyond(commit).includes(session.id) && isDeletedIn(unlanded.ancestry(commit));
   const isHeld = snapshot.defaultCommits.some((commit) => snapshot.holdsAt(commit, session));
-  const isRemoved = mainline.commits.some(deletes) && !snapshot.textAt(snapshot.defaultCommits[0] ?? "", session.id);
+  const isRemoved = isDeletedIn(mainline.commits) && !snapshot.textAt(snapshot.defaultCommits[0] ?? "", session.id);
   const route = routeOfWork(
     snapshot,
     subject,
@@ -89,9 +92,10 @@ export function judge(context: DeliveryContext, subject: SessionToJudge): Judged
       pushed: tip.branch?.remote !== undefined,
       merged: hasMerged(tip),
     })),
-    branch: { name, fate },
+    branch: { name: name ?? record?.formerBranch, fate },
     worktree: worktreeFate(context, subject, home, ownTip?.commit ?? localBranch(refs, name)?.tip),
     workTravelsOn: route.travelsOn,
+    movedWorktree: record && !home ? findMovedWorktree(scope.repository, worktrees, record.worktree) : undefined,
   };
   const isLive = (branch: string) => {
     const named = tips.filter((tip) => tip.branch?.name === branch);
@@ -135,6 +139,8 @@ function worktreeFate(
     return "gone";
   if (tip && sameText(snapshot.textAt(tip, session.id), session.text)) return "clean";
   // After `reset --soft` the commit is gone and the file is still there to be committed again.
+  // An open session is written to its file again by the next command, whatever became of an earlier commit.
+  if (home && record.state === "open") return "waiting";
   // What is wrong with a file that cannot be read has been reported already.
   const file =
     home && !home.operation ? attempt(() => readSessionFile(snapshot.scope, session.id, home)).value : undefined;

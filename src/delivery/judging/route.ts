@@ -1,4 +1,6 @@
+import { hasPickedFromLine } from "../../git/history.js";
 import { localBranch, splitRef } from "../../git/refs.js";
+import { isMaintenanceBranch } from "../../model/naming.js";
 import type { GitSnapshot, Tip } from "./snapshot.js";
 import { branchOf, isOwnTip, type SessionToJudge } from "./subjects.js";
 import { shareOf } from "./work.js";
@@ -16,13 +18,11 @@ export function routeOfWork(
   live: readonly Tip[],
   hasMerged: (tip: Tip) => boolean,
 ): WorkRoute {
-  const { tips, unlanded, refs } = snapshot;
-  const { target } = subject.session.marker;
+  const { tips, unlanded, scope } = snapshot;
+
   const work = subject.record?.work;
   const isPushed = live.some(({ branch }) => branch?.remote);
-  // An upstream is only a guess at the target: a branch that is pushed under its own name has its own pull request.
-  const upstream = localBranch(refs, branchOf(subject))?.upstream;
-  const targets = target && !(isPushed && upstream && splitRef(upstream).name === target) ? [target] : [];
+  const targets = trustedTargets(snapshot, subject);
   if (!work || live.some((tip) => !isOwnTip(tip, subject))) return { targets, travelsOn: undefined, doubtful: [] };
 
   const shares = tips.map((tip) => ({ tip, share: shareOf(snapshot, work, unlanded.ancestry(tip.commit)) }));
@@ -36,15 +36,35 @@ export function routeOfWork(
   const originals = new Set(
     tips.filter((tip) => isOwnTip(tip, subject)).flatMap(({ commit }) => unlanded.ancestry(commit)),
   );
-  const hasCopies = ({ tip }: (typeof carrying)[number]) =>
-    shareOf(
-      snapshot,
-      work,
-      unlanded.ancestry(tip.commit).filter((commit) => !originals.has(commit)),
-    ) !== "none";
+  const copiesOn = (tip: Tip) =>
+    unlanded
+      .ancestry(tip.commit)
+      .filter((commit) => !originals.has(commit) && shareOf(snapshot, work, [commit]) !== "none");
   const pushed = carrying.filter(({ tip }) => tip.branch?.remote);
-  const contenders = pushed.length > 0 ? pushed : others.filter(hasCopies);
+  const contenders = pushed.length > 0 ? pushed : others.filter(({ tip }) => copiesOn(tip).length > 0);
+  // A backport takes a copy of the code, and leaves the work itself to its own pull request.
+  const isBackport = (tip: Tip) =>
+    isMaintenanceBranch(tip.branch?.name) ||
+    hasPickedFromLine(
+      scope.repository.git,
+      copiesOn(tip).map(({ id }) => id),
+    );
   const [only, ...more] = names(contenders);
-  const isSure = more.length === 0 && contenders.some(({ tip, share }) => share === "all" && !isOwnTip(tip, subject));
+  const isHeadedThere = ({ tip, share }: (typeof carrying)[number]) =>
+    share === "all" && !isOwnTip(tip, subject) && !isBackport(tip);
+  const isSure = more.length === 0 && contenders.some(isHeadedThere);
   return { targets, travelsOn: isSure ? only : undefined, doubtful: names(others) };
+}
+
+/**
+ * A target that nobody named may be only the upstream that the branch was cut from, as an earlier version recorded it.
+ * It counts while nothing speaks against it: a branch that is pushed under its own name has its own pull request.
+ */
+function trustedTargets({ tips, refs }: GitSnapshot, subject: SessionToJudge): string[] {
+  const { target } = subject.session.marker;
+  if (!target) return [];
+  const upstream = localBranch(refs, branchOf(subject))?.upstream;
+  const hasOwnRemote = tips.some((tip) => tip.branch?.remote && isOwnTip(tip, subject));
+  const isGuess = hasOwnRemote || (upstream !== undefined && splitRef(upstream).name === target);
+  return subject.record?.targetWasNamed || !isGuess ? [target] : [];
 }

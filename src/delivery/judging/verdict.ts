@@ -1,4 +1,5 @@
 import type { State } from "../../model/session/marker.js";
+import { shellWord } from "../../text/shell.js";
 
 export type Delivery =
   "empty" | "uncommitted" | "committed" | "pushed" | "landed" | "stranded" | "abandoned" | "unknown";
@@ -25,6 +26,8 @@ export interface DeliveryFacts {
   branch: { name: string | undefined; fate: "live" | "merged" | "gone" };
   /** `waiting`: it has something to commit, or will have when the user returns to the branch. */
   worktree: "waiting" | "clean" | "gone";
+  /** Where its worktree is now, if that or the clone was moved and git has lost the link between them. */
+  movedWorktree: string | undefined;
   /** The live branch that its work travels on without it. */
   workTravelsOn: string | undefined;
 }
@@ -60,6 +63,10 @@ export function judgeDelivery(facts: DeliveryFacts): DeliveryVerdict {
   const carrier = live.find(({ pushed }) => pushed) ?? live[0];
   if (carrier) return verdict(carrier.pushed ? "pushed" : "committed", `it is on ${carrier.name}`);
 
+  if (facts.movedWorktree) {
+    const repair = `git worktree repair ${shellWord(facts.movedWorktree)}`;
+    return verdict("unknown", `its worktree or this clone was moved; run \`${repair}\``);
+  }
   if (branch.fate === "merged") return verdict("stranded", `${branch.name ?? "its work"} merged without it`);
   if (facts.carriers[0]) return verdict("stranded", `${facts.carriers[0].name} merged without it`);
   if (branch.fate === "gone" && branch.name) return verdict("stranded", `its branch ${branch.name} is gone`);

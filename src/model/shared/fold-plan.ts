@@ -7,6 +7,7 @@ import type { Session } from "../session/session.js";
 import { addToDailyLog, type Breadcrumb, breadcrumbsOf } from "./daily-log.js";
 import { type Promotion, promote, readDurable, removeDurable } from "./durable.js";
 import { extendFoldRecord, type FoldRecord, readFoldRecord } from "./fold-record.js";
+import { planRemovals } from "./fold-removals.js";
 import { foldWorkstream, workstreamKeys, workstreamOf } from "./workstream-fold.js";
 
 export interface FoldInput {
@@ -25,10 +26,26 @@ export interface FoldPlan {
   promoted: number;
   duplicates: number;
   breadcrumbs: number;
+  removed: number;
 }
 
-export function planFold({ layout, sessions, read, forgotten }: FoldInput): FoldPlan {
-  const record = readFoldRecord(read(layout.folded));
+export function planFold(input: FoldInput): FoldPlan {
+  const record = readFoldRecord(input.read(input.layout.folded));
+  const { files, removed } = planRemovals(input, record);
+  const sessions = input.sessions.filter(({ marker }) => marker.state !== "abandoned");
+  const plan = planAdditions({ ...input, sessions, read: (path) => files.get(path) ?? input.read(path) }, record);
+  return {
+    ...plan,
+    files: new Map([...files, ...plan.files]),
+    sessions: [...new Set([...plan.sessions, ...removed.keys()])],
+    removed: [...removed.values()].reduce((sum, ids) => sum + ids.size, 0),
+  };
+}
+
+function planAdditions(
+  { layout, sessions, read, forgotten }: FoldInput,
+  record: FoldRecord,
+): Omit<FoldPlan, "removed"> {
   const durable = readDurable(read(layout.durable) ?? "");
   const cited = new Set(durable.map(({ source }) => source));
   const additions: FoldRecord = new Map();

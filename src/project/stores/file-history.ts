@@ -1,6 +1,7 @@
 import { readCommits } from "../../git/history.js";
 import { readFileAt, readVersions } from "../../git/objects.js";
 import { fields } from "../../git/run.js";
+import { deletesOnPurpose } from "../deletions.js";
 import type { RepositoryScope } from "../scope.js";
 import type { FileHistory, ScopeWithoutStore } from "../session-store.js";
 
@@ -22,11 +23,17 @@ export function historyInGit({ repository, layout, journal }: ScopeWithoutStore<
     committedText: (path, commit) => readFileAt(git, commit, path),
     // Without a journal, the file is the only copy there is.
     isBeingRewritten: ({ operation }) => operation !== undefined && !journal.readOnly,
-    wasDeletedByCommit({ id, floor, observed }, { head }) {
-      if (!head || observed === null) return false;
-      const range = { include: [head], exclude: floor ? [floor] : [], path: layout.session(id) };
-      const [latest] = readCommits(git, range).flatMap(({ changes }) => changes);
-      return latest !== undefined && latest.blob === undefined;
+    wasDeletedByCommit({ id, floor, observed, state }, tip) {
+      if (!tip || observed === null) return false;
+      const path = layout.session(id);
+      const commits = readCommits(git, {
+        include: [tip],
+        exclude: floor ? [floor] : [],
+        path,
+        options: ["--full-diff"],
+      });
+      const latest = commits.flatMap(({ changes }) => changes).find((change) => change.path === path);
+      return latest !== undefined && latest.blob === undefined && deletesOnPurpose(commits, id, state, layout);
     },
     isStashed(path) {
       const stashes = fields(git.ask(["log", "-g", `-${STASHES_SEARCHED}`, "--format=%H", "refs/stash", "--"]));

@@ -38,6 +38,7 @@ export function folderStore(scope: ScopeWithoutStore): SessionStore {
       };
     },
     followBranches() {},
+    leaveReusedBranches() {},
     mayWrite: (record) => !isAnotherAgents(env, record),
     // A marker with no `format` key is another tool's.
     mayResume: ({ callers, text }) => (callers.length > 0 ? callers.includes(caller ?? "") : /^format: /m.test(text)),

@@ -3,11 +3,13 @@ import { localBranch, type Refs } from "../../git/refs.js";
 import { isAt, type Opening, type SessionRecord } from "../../store/journal.js";
 import { placeOf } from "../places.js";
 import type { Locked, RepositoryScope, Scope } from "../scope.js";
+import { leaveReusedBranches } from "./reused-branches.js";
 
 // No hook fires for `git branch -m`, and none need have fired for `git switch -c`: both are worked out afterwards.
 
 export function followBranches(scope: Locked<RepositoryScope>, refs: Refs, { nameMayBeReused = false } = {}): void {
   followRenames(scope, refs, nameMayBeReused);
+  leaveReusedBranches(scope);
   followToNewBranch(scope, refs);
 }
 

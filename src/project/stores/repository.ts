@@ -11,6 +11,7 @@ import type { RepositoryScope } from "../scope.js";
 import type { ScopeWithoutStore, SessionStart, SessionStore } from "../session-store.js";
 import { historyInGit, NO_HISTORY } from "./file-history.js";
 import { followBranches } from "./follow-branches.js";
+import { leaveReusedBranches } from "./reused-branches.js";
 
 /** Sessions are files in the work tree, and commits carry them. Each belongs to a branch. */
 export function repositoryStore(scope: ScopeWithoutStore<RepositoryScope>): SessionStore {
@@ -28,6 +29,7 @@ export function repositoryStore(scope: ScopeWithoutStore<RepositoryScope>): Sess
     },
     begin: (start) => beginOnBranch(scope, start),
     followBranches,
+    leaveReusedBranches,
     mayWrite: () => true,
     mayResume: () => true,
     inOwnForm: (session) => session,

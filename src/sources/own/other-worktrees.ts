@@ -41,7 +41,9 @@ function removedOnDefault({ scope, refs, records }: Reading, inTree: ReadonlySet
     options: ["--diff-filter=D"],
   });
   const paths = deletions.flatMap(({ changes }) => changes.map(({ path }) => path));
-  return new Set(paths.filter((path) => !inTree.has(path)));
+  const deleted = absent.filter(({ id }) => paths.includes(layout.session(id)));
+  const onPurpose = deleted.filter((record) => include.some((tip) => store.wasDeletedByCommit(record, tip)));
+  return new Set(onPurpose.map(({ id }) => layout.session(id)));
 }
 
 /** Sessions that other worktrees have and the journal has not seen: written in a sandbox, or typed by hand. */

@@ -22,12 +22,13 @@ export interface OwnFiles {
 export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): SourceContents {
   const records = versions.flatMap(({ parsed }) => (parsed.folded ? [parsed.folded] : []));
   const foldedIds = (session: string) => records.map((record) => record[session] ?? "").join("");
+  const gone = new Set([...(deleted ?? []), ...removedAfterFold(versions)]);
   const shared: MemoryEntry[] = [];
   const copies = new Map<string, ParsedVersion[]>();
   for (const version of versions) {
     const { parsed, origin } = version;
     if (parsed.session) copies.set(parsed.session.id, [...(copies.get(parsed.session.id) ?? []), version]);
-    else for (const entry of parsed.entries) if (!deleted?.has(entry.id)) shared.push({ ...entry, origin });
+    else for (const entry of parsed.entries) if (!gone.has(entry.id)) shared.push({ ...entry, origin });
   }
 
   const sessions: SessionSummary[] = [];
@@ -58,12 +59,18 @@ export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): Sourc
     entries: shared.filter((entry) => !abandoned.has(entry.foldedFrom)).concat(unfolded),
     retired,
     sessions,
-    workstreams: versions.flatMap(({ parsed }) =>
-      parsed.workstream ? [withoutItems(parsed.workstream, deleted)] : [],
-    ),
+    workstreams: versions.flatMap(({ parsed }) => (parsed.workstream ? [withoutItems(parsed.workstream, gone)] : [])),
     contributions,
     warnings: versions.flatMap(({ parsed }) => parsed.problem ?? []),
   };
+}
+
+/** The entries that were folded, and removed from their session before or after. Shared memory has them until the next fold. */
+export function removedAfterFold(versions: readonly { parsed: ParsedFile }[]): string[] {
+  const records = versions.flatMap(({ parsed }) => (parsed.folded ? [parsed.folded] : []));
+  return versions.flatMap(({ parsed: { session } }) =>
+    (session?.removed ?? []).filter((id) => records.some((record) => record[session?.id ?? ""]?.includes(` ${id} `))),
+  );
 }
 
 function unfoldedPart(whole: Contribution, entries: readonly MemoryEntry[], folded: string): Contribution[] {

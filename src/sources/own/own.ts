@@ -8,7 +8,7 @@ import { shortHash } from "../../text/hash.js";
 import { contentIdOf, FileReader } from "../reading/file-reader.js";
 import type { Reading } from "../reading/reading.js";
 import { journalCopies, unjournaledCopies } from "./other-worktrees.js";
-import { ownHoldings } from "./own-holdings.js";
+import { ownHoldings, removedAfterFold } from "./own-holdings.js";
 import { type FileAtPlace, type MemoryFolder, treeCopies } from "./tree.js";
 
 /**
@@ -33,8 +33,10 @@ export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>
   }
   const settled = { ...tree, copies: copies.filter(({ path }) => !moving.has(path)) };
   const onTheirWay = copies.filter(({ path, format }) => moving.has(path) || (format === "folded" && moving.size > 0));
+  const parsed = await files.parse(onTheirWay, scope.repository?.git);
+  const removed = new Set([...forgotten, ...removedAfterFold(parsed.map((one) => ({ parsed: one })))]);
   return [
-    await settledCatalog(reading, settled, forgotten),
+    await settledCatalog(reading, settled, removed),
     toCatalog(await holdingsOf(reading, files, { copies: onTheirWay, forks: [] }), forgotten),
   ];
 }

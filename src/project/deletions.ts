@@ -1,0 +1,22 @@
+import type { Commit, PathChange } from "../git/commit-graph.js";
+import type { Layout } from "../model/layout.js";
+import type { State } from "../model/session/marker.js";
+
+/**
+ * Whether one of these commits deletes a session's file on purpose.
+ *
+ * `git add -A` commits an open session along with an attempt, and reverting the attempt then deletes the file. That is
+ * no decision about the memory, and the failed attempt is often the very lesson.
+ */
+export function deletesOnPurpose(commits: readonly Commit[], id: string, state: State, layout: Layout): boolean {
+  const path = layout.session(id);
+  const touching = commits.filter(({ changes }) => changes.some((change) => change.path === path));
+  const deletes = ({ changes }: Commit) => changes.some((change) => change.path === path && !change.blob);
+  const committedAlong = touching.filter((commit) => !deletes(commit)).flatMap(({ changes }) => changes);
+  const undoesCode = ({ path, blob }: PathChange) =>
+    !layout.contains(path) && committedAlong.some((earlier) => earlier.path === path && earlier.previous[0] === blob);
+  const isRevert = ({ subject, changes }: Commit) => REVERT_OF_USERS_COMMIT.test(subject) || changes.some(undoesCode);
+  return touching.some((commit) => deletes(commit) && !(state === "open" && isRevert(commit)));
+}
+
+const REVERT_OF_USERS_COMMIT = /^revert\b(?!.*docs\(sessions\))/i;

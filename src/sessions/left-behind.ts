@@ -1,0 +1,39 @@
+import { attempt } from "../errors.js";
+import { localBranch } from "../git/refs.js";
+import { sameText } from "../markdown/lines.js";
+import { placeOf } from "../project/places.js";
+import type { Scope } from "../project/scope.js";
+import { readSessionFile } from "../project/session-files.js";
+import type { SessionRecord } from "../store/journal.js";
+import { count } from "../text/display.js";
+import { shellWord } from "../text/shell.js";
+
+// The hooks' quick paths use this file, so it imports no parser.
+
+/** Warns of each open session that stayed on another branch of this worktree while its work may have come to `branch`. */
+export function leftBehindWarnings(scope: Scope, branch: string | undefined): string[] {
+  const { journal, store, layout, here } = scope;
+  const place = placeOf(scope);
+  if (branch === undefined || !store.carrier) return [];
+  const isLeftBehind = (record: SessionRecord) => {
+    if (record.parked) return record.workMovedTo?.includes(branch);
+    // Where no hook ran, or a stash brought it, the file itself has come along.
+    const file =
+      branch === here.branch &&
+      record.worktree === place.worktree &&
+      attempt(() => readSessionFile(scope, record.id)).value;
+    return file && !sameText(file, store.committedText(layout.session(record.id), here.head));
+  };
+  const open = journal
+    .live()
+    .filter((record) => record.state === "open" && record.entries > 0 && record.branch !== branch);
+  return open.filter(isLeftBehind).map(({ id, entries, branch: home }) => {
+    // Two branches that share a session would conflict over its file.
+    const isCommittedThere =
+      store.committedText(layout.session(id), localBranch(store.refs(), home)?.tip) !== undefined;
+    const remedy = isCommittedThere
+      ? `\`git memnyx finalize --session ${shellWord(id)}\` commits it there.`
+      : `If it belongs here, run \`git memnyx start --resume ${shellWord(id)}\`, then \`git memnyx finalize --session ${shellWord(id)}\`.`;
+    return `${id} (${count(entries, "entry", "entries")}) was left open on ${home ?? "a detached HEAD"}, and its work may be on ${branch}. ${remedy}`;
+  });
+}
