@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+import { existsSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BUILD, PACKAGE_ROOT } from "../build-info.js";
 import type { RepositoryScope } from "../project/scope.js";
@@ -7,6 +7,7 @@ import { writeAtomically } from "../store/writes.js";
 import { RUNTIME_HOOKS } from "./hooks/scripts.js";
 import { type SetupChange, setConfig, setFile } from "./plan/changes.js";
 import { restoreConfig } from "./plan/ledger.js";
+import { runtimeFiles } from "./plan/package-files.js";
 import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
 const ALIAS_KEY = "alias.memnyx";
@@ -15,19 +16,6 @@ const REINSTALL = "Run `init` from the memnyx package: `npx <path or git URL of 
 
 function runtimeDir({ stateDir }: RepositoryScope): string {
   return join(stateDir, "runtime");
-}
-
-/** The files of the package that run, relative to its top. Entry points come last: they name the chunks. */
-function runtimeFiles(root = PACKAGE_ROOT): string[] {
-  const all = ["dist", "templates", "hooks"].flatMap((folder) =>
-    isFolder(join(root, folder))
-      ? readdirSync(join(root, folder), { recursive: true, encoding: "utf8" }).map((name) => join(folder, name))
-      : [],
-  );
-  const isEntry = (path: string) => Number(/^dist.(cli|hook|index)\.cjs$|^hooks/.test(path));
-  return all
-    .filter((path) => !/^dist.(index\.d\.ts|\.compiled)/.test(path) && statSync(join(root, path)).isFile())
-    .sort((a, b) => isEntry(a) - isEntry(b));
 }
 
 function isRunningFrom(folder: string): boolean {

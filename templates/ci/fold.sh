@@ -1,4 +1,6 @@
 fetch_branch() { git fetch --quiet --no-tags origin "+refs/heads/$branch:refs/remotes/origin/$branch"; }
+# Every fold adds to FOLDED.md, whatever a merge has made of its commit's message.
+day_of_last_fold() { TZ=UTC git log -1 --first-parent --date=short-local --format=%cd -- ':(glob)**/FOLDED.md'; }
 fetch_branch
 git remote set-head origin "$branch"
 refused=no
@@ -6,6 +8,10 @@ refused=no
 while :; do
   tip=$(git rev-parse "refs/remotes/origin/$branch")
   git checkout --quiet -B "$branch" "$tip"
+  if [ "$(day_of_last_fold)" = "$(date -u +%Y-%m-%d)" ]; then
+    echo "This branch has had its fold for today (UTC). Agents read the newer sessions all the same."
+    break
+  fi
   node "$MEMNYX_CLI" fold
   if [ "$(git rev-parse HEAD)" = "$tip" ] || git push origin "HEAD:refs/heads/$branch"; then break; fi
   fetch_branch

@@ -8,6 +8,8 @@ on:
   merge_group:
   push:
     branches: [@@BRANCH@@]
+  # There is no schedule: GitHub turns a scheduled workflow off in a quiet repository, and the check with it.
+  workflow_dispatch:
 
 permissions: {}
 
@@ -19,6 +21,7 @@ env:
 
 jobs:
   check:
+    name: @@CHECK_NAME@@
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
     timeout-minutes: 10
@@ -45,7 +48,8 @@ jobs:
         run: node "$MEMNYX_CLI" check
 
   fold:
-    if: github.event_name == 'push'
+    name: memnyx-fold
+    if: github.event_name == 'push' || (github.event_name == 'workflow_dispatch' && github.ref_name == github.event.repository.default_branch)
     runs-on: ubuntu-latest
     timeout-minutes: 20
     concurrency: memnyx-fold

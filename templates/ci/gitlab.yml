@@ -35,13 +35,17 @@ memnyx-check:
 
 memnyx-fold:
   extends: .memnyx
+  # No other job waits for the fold, or fails with it.
+  stage: @@LAST_STAGE@@
+  allow_failure: true
+  timeout: 20 minutes
   resource_group: memnyx-fold
   rules:
-    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
+    - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH && $CI_PIPELINE_SOURCE =~ /^(push|schedule|web)$/
   script:
     - |
       if [ -z "${MEMNYX_TOKEN:-}" ]; then
-        echo "Set the protected CI/CD variable MEMNYX_TOKEN to a project access token with write_repository." >&2
+        echo "Set the protected CI/CD variable MEMNYX_TOKEN to a personal or project access token with write_repository." >&2
         exit 1
       fi
       token=$MEMNYX_TOKEN

@@ -1,17 +1,18 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { init as initAll, syncNotes, uninstall } from "../../src/index.js";
 import { withInclude } from "../../src/setup/ci/gitlab-include.js";
 import { completeSession } from "../check/branches.js";
 import { gitHubRun, gitLabRun, pushRun } from "../check/forges.js";
-import { PACKAGE, Sandbox } from "../support/sandbox.js";
+import { PACKAGE, PROJECT, Sandbox } from "../support/sandbox.js";
 import { DIR, Team } from "../support/team.js";
 
 const WORKFLOW = ".github/workflows/memnyx.yml";
 const HOSTILE_BRANCH = 'x$(id>pwned)";`id`';
 const init = (env, options) => initAll(env, { agents: ["none"], ...options });
+const releasedPipeline = (ci) => readFileSync(`${PROJECT}/test/fixtures/pipelines/${ci}.yml`, "utf8");
 const has = (program) => spawnSync(program, ["--version"]).status === 0;
 
 /** A team whose default branch has the pipeline. The hooks are left out: CI has none. */
@@ -59,6 +60,12 @@ async function landSession(team, topic) {
   team.work.git("push", "-q", "origin", topic);
   team.land(topic);
   return { ...done, squash: team.remote.git("rev-parse", team.main) };
+}
+
+/** Sets the day for the jobs and for every new commit. Its time is on the day before, in the committer's own zone. */
+function setDay({ sandbox }, day) {
+  sandbox.program("date", `echo ${day}`);
+  sandbox.variables.GIT_COMMITTER_DATE = `${Date.parse(`${day}T01:00:00Z`) / 1000} -0800`;
 }
 
 const protect = (team) => team.remote.script("hooks/update", `[ "$1" != refs/heads/${team.main} ]`);
@@ -155,6 +162,7 @@ describe("GitHub", () => {
     runFold();
     expect(remote.git("rev-parse", main)).toBe(folded);
 
+    setDay(team, "2099-01-02");
     for (const topic of ["two", "three"]) {
       remote.script("hooks/update", "exit 0");
       await landSession(team, topic);
@@ -276,6 +284,113 @@ describe("GitLab", () => {
     expect(work.read(".gitlab-ci.yml")).toBe(original);
     expect(parse(work.read(".gitlab/memnyx.yml"))[".memnyx"].stage).toBe("verify");
   });
+
+  test.each([
+    ["", "deploy"],
+    ["stages: [build, test, ship, .post]\n", "ship"],
+  ])("with %j, the fold may fail, and is in the stage that no job waits for", async (text, stage) => {
+    const work = new Sandbox().repository();
+    work.write(".gitlab-ci.yml", text);
+    await init(work.env, { ci: "gitlab" });
+    expect(parse(work.read(".gitlab/memnyx.yml"))["memnyx-fold"]).toMatchObject({ stage, allow_failure: true });
+  });
+});
+
+const FOLD_JOBS = {
+  github: (clone) => runGitHubJob(clone, "fold", { GITHUB_ACTIONS: "true", GITHUB_REF_NAME: "main" }),
+  gitlab(clone, { remote }) {
+    clone.git("config", `url.${remote.path}.insteadOf`, "file://oauth2@gitlab.example/project.git");
+    return runGitLabJob(clone, "memnyx-fold", {
+      CI_DEFAULT_BRANCH: "main",
+      CI_SERVER_HOST: "gitlab.example",
+      CI_PROJECT_URL: "file://gitlab.example/project",
+      MEMNYX_TOKEN: "project-token",
+    });
+  },
+};
+
+test.each(["github", "gitlab"])("the %s job folds once a day, and nothing waits for it", async (ci) => {
+  const team = await withPipeline(ci);
+  const { remote } = team;
+  const runFold = () => {
+    const result = FOLD_JOBS[ci](pushRun(team), team);
+    expect(result.status, result.output).toBe(0);
+    return remote.git("show", `main:${DIR}/MEMORY.md`);
+  };
+  setDay(team, "2099-01-01");
+  await landSession(team, "one");
+  expect(runFold()).toContain("Decision about one");
+
+  const { session, squash } = await landSession(team, "two");
+  expect(runFold()).not.toContain("Decision about two");
+  expect(remote.git("rev-parse", "main")).toBe(squash);
+  expect(remote.git("notes", "--ref=memnyx", "show", squash)).toContain(session);
+  expect(team.forge.memnyx("recall", "two").stdout).toContain("Decision about two");
+
+  setDay(team, "2099-01-02");
+  expect(runFold()).toContain("Decision about two");
+});
+
+test.each(["squash", "merge"])("a fold that lands by a %s counts for the day on which it lands", async (how) => {
+  const team = await withPipeline("github");
+  setDay(team, "2099-01-01");
+  await landSession(team, "one");
+  team.forge.memnyx("fold", "--branch");
+  team.forge.git("push", "-q", "origin", "memnyx/fold");
+  setDay(team, "2099-01-02");
+  team.land("memnyx/fold", how);
+  const { squash } = await landSession(team, "two");
+  expect(FOLD_JOBS.github(pushRun(team)).stdout).toContain("has had its fold for today");
+  expect(team.remote.git("rev-parse", "main")).toBe(squash);
+});
+
+test("a new workflow's check has a name of its own, and an upgrade keeps the name that a rule may require", async () => {
+  const work = new Sandbox().repository();
+  await init(work.env, { ci: "github" });
+  expect(parse(work.read(WORKFLOW)).jobs.check.name).toBe("memnyx-check");
+
+  work.write(WORKFLOW, releasedPipeline("github"));
+  await init(work.env, { ci: "github" });
+  expect(parse(work.read(WORKFLOW))).toMatchObject({
+    on: { workflow_dispatch: null },
+    jobs: { check: { name: "check" } },
+  });
+  expect((await init(work.env, { ci: "github" })).changes).toEqual([]);
+});
+
+test.each([
+  ["github", WORKFLOW, (team) => [gitHubRun(team), runGitHubJob, "check"]],
+  ["gitlab", ".gitlab/memnyx.yml", (team) => [gitLabRun(team, { depth: 0 }), runGitLabJob, "memnyx-check"]],
+])("the %s pipeline of the first release checks and folds with today's memnyx", async (ci, path, checkOf) => {
+  const team = await withPipeline(ci);
+  team.work.commit({ [path]: releasedPipeline(ci) });
+  team.work.git("push", "-q");
+  await landSession(team, "one");
+  const [clone, runJob, name] = checkOf(team);
+  expect(runJob(clone, name, clone.ci)).toMatchObject({ status: 0 });
+  expect(FOLD_JOBS[ci](pushRun(team), team)).toMatchObject({ status: 0 });
+  expect(team.remote.git("show", `main:${DIR}/MEMORY.md`)).toContain("Decision about one");
+});
+
+test("a fresh clone is set up from the vendored copy, which takes nothing from the project's own folders", async () => {
+  const team = await withPipeline("github", { prepare: ({ work }) => work.write("hooks/pre-push", "exit 97\n") });
+  delete team.sandbox.variables.MEMNYX;
+  const mate = team.sandbox.clone(team.remote, "mate");
+  const vendored = (...args) => mate.run(process.execPath, [".github/memnyx.cjs", ...args]);
+  expect(vendored("init", "--clone")).toMatchObject({ status: 0, stderr: "" });
+  expect(vendored("doctor").stdout).toContain("All is well");
+  expect(readdirSync(team.sandbox.variables.TMPDIR)).toEqual([]);
+
+  expect(mate.tryGit("switch", "-qc", "feat").stderr).toContain("opened session");
+  mate.git("memnyx", "remember", "Set up from the copy");
+  mate.git("memnyx", "finalize");
+  expect(mate.tryGit("push", "-q", "origin", "feat")).toMatchObject({ status: 0, output: "" });
+
+  // The package and a clone's runtime must vendor the same bytes, or teammates would undo each other's copy.
+  team.work.memnyx("init", "--ci", "github");
+  mate.git("memnyx", "init", "--ci", "github");
+  const [ours, theirs] = [team.work, mate].map((clone) => clone.git("hash-object", ".github/memnyx.cjs"));
+  expect(theirs).toBe(ours);
 });
 
 test.each(["github", "gitlab"])("init --ci %s twice changes nothing more, and uninstall undoes it", async (ci) => {

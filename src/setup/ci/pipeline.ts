@@ -18,9 +18,11 @@ export function renderPipeline(name: string, source: InstallSource, words: Recor
     INSTALL_FROM_BASE: source.probe ? [`from=${words.BASE}`, ...fallback, ...install] : install,
     FOLD: template("ci/fold.sh").trimEnd().split("\n"),
   };
-  const body = template(`ci/${name}.yml`).replaceAll(/( *)@@(\w+)@@/g, (_, indent: string, key: string) =>
+  const filled = template(`ci/${name}.yml`).replaceAll(/( *)@@(\w+)@@/g, (_, indent: string, key: string) =>
     (blocks[key] ?? [words[key]]).map((line) => indent + line).join("\n"),
   );
+  // A formatter that changed quotes or indentation would spoil the checksum, and so end the updates.
+  const body = filled.replaceAll(/^(?=\S+:\n)/gm, "# prettier-ignore\n");
   return `${HEADER} ${shortHash(body)}\n${body}`;
 }
 

@@ -18,8 +18,8 @@ export interface InstallSource {
 }
 
 const INSTALLED = 'MEMNYX_CLI="$tools/node_modules/memnyx/dist/cli.cjs"';
-// Without it, npm 12 installs nothing from a git URL.
-const NPM = "npm_config_allow_git=all npm";
+// Without these, npm 12 installs nothing from a git URL or a tarball's URL.
+const NPM = "npm_config_allow_git=all npm_config_allow_remote=all npm";
 // The project's own scripts may call its package manager, so that goes on PATH. Yarn 1 obeys NODE_ENV=production.
 const COREPACK = [
   "shims=$(mktemp -d)",

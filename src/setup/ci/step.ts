@@ -6,7 +6,7 @@ import { pathWithin } from "../../store/paths.js";
 import { hasBlock, withoutBlock } from "../plan/blocks.js";
 import { type SetupChange, setFile } from "../plan/changes.js";
 import type { SetupPlan, SetupStep } from "../plan/step.js";
-import { stageFor, withInclude } from "./gitlab-include.js";
+import { stagesFor, withInclude } from "./gitlab-include.js";
 import { isUnedited, renderPipeline } from "./pipeline.js";
 import { chooseSource } from "./source.js";
 import { VENDORED_HEADER, vendoredBundle } from "./vendored.js";
@@ -24,6 +24,7 @@ const SYSTEMS = {
   },
 };
 const GITLAB_CI = ".gitlab-ci.yml";
+const CHECK_NAME = "memnyx-check";
 
 /** The pipeline that checks pull requests and folds. */
 export const ci: SetupStep = {
@@ -33,10 +34,16 @@ export const ci: SetupStep = {
     const system = SYSTEMS[options.ci];
     const source = await chooseSource(repository.root, options.from, system.vendored);
     const branch = scope.store.refs().defaultBranch ?? repository.branch ?? "main";
-    const stage = options.ci === "gitlab" ? stageFor(read(scope, GITLAB_CI) ?? "") : "";
-    const words = { BASE: system.base, BRANCH: JSON.stringify(branch), STAGE: JSON.stringify(stage) };
-
+    const stages = stagesFor(options.ci === "gitlab" ? (read(scope, GITLAB_CI) ?? "") : "");
     const existing = read(scope, system.pipeline);
+    const words = {
+      BASE: system.base,
+      BRANCH: JSON.stringify(branch),
+      STAGE: JSON.stringify(stages.check),
+      LAST_STAGE: JSON.stringify(stages.last),
+      // A branch may require the job by its older name, and every pull request would then wait for it for ever.
+      CHECK_NAME: existing === undefined || existing.includes(CHECK_NAME) ? CHECK_NAME : "check",
+    };
     const isEdited = existing !== undefined && !isUnedited(existing);
     const needsCopy = isEdited ? existing.includes(system.vendored) : source.isVendored;
     const include = options.ci === "gitlab" ? planInclude(scope) : undefined;

@@ -1,41 +1,39 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import { BUILD, PACKAGE_ROOT } from "../../build-info.js";
-import { listFolder } from "../../store/files.js";
+import { runtimeFiles } from "../plan/package-files.js";
 
 /** How a vendored copy begins, whatever its version. */
 export const VENDORED_HEADER = "// @generated: memnyx";
 
-const LOADER = `const loaded = {};
-function load(name) {
-  if (!Object.hasOwn(chunks, name)) return require(name);
-  if (!loaded[name]) {
-    loaded[name] = { exports: {} };
-    chunks[name](loaded[name], loaded[name].exports, load);
-  }
-  return loaded[name].exports;
-}`;
+// The copy runs as the package that it was made from, so every command works from it, `init` included.
+const UNPACK_AND_RUN = `const fs = require("node:fs");
+const { dirname, join } = require("node:path");
+const root = fs.mkdtempSync(join(require("node:os").tmpdir(), "memnyx-"));
+process.once("exit", () => fs.rmSync(root, { recursive: true, force: true }));
+for (const [name, text] of Object.entries(files)) {
+  fs.mkdirSync(dirname(join(root, name)), { recursive: true });
+  fs.writeFileSync(join(root, name), text);
+}
+require(join(root, "dist", "cli.cjs"));`;
 
-/** The command line as one file: a folder of hashed chunks would change its names at every upgrade. */
+/** The package as one file: a folder of hashed chunks would change its names at every upgrade. */
 export function vendoredBundle(): string {
-  const read = (name: string) => readFileSync(join(PACKAGE_ROOT, "dist", name), "utf8");
-  // The other files are the library, the launchers, which read chunks from disk, and their packs, which repeat some.
-  const names = listFolder(join(PACKAGE_ROOT, "dist")).filter((name) => /-\w+\.cjs$/.test(name));
-  const chunks = names.sort().map((name) => `"./${name}"(module, exports, require) {\n${read(name)}\n},`);
-  const launcher = read("cli.cjs");
-  const entry = names.find((name) => launcher.includes(name));
+  const files = runtimeFiles().map((path) => {
+    const text = readFileSync(join(PACKAGE_ROOT, path), "utf8");
+    return `${JSON.stringify(path.replaceAll(sep, "/"))}: ${JSON.stringify(text)},`;
+  });
   return [
-    `${VENDORED_HEADER} ${BUILD} (MIT), for CI. \`memnyx init --ci\` replaces this file.`,
+    `${VENDORED_HEADER} ${BUILD} (MIT). \`memnyx init --ci\` replaces this file.`,
+    "// The licences of the packages in it are under dist/THIRD-PARTY-NOTICES.txt, below.",
     "/* eslint-disable */",
     "// prettier-ignore",
-    "const chunks = {",
-    ...chunks,
+    "{",
+    "const files = {",
+    ...files.sort(),
     "};",
-    LOADER,
-    `load("./${entry}");`,
-    ...read("THIRD-PARTY-NOTICES.txt")
-      .split(/\r\n|[\r\n\u2028\u2029]/)
-      .map((line) => `// ${line}`.trimEnd()),
+    UNPACK_AND_RUN,
+    "}",
     "",
   ].join("\n");
 }
