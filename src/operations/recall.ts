@@ -133,7 +133,7 @@ function pathInProject({ env, here }: Scope, given: string): string {
 
 function toRecalled(entry: MemoryEntry, delivery: Delivery | undefined, doubt: string | undefined): RecalledEntry {
   const { origin } = entry;
-  const inFile = origin.reach !== "private" && origin.reach !== "hosted";
+  const inFile = !["private", "history", "hosted"].includes(origin.reach);
   const unmerged = origin.reach === "unmerged";
   return {
     ...digestEntry(entry),

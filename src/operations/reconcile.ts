@@ -1,6 +1,5 @@
 import type { Skipped } from "../curation/document/draft.js";
 import { hasRewrites, type PreparedPatch } from "../curation/document/patch.js";
-import { sentencesOf } from "../curation/document/wording.js";
 import { GOAL_SENTENCES } from "../curation/files/project-memory.js";
 import { applyGates, type Flag, type Proof } from "../curation/patch/gates.js";
 import { parsePatch } from "../curation/patch/patch-schema.js";
@@ -17,6 +16,7 @@ import { countUncommitted } from "../git/activity.js";
 import { requireNoSecret } from "../model/secrets.js";
 import { acrossScopes } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
+import { sentencesOf } from "../text/sentences.js";
 
 export type { FileChange, FileResult } from "../curation/reconcile/settle.js";
 

@@ -1,12 +1,13 @@
-import { citationsOf } from "../model/entry/citations.js";
+import { type Citation, citationsOf, findCitations } from "../model/entry/citations.js";
 import type { Entry, PlacedEntry } from "../model/entry/entry.js";
 import { entryDigest } from "../model/entry/entry-digest.js";
 import { dateOf } from "../text/time.js";
 import { searchTerms } from "../text/words.js";
-import type { MemoryEntry } from "./source-contents.js";
+import type { MemoryEntry, RecordFacts } from "./source-contents.js";
 
-/** A stored entry, and whatever else the parser of its file knows. `context` has more words to find it by. */
+/** A stored entry, and whatever else the parser of its file knows. `context` is searched and cited, but not shown. */
 export type IndexInput = Entry &
+  RecordFacts &
   Partial<PlacedEntry> & { supersededBy?: string | undefined; context?: string | undefined };
 
 /** Adds what an entry is searched by. `fallbackTime` dates one that has no time of its own. */
@@ -21,8 +22,17 @@ export function indexEntry(input: IndexInput, fallbackTime = ""): Omit<MemoryEnt
     time,
     foldedFrom: source,
     typed: stamped === false || undefined,
-    citations: citationsOf(stored),
+    citations: withMentions(citationsOf(stored), context),
     terms: searchTerms([stored.text, stored.why, ...stored.evidence, context].join("\n")),
     digest: entryDigest(input),
   };
+}
+
+/** A record's body also tells of code that it did away with, so what only the body names is never checked. */
+function withMentions(cited: Citation[], context: string): Citation[] {
+  if (context === "") return cited;
+  const more = findCitations(context).filter(
+    ({ ref, form }) => form !== "commit" && !cited.some((one) => one.ref === ref),
+  );
+  return [...cited, ...more.map(({ ref }): Citation => ({ ref, form: "mention" }))];
 }

@@ -8,8 +8,28 @@ import { compareTimes } from "../text/time.js";
 
 // What readers work with. All of it is plain data, so that it can be cached and read back without a parser.
 
+/** Where a record stands. All but the first two mean that it does not hold. */
+export type RecordStatus = "accepted" | "proposed" | "superseded" | "rejected" | "deprecated";
+
+/** What a record has beyond an entry. A record is a lesson, decision or rule in another tool's file, read whole. */
+export interface RecordFacts {
+  /** Its own title, or the heading that states the lesson. Its `text` is this and then its gist. */
+  title?: string | undefined;
+  status?: RecordStatus | undefined;
+  /** How code and commits refer to it: a prefix in capitals, a dash and a number with no leading zero, as `ADR-42`. */
+  names?: string[] | undefined;
+  /** For a rule: the files that it is about, from the top of the work tree. */
+  globs?: string[] | undefined;
+  /** The ids of the agents that load its file by themselves. */
+  loadedBy?: string[] | undefined;
+  /** The ids of the passages that its text shows. Each stands for the record. */
+  shownPassages?: string[] | undefined;
+  /** The ids of its other passages. Each leads to the record, and to supersede one leaves the record standing. */
+  otherPassages?: string[] | undefined;
+}
+
 /** An entry of any source as readers get it: all that is stored of it, where it is, and what it is searched by. */
-export interface MemoryEntry extends Omit<Entry, "at"> {
+export interface MemoryEntry extends Omit<Entry, "at">, RecordFacts {
   origin: Origin;
   /** One-based. */
   line: number;
@@ -77,9 +97,10 @@ export interface ParsedFile {
  * - `private`: in this clone only.
  * - `outside`: on this machine, outside the repository.
  * - `workspace`: in the memory of the workspace around the project.
+ * - `history`: in the message of a commit of this branch.
  * - `hosted`: in a hosted knowledge base.
  */
-export type Reach = "here" | "ahead" | "unmerged" | "private" | "outside" | "workspace" | "hosted";
+export type Reach = "here" | "ahead" | "unmerged" | "private" | "outside" | "workspace" | "history" | "hosted";
 
 /** Where entries were found. */
 export interface Origin {

@@ -81,9 +81,3 @@ export function withoutDashes(text: string): string {
   );
   return oneLine(separated).replaceAll(/^, |(?<=.),$/g, "");
 }
-
-export function sentencesOf(text: string): string[] {
-  return oneLine(text)
-    .split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|et al|[A-Z])\.)\s+(?=[\p{Lu}\d`*])/u)
-    .filter(Boolean);
-}

@@ -1,7 +1,8 @@
 import type { ProjectHistory } from "../../git/activity.js";
+import { sentencesOf } from "../../text/sentences.js";
 import { utcMinute } from "../../text/time.js";
 import { asLine } from "../document/draft.js";
-import { citation, sentencesOf, withoutDashes } from "../document/wording.js";
+import { citation, withoutDashes } from "../document/wording.js";
 import type { ProjectFacts } from "./project-facts.js";
 import { GOAL_SENTENCES, recentWork, SCHEMA } from "./project-memory.js";
 

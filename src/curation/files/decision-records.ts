@@ -3,11 +3,12 @@ import { readLeniently } from "../../markdown/front-matter.js";
 import { escapeProse, unescapeProse } from "../../model/entry/escaping.js";
 import { slugify } from "../../model/naming.js";
 import { shorten } from "../../text/display.js";
+import { sentencesOf } from "../../text/sentences.js";
 import { today } from "../../text/time.js";
 import { asLine } from "../document/draft.js";
 import type { PreparedItem } from "../document/patch.js";
 import { findPlace } from "../document/places.js";
-import { citation, coreText, sentencesOf } from "../document/wording.js";
+import { citation, coreText } from "../document/wording.js";
 
 /** An architecture decision record (ADR): one file in a folder of numbered ones. */
 export interface DecisionRecord {

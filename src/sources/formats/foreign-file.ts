@@ -1,100 +1,93 @@
 import { type Document, parseDocument } from "../../markdown/document.js";
 import { readFrontMatter, readLeniently, writtenKeys } from "../../markdown/front-matter.js";
-import { linesIn } from "../../markdown/lines.js";
-import { findSection } from "../../markdown/sections.js";
-import { DECAYS, ENTRY_ID_DIGITS, MAX_ENTRY_CHARACTERS } from "../../model/entry/entry.js";
-import { readAnchor } from "../../model/session/anchor.js";
-import { DETACHED } from "../../model/session/marker.js";
+import { type Section, sectionTree } from "../../markdown/sections.js";
+import { DECAYS, ENTRY_ID_DIGITS } from "../../model/entry/entry.js";
 import { type IndexInput, indexEntry } from "../../search/indexing.js";
-import type { ParsedFile, SessionSummary } from "../../search/source-contents.js";
+import type { ParsedFile } from "../../search/source-contents.js";
 import { findDate } from "../../text/dates.js";
-import { shorten } from "../../text/display.js";
 import { shortHash } from "../../text/hash.js";
-import { kindSuggestedBy } from "./foreign-kinds.js";
-import { readPassages, visibleText } from "./foreign-passages.js";
 
-interface ForeignFile {
+/** A Markdown file that another tool or a person keeps. */
+export interface ForeignFile {
   path: string;
   /** Without its folder and extension. */
   name: string;
   document: Document;
-  /** A front matter key's values. */
-  values(key: string): string[];
+  /** All of it. Where one heading stands over the rest, that is its heading. */
+  top: Section;
+  /** The values of these front matter keys. */
+  values(...keys: string[]): string[];
+  /** The day that it was written, as its front matter or its name says. */
+  created: string | undefined;
+  /** The day of its own "last updated". */
+  updated: string | undefined;
 }
 
-const DECISION_RECORD = /(^|\/)((adrs?|[\w-]*decisions|decision-records)\/\d|adr[-_]?\d)[^/]*$/i;
-const SUPERSEDES_LINK = /^\W*Supersedes\W+\[[^\]\n]*\]\((?:\.\/)?([^()/\s]+)\)/gim;
-const NO_LONGER_HOLDS = /^\W*(superseded|deprecated|rejected|withdrawn|obsolete)/i;
+const UPDATED_KEY = /^(last)?(updated?|modified|mod|revised|reviewed|verified)(at|on|date)?$/;
+export const UPDATED_LINE =
+  /^[^\p{L}\p{N}]*(?:(?:last|date)[ _-]?(?:updated?|modified|revised|reviewed|verified|edited)|updated|modified|(?:status |current )?as of)(?![a-z])/iu;
+const UPDATED_WITHIN_LINE = /\blast[ _-](?:updated|modified)\b.*/i;
+const FOOTER_LINES = 4;
 
-/**
- * Memory that another tool or a person keeps. A knowledge base entry or a decision record is one entry; any other
- * file gives one for each passage.
- */
-export function readForeignFile(text: string, path: string): ParsedFile {
-  const file = openFile(text, path);
-  const { name, document, values } = file;
-  const [type = ""] = [...values("type"), ...values("category")];
-  const [decay] = DECAYS.filter((one) => values("decay").includes(one));
-  const dated = [...["date", "created", "created_at"].flatMap(values), name];
-  const at = findDate(dated.join(" "), "compact")?.date;
-  const isDecisionRecord = DECISION_RECORD.test(path);
-  if (isDecisionRecord || values("kb_id").length > 0 || /^KB-\d{8}/.test(name)) {
-    const kind = isDecisionRecord ? "decision" : (kindSuggestedBy(type) ?? "note");
-    // A knowledge base entry with no decay is of the medium class, whatever its type.
-    const record = { ...readRecord(file), kind, decay: decay ?? (isDecisionRecord ? undefined : "medium") };
-    const session = type === "session" ? summaryOf(file, record, at) : undefined;
-    return { entries: record.text === "" ? [] : [indexEntry(record, at)], session };
-  }
-  const kind = kindSuggestedBy(type) ?? kindSuggestedBy(name) ?? (/context$/i.test(name) ? "status" : "note");
-  const context = [name, ...values("title"), ...values("description")].join(" ");
-  const passages = readPassages(document, { idSeed: path, kind, context });
-  return { entries: passages.map((passage) => indexEntry({ ...passage, decay: passage.decay ?? decay }, at)) };
-}
-
-function openFile(text: string, path: string): ForeignFile {
+export function openFile(text: string, path: string): ForeignFile {
   const document = parseDocument(text);
-  const data = readLeniently(text);
+  const data = readLeniently(text, "description");
   // Where the YAML is invalid, a quoted `kb_id` has never been the entry's id, and ids must not change.
   const writtenId = writtenKeys(text).findLast(({ key, nested }) => key === "kb_id" && !nested)?.value;
   if (writtenId !== data.kb_id && readFrontMatter(text).status === "invalid") data.kb_id = writtenId;
   const isGiven = (value: unknown): value is string => typeof value === "string" && !/^(|~|null|none)$/i.test(value);
+  const values = (...keys: string[]) => keys.flatMap((key) => [data[key]].flat().filter(isGiven));
   const name = path.replace(/^.*[\\/]/s, "").replace(/\.\w+$/, "");
-  return { path, name, document, values: (key) => [data[key]].flat().filter(isGiven) };
-}
-
-function readRecord({ path, name, document, values }: ForeignFile): Omit<IndexInput, "kind"> {
-  const heading = document.blocks.find(({ level }) => level === 1);
-  const title = values("title")[0] ?? heading?.text;
-  const textUnder = (...titles: string[]) => {
-    const section = findSection(document, titles);
-    return section && visibleText(linesIn(document, { start: section.heading?.end ?? 0, end: section.end }));
-  };
-  const start = heading?.end ?? document.frontMatter?.end ?? 0;
-  const body = visibleText(linesIn(document, { start, end: document.lines.length }));
-  const labelled = (label: string) => new RegExp(String.raw`^[-*+ ]*${label}\**:\**(.+)$`, "im").exec(body)?.[1];
-  const status = values("status")[0] ?? textUnder("Status") ?? labelled("Status") ?? "";
-  const gist = textUnder("Decision", "Decision Outcome");
-  const linked = [...body.matchAll(SUPERSEDES_LINK)].map(([, file = ""]) => idOf(path.replace(/[^/]*$/, () => file)));
-  const ids = (key: string) => values(key).flatMap((value) => value.split(/,\s*/));
+  const top = topOf(sectionTree(document));
+  const updatedKeys = Object.keys(data).filter((key) => UPDATED_KEY.test(key.toLowerCase().replaceAll(/[ _-]/g, "")));
   return {
-    id: values("kb_id")[0]?.match(/^[\w.-]{1,100}$/)?.[0] ?? (/^KB-[\w.-]+$/.test(name) ? name : idOf(path)),
-    text: shorten([title, gist || body].filter(Boolean).join(": "), MAX_ENTRY_CHARACTERS),
-    context: gist ? body : undefined,
-    at: findDate(labelled("Date") ?? "", "compact")?.date,
-    evidence: [],
-    supersedes: [...ids("supersedes"), ...linked],
-    buildsOn: [...ids("builds_on"), ...ids("depends_on")],
-    supersededBy: ids("superseded_by")[0] ?? (NO_LONGER_HOLDS.test(status) ? "" : undefined),
-    start: heading?.start ?? start,
+    path,
+    name,
+    document,
+    top,
+    values,
+    created: findDate([...values("date", "created", "created_at"), name].join(" "), "compact")?.date,
+    updated: [...values(...updatedKeys), ...updatedLines(document, top)].map(dayWithYear).find(Boolean),
   };
 }
 
-function idOf(path: string): string {
-  return shortHash(path, ENTRY_ID_DIGITS);
+function topOf(root: Section): Section {
+  const [first, second] = root.children;
+  const hasProse = root.blocks.some(({ type }) => type === "list" || type === "table");
+  return first?.heading?.level === 1 && !second && !hasProse ? { ...first, start: root.start } : root;
 }
 
-function summaryOf({ document, values }: ForeignFile, { id, text }: IndexInput, at = ""): SessionSummary {
-  const [agent, anchor] = [values("author")[0], readAnchor(document)];
-  const outcome = text.split(/^#+ Replay Anchor/m)[0];
-  return { id, state: "finalized", branch: DETACHED, startedAt: at, agent, outcome, anchor, foreign: true };
+/** Further down than the opening, and above the last lines, such a line speaks of its section and not of the file. */
+function updatedLines({ lines }: Document, top: Section): string[] {
+  const [first] = top.children;
+  const isStamp = UPDATED_LINE.test(first?.heading?.text ?? "");
+  const opening = lines.slice(top.start, first?.start ?? top.start + 20);
+  // A heading such as "Last updated" has its date beside it or under it.
+  const underHeading = first && isStamp ? [lines.slice(first.start, first.start + 3).join(" ")] : [];
+  const footer = lines.filter((line) => line.trim()).slice(-FOOTER_LINES);
+  return [
+    ...[...opening, ...underHeading].flatMap((line) =>
+      UPDATED_LINE.test(line) ? line : (UPDATED_WITHIN_LINE.exec(line)?.[0] ?? []),
+    ),
+    ...footer.filter((line) => UPDATED_LINE.test(line) && /^[^a-z]*last/i.test(line)),
+  ];
+}
+
+/** "May 3" alone could be of any year. */
+function dayWithYear(text: string): string | undefined {
+  const found = findDate(text, "compact") ?? findDate(text, "partial");
+  return found && /\d{4}/.test(found.dayText) ? found.date : undefined;
+}
+
+/** The id of a record that is a whole file, or that has this name in one. */
+export function recordId(path: string, name?: string): string {
+  return shortHash(name === undefined ? path : `${path}\n# ${name}`, ENTRY_ID_DIGITS);
+}
+
+/** What has no date or decay of its own takes its file's. */
+export function entriesOf(file: ForeignFile, found: readonly IndexInput[]): ParsedFile["entries"] {
+  const decay = DECAYS.find((one) => file.values("decay").includes(one));
+  return found
+    .filter(({ text }) => text !== "")
+    .map((one) => indexEntry({ ...one, decay: decay ?? one.decay }, file.updated ?? file.created));
 }

@@ -24,12 +24,15 @@ export interface PassageDefaults {
 type Passage = Pick<PlacedEntry, "text" | "start" | "at" | "done">;
 
 const CONTINUATION = /^\W*(why|how to apply|rationale|reason|fix|rule)\b[*_]*:/i;
-const SKIPPED_SECTION = /^(replay anchor|(table of )?contents$)/;
+export const SKIPPED_SECTION = /^(replay anchor|(table of )?contents$)/;
 const PLACEHOLDER = /^\W*(none|nothing|tbd|todo|n\/a)( \w+)?( yet)?\W*$/i;
 const FRAGMENT_CHARACTERS = 60;
 const SHORT_LIST_CHARACTERS = 600;
 
-/** Cuts free-form Markdown into entries: list items, table rows, and paragraphs with what belongs to them. */
+/**
+ * Cuts free-form Markdown into list items, table rows, and paragraphs with what belongs to them. Stored entries refer
+ * to passages by id, so where it cuts must never change.
+ */
 export function readPassages(document: Document, file: PassageDefaults): IndexInput[] {
   const found = new Map<string, IndexInput>();
 
@@ -51,7 +54,6 @@ export function readPassages(document: Document, file: PassageDefaults): IndexIn
         kind: passage.done === undefined || kind === "risk" || kind === "question" ? kind : "followup",
         text: shorten(needsTitle ? `${title}: ${passage.text}` : passage.text, MAX_ENTRY_CHARACTERS),
         at: passage.at ?? here.at,
-        decay: /\binvariants?\b/i.test(title) ? "permanent" : undefined,
         context: here.context,
         evidence: [],
         supersedes: [],

@@ -15,7 +15,7 @@ import { indexEntry } from "../../search/indexing.js";
 import type { FileFormat, ParsedFile } from "../../search/source-contents.js";
 import { leadingDate } from "../../text/dates.js";
 import { dateOf } from "../../text/time.js";
-import { readForeignFile } from "./foreign-file.js";
+import { readForeignFile } from "./foreign-memory.js";
 import { readRoster } from "./roster-syntax.js";
 
 /** What fold writes to the daily log about a session. The session itself says it better. */
@@ -52,7 +52,7 @@ export function parseFile(format: FileFormat, path: string, text: string): Parse
  * Repairs lone CRs and no-break spaces in a file that memnyx only reads. Its own files are left as they are, so that
  * readers find the same entries in them as writers do.
  */
-function asTyped(text: string): string {
+export function asTyped(text: string): string {
   return text.replaceAll(/\r(?!\n)/g, "\n").replaceAll("\u00A0", " ");
 }
 

@@ -1,0 +1,112 @@
+import { containsLine } from "../../markdown/lines.js";
+import { parseListItem } from "../../markdown/list-item.js";
+import { allSections, headingKey } from "../../markdown/sections.js";
+import type { Kind } from "../../model/entry/entry.js";
+import type { IndexInput } from "../../search/indexing.js";
+import { comparableText } from "../../text/compare.js";
+import { findDate } from "../../text/dates.js";
+import { type ForeignFile, UPDATED_LINE } from "./foreign-file.js";
+import { kindSuggestedBy } from "./foreign-kinds.js";
+import { readPassages } from "./foreign-passages.js";
+import { withoutLinks } from "./gist.js";
+import { fileRecord } from "./record.js";
+import { hasParts, isDetail } from "./record-parts.js";
+import { kindByParts, recordsIn } from "./record-sections.js";
+
+const HAND_OFF = /hand[-_ ]?(off|over)/i;
+/** The last word of the name of a file that holds many things. */
+const COLLECTION =
+  /(^| )(lessons( learn\w+)?|learnings|gotchas|pitfalls|decisions|conventions|patterns|issues|risks|notes|memory|log|register|status|context|progress|practices)$/;
+const ABOUT_THE_FILE =
+  /\bthis (file|document|doc|log|page|folder|directory)\b|^\W*(append|add new|update (this|at))\b/i;
+const ONLY_CODE = /^(```|~~~| {4})/;
+/** A line of an index, whose file is read for itself. */
+const POINTER = /^\[[^\]\n]*\]\([^()/\s]+\.md\)( *[-—–:].*)?$/;
+/** How much of a passage a record's text must have to count as showing it. */
+const OPENING_CHARACTERS = 40;
+
+/** Markdown in no known format: one record, or the records in it and the passages between them. */
+export function readFreeForm(file: ForeignFile, givenKind?: Kind): IndexInput[] {
+  const { name, path, document, top, values } = file;
+  const kind = givenKind ?? kindOf(file);
+  const context = [name, ...values("title", "description")].join(" ");
+  const passages = readPassages(document, { idSeed: path, kind, context });
+  const title = values("title")[0] ?? (top.heading ? undefined : values("description")[0]);
+  const records = isOneRecord(file)
+    ? [fileRecord(file, { kind: kindByParts(document, top) ?? kind, start: top.start, ...(title && { title }) })]
+    : recordsIn(file, kind);
+
+  const isIn = ({ start = 0, end = 0 }: IndexInput, passage: IndexInput) =>
+    containsLine({ start, end }, passage.start ?? 0);
+  const loose = passages.filter((passage) => !records.some((record) => isIn(record, passage)));
+  const noise = loose.filter((passage) => saysNothing(file, passage));
+  const found = [
+    ...records.flatMap((record) => {
+      const own = passages.filter((passage) => isIn(record, passage));
+      return own.length > 0 ? withPassages(record, own) : [];
+    }),
+    ...loose.filter((passage) => !noise.includes(passage)),
+  ];
+  // What is not shown can still be referred to.
+  return [
+    ...found.sort((a, b) => (a.start ?? 0) - (b.start ?? 0)),
+    ...noise.map((one) => ({ ...one, supersededBy: "" })),
+  ];
+}
+
+/** A record answers to the ids of its passages. One that is a single passage has that id. */
+export function withPassages(record: IndexInput, passages: readonly IndexInput[]): IndexInput {
+  const [only, second] = passages;
+  if (only && !second) return { ...record, id: only.id };
+  const plain = (text: string) => comparableText(withoutLinks(text)).replaceAll(/[^\p{L}\p{N}]/gu, "");
+  const shown = plain(record.text);
+  // A short passage has its heading before it, which the record may leave out.
+  const isShown = ({ text }: IndexInput) =>
+    [text, text.replace(/^[^\n]*?: /, "")].some(
+      (one) => !isDetail(text) && shown.includes(plain(one).slice(0, OPENING_CHARACTERS)),
+    );
+  const ids = (some: readonly IndexInput[]) => (some.length > 0 ? some.map(({ id }) => id) : undefined);
+  return {
+    ...record,
+    shownPassages: ids(passages.filter(isShown)),
+    otherPassages: ids(passages.filter((one) => !isShown(one))),
+  };
+}
+
+function kindOf({ name, path, values }: ForeignFile): Kind {
+  const folder = path.split(/[\\/]/).at(-2) ?? "";
+  const suggested = kindSuggestedBy(values("type", "category")[0] ?? "") ?? kindSuggestedBy(name);
+  if (HAND_OFF.test(`${folder}/${name}`)) return "status";
+  return suggested ?? kindSuggestedBy(folder) ?? (/context$/i.test(name) ? "status" : "note");
+}
+
+function isOneRecord({ name, path, document, top, values }: ForeignFile): boolean {
+  if (hasParts(document, top)) return true;
+  const sections = allSections(top).slice(1);
+  const dated = sections.filter(({ heading }) => findDate(heading?.text ?? "", "compact"));
+  const isCollection = dated.length > 1 || sections.filter((one) => hasParts(document, one)).length > 1;
+  const hasTasks = document.lines.some((line) => parseListItem(line).checkbox);
+  if (isCollection) return false;
+  if (HAND_OFF.test(path.split("/").slice(-2).join("/"))) return true;
+  // A file that is named for a day and nothing else is that day's notes on anything.
+  const day = findDate(name, "compact");
+  if (day) return day.dayText !== name;
+  const opensWithProse = top.blocks.find(({ type }) => type !== "html")?.type === "paragraph";
+  const isOneText = sections.length === 0 && opensWithProse && !hasTasks;
+  if (isOneText && values("description").length > 0) return true;
+  if (COLLECTION.test(headingKey(name))) return false;
+  if (values("title").length > 0 || (isOneText && top.heading)) return true;
+  const isInFolderOfRecords = ["decision", "pitfall"].includes(kindSuggestedBy(path.split("/").at(-2) ?? "") ?? "");
+  return isInFolderOfRecords && !hasTasks && (top.heading?.text.split(" ").length ?? 0) > 3;
+}
+
+/** A code sample, a stamp, or the opening words about the file itself. */
+function saysNothing({ top }: ForeignFile, { text, kind, start = 0 }: IndexInput): boolean {
+  const [first] = top.children;
+  const block = top.blocks.find((one) => one.start === start);
+  const isOfLessons = kind === "pitfall" || kind === "decision";
+  const isPreface = first && (block?.type === "quote" || (block?.type === "paragraph" && isOfLessons));
+  const isAboutFile = start < (first?.children[0]?.start ?? first?.start ?? 0) && ABOUT_THE_FILE.test(text);
+  const isStamp = UPDATED_LINE.test(text) && text.length < 80;
+  return isPreface || isAboutFile || isStamp || ONLY_CODE.test(text) || POINTER.test(text);
+}

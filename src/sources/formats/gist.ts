@@ -1,0 +1,67 @@
+import { shorten } from "../../text/display.js";
+import { sentencesOf } from "../../text/sentences.js";
+import { UPDATED_LINE } from "./foreign-file.js";
+import { CORE_PARTS, isDetail, LEFT_OUT, partNamed } from "./record-parts.js";
+
+const GIST_CHARACTERS = 600;
+/** A gist that is shorter than this takes a part of the next sentence, if not all of it fits. */
+const ENOUGH_CHARACTERS = 150;
+const SUMMARY = /^(summary|tl dr|tldr|outcome|current (state|status))$/;
+const LINK = /!?\[((?:[^[\]\n]|\n(?!\n))*)\]\([^()\s]*\)/g;
+const NEW_BLOCK = /\n(?=\s*(?:\n|[-*+] |\d+[.)] |#{1,6} ))/;
+
+/** What a record comes to, in whole sentences: its decision, lesson or fix, else its summary, else its opening. */
+export function gistOf(prose: readonly string[]): string {
+  // A short record is its own gist, unless it is laid out under headings.
+  const whole = opening(prose, Infinity);
+  const isShort = whole.length <= GIST_CHARACTERS && !prose.some((line) => /^#+ /.test(line));
+  if (isShort) return whole;
+  const parts = [...CORE_PARTS, SUMMARY].map((name) => opening(partNamed(prose, name) ?? []));
+  return parts.find(Boolean) ?? opening(prose);
+}
+
+/** The first sentences that fit. */
+export function opening(prose: readonly string[], limit = GIST_CHARACTERS): string {
+  let text = "";
+  for (const sentence of blocksOf(prose).flatMap(sentencesOf)) {
+    if (sentence === LEFT_OUT && !text.endsWith(":")) continue;
+    const longer = text ? `${text} ${sentence}` : sentence;
+    if (longer.length > limit) return text.length < ENOUGH_CHARACTERS ? shorten(longer, limit) : withoutLeadIn(text);
+    text = longer;
+  }
+  return text;
+}
+
+/** Paragraphs and list items. A heading leads in to what follows it, unless that is the first. */
+function blocksOf(prose: readonly string[]): string[] {
+  const lines = prose.map((line) => line.replace(/^ {0,3}> ?/, ""));
+  const blocks = withoutLinks(lines.join("\n").replaceAll(/^#{1,6} .*/gm, "$&\n")).split(NEW_BLOCK);
+  const said = blocks.map(withoutDetails).filter(Boolean);
+  return said.flatMap((block, index) => {
+    const heading = /^#{1,6} (.*)/.exec(block)?.[1];
+    if (heading === undefined) return block;
+    const isEmpty = /^#{1,6} /.test(said[index + 1] ?? "# ") || /^status$/i.test(heading);
+    const isLabel = index === 0 && heading.split(" ").length < 5;
+    return isEmpty || isLabel ? [] : `${heading.replace(/[.:]$/, "")}:`;
+  });
+}
+
+/** A detail's own further lines go with it. */
+function withoutDetails(block: string): string {
+  let isIn = false;
+  const lines = block.split("\n").filter((line) => {
+    isIn = isDetail(line) || (UPDATED_LINE.test(line) && line.length < 80) || (isIn && /^\s/.test(line));
+    return !isIn;
+  });
+  return lines.join("\n").trim();
+}
+
+function withoutLeadIn(text: string): string {
+  const sentences = sentencesOf(text);
+  if (!/:\W*$/.test(text) || text.endsWith(LEFT_OUT)) return text;
+  return sentences.length > 1 ? sentences.slice(0, -1).join(" ") : `${text} ${LEFT_OUT}`;
+}
+
+export function withoutLinks(text: string): string {
+  return text.replaceAll(LINK, "$1");
+}

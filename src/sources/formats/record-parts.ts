@@ -1,0 +1,111 @@
+import { withoutComments } from "../../markdown/comments.js";
+import type { Block, Document } from "../../markdown/document.js";
+import { linesIn } from "../../markdown/lines.js";
+import { headingKey, type Section, withoutSuffix } from "../../markdown/sections.js";
+import { cellsIn } from "../../markdown/tables.js";
+
+// A record has parts, such as Context and Decision. Each is under a heading, or after a label such as `**Fix:**`.
+
+/** The parts that say what to do or to believe, the best first. */
+export const CORE_PARTS = [
+  /^(the )?decision( outcome| made)?$/,
+  /^(the |key )?(lesson( learned)?|learning|takeaway|rule|insight)$/,
+  /^(the )?(solution|fix|resolution|workaround|guidance)$/,
+  /^what$/,
+];
+const OTHER_PARTS =
+  /^(the )?(context( and problem statement)?|background|problem( statement)?|issue|symptoms?|(root )?cause|mistake|what (happened|went wrong)|why|rationale|reason|consequences?|impact|application|how to apply|prevention|status)$/;
+/** Labels that say something about a record, and nothing of its subject. */
+const DETAILS =
+  /^(status|date|created|(last )?(updated|modified)|by|authors?|owners?|deciders|decision makers|agent|tags|confidence|severity|category|files|issues?|prs?|related( \w+)?|supersedes|superseded( by)?|source|id)$/;
+
+const LABEL = /^(?:[-*+>] +)*(?:(\*\*|__)([^*:\n]{1,40})(?::\1|\1 ?:)|(\p{Lu}[\p{L} ]{1,24}):(?= |$)) */u;
+const HEADING = /^(#{1,6}) (.*)/;
+/** Where a code sample or a table stood. */
+export const LEFT_OUT = "[…]";
+const INLINE_CODE_CHARACTERS = 100;
+
+/** What a reader sees under a section's heading, without code samples, tables and rules. */
+export function proseOf(document: Document, section: Section): string[] {
+  const start = section.heading?.end ?? section.start;
+  const lines: (string | undefined)[] = linesIn(document, { start, end: section.end });
+  function visit(block: Block): void {
+    if (block.end <= start || block.start >= section.end) return;
+    const standIn = standInFor(document, block);
+    if (standIn === undefined) return void block.children.forEach(visit);
+    lines.fill(undefined, block.start - start, block.end - start);
+    lines[block.start - start] = standIn;
+  }
+  document.blocks.forEach(visit);
+  return withoutComments(lines.filter((line) => line !== undefined).join("\n")).split("\n");
+}
+
+function standInFor(document: Document, block: Block): string | undefined {
+  if (block.type === "heading") return `${"#".repeat(block.level)} ${block.text.replaceAll("\n", " ")}`;
+  if (block.type === "rule") return "";
+  if (block.type === "table") return detailsInTable(linesIn(document, block)) || LEFT_OUT;
+  if (block.type !== "fence" && block.type !== "code") return undefined;
+  // One short line is a command that the sentence before it needs.
+  const code = linesIn(document, block).slice(...(block.type === "fence" ? [1, -1] : []));
+  const line = code.length === 1 ? (code[0] ?? "").trim() : "";
+  return line && line.length < INLINE_CODE_CHARACTERS && !line.includes("`") ? `\`${line}\`` : LEFT_OUT;
+}
+
+/** Rows such as `| Status | Accepted |`, as labelled lines. */
+function detailsInTable(rows: readonly string[]): string {
+  const pairs = rows.map(cellsIn).filter((cells) => cells.length === 2 && DETAILS.test(headingKey(cells[0] ?? "")));
+  return pairs.map(([label = "", value]) => `**${headingKey(label)}:** ${value}`).join("\n");
+}
+
+function labelOn(line: string): { key: string; rest: string } | undefined {
+  const match = LABEL.exec(line);
+  return match ? { key: headingKey(match[2] ?? match[3] ?? ""), rest: line.slice(match[0].length) } : undefined;
+}
+
+function isPart(key: string): boolean {
+  return OTHER_PARTS.test(key) || CORE_PARTS.some((part) => part.test(key));
+}
+
+/** The lines of the part with this name. A heading counts before a label. */
+export function partNamed(prose: readonly string[], name: RegExp): string[] | undefined {
+  const levelOf = (line = "") => HEADING.exec(line)?.[1]?.length ?? Infinity;
+  const upTo = (start: number, ends: (line: string) => boolean) => {
+    const end = prose.findIndex((line, index) => index > start && ends(line));
+    return prose.slice(start + 1, end < 0 ? undefined : end);
+  };
+  const headed = prose.findIndex((line) => HEADING.test(line) && name.test(headingKey(withoutSuffix(line))));
+  if (headed >= 0) return upTo(headed, (line) => levelOf(line) <= levelOf(prose[headed]));
+  const labelled = prose.findIndex((line) => name.test(labelOn(line)?.key ?? ""));
+  if (labelled < 0) return undefined;
+  const isNext = (line: string) => HEADING.test(line) || isDetail(line) || isPart(labelOn(line)?.key ?? "");
+  return [labelOn(prose[labelled] ?? "")?.rest ?? "", ...upTo(labelled, isNext)];
+}
+
+/** The first line of a detail such as Status. A label further down, under another heading, is about something else. */
+export function detailNamed(prose: readonly string[], name: RegExp): string | undefined {
+  const headings = prose.flatMap((line, index) => (HEADING.test(line) ? index : []));
+  const isOwn = (line: string, index: number) => index < (headings[1] ?? Infinity) || !labelOn(line);
+  const line = partNamed(prose.filter(isOwn), name)?.find((one) => one.trim());
+  return line && (labelOn(line)?.rest || line).trim();
+}
+
+export function isDetail(line: string): boolean {
+  const label = labelOn(line);
+  // "Issue: the cache is never cleared" is the subject itself.
+  return (
+    label !== undefined &&
+    DETAILS.test(label.key) &&
+    !(isPart(label.key) && label.key !== "status" && label.rest.length > 30)
+  );
+}
+
+/** Whether a section is made of one record's parts. One that has a part twice holds several records. */
+export function hasParts(document: Document, section: Section): boolean {
+  const own = proseOf(document, { ...section, end: section.children[0]?.start ?? section.end });
+  const keys = [
+    ...own.map((line) => labelOn(line)?.key ?? ""),
+    ...section.children.map(({ heading }) => headingKey(withoutSuffix(heading?.text ?? ""))),
+  ].filter(isPart);
+  const core = keys.filter((key) => CORE_PARTS.some((part) => part.test(key)));
+  return core.length > 0 && keys.length > 1 && new Set(core).size === core.length;
+}

@@ -1,0 +1,69 @@
+import type { Document } from "../../markdown/document.js";
+import { parseListItem } from "../../markdown/list-item.js";
+import { headingKey, listItems, type Section } from "../../markdown/sections.js";
+import type { Kind } from "../../model/entry/entry.js";
+import { kindNamed } from "../../model/entry/kinds.js";
+import type { IndexInput } from "../../search/indexing.js";
+import { findDate } from "../../text/dates.js";
+import { type ForeignFile, recordId } from "./foreign-file.js";
+import { kindSuggestedBy } from "./foreign-kinds.js";
+import { SKIPPED_SECTION } from "./foreign-passages.js";
+import { sectionRecord } from "./record.js";
+import { CORE_PARTS, hasParts, partNamed, proseOf } from "./record-parts.js";
+
+/** A longer list under one heading is a list of separate things. */
+const MOST_POINTS = 8;
+const NUMBERED = /^\W*(\p{L}+[-_ ]?)?\d+[.:)]? /u;
+
+/** The sections of a file that are each one lesson, decision or note. */
+export function recordsIn(file: ForeignFile, fileKind: Kind): IndexInput[] {
+  const { document } = file;
+  const found: IndexInput[] = [];
+  function visit(section: Section, outerKind: Kind, outerDate: string | undefined, context: string): void {
+    const title = section.heading?.text ?? "";
+    if (SKIPPED_SECTION.test(headingKey(title))) return;
+    const at = findDate(title, "compact")?.date ?? outerDate;
+    const suggested = kindSuggestedBy(title);
+    if (section === file.top || !isRecord(document, section, outerKind)) {
+      for (const child of section.children) visit(child, suggested ?? outerKind, at, `${context} ${title}`);
+      return;
+    }
+    // In a file of lessons, "Stale cache state" is a lesson and no status.
+    const kind = outerKind === "note" ? (suggested ?? kindByParts(document, section) ?? outerKind) : outerKind;
+    const record = sectionRecord(file, section, { kind, at, body: context });
+    const isTaken = found.some(({ id }) => id === record.id);
+    found.push(isTaken ? { ...record, id: recordId(file.path, `${title}\n${record.text}`) } : record);
+  }
+  visit(file.top, fileKind, undefined, file.name);
+  return found;
+}
+
+export function kindByParts(document: Document, section: Section): Kind | undefined {
+  if (!hasParts(document, section)) return undefined;
+  const prose = proseOf(document, section);
+  const core = CORE_PARTS.findIndex((name) => partNamed(prose, name));
+  return (["decision", "pitfall", "pitfall"] as const)[core];
+}
+
+function isRecord(document: Document, section: Section, kind: Kind): boolean {
+  const { heading, blocks, children } = section;
+  const title = heading?.text ?? "";
+  if (kindNamed(title)) return false;
+  if (hasParts(document, section)) return true;
+  const date = findDate(title, "compact");
+  const words = headingKey(title.replace(date?.text ?? "", "").replaceAll(/\(.*?\)/g, "")).match(/\S*\p{L}\S*/gu) ?? [];
+  const items = listItems(section);
+  // An open item is ticked by itself, and so is a row of a register closed.
+  const hasTasks = items.some(({ start }) => parseListItem(document.lines[start] ?? "").checkbox);
+  if (children.length > 0 || blocks.length === 0 || words.length === 0 || hasTasks) return false;
+
+  const namesKind = kindSuggestedBy(title) !== undefined;
+  if (items.length > 0 && namesKind && words.length < 4) return false;
+  const isLesson = kind === "pitfall" || kind === "decision";
+  const states = words.length > (isLesson ? 3 : 5) || (isLesson && NUMBERED.test(title) && words.length > 2);
+  if (date || (states && items.length <= MOST_POINTS)) return true;
+  // Under a short heading, prose is about one thing, and so is a list that the prose leads in to.
+  const isLedIn = (index: number) => /:\W*$/.test(blocks[index - 1]?.text ?? "") && items.length <= MOST_POINTS;
+  const isLoose = blocks.some(({ type }, index) => type === "table" || (type === "list" && !isLedIn(index)));
+  return blocks[0]?.type === "paragraph" && !isLoose;
+}

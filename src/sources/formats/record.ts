@@ -1,0 +1,128 @@
+import { posix } from "node:path";
+import { linesIn } from "../../markdown/lines.js";
+import { headingKey, type Section } from "../../markdown/sections.js";
+import { type Kind, MAX_ENTRY_CHARACTERS } from "../../model/entry/entry.js";
+import type { IndexInput } from "../../search/indexing.js";
+import type { RecordStatus } from "../../search/source-contents.js";
+import { comparableText } from "../../text/compare.js";
+import { findDate } from "../../text/dates.js";
+import { shorten } from "../../text/display.js";
+import { type ForeignFile, recordId } from "./foreign-file.js";
+import { visibleText } from "./foreign-passages.js";
+import { gistOf, opening, withoutLinks } from "./gist.js";
+import { CORE_PARTS, detailNamed, partNamed, proseOf } from "./record-parts.js";
+
+const STATUSES: [RegExp, RecordStatus][] = [
+  [/^(partial\w*|partly) |^[a-z]+[ -](in[ -]part|partial)/i, "accepted"],
+  [/^(supersed|superced|replaced)/i, "superseded"],
+  [/^(rejected|declined|withdrawn|abandoned|cancell?ed)/i, "rejected"],
+  [/^(deprecated|obsolete|retired|archived|reverted|moot)/i, "deprecated"],
+  [/^(proposed|proposal|draft|pending|under review|in review)/i, "proposed"],
+  [/^(accepted|approved|adopted|active|decided|implemented|amended)/i, "accepted"],
+];
+const STRUCK_OUT = /^~~.*~~/;
+const LEADING_DATE = /^\W*\d{4}-\d\d-\d\d(?:[-T ][\d:.]{4,}Z?)?[^\p{L}\p{N}`*_"'./#@]*(?=\S)/u;
+const NUMBERED_TITLE = /^\W*([A-Z]{1,8})[-_ ]?0*(\d{1,5})(?![\w.]\w|-\d)/;
+const RELATIVE_LINK = /\]\((\.\.?\/[^()\s#]*)[^()\s]*\)/g;
+
+/** What any record is made of. `body` is searched and cited, and not shown. */
+export interface RecordInput extends Partial<Omit<IndexInput, "text" | "context" | "status">> {
+  id: string;
+  kind: Kind;
+  gist: string;
+  body?: string | undefined;
+  /** In the record's own words. */
+  status?: string | undefined;
+}
+
+/** A record as an entry: shown by its title and gist, and not at all once its status says that it does not hold. */
+export function asEntry({ gist, body, status: said = "", ...record }: RecordInput): IndexInput {
+  const { title = "", supersededBy } = record;
+  const named = STATUSES.find(([sign]) => sign.test(said.replace(/^[^\p{L}\p{N}]+/u, "")))?.[1];
+  const holds = named === undefined || named === "accepted" || named === "proposed";
+  const repeatsTitle = comparableText(gist).startsWith(comparableText(title).replace(/…$/, ""));
+  const lead = repeatsTitle && gist ? "" : title.replace(/[.:]$/, "");
+  return {
+    evidence: [],
+    supersedes: [],
+    buildsOn: [],
+    ...record,
+    text: shorten([lead, gist].filter(Boolean).join(": "), MAX_ENTRY_CHARACTERS),
+    context: body,
+    status: holds && supersededBy !== undefined ? "superseded" : named,
+    supersededBy: supersededBy ?? (holds ? undefined : ""),
+  };
+}
+
+/** The record that a section is. `given` has what its file or its format knows better. */
+export function sectionRecord(
+  file: ForeignFile,
+  section: Section,
+  given: Partial<RecordInput> & { kind: Kind },
+): IndexInput {
+  const { document, path } = file;
+  const heading = section.heading?.text ?? "";
+  const prose = proseOf(document, section);
+  const title = given.title ?? titleIn(heading);
+  const isStruckOut = STRUCK_OUT.test(heading) || prose.some((line) => /^\W*~~\W*superseded/i.test(line));
+  const [, prefix, number] = NUMBERED_TITLE.exec(title ?? "") ?? [];
+  const status = detailNamed(prose, /^status$/);
+  const withoutStatus = withoutPart(prose, /^status$/);
+  const decision = opening(partNamed(prose, CORE_PARTS[0] as RegExp) ?? [], Infinity);
+  // `reconcile` titles a record with the first words of an entry, and its copy is known by the whole of them.
+  const isCopy = title && comparableText(decision).startsWith(comparableText(withoutNumber(title)).replace(/…$/, ""));
+  return asEntry({
+    id: recordId(path, comparableText(heading)),
+    start: section.heading?.start ?? section.start,
+    end: section.end,
+    gist: isCopy ? decision : gistOf(withoutStatus),
+    names: prefix ? [`${prefix}-${number}`] : undefined,
+    ...given,
+    title,
+    status: given.status ?? (isStruckOut ? "superseded" : status),
+    at: findDate(detailNamed(prose, /^(date|created)$/) ?? heading, "compact")?.date ?? given.at,
+    body: [given.body, heading, withLinksFromTop(bodyOf(file, section), path)].filter(Boolean).join("\n"),
+  });
+}
+
+/** The record that a whole file is. */
+export function fileRecord(file: ForeignFile, given: Partial<RecordInput> & { kind: Kind }): IndexInput {
+  const { path, name, top, values } = file;
+  const first = top.heading ?? file.document.blocks.find(({ level }) => level === 1);
+  return sectionRecord(file, top, {
+    id: recordId(path),
+    title: values("title")[0] ?? titleIn(first?.text ?? ""),
+    status: values("status")[0],
+    at: file.created,
+    ...given,
+    body: [name, ...values("description", "summary", "tags", "topics"), given.body ?? ""].join("\n"),
+  });
+}
+
+export function bodyOf({ document }: ForeignFile, { heading, start, end }: Section): string {
+  return visibleText(linesIn(document, { start: heading?.end ?? start, end }));
+}
+
+/** `12. Use gRPC` and `ADR-012: Use gRPC` both give `Use gRPC`. */
+export function withoutNumber(title: string): string {
+  return title.replace(/^(\p{L}*[- ]?)(\d+)([.:]? +(?:[-—–] +)?)/u, "");
+}
+
+function titleIn(heading: string): string | undefined {
+  const plain = withoutLinks(visibleText([heading])).replaceAll("~~", "");
+  return plain.replace(LEADING_DATE, "").trim() || undefined;
+}
+
+/** Without the heading of this name and the first paragraph under it. */
+function withoutPart(prose: readonly string[], name: RegExp): string[] {
+  const start = prose.findIndex((line) => /^#+ /.test(line) && name.test(headingKey(line)));
+  if (start < 0) return [...prose];
+  const end = prose.findIndex(
+    (line, index) => index > start && (/^#+ /.test(line) || (index > start + 1 && !line.trim())),
+  );
+  return [...prose.slice(0, start), ...(end < 0 ? [] : prose.slice(end))];
+}
+
+function withLinksFromTop(body: string, path: string): string {
+  return body.replaceAll(RELATIVE_LINK, (_, target: string) => `](${posix.join(path, "..", target)})`);
+}
