@@ -35,6 +35,18 @@ describe("an open session that was committed along with an attempt", () => {
     expect(work.git("show", `HEAD:${sessionPath(session)}`)).toContain("Library X leaks");
   });
 
+  test("is not given up once it is finalized on another branch", async () => {
+    const { work } = new Team();
+    work.git("switch", "-qc", "feat");
+    const { session } = await record(work, "Library X leaks");
+    work.commitAll("Try");
+    work.git("revert", "--no-edit", "HEAD");
+    await finalize(work.env);
+    work.git("branch", "other");
+    work.git("reset", "-q", "--hard", "HEAD^");
+    expect(await deliveryOf(work, session)).toBe("committed");
+  });
+
   test("keeps an entry that a later, reverted commit added", async () => {
     const { work } = new Team();
     work.git("switch", "-qc", "feat");

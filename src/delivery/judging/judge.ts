@@ -65,7 +65,7 @@ export function judge(context: DeliveryContext, subject: SessionToJudge): Judged
   const isOnDefault = name !== undefined && name === refs.defaultBranch;
   const fate = ownTip ? (hasMerged(ownTip) ? "merged" : "live") : home || isOnDefault ? "live" : "gone";
   const isDeletedIn = (commits: readonly Commit[]) =>
-    deletesOnPurpose(commits, session.id, session.marker.state, scope.layout);
+    deletesOnPurpose(scope.repository.git, commits, session.id, scope.layout);
   const wasWithdrawnFrom = ({ commit }: Tip) =>
     !snapshot.sessionsBeyond(commit).includes(session.id) && isDeletedIn(unlanded.ancestry(commit));
   const isHeld = snapshot.defaultCommits.some((commit) => snapshot.holdsAt(commit, session));

@@ -23,7 +23,7 @@ export function historyInGit({ repository, layout, journal }: ScopeWithoutStore<
     committedText: (path, commit) => readFileAt(git, commit, path),
     // Without a journal, the file is the only copy there is.
     isBeingRewritten: ({ operation }) => operation !== undefined && !journal.readOnly,
-    wasDeletedByCommit({ id, floor, observed, state }, tip) {
+    wasDeletedByCommit({ id, floor, observed }, tip) {
       if (!tip || observed === null) return false;
       const path = layout.session(id);
       const commits = readCommits(git, {
@@ -33,7 +33,7 @@ export function historyInGit({ repository, layout, journal }: ScopeWithoutStore<
         options: ["--full-diff"],
       });
       const latest = commits.flatMap(({ changes }) => changes).find((change) => change.path === path);
-      return latest !== undefined && latest.blob === undefined && deletesOnPurpose(commits, id, state, layout);
+      return latest !== undefined && latest.blob === undefined && deletesOnPurpose(git, commits, id, layout);
     },
     isStashed(path) {
       const stashes = fields(git.ask(["log", "-g", `-${STASHES_SEARCHED}`, "--format=%H", "refs/stash", "--"]));
