@@ -45,13 +45,18 @@ function namesProjectPath(code: Code, { ref, form }: Citation): boolean {
   return form !== "bare" || code.has(ref.slice(0, ref.indexOf("/") + 1));
 }
 
-function statesOfAbsent(code: Code, absent: readonly Citation[]): Map<Citation, CitationState> {
-  const listing = `\n${code.trackedFiles().join("/\n")}/\n`;
+function statesOfAbsent(code: Code, absent: readonly CitationInFile[]): Map<Citation, CitationState> {
+  const listingOf = (files: readonly string[]) => `\n${files.join("/\n")}/\n`;
+  const [tracked, leftOut] = [listingOf(code.trackedFiles()), listingOf(code.leftOut())];
+  const asListed = (path: string) => `${path.replace(/\/$/, "")}/`;
+  const folders = new Set(absent.flatMap(({ ref }) => foldersAround(ref)));
+  const submodules = [...folders].filter((folder) => tracked.includes(`\n${folder}/\n`));
   const states = new Map<Citation, CitationState>();
   for (const one of absent) {
+    const isLeftOut = [one.ref, besideItsFile(one)].some((path) => leftOut.includes(`\n${asListed(path)}`));
     // A path may be cited by its end, as `auth/login.ts` for `src/auth/login.ts`.
-    if (listing.includes(`/${one.ref.replace(/\/$/, "")}/`)) states.set(one, "holds");
-    else if (foldersAround(one.ref).some((folder) => listing.includes(`\n${folder}/\n`))) states.set(one, "unknown");
+    if (isLeftOut || tracked.includes(`/${asListed(one.ref)}`)) states.set(one, "holds");
+    else if (submodules.some((folder) => one.ref.startsWith(`${folder}/`))) states.set(one, "unknown");
   }
   // A bare path may be a folder, which a pattern such as `build/` matches only with its slash.
   const spelling = ({ ref, form }: Citation) => (form === "bare" ? `${ref}/` : ref);

@@ -28,6 +28,7 @@ export async function codeAtCommit(reader: HistoryReader, commit: string): Promi
   return {
     has: (name) => files.some(({ path }) => path === name || path.startsWith(name.replace(/\/?$/, "/"))),
     trackedFiles: () => files.map(({ path }) => path),
+    leftOut: () => [],
     ignored: (paths) => paths.filter(isIgnored),
   };
 }

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { audit, brief, finalize, recall, reconcile } from "../../src/index.js";
 import { onBranch } from "../check/branches.js";
@@ -75,4 +76,19 @@ test("every reader exempts the same kinds of entry", async () => {
   await finalize(work.env);
   const gone = ["src/fact.ts", "src/note.ts"];
   expect(await flagged(work)).toEqual({ recall: gone, brief: gone, audit: gone, check: gone });
+});
+
+test("a tracked file that a sparse checkout leaves out is not gone, and a deleted one is", async () => {
+  const { work } = onBranch();
+  work.commit({ "web/app.ts": "", "web/old.ts": "", "api/pay/charge.ts": "" });
+  for (const path of ["api/pay/charge.ts", "api/pay/", "api/pay/refund.ts", "web/old.ts"])
+    await record(work, `Chose \`${path}\` for good`);
+  await finalize(work.env);
+  work.git("sparse-checkout", "set", "web", "docs");
+  rmSync(work.file("web/old.ts"));
+
+  expect(work.has("api")).toBe(false);
+  const { entries } = await recall(work.env);
+  const doubts = entries.flatMap(({ staleReason }) => staleReason ?? []);
+  expect(doubts.sort()).toEqual(["api/pay/refund.ts is gone", "web/old.ts is gone"]);
 });
