@@ -91,3 +91,18 @@ export function cloneOf(bench: Bench, remote: string, name: string, { plain = fa
   if (!plain) bench.run(bench.memnyx(clone, "init", "--clone"));
   return clone;
 }
+
+/** Puts that many more files, twenty to a folder, on a clone's default branch. The remote does not get them. */
+export function addFiles(bench: Bench, clone: string, amount: number): void {
+  const files = Array.from({ length: amount }, (_, number) => {
+    const folder = `packages/package${Math.floor(number / 1_000)}/module${Math.floor(number / 20)}`;
+    return `M 100644 :1 ${folder}/${WORDS[number % WORDS.length]}.ts\n`;
+  });
+  const committer = `committer Bench <bench@example.invalid> ${FIRST_DAY / 1000} +0000`;
+  const commit = `commit refs/remotes/origin/main\n${committer}\ndata 9\nAdd files\nfrom refs/heads/main\n`;
+  bench.run(
+    { cwd: clone, command: ["git", "fast-import", "--quiet"] },
+    `blob\nmark :1\ndata 0\n${commit}${files.join("")}`,
+  );
+  bench.git(clone, "merge", "-q", "--ff-only", "origin/main");
+}
