@@ -41,6 +41,7 @@ export { type SyncNotesOptions, syncNotes } from "./operations/sync-notes.js";
 export { type WhyOptions, type WhyResult, type WhySession, why } from "./operations/why.js";
 export { type WorkstreamsResult, workstreams } from "./operations/workstreams.js";
 export type { SessionOptions, WriteOptions } from "./project/options.js";
+export type { RecordStatus } from "./search/source-contents.js";
 export { type DoctorOptions, type DoctorResult, doctor } from "./setup/doctor.js";
 export { init, type SetupResult } from "./setup/init.js";
 export type { ChangeReport } from "./setup/plan/changes.js";

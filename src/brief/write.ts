@@ -1,19 +1,23 @@
 import { callerFrom } from "../agents/caller.js";
+import type { AgentProfile } from "../agents/profiles/profile.js";
+import { PROFILES } from "../agents/profiles.js";
 import { fingerprintOf, type LoadedEntries, loadedOf } from "../freshness/fingerprint.js";
 import { doubtsAbout } from "../freshness/staleness.js";
 import { type Identity, withoutGreeting } from "../model/roster.js";
 import { isSameItem } from "../model/shared/workstream.js";
 import { identityOf } from "../roster/identity.js";
 import type { Memory } from "../search/memory.js";
-import { type SessionSummary, sourceOf } from "../search/source-contents.js";
+import { isRetired, type SessionSummary, sourceOf } from "../search/source-contents.js";
 import { currentRecord } from "../sessions/choose.js";
 import { readMemory } from "../sources/all.js";
 import { hostedMemory } from "../sources/hosted.js";
-import { branchChanges } from "../sources/reading/changes.js";
+import { branchChanges, filesToSearchBy } from "../sources/reading/changes.js";
+import { citingSubjects } from "../sources/reading/citing-commits.js";
 import type { Reading } from "../sources/reading/reading.js";
 import type { SessionRecord } from "../store/journal.js";
 import { type Assignment, activeSessionsOn } from "../workstreams/claims.js";
 import type { BriefContext, SectionWriter, Visit } from "./parts/context.js";
+import { intentOfBranch, statedIntent } from "./parts/intent.js";
 import { type BriefSection, fitBrief } from "./parts/layout.js";
 import { selectEntries } from "./parts/selection.js";
 import { documentSections } from "./sections/documents.js";
@@ -26,7 +30,7 @@ import { touchchainSections } from "./sections/touchchain.js";
 import { itemIds, workstreamSections } from "./sections/workstreams.js";
 
 export interface BriefOptions {
-  /** What the reader is about to do. Default: the goal of the open session. */
+  /** What the reader is about to do. Default: the goal of the open session, else a guess from the branch. */
   intent?: string | undefined;
   /** The most characters that the text may have. Default: `brief.budget` in the config. */
   budget?: number | undefined;
@@ -45,9 +49,6 @@ export interface BriefResult {
   fingerprint: string;
   warnings: string[];
 }
-
-/** A branch that changes more than this is about no file in particular. */
-const MOST_CHANGED_FILES = 200;
 
 /** In the order in which they are printed, and in which they are given room. */
 const SECTIONS: readonly SectionWriter[] = [
@@ -74,9 +75,10 @@ export async function writeBrief(
   for (const write of SECTIONS) sections.push(...(await write(context)));
   reading.files.save();
 
-  const { text, shown, omitted } = fitBrief({ head: headOf(context), sections, total: memory.size }, budget);
+  const { text, shown, omitted } = fitBrief({ head: headOf(context), sections, totals: memory.sizeByKind() }, budget);
+  const holding = shown.filter((entry) => !isRetired(entry));
   // Finalize uses no network, so it could not tell what became of a hosted entry.
-  const loaded = loadedOf(shown.filter((entry) => entry.origin.reach !== "hosted" && sourceOf(entry) !== session));
+  const loaded = loadedOf(holding.filter((entry) => entry.origin.reach !== "hosted" && sourceOf(entry) !== session));
   return {
     text,
     agent: identity,
@@ -98,26 +100,39 @@ async function workspaceSections(context: BriefContext): Promise<BriefSection[]>
 
 async function gatherContext(reading: Reading, options: BriefOptions, visit: Visit | undefined): Promise<BriefContext> {
   const { env, config, here } = reading.scope;
+  const changing = branchChanges(reading);
   const budget = options.budget ?? Math.floor(config.brief.budget);
   const record = currentRecord(reading.scope, visit?.session);
   const session = record && (await summaryOf(reading, record));
   const asked = options.intent?.trim() || session?.goal || session?.item;
-  const name = options.agent ?? session?.agent ?? callerFrom(env.variables)?.agent;
+  const caller = callerFrom(env.variables)?.agent;
+  const profile = profileCalled(options.agent) ?? profileCalled(caller);
+  const name = options.agent ?? session?.agent ?? caller;
   const identity = await identityOf(reading.files, here.root, name, asked);
   const task = withoutGreeting(asked ?? "", identity) || undefined;
 
-  const [changes, memory] = await Promise.all([
-    branchChanges(reading),
-    readMemory(reading, [hostedMemory(task, identity.name ?? undefined)]),
-  ]);
+  const memory = await readMemory(reading, [hostedMemory(task, identity.name ?? undefined)]);
+  const work = session && (await workOf(reading, memory, session));
+  const subjects = citingSubjects(reading, memory);
+  const changes = await changing;
   // Where .git is read-only, the open session is a file that the journal has never seen.
   const openHere = memory.sessions.find(({ state, branch }) => state === "open" && branch === here.branch);
-  const intent = task ?? (record ? undefined : openHere?.goal);
-  const query = { words: intent, paths: changes.all.slice(0, MOST_CHANGED_FILES), now: env.now().getTime() };
-  const selection = selectEntries(memory, query, { session: record?.id, budget, shownElsewhere: itemIds(memory) });
-  const doubts = doubtsAbout(env, Object.values(selection).flat());
-  const work = session && (await workOf(reading, memory, session));
-  return { reading, memory, selection, doubts, identity, intent, changes, budget, session: record?.id, visit, work };
+  const goal = task ?? (record ? undefined : openHere?.goal);
+  const intent = goal ? statedIntent(goal) : intentOfBranch(reading, changes);
+  const isStated = intent?.isStated ?? false;
+  const files = filesToSearchBy(reading, changes.all);
+  const selection = selectEntries(
+    memory,
+    { words: intent?.words, typos: isStated, subjects, files, now: env.now().getTime() },
+    { session: record?.id, budget, isStated, reader: profile?.id ?? caller, shownElsewhere: itemIds(memory) },
+  );
+  const doubts = doubtsAbout(env, Object.values(selection.groups).flat());
+  const reader = { identity, profile, intent, session: record?.id, visit, work };
+  return { ...reader, reading, memory, selection, doubts, changes, budget };
+}
+
+function profileCalled(name: string | undefined): AgentProfile | undefined {
+  return PROFILES.find(({ id, caller }) => name === id || name === caller);
 }
 
 async function workOf(

@@ -29,6 +29,11 @@ export function literal(path: string): string {
   return `:(top,literal)${path}`;
 }
 
+/** A pathspec for everything outside this file or folder. */
+export function excluding(path: string): string {
+  return `:(top,literal,exclude)${path}`;
+}
+
 /** Commits with what each changed, children first. A merge shows changes only with `--diff-merges`. */
 export function readCommits(git: Git, { include, exclude = [], path, options = [], anyOrder }: CommitRange): Commit[] {
   if (include.length === 0) return [];
@@ -111,4 +116,18 @@ export function isAncestor(git: Git, ancestor: string, descendant: string): bool
 export function hasPickedFromLine(git: Git, commits: readonly string[]): boolean {
   const args = ["rev-list", "--no-walk", "--fixed-strings", "--grep=(cherry picked from commit ", "--stdin"];
   return commits.length > 0 && git.run(args, { input: `${commits.join("\n")}\n` }) !== "";
+}
+
+/** The subjects of the latest commits since `base` that change something outside a folder. */
+export function subjectsSince(
+  git: CommitReader,
+  { base, tip, outside, most }: { base: string; tip: string; outside: string; most: number },
+): string[] {
+  const options = ["--no-notes", "--no-merges", "--format=%s", `--max-count=${most}`];
+  return fields(git.ask(["log", ...options, `${base}..${tip}`, "--", excluding(outside)]));
+}
+
+/** The messages of a commit and of those before it, newest first. */
+export function latestMessages(git: Git, tip: string, most: number): string[] {
+  return fields(git.ask(["log", "-z", "--no-notes", "--format=%B", `--max-count=${most}`, tip, "--"]), "\0");
 }

@@ -1,5 +1,5 @@
 import { count } from "../text/display.js";
-import { literal } from "./history.js";
+import { excluding, literal } from "./history.js";
 import { type CommitReader, fields, type Git } from "./run.js";
 
 const FILES_LISTED = 20;
@@ -22,7 +22,7 @@ export async function listIndex(git: Git, folder: string): Promise<Map<string, s
 
 /** The files with changes that are not committed, outside the folder `excluded`. */
 export async function uncommittedPaths(git: Git, excluded: string): Promise<string[]> {
-  const outside = literal(excluded).replace(")", ",exclude)");
+  const outside = excluding(excluded);
   // Asked for untracked files, `status` would walk every session's folder. An ignore pattern keeps git out of them.
   const pattern = `/${excluded.replaceAll(/[\\*?[]/g, "\\$&")}/`;
   const [status, untracked] = await Promise.all([

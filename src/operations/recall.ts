@@ -13,20 +13,22 @@ import { acrossScopes, openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
 import type { Catalog } from "../search/catalog.js";
 import { Memory, workstreamsIn } from "../search/memory.js";
-import { type MemoryEntry, sourceOf } from "../search/source-contents.js";
+import { isRetired, type MemoryEntry, type RecordStatus, sourceOf } from "../search/source-contents.js";
 import { readCatalogs } from "../sources/all.js";
 import { deliveriesOf } from "../sources/entry-delivery.js";
 import { hostedMemory } from "../sources/hosted.js";
-import { branchChanges } from "../sources/reading/changes.js";
+import { branchChanges, filesToSearchBy } from "../sources/reading/changes.js";
+import { citingSubjects } from "../sources/reading/citing-commits.js";
 import { beginReading, keepEditsSeen, type Reading } from "../sources/reading/reading.js";
+import { statIfPresent } from "../store/files.js";
 import { isInside } from "../store/paths.js";
 
 export interface RecallOptions {
   /** Words, or an entry's id. Without any, the freshest entries come first. */
   query?: string | undefined;
-  /** Only entries that cite this file or folder. */
+  /** Only entries that concern this file or folder: they cite it, their globs cover it, or the file names them. */
   path?: string | undefined;
-  /** Only entries that cite a file which this branch changes. */
+  /** Only entries that concern a file which this branch changes. */
   diff?: boolean | undefined;
   kind?: Kind | undefined;
   /** Default: 10. */
@@ -34,6 +36,9 @@ export interface RecallOptions {
 }
 
 export interface RecalledEntry extends DigestEntry {
+  /** A record's title, and what it says of its own standing. Null for other entries. */
+  title: string | null;
+  status: RecordStatus | null;
   evidence: string[];
   /** The session that recorded it; for another source's entry, its file or URL. */
   source: string;
@@ -73,8 +78,7 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
   const scope = await openScope(env, { anywhere: true });
   const named = options.path === undefined ? undefined : pathInProject(scope, options.path);
   const own = beginReading(scope);
-  const changes = options.diff ? await branchChanges(own) : undefined;
-  const paths = named || changes ? [...(named ? [named] : []), ...(changes?.all ?? [])] : undefined;
+  const changing = options.diff || (words && !named) ? branchChanges(own) : undefined;
   const hosted = words ? [hostedMemory(words, callerFrom(env.variables)?.agent)] : [];
   const { results: scopes, warnings } = await acrossScopes(scope, async (one) => {
     const reading = one === scope ? own : beginReading(one);
@@ -85,8 +89,15 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
   });
   const memory = new Memory(scopes.flatMap(({ catalogs }) => catalogs));
 
+  const subjects = words ? citingSubjects(own, memory) : undefined;
+  const onlyAboutFiles = Boolean(named || options.diff);
+  // Where the changed files only order the results, a search can do without them.
+  const changes = await (options.diff ? changing : changing?.catch(() => undefined));
+  const paths = [...(named ? [named] : []), ...(changes?.all ?? [])];
+  const files = filesToSearchBy(own, paths, onlyAboutFiles ? paths.length : undefined);
+
   const hits = memory.search(
-    { words, paths, now: env.now().getTime() },
+    { words, subjects, files, onlyAboutFiles, now: env.now().getTime() },
     { limit: options.limit ?? DEFAULT_LIMIT, accepts: (category) => !kind || category.kind === kind },
   );
   const found = [...hits];
@@ -99,7 +110,7 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
   return {
     entries: found.flatMap((entry) => recalled.get(entry) ?? []),
     total: hits.total,
-    warnings: [...warnings, ...memory.warnings, ...(changes?.warnings ?? [])],
+    warnings: [...warnings, ...memory.warnings, ...((options.diff && changes?.warnings) || [])],
   };
 }
 
@@ -121,14 +132,16 @@ async function describe(
   });
 }
 
-/** As git takes a path: relative to the current folder. Empty for the top of the work tree. */
+/** As git takes a path: relative to the current folder. A folder ends with a slash, and the top is empty. */
 function pathInProject({ env, here }: Scope, given: string): string {
   // The current folder may have been reached through a symbolic link, and git names the top by its real path.
   const path = given.replaceAll("\\", "/");
   const spellings = [path, relative(env.cwd, resolve(env.cwd, path))].map((one) => resolve(realpathSync(env.cwd), one));
   const inside = spellings.find((one) => isInside(here.root, one));
-  if (inside) return relative(here.root, inside).replaceAll("\\", "/");
-  throw new MemnyxError("usage", `${given} is outside the work tree.`, "Give --path a file or folder inside it.");
+  if (!inside)
+    throw new MemnyxError("usage", `${given} is outside the work tree.`, "Give --path a file or folder inside it.");
+  const found = relative(here.root, inside).replaceAll("\\", "/");
+  return found && statIfPresent(inside)?.isDirectory() ? `${found}/` : found;
 }
 
 function toRecalled(entry: MemoryEntry, delivery: Delivery | undefined, doubt: string | undefined): RecalledEntry {
@@ -137,6 +150,8 @@ function toRecalled(entry: MemoryEntry, delivery: Delivery | undefined, doubt: s
   const unmerged = origin.reach === "unmerged";
   return {
     ...digestEntry(entry),
+    title: entry.title ?? null,
+    status: entry.status ?? null,
     evidence: [...entry.evidence],
     source: sourceOf(entry),
     path: inFile ? origin.path : null,
@@ -146,8 +161,8 @@ function toRecalled(entry: MemoryEntry, delivery: Delivery | undefined, doubt: s
     unmerged,
     branch: (unmerged && origin.branch) || null,
     private: origin.reach === "private",
-    stale: doubt !== undefined,
-    staleReason: doubt ?? null,
+    stale: isRetired(entry) || doubt !== undefined,
+    staleReason: (isRetired(entry) ? entry.status : doubt) ?? null,
     supersedes: [...entry.supersedes],
     buildsOn: [...entry.buildsOn],
   };

@@ -1,8 +1,16 @@
 import type { Decay, Kind } from "../model/entry/entry.js";
 import { KINDS } from "../model/entry/kinds.js";
 import type { Contribution, Workstream } from "../model/shared/workstream.js";
-import { writtenWords } from "../text/words.js";
-import { type FileFormat, type MemoryEntry, type Origin, type SessionSummary, sourceOf } from "./source-contents.js";
+import { searchTerms, writtenWords } from "../text/words.js";
+import { namesOf, seriesOf } from "./mentions.js";
+import {
+  type FileFormat,
+  isRetired,
+  type MemoryEntry,
+  type Origin,
+  type SessionSummary,
+  sourceOf,
+} from "./source-contents.js";
 import { indexTerms, type TermIndex } from "./term-index.js";
 import { TextColumn } from "./text-column.js";
 
@@ -17,12 +25,20 @@ export interface EntryCategory {
   done: boolean;
   unmerged: boolean;
   format: FileFormat;
+  /** Whether age lowers its rank. */
+  ages: boolean;
+  /** It is superseded, rejected or deprecated. */
+  isRetired: boolean;
+  hasGlobs: boolean;
+  loadedBy: readonly string[];
 }
 
 /** What a catalog holds besides its entries. */
 export interface CatalogFacts {
-  /** The rows from here on can be referred to, and are not shown: superseded entries and duplicates. */
+  /** The rows from here on do not count as memory: superseded entries and duplicates. They can be referred to. */
   shown: number;
+  /** The rows between `shown` and here are records that say that they no longer hold. A search that matches finds them. */
+  searched: number;
   /** Each superseded id, with its successor's id and time. */
   successors: [old: string, successor: string, time: number][];
   sessions: SessionSummary[];
@@ -39,6 +55,12 @@ export interface CatalogFacts {
 export interface Catalog extends CatalogFacts {
   /** Each category that occurs. */
   categories: EntryCategory[];
+  /** How many of the shown rows each category has. */
+  shownByCategory: number[];
+  /** See `namesOf` and `seriesOf`. */
+  names: [name: string, row: number][];
+  series: string[];
+  globs: [glob: string, row: number][];
   texts: Record<(typeof TEXTS)[number], TextColumn>;
   /** `category` is an index into `categories`, `similarity` is a percentage, and a `time` of 0 is unknown. */
   numbers: { category: Uint32Array; similarity: Uint8Array; time: Float64Array };
@@ -51,11 +73,18 @@ export interface Catalog extends CatalogFacts {
 export function catalogOf(rows: readonly MemoryEntry[], facts: CatalogFacts): Catalog {
   const text = (value: (entry: MemoryEntry) => string) => TextColumn.of(rows.map(value));
   const categories = distinct(rows.map(categoryOf));
+  const shownByCategory = categories.texts.map(() => 0);
+  for (const one of categories.indexes.subarray(0, facts.shown)) shownByCategory[one] = (shownByCategory[one] ?? 0) + 1;
+  const names = namesOf(rows);
   let index: TermIndex | undefined;
   let vocabulary: string | undefined;
   return {
     ...facts,
     categories: categories.texts.map((category) => JSON.parse(category) as EntryCategory),
+    shownByCategory,
+    names,
+    series: seriesOf(names),
+    globs: rows.flatMap(({ globs = [] }, row) => globs.map((glob): [string, number] => [glob, row])),
     texts: {
       ids: text(({ id }) => id),
       digests: text(({ digest }) => digest),
@@ -68,7 +97,7 @@ export function catalogOf(rows: readonly MemoryEntry[], facts: CatalogFacts): Ca
       time: Float64Array.from(rows, ({ time = 0 }) => time),
     },
     index() {
-      index ??= indexTerms(rows.map(({ terms }) => terms));
+      index ??= indexTerms(rows.map(({ title, terms }) => ({ title: title ? searchTerms(title) : "", text: terms })));
       return index;
     },
     vocabulary() {
@@ -79,8 +108,24 @@ export function catalogOf(rows: readonly MemoryEntry[], facts: CatalogFacts): Ca
   };
 }
 
-function categoryOf({ kind, decay = KINDS[kind].decay, done = false, origin }: MemoryEntry): EntryCategory {
-  return { kind, decay, done, unmerged: origin.reach === "unmerged", format: origin.format };
+function categoryOf(entry: MemoryEntry): EntryCategory {
+  const { kind, decay = KINDS[kind].decay, done = false, origin, globs = [], loadedBy = [] } = entry;
+  return {
+    kind,
+    decay,
+    done,
+    unmerged: origin.reach === "unmerged",
+    format: origin.format,
+    ages: agesInRank(entry),
+    isRetired: isRetired(entry),
+    hasGlobs: globs.length > 0,
+    loadedBy,
+  };
+}
+
+/** A decision record or a rule holds until someone retires it, unless its file gives it a decay. */
+function agesInRank({ decay, status, names = [], globs = [] }: MemoryEntry): boolean {
+  return decay !== undefined || (status === undefined && names.length === 0 && globs.length === 0);
 }
 
 /** Each different value once, as JSON, and for each of the given values its index among those. */
@@ -102,7 +147,7 @@ export function entriesWithDigest(catalogs: readonly Catalog[], digest: string):
 /** A catalog as a list of byte runs, which `decodeCatalog` takes in the same order. */
 export function encodeCatalog({ texts, numbers, index, vocabulary, entryAt, ...facts }: Catalog): Buffer[] {
   const bytesOf = (array: NodeJS.TypedArray) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
-  const { terms, rows, ends, lengths } = index();
+  const { terms, rows, places, ends, lengths } = index();
   const entries = Array.from(numbers.category, (_, row) => entryAt(row));
   // The entries of one file share its origin, which is stored once. So is all that another column has.
   const origins = distinct(entries.map(({ origin }) => ({ ...origin, root: "" })));
@@ -115,7 +160,7 @@ export function encodeCatalog({ texts, numbers, index, vocabulary, entryAt, ...f
     Buffer.from(JSON.stringify(facts)),
     Buffer.from(vocabulary()),
     ...columns.flatMap((column) => [column.bytes, bytesOf(column.ends)]),
-    ...[rows, ends, lengths, numbers.category, numbers.similarity, numbers.time].map(bytesOf),
+    ...[rows, places, ends, lengths, numbers.category, numbers.similarity, numbers.time].map(bytesOf),
   ];
 }
 
@@ -127,11 +172,20 @@ export function decodeCatalog(parts: readonly Buffer[], locate: (origin: Origin)
   const nextAligned = () => new Uint8Array(next()).buffer;
   const nextIntegers = () => new Uint32Array(nextAligned());
   const nextColumn = () => new TextColumn(next(), nextIntegers());
-  const facts = JSON.parse(next().toString()) as CatalogFacts & Pick<Catalog, "categories">;
+  const facts = JSON.parse(next().toString()) as Omit<
+    Catalog,
+    "texts" | "numbers" | "index" | "vocabulary" | "entryAt"
+  >;
   const vocabulary = next();
   const [records, origins] = [nextColumn(), nextColumn()];
   const texts = Object.fromEntries(TEXTS.map((name) => [name, nextColumn()])) as Catalog["texts"];
-  const index = { terms: nextColumn(), rows: nextIntegers(), ends: nextIntegers(), lengths: nextIntegers() };
+  const index = {
+    terms: nextColumn(),
+    rows: nextIntegers(),
+    places: next(),
+    ends: nextIntegers(),
+    lengths: nextIntegers(),
+  };
   return {
     ...facts,
     texts,

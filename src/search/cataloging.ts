@@ -1,7 +1,7 @@
 import { withoutItems } from "../model/shared/workstream.js";
 import { compareTimes } from "../text/time.js";
 import { type Catalog, catalogOf } from "./catalog.js";
-import type { MemoryEntry, SessionSummary, SourceContents } from "./source-contents.js";
+import { isRetired, type MemoryEntry, type SessionSummary, type SourceContents } from "./source-contents.js";
 
 /** Decides which of a source's entries are shown: each once, and none that is superseded or forgotten. */
 export function toCatalog(contents: SourceContents, forgotten: ReadonlySet<string> = new Set()): Catalog {
@@ -28,8 +28,10 @@ export function toCatalog(contents: SourceContents, forgotten: ReadonlySet<strin
   for (const entry of retired) {
     if (!byId.has(entry.id) && (successors.has(entry.id) || shownByDigest.has(entry.digest))) byId.set(entry.id, entry);
   }
-  return catalogOf([...new Set([...shownByDigest.values(), ...byId.values()])], {
+  const searched = new Set([...shownByDigest.values(), ...present.filter(isRetired)]);
+  return catalogOf([...new Set([...searched, ...byId.values()])], {
     shown: shownByDigest.size,
+    searched: searched.size,
     successors: [...successors].map(([old, { id, time = 0 }]) => [old, id, time]),
     sessions: sessionsForBriefs(contents.sessions ?? []),
     workstreams: (contents.workstreams ?? []).map((one) => withoutItems(one, forgotten)),

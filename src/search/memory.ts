@@ -1,3 +1,4 @@
+import type { Kind } from "../model/entry/entry.js";
 import { afterFold, type Workstream } from "../model/shared/workstream.js";
 import type { Catalog, EntryCategory } from "./catalog.js";
 import { type CatalogView, rank, type SearchQuery } from "./ranking.js";
@@ -28,6 +29,23 @@ export class Memory {
   /** How many entries may be shown. */
   get size(): number {
     return this.#views.reduce((sum, { catalog, hidden }) => sum + catalog.shown - hidden.size, 0);
+  }
+
+  /** What the names of numbered records begin with, such as `adr`. */
+  get series(): string[] {
+    return [...new Set(this.#views.flatMap(({ catalog }) => catalog.series))];
+  }
+
+  /** How many entries of each kind may be shown. */
+  sizeByKind(): Map<Kind, number> {
+    const sizes = new Map<Kind, number>();
+    for (const { catalog, hidden } of this.#views) {
+      const { categories, numbers } = catalog;
+      const hiddenOf = (index: number) => [...hidden].filter((row) => numbers.category[row] === index).length;
+      for (const [index, { kind }] of categories.entries())
+        sizes.set(kind, (sizes.get(kind) ?? 0) + (catalog.shownByCategory[index] ?? 0) - hiddenOf(index));
+    }
+    return sizes;
   }
 
   /** The workstream of the latest session that had one. */

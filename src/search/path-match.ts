@@ -21,12 +21,12 @@ export function matchPaths(catalogs: readonly Catalog[], targets: readonly strin
       want(` ${folder} `, AROUND_TARGET / 2 ** depth);
   }
   return catalogs.map(({ texts: { paths } }) => {
+    const closest = new Map<number, number>();
+    for (const [needle, closeness] of needles)
+      paths.search(needle, (row) => closest.set(row, Math.max(closest.get(row) ?? 0, closeness)));
     const scores = new Float64Array(paths.ends.length);
-    for (const [needle, closeness] of needles) {
-      paths.search(needle, (row) => {
-        scores[row] = Math.max(scores[row] ?? 0, closeness);
-      });
-    }
+    // A record that cites many paths says less about each.
+    for (const [row, closeness] of closest) scores[row] = closeness / Math.sqrt(paths.at(row).trim().split(" ").length);
     return scores;
   });
 }

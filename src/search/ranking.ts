@@ -1,17 +1,18 @@
 import { decayFactor } from "../model/entry/decay.js";
 import { isDurable } from "../model/entry/kinds.js";
 import type { Catalog } from "./catalog.js";
-import { matchPaths } from "./path-match.js";
+import { type FileMatches, matchFiles, type SearchedFiles } from "./file-match.js";
+import { rowsNamedIn } from "./mentions.js";
 import type { Shortlist } from "./shortlist.js";
-import { matchWords } from "./word-match.js";
+import { matchWords, type WordQuery } from "./word-match.js";
 
-export interface SearchQuery {
-  words?: string | undefined;
-  /** Files or folders, relative to the top of the work tree. */
-  paths?: readonly string[] | undefined;
-  /** Default: true. */
-  typos?: boolean;
-  /** Entries that miss the given words or paths are found too, after those that match. */
+export interface SearchQuery extends WordQuery {
+  /** Entries that concern these files rank higher. */
+  files?: SearchedFiles | undefined;
+  /** Entries that concern none of the files are not found. */
+  onlyAboutFiles?: boolean;
+
+  /** Entries that miss the words are found too, after those that match. */
   includeMisses?: boolean;
   /** The time that entries' ages count up to, in milliseconds since 1970. */
   now: number;
@@ -23,52 +24,65 @@ export interface CatalogView {
   hidden: Set<number>;
 }
 
+// An entry's relevance is a sum, in which the best match for the words counts 1.
+const NAMED_IN_FILES = 0.5;
+const CITES_FILES = 0.2;
+/** An id or a record's name among the words asks for that very entry. */
+const NAMED_IN_WORDS = 10;
 /** Lets age order the entries that match nothing, below all that match something. */
 const BASE_RELEVANCE = 0.001;
+
 const NOT_DURABLE_WEIGHT = 0.8;
-/** An id among the words asks for that very entry. */
-const NAMED_RELEVANCE = 10;
+const RETIRED_WEIGHT = 0.5;
 
 /** Scores each entry, as its relevance times what decay leaves of it, and offers it to the lists that want it. */
 export function rank(views: readonly CatalogView[], query: SearchQuery, lists: readonly Shortlist[]): void {
-  const { words = "", paths, typos, includeMisses, now } = query;
+  const { words = "", files = { paths: [], texts: [] }, onlyAboutFiles, includeMisses, now } = query;
   const catalogs = views.map(({ catalog }) => catalog);
-  const ofWords = matchWords(catalogs, words, { typos });
-  const ofPaths = matchPaths(catalogs, paths ?? []);
+  const ofWords = matchWords(catalogs, query);
   const topScore = ofWords.best || 1;
-  const ids = words.split(/\s+/).filter((word) => /\d|^[a-f]{10}$/.test(word));
-  const [needsWords, needsPaths] = includeMisses ? [false, false] : [words !== "", paths !== undefined];
+  const needsWords = words !== "" && !includeMisses;
   // In the bundle an import is read through a getter, which is too slow for a loop over every row.
   const decayOf = decayFactor;
 
-  function offerRows({ catalog, hidden }: CatalogView, byWords: Float64Array, byPaths: Float64Array): void {
+  function offerRows({ catalog, hidden }: CatalogView, byWords: Float64Array, { cites, named }: FileMatches): void {
     const { category, similarity, time } = catalog.numbers;
     const plans = catalog.categories.map((one) => ({
-      decay: one.decay,
-      weight: isDurable(one.kind) ? 1 : NOT_DURABLE_WEIGHT,
+      decay: one.ages ? one.decay : "permanent",
+      weight: (isDurable(one.kind) ? 1 : NOT_DURABLE_WEIGHT) * (one.isRetired ? RETIRED_WEIGHT : 1),
       wanting: lists.filter(({ filter }) => filter.accepts?.(one) ?? true),
     }));
     // Later rows are mostly newer, so starting with them soon raises each list's floor.
-    for (let row = catalog.shown - 1; row >= 0; row--) {
-      const match = (similarity[row] ?? 0) / 100 || (byWords[row] ?? 0) / topScore;
-      if ((needsWords && !match) || (needsPaths && !byPaths[row]) || hidden.has(row)) continue;
+    for (let row = catalog.searched - 1; row >= 0; row--) {
+      const wordMatch = (similarity[row] ?? 0) / 100 || (byWords[row] ?? 0) / topScore;
+      const citing = cites[row] ?? 0;
+      const naming = named[row] ?? 0;
+      if ((needsWords && !wordMatch) || (onlyAboutFiles && !citing && !naming) || hidden.has(row)) continue;
       const { decay, weight, wanting } = plans[category[row] ?? 0] as (typeof plans)[number];
-      const relevance = match + (byPaths[row] ?? 0);
+      const relevance = wordMatch + NAMED_IN_FILES * naming + CITES_FILES * citing;
+      const match = Math.max(wordMatch, naming, citing);
+      if (match === 0 && row >= catalog.shown) continue;
       const score = (relevance + BASE_RELEVANCE) * decayOf(decay, time[row] ?? 0, now) * weight;
       for (let at = 0; at < wanting.length; at++) {
         const list = wanting[at] as Shortlist;
         const value = list.order === "score" ? score : list.order === "time" ? time[row] : relevance;
-        if (!value || relevance < list.minRelevance) continue;
+        if (!value || match < list.minMatch) continue;
         list.total++;
         if (value >= list.floor) list.offer(catalog, row, value);
       }
     }
   }
 
+  const ofFiles = matchFiles(catalogs, files);
+  const ids = words.split(/\s+/).filter((word) => /\d/.test(word) || word === words);
+  const namedInWords = rowsNamedIn(catalogs, words);
   for (const [index, view] of views.entries()) {
     const byWords = ofWords.scores[index] ?? new Float64Array();
-    for (const row of ids.flatMap((id) => view.catalog.texts.ids.rowsEqualTo(id)))
-      byWords[row] = NAMED_RELEVANCE * topScore;
-    offerRows(view, byWords, ofPaths[index] ?? new Float64Array());
+    const asked = new Set([
+      ...(namedInWords[index] ?? []),
+      ...ids.flatMap((id) => view.catalog.texts.ids.rowsEqualTo(id)),
+    ]);
+    for (const row of asked) byWords[row] = (byWords[row] ?? 0) + NAMED_IN_WORDS * topScore;
+    offerRows(view, byWords, ofFiles[index] as FileMatches);
   }
 }

@@ -5,8 +5,8 @@ import type { MemoryEntry } from "./source-contents.js";
 export interface HitFilter {
   limit: number;
   accepts?(category: EntryCategory): boolean;
-  /** The best match for the words has a relevance of 1, and a cited path adds up to 1. */
-  minRelevance?: number;
+  /** From 0 to 1: how well an entry must match the words, or else the files. The best match for the words has 1. */
+  minMatch?: number;
   /** Default: `score`, which also weighs age and kind. `time` leaves out undated entries. */
   order?: "score" | "relevance" | "time";
 }
@@ -28,7 +28,7 @@ interface Candidate {
 export class Shortlist implements Hits {
   readonly filter: HitFilter;
   readonly order: HitFilter["order"];
-  readonly minRelevance: number;
+  readonly minMatch: number;
   total = 0;
   /** A row that is worth less would not be kept. */
   floor = Number.NEGATIVE_INFINITY;
@@ -38,7 +38,7 @@ export class Shortlist implements Hits {
   constructor(filter: HitFilter) {
     this.filter = filter;
     this.order = filter.order ?? "score";
-    this.minRelevance = filter.minRelevance ?? 0;
+    this.minMatch = filter.minMatch ?? 0;
   }
 
   offer(catalog: Catalog, row: number, value: number): void {

@@ -11,6 +11,10 @@ import { compareTimes } from "../text/time.js";
 /** Where a record stands. All but the first two mean that it does not hold. */
 export type RecordStatus = "accepted" | "proposed" | "superseded" | "rejected" | "deprecated";
 
+export function isRetired({ status }: { status?: RecordStatus | null | undefined }): boolean {
+  return status === "superseded" || status === "rejected" || status === "deprecated";
+}
+
 /** What a record has beyond an entry. A record is a lesson, decision or rule in another tool's file, read whole. */
 export interface RecordFacts {
   /** Its own title, or the heading that states the lesson. Its `text` is this and then its gist. */

@@ -1,23 +1,18 @@
 import SearchableMap from "minisearch/SearchableMap";
 import { isUnspaced, keywordsOf, stemOf } from "../text/words.js";
 import type { Catalog } from "./catalog.js";
-import { rowsOf, type TermIndex } from "./term-index.js";
+import type { TermsByName } from "./mentions.js";
+import { type Occurrences, WordScores } from "./word-scores.js";
 
-// BM25 over the catalogs' indexes. A library's index would take longer to load than a warm read takes in all.
-
-const SATURATION = 1.2;
-const LENGTH_WEIGHT = 0.75;
-const PREFIX_WEIGHT = 0.6;
 const TYPO_WEIGHT = 0.5;
-const MOST_WORDS = 32;
-const SPACE = 0x20;
+const MOST_WORDS = 64;
 
-/** The rows of one catalog that have a word. By row: how often, and whether as the word itself or only as its start. */
-interface Occurrences {
-  rows: number[];
-  times: Uint32Array;
-  isWhole: Uint8Array;
-  lengths: Uint32Array;
+export interface WordQuery {
+  words?: string | undefined;
+  /** Default: true. */
+  typos?: boolean;
+  /** For each record's name, the subjects of the commits that name it. */
+  subjects?: TermsByName | undefined;
 }
 
 export interface WordMatches {
@@ -26,76 +21,41 @@ export interface WordMatches {
   best: number;
 }
 
-export function matchWords(catalogs: readonly Catalog[], query: string, { typos = true } = {}): WordMatches {
-  const scores = catalogs.map(({ numbers }) => new Float64Array(numbers.category.length));
-  const words = keywordsOf(query).slice(0, MOST_WORDS);
-  if (words.length === 0) return { scores, best: 0 };
-  const indexes = catalogs.map((catalog) => catalog.index());
-  const total = sum(scores.map(({ length }) => length));
-  const averageLength = sum(indexes.map(({ rows }) => rows.length)) / total;
-  let best = 0;
+export function matchWords(catalogs: readonly Catalog[], query: WordQuery): WordMatches {
+  const { typos = true, subjects = new Map() } = query;
+  const words = keywordsOf(query.words ?? "").slice(0, MOST_WORDS);
+  const sizes = catalogs.map(({ numbers }) => numbers.category.length);
+  if (words.length === 0) return { scores: sizes.map((size) => new Float64Array(size)), best: 0 };
+  const tallies = catalogs.map((catalog) => new WordScores(catalog, subjects));
+  const total = sum(sizes);
+  const averageLength = sum(catalogs.map((catalog) => catalog.index().rows.length)) / total;
 
   /** Whether any row has it. */
   function add(needle: string, weight: number): boolean {
-    const hits = indexes.map((index) => findIn(index, needle));
+    const hits = tallies.map((tally) => tally.find(needle));
     const having = sum(hits.map(({ rows }) => rows.length));
     const rarity = Math.log(1 + (total - having + 0.5) / (having + 0.5));
-    for (const [at, found] of hits.entries())
-      best = Math.max(best, addScores(scores[at] ?? new Float64Array(), found, weight * rarity, averageLength));
+    for (const [at, tally] of tallies.entries()) tally.add(hits[at] as Occurrences, weight * rarity, averageLength);
     return having > 0;
   }
 
   for (const word of words) {
     if (!add(needleFor(word), 1) && typos) for (const stem of stemsNear(catalogs, word)) add(` ${stem} `, TYPO_WEIGHT);
   }
-  return { scores, best };
-}
-
-/** Returns the highest score that it has changed. */
-function addScores(scores: Float64Array, hits: Occurrences, weight: number, averageLength: number): number {
-  const { rows, times, isWhole, lengths } = hits;
-  const [least, perTerm] = [SATURATION * (1 - LENGTH_WEIGHT), (SATURATION * LENGTH_WEIGHT) / averageLength];
-  const ofPrefix = weight * PREFIX_WEIGHT;
-  let best = 0;
-  for (let hit = 0; hit < rows.length; hit++) {
-    const row = rows[hit] ?? 0;
-    const count = times[row] ?? 0;
-    const gain = ((isWhole[row] ? weight : ofPrefix) * count) / (count + least + perTerm * (lengths[row] ?? 0));
-    const score = (scores[row] ?? 0) + gain;
-    scores[row] = score;
-    if (score > best) best = score;
-  }
-  return best;
+  const totals = tallies.map((tally) => tally.totals());
+  return { scores: totals.map(({ scores }) => scores), best: Math.max(0, ...totals.map(({ best }) => best)) };
 }
 
 function sum(values: readonly number[]): number {
   return values.reduce((a, b) => a + b, 0);
 }
 
-/** Terms stand between spaces, so a needle with no closing space finds the terms that begin with it too. */
+/** A needle with no closing space stands for every term that begins with it. */
 function needleFor(word: string): string {
   // One character of text without spaces may stand first or second in a pair.
   if (isUnspaced(word)) return word;
   const stem = stemOf(word);
   return stem.length < 3 || /^\d+$/.test(stem) ? ` ${stem} ` : ` ${stem}`;
-}
-
-function findIn(index: TermIndex, needle: string): Occurrences {
-  const { terms, lengths } = index;
-  const [times, isWhole] = [new Uint32Array(lengths.length), new Uint8Array(lengths.length)];
-  const rows: number[] = [];
-  const mayBePrefix = needle.startsWith(" ") && !needle.endsWith(" ");
-  terms.search(needle, (term, nextByte) => {
-    const [having, whole] = [rowsOf(index, term), !mayBePrefix || nextByte === SPACE];
-    for (let at = 0; at < having.length; at++) {
-      const row = having[at] ?? 0;
-      const before = times[row] ?? 0;
-      if (before === 0) rows.push(row);
-      times[row] = before + 1;
-      if (whole) isWhole[row] = 1;
-    }
-  });
-  return { rows, times, isWhole, lengths };
 }
 
 /**

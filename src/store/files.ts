@@ -1,4 +1,14 @@
-import { lstatSync, readdir, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  readdir,
+  readdirSync,
+  readFileSync,
+  readSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { attempt, MemnyxError, systemCode } from "../errors.js";
 import { plainText } from "../markdown/lines.js";
 
@@ -27,6 +37,19 @@ export function readText(path: string): string | undefined {
   }
   const bytes = unlessMissing(() => readFileSync(path));
   return bytes && decodeText(bytes, path);
+}
+
+/** The first bytes of a regular file, to search in and never to write back. Undefined for anything else. */
+export function readStart(path: string, most: number): string | undefined {
+  const stats = statIfPresent(path);
+  if (!stats?.isFile()) return undefined;
+  const bytes = Buffer.allocUnsafe(Math.min(most, stats.size));
+  const file = openSync(path, "r");
+  try {
+    return bytes.toString("utf8", 0, readSync(file, bytes));
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** The one place where bytes become text. A BOM is kept. Anything but UTF-8 is refused: a rewrite would change it. */

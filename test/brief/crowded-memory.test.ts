@@ -16,13 +16,13 @@ test("of 2,000 entries the brief shows the permanent one and the new one, and co
 
   for (const intent of [undefined, "the service queue"]) {
     const { text, entries, omitted } = await brief(work.env, { intent });
-    expect(text.length).toBeLessThan(8000);
-    expect(text.length).toBeGreaterThan(7000);
+    expect(text.length).toBeLessThanOrEqual(4000);
     expect(entries[0]).toBe("e700");
     expect(entries).toContain(added.id);
     expect(new Set(entries).size).toBe(entries.length);
     expect(omitted).toBe(2000 - text.match(/^- (decision|note): /gm).length);
-    expect(text).toContain(`Left out: ${omitted} entries. Search with \`git memnyx recall WORDS\`, or raise --budget.`);
+    const hint = intent ? "" : ", or raise --budget";
+    expect(text).toContain(`Left out: ${omitted} entries. Search with \`git memnyx recall WORDS\`${hint}.`);
   }
 });
 

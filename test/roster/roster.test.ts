@@ -21,7 +21,7 @@ test.each([
 
 test("the brief says who reads, their last session and the documents that the intent calls for", async () => {
   const { work } = new Team();
-  expect((await brief(work.env)).text).toContain("Agent: general engineer; writer.\nIntent: general session");
+  expect((await brief(work.env)).text).not.toMatch(/Agent:|Intent/);
   work.commit({ "CLAUDE.md": `# Rules\n\n${TABLE}`, "docs/RISK_REGISTER.md": "# Risks\n", "SCOPE_BOUNDARY.md": "" });
   for (const agent of ["builder", "planner"]) {
     await start(work.env, { agent });

@@ -4,12 +4,9 @@ import { brief, finalize, recall, remember } from "../../src/index.js";
 import { decayFactor } from "../../src/model/entry/decay.js";
 import { rememberingAnswers } from "../../src/project/commit-answers.js";
 import { openRepositoryScope } from "../../src/project/open/repository.js";
-import { decodeCatalog, encodeCatalog } from "../../src/search/catalog.js";
-import { toCatalog } from "../../src/search/cataloging.js";
-import { indexEntry } from "../../src/search/indexing.js";
-import { Memory } from "../../src/search/memory.js";
 import { TextColumn } from "../../src/search/text-column.js";
 import { record, Team } from "../support/team.js";
+import { memoryOf } from "./memory-of.js";
 
 const TEXTS = {
   migration: "Running the migrations twice corrupts the ledger",
@@ -22,14 +19,8 @@ const TEXTS = {
   author: "The author field is optional",
 };
 
-/** Through a catalog that was stored and read back. */
 function search(words) {
-  const origin = { path: "a.md", root: "", format: "foreign", reach: "here" };
-  const entries = Object.entries(TEXTS).map(([id, text]) => ({
-    ...indexEntry({ id, kind: "fact", text, evidence: [], supersedes: [], buildsOn: [] }),
-    origin,
-  }));
-  const memory = new Memory([decodeCatalog(encodeCatalog(toCatalog({ entries })), (found) => found)]);
+  const memory = memoryOf(...Object.entries(TEXTS).map(([id, text]) => ({ id, text })));
   return [...memory.search({ words, now: 0 }, { limit: 10 })].map(({ id }) => id);
 }
 

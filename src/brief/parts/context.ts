@@ -1,21 +1,25 @@
+import type { AgentProfile } from "../../agents/profiles/profile.js";
 import type { Identity } from "../../model/roster.js";
 import type { Memory } from "../../search/memory.js";
 import type { Changes } from "../../sources/reading/changes.js";
 import type { Reading } from "../../sources/reading/reading.js";
 import type { Assignment } from "../../workstreams/claims.js";
+import type { Intent } from "./intent.js";
 import type { BriefSection } from "./layout.js";
 import type { PreflightCheck } from "./preflight.js";
-import type { SelectedEntries } from "./selection.js";
+import type { Selection } from "./selection.js";
 
 /** What the sections of a brief are written from. */
 export interface BriefContext {
   reading: Reading;
   memory: Memory;
-  selection: SelectedEntries;
+  selection: Selection;
   /** For each selected entry that may no longer hold, the reason. */
   doubts: ReadonlyMap<string, string>;
   identity: Identity;
-  intent: string | undefined;
+  /** The coding agent that reads, where its environment or `--agent` tells. */
+  profile: AgentProfile | undefined;
+  intent: Intent | undefined;
   changes: Changes;
   budget: number;
   /** The session that the reader works in, if there is one. */

@@ -1,3 +1,4 @@
+import { daysSince } from "../../model/entry/decay.js";
 import type { Kind } from "../../model/entry/entry.js";
 import { isDurable } from "../../model/entry/kinds.js";
 import type { EntryCategory } from "../../search/catalog.js";
@@ -6,25 +7,35 @@ import type { SearchQuery } from "../../search/ranking.js";
 import type { HitFilter } from "../../search/shortlist.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
 
-/** An entry goes to the first of these that wants it. */
-const GROUPS = [
-  "permanent",
-  "own",
-  "unmerged",
-  "relevant",
-  "latest",
-  "decisions",
-  "state",
-  "open",
-  "learnings",
-  "notes",
-] as const;
-type Group = (typeof GROUPS)[number];
+type KindGroup = "decisions" | "state" | "open" | "learnings" | "notes";
+export type Group = KindGroup | "permanent" | "own" | "best" | "further" | "unmerged" | "latest";
 
-/** The entries that each section may show, best first. */
-export type SelectedEntries = Record<Group, MemoryEntry[]>;
+export interface Selection {
+  /**
+   * - `whole`: memory is so small that counting entries would save nothing.
+   * - `focused`: what matches the intent, and the little that holds for any work.
+   * - `overview`: there is no intent to go by, so some entries of each kind.
+   */
+  extent: "whole" | "focused" | "overview";
+  /** How many entries match the intent. */
+  matches: number;
+  /** The entries that each section may show, best first. None is in two groups. */
+  groups: Record<Group, MemoryEntry[]>;
+}
 
-const BY_KIND: Record<Kind, Group | undefined> = {
+export interface SelectionOptions {
+  /** The session that the reader works in. */
+  session: string | undefined;
+  budget: number;
+  /** The reader said what the work is. Otherwise the query is a guess from the branch. */
+  isStated: boolean;
+  /** The id of the coding agent that reads. */
+  reader: string | undefined;
+  /** The ids of entries that the brief shows in another way. */
+  shownElsewhere: ReadonlySet<string>;
+}
+
+const BY_KIND: Record<Kind, KindGroup | undefined> = {
   decision: "decisions",
   fact: "decisions",
   status: "state",
@@ -37,90 +48,92 @@ const BY_KIND: Record<Kind, Group | undefined> = {
   approach: "notes",
   breadcrumb: undefined,
 };
+const KIND_GROUPS = ["decisions", "state", "open", "learnings", "notes"] as const;
 
+/** How many entries a brief has at most, of a memory that is not shown whole. */
+const MOST = { best: 3, further: 12, unmergedPitfalls: 10, unmerged: 3, latest: 3, state: 3, open: 5, preferences: 3 };
+const SMALL_MEMORY = 10;
 /** Below this, an entry shares no more than a common word with the intent. */
-const RELEVANT_FROM = 0.25;
-/** Further matches would only repeat the best ones. They still lead the sections of their kinds. */
-const RELEVANT_SHARE = 0.25;
-const LATEST = 3;
+const MATCHES_FROM = 0.25;
+/** For so long, an entry is shown whatever its subject: nobody knows yet to ask for it. */
+const NEW_FOR_DAYS = 7;
 /** What a line holds besides the entry's text, at the least. */
 const LINE_OVERHEAD = 50;
+const USUAL_LINE = 200;
 
-export interface SelectionOptions {
-  /** The session that the reader works in. */
-  session: string | undefined;
-  budget: number;
-  /** The ids of entries that the brief shows in another way. */
-  shownElsewhere?: ReadonlySet<string>;
-}
-
-export function selectEntries(memory: Memory, query: SearchQuery, options: SelectionOptions): SelectedEntries {
-  const { session, budget, shownElsewhere } = options;
-  const limit = Math.ceil(budget / LINE_OVERHEAD);
-  const lists = memory.searchEach(
-    { ...query, includeMisses: true },
-    mapGroups((group) => filterFor(group, limit)),
-  );
-
-  const own = (session ? memory.from(session) : []).filter(({ done }) => !done).reverse();
-  own.sort((a, b) => (b.time ?? 0) - (a.time ?? 0));
-  // Where not everything fits, what was just recorded is shown whatever its subject: nobody knows yet to ask for it.
-  const isCrowded = memory.size * LINE_OVERHEAD * 4 > budget;
-  const latest = isCrowded ? [...lists.latest] : [];
-  // Sections that could each fill the brief will have to share it, so there is no need to decode that much for each.
-  const plentiful = GROUPS.filter((group) => group !== "latest" && group !== "relevant" && lists[group].total >= limit);
+export function selectEntries(memory: Memory, query: SearchQuery, options: SelectionOptions): Selection {
+  const { session, budget, isStated, reader, shownElsewhere } = options;
+  const lists = memory.searchEach({ ...query, includeMisses: true }, filtersFor(budget, reader));
   const placed = new Set(shownElsewhere);
-  return mapGroups((group) => {
-    if (group === "own") return fill(own, budget, placed);
-    if (group === "latest") return fill(latest, budget, placed);
-    if (group === "relevant") {
-      // Far down among the matches, one of the latest might be cut.
-      const isSafe = (entry: MemoryEntry, index: number) => index === 0 || !latest.some(({ id }) => id === entry.id);
-      return fill(lists.relevant, budget * RELEVANT_SHARE, placed, isSafe);
-    }
-    const sharers = group === "permanent" || group === "unmerged" ? 1 : Math.max(1, plentiful.length);
-    return fill(lists[group], budget / sharers, placed);
-  });
-}
+  const isSmall = memory.size <= Math.min(SMALL_MEMORY, budget / USUAL_LINE);
+  const matches = lists.matches.total;
+  // A guess may be wrong, so it narrows only a memory that an overview could not hold anyway.
+  const isFocused = isStated || (matches >= MOST.best && memory.size * USUAL_LINE > budget / 2);
+  const extent = isSmall ? "whole" : isFocused ? "focused" : "overview";
+  const few = (entries: Iterable<MemoryEntry>, most: number) =>
+    take(entries, placed, { room: budget, most: isSmall ? undefined : most });
 
-function filterFor(group: Group, limit: number): HitFilter {
-  const isByKind = (category: EntryCategory) =>
-    category.kind !== "breadcrumb" && usualGroup(category) === BY_KIND[category.kind];
-  if (group === "relevant") return { limit, accepts: isByKind, minRelevance: RELEVANT_FROM };
-  if (group !== "latest") return { limit, accepts: (category) => usualGroup(category) === group };
-  return {
-    limit: LATEST,
-    order: "time",
-    accepts: (one) => isByKind(one) && (isDurable(one.kind) || one.kind === "note"),
+  const recorded = (session ? memory.from(session) : []).filter(({ done }) => !done).reverse();
+  recorded.sort((a, b) => (b.time ?? 0) - (a.time ?? 0));
+  const isNew = ({ time = 0 }: MemoryEntry) => daysSince(time, query.now) <= NEW_FOR_DAYS;
+  // An entry goes to the first group that takes it.
+  const leading = {
+    permanent: take(lists.permanent, placed, { room: budget }),
+    own: take(recorded, placed, { room: budget }),
+    best: few(lists.matches, MOST.best),
+    unmerged: [...few(lists.unmergedPitfalls, MOST.unmergedPitfalls), ...few(lists.unmerged, MOST.unmerged)],
+    latest: isSmall ? [] : few(isFocused ? [...lists.latest].filter(isNew) : lists.latest, MOST.latest),
+    further: few(lists.matches, MOST.further),
   };
+  if (extent === "focused") {
+    const [state, open] = [few(lists.state, MOST.state), few(lists.open, MOST.open)];
+    const learnings = few(lists.preferences, MOST.preferences);
+    return { extent, matches, groups: { ...leading, state, open, learnings, decisions: [], notes: [] } };
+  }
+  // Sections that could each fill the brief will have to share it, so there is no need to decode that much for each.
+  const sharers = KIND_GROUPS.filter((group) => lists[group].total * LINE_OVERHEAD >= budget).length;
+  const byKind = mapKindGroups((group) => take(lists[group], placed, { room: budget / Math.max(1, sharers) }));
+  return { extent, matches, groups: { ...leading, ...byKind } };
 }
 
-/** Where an entry goes unless it is the session's own, relevant, or among the latest. */
-function usualGroup({ kind, decay, done, unmerged }: EntryCategory): Group | undefined {
-  if (done) return undefined;
-  if (decay === "permanent") return "permanent";
-  return BY_KIND[kind] && (unmerged ? "unmerged" : BY_KIND[kind]);
+function filtersFor(budget: number, reader: string | undefined) {
+  const limit = Math.ceil(budget / LINE_OVERHEAD);
+  const mayShow = ({ done, loadedBy }: EntryCategory) => !done && !loadedBy.includes(reader ?? "");
+  // A rule for certain files, and a record that no longer holds, are shown only where they match the work.
+  const general = (accepts: (category: EntryCategory) => boolean): HitFilter => ({
+    limit,
+    accepts: (one) => mayShow(one) && !one.hasGlobs && !one.isRetired && accepts(one),
+  });
+  const merged = (accepts: (kind: Kind) => boolean) => general(({ kind, unmerged }) => !unmerged && accepts(kind));
+  return {
+    ...mapKindGroups((group) => merged((kind) => BY_KIND[kind] === group)),
+    permanent: general(({ decay }) => decay === "permanent"),
+    matches: { limit, minMatch: MATCHES_FROM, accepts: (one) => mayShow(one) && one.kind !== "breadcrumb" },
+    unmergedPitfalls: general(({ kind, unmerged }) => unmerged && kind === "pitfall"),
+    unmerged: general(({ kind, unmerged }) => unmerged && kind !== "pitfall" && kind !== "breadcrumb"),
+    latest: { ...merged((kind) => isDurable(kind) || kind === "note"), limit: MOST.latest, order: "time" },
+    preferences: merged((kind) => kind === "preference"),
+  } satisfies Record<string, HitFilter>;
 }
 
-function mapGroups<T>(make: (group: Group) => T): Record<Group, T> {
-  return Object.fromEntries(GROUPS.map((group) => [group, make(group)])) as Record<Group, T>;
+function mapKindGroups<T>(make: (group: KindGroup) => T): Record<KindGroup, T> {
+  return Object.fromEntries(KIND_GROUPS.map((group) => [group, make(group)])) as Record<KindGroup, T>;
 }
 
-/** As many as could fit in `room`, of those that are not placed yet. */
-function fill(
+/** Places as many as could fit in `room` characters, of those that are not placed yet. */
+function take(
   entries: Iterable<MemoryEntry>,
-  room: number,
   placed: Set<string>,
-  isWanted = (_entry: MemoryEntry, _index: number) => true,
+  { room, most }: { room: number; most?: number | undefined },
 ): MemoryEntry[] {
   const taken: MemoryEntry[] = [];
   let left = room;
   for (const entry of entries) {
-    if (left < 0) break;
-    if (placed.has(entry.id) || !isWanted(entry, taken.length)) continue;
+    if (left < 0 || taken.length === most) break;
+    if (placed.has(entry.id)) continue;
     placed.add(entry.id);
     taken.push(entry);
-    left -= LINE_OVERHEAD + Math.min(entry.text.length, 120);
+    left -= LINE_OVERHEAD + Math.min((entry.title ?? entry.text).length, 120);
   }
   return taken;
 }

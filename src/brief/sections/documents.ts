@@ -20,13 +20,15 @@ const DOCUMENTS: [name: string, purpose: string, intent?: RegExp][] = [
   ["SCOPE_BOUNDARY.md", "what is in scope", /\b(scope|feature|new|add|build|implement|roadmap|requirement)/i],
 ];
 
-/** Pointers only: an agent reads these itself, and has often loaded the first already. */
-export function documentSections({ reading: { scope, files }, intent = "" }: BriefContext): BriefSection[] {
+/** Pointers only: an agent reads these itself. It gets none to the instructions that it has loaded already. */
+export function documentSections({ reading: { scope, files }, intent, profile }: BriefContext): BriefSection[] {
   const exists = (path: string) =>
     files.attempt(() => lstatSync(join(scope.here.root, path), { throwIfNoEntry: false }), true);
-  const pointers = DOCUMENTS.filter(([, , calledFor]) => calledFor?.test(intent) ?? true).flatMap(([name, purpose]) => {
+  const loaded = profile?.instructions.find(exists);
+  const wanted = DOCUMENTS.filter(([, , calledFor]) => calledFor?.test(intent?.words ?? "") ?? true);
+  const pointers = wanted.flatMap(([name, purpose]) => {
     const path = FOLDERS.map((folder) => folder + name).find(exists);
-    return path ? [`${path} (${purpose})`] : [];
+    return path && path !== loaded ? [`${path} (${purpose})`] : [];
   });
   return [plainSection("Living documents", pointers.length > 0 ? [pointers.join(", ")] : [])];
 }

@@ -8,12 +8,13 @@ import { type BriefSection, plainSection } from "../parts/layout.js";
 
 const RECENT_DAYS = 14;
 const MOST_LINKS = 8;
+const MOST_REPLACED = 3;
 const EXCERPT = 120;
 
 /** What the leading entries were built on, and what has lately given way. */
 export function chainSections({ memory, selection, reading }: BriefContext): BriefSection[] {
-  const { own, relevant, permanent, unmerged, latest, decisions } = selection;
-  const leading = [own, relevant, permanent, unmerged, latest, decisions].flatMap((group) => group.slice(0, 10));
+  const { own, best, permanent, unmerged, latest, decisions } = selection.groups;
+  const leading = [own, best, permanent, unmerged, latest, decisions].flatMap((group) => group.slice(0, 10));
   const describe = (entry: MemoryEntry) => `${quoted(entry.text, EXCERPT)} (${provenance(entry)})`;
 
   // A map's loop also visits what is added meanwhile, so this follows each chain to its end, and each entry once.
@@ -21,9 +22,11 @@ export function chainSections({ memory, selection, reading }: BriefContext): Bri
   const links: string[] = [];
   for (const entry of chained.values()) {
     for (const base of entry.buildsOn.flatMap((id) => memory.find(id) ?? [])) {
-      const successor = memory.successors.get(base.id);
-      const isOver = successor || base.supersededBy !== undefined;
-      const what = isOver ? `${base.id}, since superseded${successor ? ` by ${successor.id}` : ""}` : describe(base);
+      const isOver = memory.successors.has(base.id) || base.supersededBy !== undefined;
+      const successor = memory.find(memory.successors.get(base.id)?.id ?? "");
+      const what = isOver
+        ? `${base.id}, since superseded${successor ? ` by ${describe(successor)}` : ""}`
+        : describe(base);
       links.push(`- ${entry.id} builds on ${what}`);
       chained.set(base.id, base);
     }
@@ -34,10 +37,10 @@ export function chainSections({ memory, selection, reading }: BriefContext): Bri
   const replaced = [...memory.successors]
     .filter(([, { time }]) => daysSince(time, now) <= RECENT_DAYS)
     .sort(([, a], [, b]) => b.time - a.time)
-    .slice(0, MOST_LINKS)
+    .slice(0, MOST_REPLACED)
     .flatMap(([old, { id }]) => {
-      const date = memory.find(id)?.date;
-      return date ? [`- ${quoted(old, 100)} was superseded by ${id} on ${date}`] : [];
+      const { date, text = "" } = memory.find(id) ?? {};
+      return date ? [`- ${quoted(old, 100)} was superseded by ${id} on ${date}: ${quoted(text, EXCERPT)}`] : [];
     });
   return [plainSection("Context chain", [...links.slice(0, MOST_LINKS), ...replaced], 0.1)];
 }

@@ -1,7 +1,7 @@
 import { callerFrom } from "../../agents/caller.js";
 import type { Repository } from "../../git/repository.js";
 import { describeFiles, lastCommitOf } from "../../git/work-tree.js";
-import { isOld } from "../../model/entry/decay.js";
+import { daysSince, isOld } from "../../model/entry/decay.js";
 import type { Anchor } from "../../model/session/anchor.js";
 import { DETACHED } from "../../model/session/marker.js";
 import type { SessionSummary } from "../../search/source-contents.js";
@@ -46,7 +46,7 @@ function sessionSection(
   session: SessionSummary,
   record: SessionRecord | undefined,
 ): BriefSection | undefined {
-  const { reading, visit, memory } = context;
+  const { reading, visit, memory, intent } = context;
   const isHere = record ? isAt(record, reading.here) : session.branch === (reading.here.branch ?? DETACHED);
   const isCurrent = session.id === visit?.session;
   if (isCurrent && visit.how === "opened") return undefined;
@@ -57,12 +57,15 @@ function sessionSection(
   // A session that landed while it was open, and that this clone has closed, is over.
   if (!record && reading.scope.journal.has(session.id)) return undefined;
 
-  const caller = callerFrom(reading.scope.env.variables)?.sessionId;
-  const isOurs = isCurrent ? visit.how === "continued" : !visit && record?.callers.includes(caller ?? "");
+  const entries = memory.from(session.id);
+  const task = session.goal ?? session.item ?? session.anchor?.task;
+  // A hook opens a session on every new branch. Until something is in it, there is nothing to resume.
+  if (!task && !session.anchor && entries.length === 0) return undefined;
+  const isOurs = isCurrent ? visit.how === "continued" : !visit && isReadersOwn(context, session, record);
   const resume = isCurrent ? "It is resumed." : `Resume it: \`git memnyx start --resume ${shellWord(session.id)}\`.`;
   const offer = `${quoted(session.id)} was left open. ${resume} To start fresh: \`git memnyx start --fresh\`.`;
   // The current session's own questions are shown with its other entries.
-  const questions = (session.id === context.session ? [] : memory.from(session.id))
+  const questions = (session.id === context.session ? [] : entries)
     .filter((entry) => entry.kind === "question" && !entry.done)
     .map((entry) => entry.text);
   const anchor: Partial<Anchor> = {
@@ -70,11 +73,27 @@ function sessionSection(
     ...session.anchor,
     // The work tree knows better than a checkpoint, which may be hours old or missing.
     ...(isHere && repository && gitStateNow(repository, context)),
-    task: session.goal ?? session.item ?? session.anchor?.task,
+    task,
     questions: [...(session.anchor?.questions ?? []), ...questions],
   };
-  const title = isOurs ? "Where this session stands" : "Interrupted session";
-  return plainSection(title, [...(isOurs ? [] : [offer]), ...anchorLines(anchor)], SHARE);
+  if (!isOurs) return plainSection("Interrupted session", [offer, ...anchorLines(anchor)], SHARE);
+  // The head has the branch and the intent, and with no checkpoint the rest is only what `git status` says.
+  const news = { ...(session.anchor && anchor), branch: undefined, task: task === intent?.text ? undefined : task };
+  return plainSection("Where this session stands", anchorLines(news), SHARE);
+}
+
+/**
+ * An agent that gives its session's id owns the sessions that it has written to. A person, or an MCP server, gives
+ * none. Theirs is the one that they would write to, unless it has been left for a day.
+ */
+function isReadersOwn(context: BriefContext, session: SessionSummary, record: SessionRecord | undefined): boolean {
+  const { env } = context.reading.scope;
+  const caller = callerFrom(env.variables)?.sessionId;
+  if (caller) return record?.callers.includes(caller) ?? false;
+  if (session.id !== context.session) return false;
+  const written = context.memory.from(session.id).map(({ time }) => time);
+  const times = [Date.parse(session.startedAt), Date.parse(session.anchor?.date ?? ""), ...written];
+  return times.some((time) => time && daysSince(time, env.now().getTime()) < 1);
 }
 
 function gitStateNow({ head, branch, git }: Repository, { reading, changes }: BriefContext): Partial<Anchor> {

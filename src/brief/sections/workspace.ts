@@ -3,6 +3,7 @@ import { PROFILES } from "../../agents/profiles.js";
 import { cloneAround } from "../../git/clone-files.js";
 import { withoutComments } from "../../markdown/comments.js";
 import { parseDocument } from "../../markdown/document.js";
+import { parseListItem } from "../../markdown/list-item.js";
 import { allSections, listItems, sectionTree } from "../../markdown/sections.js";
 import { LESSONS } from "../../model/layout.js";
 import { DETACHED } from "../../model/session/marker.js";
@@ -70,12 +71,13 @@ function describeActive({ id, scope, workstream, item, startedAt, branch }: Scop
 
 /** What it says besides headings, comments and labels that were never filled in. */
 function identityLines(text: string | undefined): string[] {
-  const isUnfilled = /^(?:[-*+] )?(?:[^:]{1,40}:\**\s*)?(?:[_*]*[([<{].*[)\]>}][_*]*|TODO|TBD)?$/i;
+  const isUnfilled = /^(?:[^:]{1,40}:\**\s*)?(?:[_*]*[([<{].*[)\]>}][_*]*|TODO|TBD)?$/i;
   return withoutComments(text ?? "")
     .split(/[\r\n]+/)
-    .map((line) => line.trim())
-    .filter((line) => !line.startsWith("#") && !isUnfilled.test(line))
-    .map((line) => `- ${quoted(line.replace(/^[-*+] /, ""))}`);
+    .filter((line) => !line.trimStart().startsWith("#"))
+    .map((line) => parseListItem(line.trim()).content)
+    .filter((content) => !isUnfilled.test(content))
+    .map((content) => `- ${quoted(content)}`);
 }
 
 function countLessons(files: FileReader, roots: readonly string[]): string {

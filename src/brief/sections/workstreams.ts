@@ -1,3 +1,4 @@
+import { parseListItem } from "../../markdown/list-item.js";
 import { isSameItem, type Workstream } from "../../model/shared/workstream.js";
 import type { Memory } from "../../search/memory.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
@@ -81,7 +82,11 @@ function suggestion(memory: Memory): string[] {
 
 /** Other tools write an outcome as a list. */
 export function outcomeLine(outcome: string, limit: number): string {
-  return quoted(outcome.replace(/^[-*+] /, "").replaceAll(/[.;]?\s*\n[-*+] /g, "; "), limit);
+  const parts = outcome.split("\n").map((line, index) => {
+    const { bullet, content } = parseListItem(line);
+    return bullet ? `${index > 0 ? "; " : ""}${content.trimEnd()}` : ` ${line.trim()}`;
+  });
+  return quoted(parts.join("").replaceAll(/[.;]? ?; /g, "; "), limit);
 }
 
 function lastSessionSection({ memory, reading }: BriefContext, workstream: string): BriefSection {
@@ -91,10 +96,10 @@ function lastSessionSection({ memory, reading }: BriefContext, workstream: strin
   const parts = [
     last.goal && `Goal: ${quoted(last.goal, 160)}`,
     last.outcome && `Outcome: ${outcomeLine(last.outcome, 500)}`,
-  ];
+  ].filter(Boolean);
   const entries = memory.from(last.id).filter((entry) => entry.kind === "decision" || entry.kind === "pitfall");
   const lines = [
-    `- ${[...parts, `(${quoted(reading.scope.layout.session(last.id))})`].filter(Boolean).join(" ")}`,
+    ...(parts.length > 0 ? [`- ${parts.join(" ")} (${quoted(reading.scope.layout.session(last.id))})`] : []),
     ...entries.slice(0, ENTRIES_OF_LAST_SESSION).map((entry) => `- ${entry.kind}: ${quoted(entry.text, 160)}`),
   ];
   return plainSection(title, lines, 0.12);

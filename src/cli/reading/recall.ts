@@ -1,5 +1,6 @@
 import { type RecalledEntry, type RecallOptions, recall } from "../../operations/recall.js";
 import { RECALL_OPTIONS } from "../../options/reading.js";
+import { isRetired } from "../../search/source-contents.js";
 import { oneLine } from "../../text/display.js";
 import { type Command, lines } from "../terminal/command.js";
 
@@ -25,11 +26,12 @@ function describe(entry: RecalledEntry): string[] {
     entry.date && !entry.source.includes(entry.date) && entry.date,
     entry.private ? "private" : entry.delivery,
     entry.unmerged && `unmerged, from ${entry.branch ?? "a detached HEAD"}`,
-    entry.stale && `possibly stale: ${entry.staleReason}`,
+    entry.stale && !isRetired(entry) && `possibly stale: ${entry.staleReason}`,
   ];
+  const label = [entry.kind, entry.done && "done", entry.status !== "accepted" && entry.status].filter(Boolean);
   const body = [entry.text, entry.why && `Why: ${entry.why}`, ...entry.evidence.map((one) => `Evidence: ${one}`)];
   return [
-    oneLine(`${entry.id} ${entry.kind}${entry.done ? ", done" : ""} (${facts.filter(Boolean).join("; ")})`),
+    oneLine(`${entry.id} ${label.join(", ")} (${facts.filter(Boolean).join("; ")})`),
     ...body.flatMap((part) => (part ? part.split("\n").map((line) => `    ${line}`.trimEnd()) : [])),
   ];
 }

@@ -1,4 +1,7 @@
 import { changesSinceFork, uncommittedPaths } from "../../git/work-tree.js";
+import type { SearchedFiles } from "../../search/file-match.js";
+import { readStart } from "../../store/files.js";
+import { pathWithin } from "../../store/paths.js";
 import type { Reading } from "./reading.js";
 
 export interface Changes {
@@ -8,8 +11,31 @@ export interface Changes {
   warnings: string[];
 }
 
-/** The files that this branch changes, memory aside. */
-export async function branchChanges({ scope, refs, commits }: Reading): Promise<Changes> {
+/** A branch that changes more than this is about no file in particular. */
+const MOST_FILES = 200;
+const MOST_FILES_READ = 50;
+const MOST_BYTES_OF_FILE = 64 * 1024;
+const MOST_BYTES = 1024 * 1024;
+
+/** The files that this branch changes, memory aside. git looks for them while the caller goes on. */
+export function branchChanges(reading: Reading): Promise<Changes> {
+  const changes = findChanges(reading);
+  // A failure is for whoever awaits the answer.
+  changes.catch(() => {});
+  return changes;
+}
+
+/** The first of these paths, and the beginnings of the first few files, which may name entries. It follows no link. */
+export function filesToSearchBy({ scope, files }: Reading, paths: readonly string[], most = MOST_FILES): SearchedFiles {
+  const read = paths.slice(0, MOST_FILES_READ);
+  const bytes = Math.min(MOST_BYTES_OF_FILE, Math.floor(MOST_BYTES / read.length));
+  const texts = read.flatMap(
+    (path) => files.attempt(() => readStart(pathWithin(scope.here.root, path), bytes), true) ?? [],
+  );
+  return { paths: paths.slice(0, most), texts };
+}
+
+async function findChanges({ scope, refs, commits }: Reading): Promise<Changes> {
   const { repository, layout } = scope;
   if (!repository || !commits) return { uncommitted: [], all: [], warnings: [] };
   const { git, head } = repository;

@@ -1,0 +1,40 @@
+import { posix } from "node:path";
+import { subjectsSince } from "../../git/history.js";
+import type { Changes } from "../../sources/reading/changes.js";
+import type { Reading } from "../../sources/reading/reading.js";
+import { count } from "../../text/display.js";
+
+/** What the reader is about to do. */
+export interface Intent {
+  /** As the brief's head gives it. */
+  text: string;
+  /** What to search for. */
+  words: string;
+  /** The reader, or the session's goal, said so. Otherwise it is a guess from the branch. */
+  isStated: boolean;
+}
+
+const MOST_SUBJECTS = 3;
+const FILES_NAMED = 3;
+const FILES_SEARCHED = 10;
+
+export function statedIntent(text: string): Intent {
+  return { text, words: text, isStated: true };
+}
+
+/** From the branch's name, its latest commits and the files that it changes. Undefined if there is none of these. */
+export function intentOfBranch({ scope, refs, commits }: Reading, { all }: Changes): Intent | undefined {
+  const { branch, head } = scope.repository ?? {};
+  const base = refs.defaultTips[0]?.tip;
+  // In `feat/rotate-tokens` and `ada/rotate-tokens`, only the last part says what the work is.
+  const name = branch && branch !== refs.defaultBranch ? branch.replace(/^.*\//, "").replaceAll(/[-_]+/g, " ") : "";
+  const range = head && base && head !== base && { base, tip: head, outside: scope.layout.dir, most: MOST_SUBJECTS };
+  const said = [name, ...(commits && range ? subjectsSince(commits, range) : [])].filter(Boolean);
+  const more = all.length > FILES_NAMED ? ` and ${count(all.length - FILES_NAMED, "more file")}` : "";
+  const changed = all.length > 0 ? [`changes ${all.slice(0, FILES_NAMED).join(", ")}${more}`] : [];
+  const text = [...said, ...changed].join("; ");
+  // The names of settings and documents, such as those that `init` writes, tell nothing of the work.
+  const code = all.filter((path) => !/^\.|\.md$/i.test(path)).slice(0, FILES_SEARCHED);
+  const words = [...said, ...code.map((path) => posix.parse(path).name)].join("\n");
+  return text ? { text, words, isStated: false } : undefined;
+}

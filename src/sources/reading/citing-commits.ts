@@ -1,0 +1,23 @@
+import { latestMessages } from "../../git/history.js";
+import type { Memory } from "../../search/memory.js";
+import { subjectsByName, type TermsByName } from "../../search/mentions.js";
+import type { Reading } from "./reading.js";
+
+const MOST_COMMITS = 2000;
+const CACHE_NAME = "citing-commits.json";
+
+/**
+ * The subjects of the default branch's commits that name a record, as `ADR-42`. They tell what the record came to be
+ * about, in the words of those who did the work.
+ */
+export function citingSubjects({ scope, refs }: Reading, { series }: Memory): TermsByName | undefined {
+  const { repository, cache } = scope;
+  const tip = refs.defaultTips[0]?.tip ?? repository?.head;
+  if (!repository || !tip || series.length === 0) return undefined;
+  const key = [tip, ...series].join(" ");
+  const known = cache.readValue<[string, string][]>(CACHE_NAME, key);
+  if (known) return new Map(known);
+  const found = subjectsByName(latestMessages(repository.git, tip, MOST_COMMITS), series);
+  cache.writeValue(CACHE_NAME, [...found], key);
+  return found;
+}
