@@ -3,7 +3,7 @@ import { isDurable } from "../model/entry/kinds.js";
 import type { Memory } from "../search/memory.js";
 import { sourceOf } from "../search/source-contents.js";
 import { CLOSE_LIKENESS, likeness, stemsOf } from "../text/likeness.js";
-import { contentHash, type LoadedEntries } from "./fingerprint.js";
+import { isUnchanged, type LoadedEntries } from "./fingerprint.js";
 
 /**
  * - `changed`, `removed`, `superseded`: what became of an entry after the session loaded it.
@@ -38,7 +38,7 @@ function changeOf(memory: Memory, id: string, hash: string): Drift[] {
   const now = memory.find(id);
   if (!now || memory.successors.has(id) || now.supersededBy !== undefined)
     return [{ type: "removed", entry: id, other: null, text: null }];
-  return contentHash(now) === hash ? [] : [{ type: "changed", entry: id, other: null, text: now.text }];
+  return isUnchanged(now, hash) ? [] : [{ type: "changed", entry: id, other: null, text: now.text }];
 }
 
 function resemblanceOf(memory: Memory, entry: Entry, session: string): Drift[] {

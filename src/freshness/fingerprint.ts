@@ -1,5 +1,5 @@
 import type { MemoryEntry } from "../search/source-contents.js";
-import { comparableText } from "../text/compare.js";
+import { comparableText, outlineText } from "../text/compare.js";
 import { shortHash } from "../text/hash.js";
 
 /** The entries that a brief showed: id to a hash of the content. */
@@ -14,6 +14,15 @@ export function fingerprintOf(loaded: LoadedEntries): string {
   return shortHash(Object.entries(loaded).sort().join("\n"));
 }
 
-export function contentHash({ kind, text, why = "" }: MemoryEntry): string {
-  return shortHash([kind, comparableText(text), comparableText(why)].join("\n"));
+/** Earlier versions stored only the first half, which misses a change of case or spacing. */
+function contentHash({ kind, text, why = "" }: MemoryEntry): string {
+  const halves = [outlineText, comparableText].map((form) => shortHash([kind, form(text), form(why)].join("\n")));
+  return halves.join("");
+}
+
+/** Whether an entry still has the content that a brief stored this hash for. */
+export function isUnchanged(entry: MemoryEntry, hash: string): boolean {
+  // Earlier versions read a workstream's status with its date in the text.
+  const texts = [entry.text, ...(entry.kind === "status" ? [`[${entry.date}] ${entry.text}`] : [])];
+  return texts.some((text) => contentHash({ ...entry, text }).startsWith(hash));
 }

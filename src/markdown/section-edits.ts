@@ -53,7 +53,8 @@ function paddedEdit({ lines }: Document, edit: LineEdit): LineEdit {
   return { ...edit, lines: [...before, ...edit.lines, ...after] };
 }
 
-function restyle(item: readonly string[], model: string, step: number): string[] {
+/** A `- ` item with the marker of the line `model`, whose number goes up by `step`. */
+export function restyle(item: readonly string[], model: string, step: number): string[] {
   const { marker, number } = parseListItem(model);
   const next = `${marker.trimEnd().replace(/\d+/, String(Number(number) + step)) || "-"} `;
   return item.map((line, index) => line && (index === 0 ? next : " ".repeat(next.length)) + line.slice(2));

@@ -22,7 +22,7 @@ import { addPrivateEntry } from "../sessions/private.js";
 import { delayWarnings } from "../sessions/save.js";
 import { requireKnownEntries } from "../sources/references.js";
 import { isInside } from "../store/paths.js";
-import { oneLine } from "../text/display.js";
+import { unwrapped } from "../text/compare.js";
 import { timestamp } from "../text/time.js";
 
 export interface RememberOptions extends SessionOptions {
@@ -96,13 +96,13 @@ function toEntry(env: Env, options: RememberOptions): Entry {
     throw new MemnyxError("usage", `"${options.decay}" is not a decay.`, `Use one of ${DECAYS.join(", ")}.`);
   }
   const list = (values: readonly string[] | undefined) => [
-    ...new Set([values ?? []].flat().map(oneLine).filter(Boolean)),
+    ...new Set([values ?? []].flat().map(unwrapped).filter(Boolean)),
   ];
   return {
     id: env.randomHex(ENTRY_ID_DIGITS),
     kind,
     text,
-    why: oneLine(options.why ?? "") || undefined,
+    why: unwrapped(options.why ?? "") || undefined,
     evidence: list(options.evidence),
     at: timestamp(env.now()),
     decay: options.decay,

@@ -1,3 +1,5 @@
+import { addTo } from "../merge/basics/align.js";
+import { repeats } from "../model/entry/entry-digest.js";
 import { withoutItems } from "../model/shared/workstream.js";
 import { compareTimes } from "../text/time.js";
 import { type Catalog, catalogOf } from "./catalog.js";
@@ -16,21 +18,24 @@ export function toCatalog(contents: SourceContents, forgotten: ReadonlySet<strin
     for (const old of entry.supersedes) if (old !== entry.id) successors.set(old, entry);
   }
 
-  const shownByDigest = new Map<string, MemoryEntry>();
+  const shown: MemoryEntry[] = [];
+  const shownByDigest = new Map<string, MemoryEntry[]>();
+  const isRepeat = (entry: MemoryEntry) => shownByDigest.get(entry.digest)?.some((other) => repeats(entry, other));
   for (const entry of present) {
     const { id, digest, supersededBy } = entry;
     const successor = supersededBy ? byId.get(supersededBy) : undefined;
     if (successor) successors.set(id, successor);
-    if (supersededBy === undefined && !successors.has(id) && !shownByDigest.has(digest))
-      shownByDigest.set(digest, entry);
+    if (supersededBy !== undefined || successors.has(id) || isRepeat(entry)) continue;
+    shown.push(entry);
+    addTo(shownByDigest, digest, entry);
   }
   // A superseded entry, and a duplicate that fold passed over, can still be referred to. A deleted line cannot.
   for (const entry of retired) {
-    if (!byId.has(entry.id) && (successors.has(entry.id) || shownByDigest.has(entry.digest))) byId.set(entry.id, entry);
+    if (!byId.has(entry.id) && (successors.has(entry.id) || isRepeat(entry))) byId.set(entry.id, entry);
   }
-  const searched = new Set([...shownByDigest.values(), ...present.filter(isRetired)]);
+  const searched = new Set([...shown, ...present.filter(isRetired)]);
   return catalogOf([...new Set([...searched, ...byId.values()])], {
-    shown: shownByDigest.size,
+    shown: shown.length,
     searched: searched.size,
     successors: [...successors].map(([old, { id, time = 0 }]) => [old, id, time]),
     sessions: sessionsForBriefs(contents.sessions ?? []),

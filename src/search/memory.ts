@@ -1,4 +1,6 @@
+import { addTo } from "../merge/basics/align.js";
 import type { Kind } from "../model/entry/entry.js";
+import { repeats } from "../model/entry/entry-digest.js";
 import { afterFold, type Workstream } from "../model/shared/workstream.js";
 import type { Catalog, EntryCategory } from "./catalog.js";
 import { type CatalogView, rank, type SearchQuery } from "./ranking.js";
@@ -133,17 +135,27 @@ function isShown({ catalog, hidden }: CatalogView, row: number): boolean {
 function hideRepeats([first, ...others]: readonly CatalogView[]): void {
   if (!first) return;
   const { texts } = first.catalog;
-  const [seenIds, shownDigests] = [new Set<string>(), new Set<string>()];
+  const seenIds = new Set<string>();
+  const shownByDigest = new Map<string, (() => MemoryEntry)[]>();
   const isSeen = (id: string) => seenIds.has(id) || texts.ids.rowsEqualTo(id).length > 0;
-  const hasTwin = (digest: string) =>
-    shownDigests.has(digest) || texts.digests.rowsEqualTo(digest).some((row) => isShown(first, row));
+  const twinsOf = (digest: string) => [
+    ...texts.digests.rowsEqualTo(digest).flatMap((row) => (isShown(first, row) ? first.catalog.entryAt(row) : [])),
+    ...(shownByDigest.get(digest) ?? []).map((decode) => decode()),
+  ];
   for (const view of others) {
-    const { ids, digests } = view.catalog.texts;
+    const {
+      texts: { ids, digests },
+      entryAt,
+    } = view.catalog;
+    const shown: number[] = [];
     for (let row = 0; row < ids.ends.length; row++) {
-      const [id, digest] = [ids.at(row), digests.at(row)];
-      if (isShown(view, row) && (isSeen(id) || hasTwin(digest))) view.hidden.add(row);
+      const id = ids.at(row);
+      const isRepeat = () => twinsOf(digests.at(row)).some((twin) => repeats(entryAt(row), twin));
+      if (isShown(view, row) && (isSeen(id) || isRepeat())) view.hidden.add(row);
       seenIds.add(id);
-      if (isShown(view, row)) shownDigests.add(digest);
+      if (isShown(view, row)) shown.push(row);
     }
+    // A catalog has no repeats of its own.
+    for (const row of shown) addTo(shownByDigest, digests.at(row), () => entryAt(row));
   }
 }

@@ -50,7 +50,7 @@ export interface MemoryEntry extends Omit<Entry, "at">, RecordFacts {
   citations: Citation[];
   /** See `searchTerms`. */
   terms: string;
-  /** Equal for two entries that say the same in the same words. */
+  /** Equal for two entries that may say the same. See `entryDigest`. */
   digest: string;
   /** How well a hosted source found it to match the query, from 0 to 1. */
   similarity?: number | undefined;

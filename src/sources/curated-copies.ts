@@ -1,11 +1,12 @@
 import { entryDigest } from "../model/entry/entry-digest.js";
 import { type Catalog, entriesWithDigest } from "../search/catalog.js";
 import type { MemoryEntry } from "../search/source-contents.js";
-import { comparableText } from "../text/compare.js";
+import { comparableText, unwrapped } from "../text/compare.js";
 
 // `reconcile` copies entries into curated documents, which readers read too. A copy has no id, so it is known by its words.
 
 const CURATED = /(?:^|[\\/])(?:PROJECT_MEMORY|PROJECT_STATUS|project_[^\\/]*|(?:adrs?|decisions)\/[^/]*)\.md$/;
+const RECORD = /(?:adrs?|decisions)\/[^/]*$/;
 const POINTER_OR_DATE = / \(see [^()]*\)|, dated [\d-]+/g;
 const SEPARATOR = /: | [-—–]+ /g;
 const MOST_SEPARATORS = 3;
@@ -19,6 +20,8 @@ export function withoutCopies(entries: readonly MemoryEntry[], earlier: readonly
   });
 }
 
+const isSame = (a: string, b = "") => comparableText(unwrapped(a)) === comparableText(unwrapped(b));
+
 function originalOf(copy: MemoryEntry, earlier: readonly Catalog[]): MemoryEntry | undefined {
   const shape = copy.done === undefined ? copy : { ...copy, done: false };
   for (const { words, reason } of readingsOf(copy)) {
@@ -28,18 +31,18 @@ function originalOf(copy: MemoryEntry, earlier: readonly Catalog[]): MemoryEntry
     ];
     const originals = [...new Set(digests)].flatMap((digest) => entriesWithDigest(earlier, digest));
     // Any other words after it are someone's own, and worth showing.
-    const original = originals.find(({ why = "" }) => reason === "" || comparableText(reason) === comparableText(why));
+    const original = originals.find(({ text, why }) => isSame(words, text) && (reason === "" || isSame(reason, why)));
     if (original) return original;
   }
   return undefined;
 }
 
 /** A list item is the entry and then its reason. A decision record is a title and then the entry. */
-function readingsOf({ text, kind }: MemoryEntry): { words: string; reason: string }[] {
+function readingsOf({ text, origin }: MemoryEntry): { words: string; reason: string }[] {
   const bare = text.replaceAll(POINTER_OR_DATE, "");
   const cuts = [...bare.matchAll(SEPARATOR)].slice(0, MOST_SEPARATORS).flatMap(({ index, 0: separator }) => {
     const [before, after] = [bare.slice(0, index), bare.slice(index + separator.length)];
-    return [{ words: before, reason: after }, ...(kind === "decision" ? [{ words: after, reason: "" }] : [])];
+    return [{ words: before, reason: after }, ...(RECORD.test(origin.path) ? [{ words: after, reason: "" }] : [])];
   });
   return [{ words: bare, reason: "" }, ...cuts];
 }

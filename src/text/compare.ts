@@ -1,13 +1,61 @@
+import { CODE, codeIn, outsideCode } from "./code-spans.js";
 import { oneLine } from "./display.js";
 
-/** Text as it is compared for duplicates: case, spacing, emphasis and a closing full stop do not count. */
+const QUOTED_OR_SPACE = /("[^"\n]*"|(?<!\w)'[^'\n]*'(?!\w))|\s{2,}|[^\S ]/g;
+// The stars of `a/**/b` and of `**kwargs` are no emphasis.
+const BOLD = new RegExp(String.raw`(?<![^\s(["])\*\*(?=[\p{L}\p{N}["${CODE}])([^*]*)(?<![\s/])\*\*(?![\w/*])`, "gu");
+// A dot after a space, a slash or another dot is a path, as in `git add .`.
+const FULL_STOP = new RegExp(String.raw`(?<=[\p{L}\p{M}\p{N})\]"'”’%${CODE}]|\w\*\*)\.$`, "u");
+// `Makefile` and `makefile` are two files.
+const OPENING_WORD = /^(?:\p{Lu}[\p{Ll}'’]+(?<!file)|A|I)(?=[,:;]?(?:\s|$))/u;
+const SHOUTED = /^(?:\p{Lu}+,? ){2,}\p{Lu}+$/u;
+
+/**
+ * Equal for two texts only if they mean the same. What does not count is the layout of prose, bold, the backticks around
+ * code, the capital that opens a sentence and the full stop that closes it. All else does: `-d` is not `-D`.
+ */
 export function comparableText(text: string): string {
+  const inProse = (prose: string) => {
+    const spaced = withSingleSpaces(prose.trim(), (space) => (/\n[ \t]/.test(space) ? space : " "));
+    const plain = withoutBold(spaced);
+    const bare = plain.endsWith(".") ? plain.replace(FULL_STOP, "") : plain;
+    return SHOUTED.test(bare) ? bare.toLowerCase() : bare.replace(OPENING_WORD, (word) => word.toLowerCase());
+  };
+  return outsideCode(text.normalize("NFC"), inProse, codeIn);
+}
+
+/**
+ * Text without case, spacing, stars or backticks. Derived ids are made from it, so it must never change. Texts with
+ * one outline may still differ in meaning: only `comparableText` tells.
+ */
+export function outlineText(text: string): string {
   return oneLine(
     text
       .normalize("NFKC")
       .toLowerCase()
       .replaceAll(/\*\*|`/g, ""),
   ).replace(/\.$/, "");
+}
+
+/** Someone's text on one line. Unlike `oneLine`, it keeps the spaces in code and between quotes. */
+export function unwrapped(text: string): string {
+  const joinLines = (span: string) => span.replaceAll(/\s+/g, (space) => (/[^ \t]/.test(space) ? " " : space));
+  return outsideCode(text.trim(), (prose) => withSingleSpaces(prose, () => " "), joinLines);
+}
+
+function withSingleSpaces(prose: string, replace: (space: string) => string): string {
+  return prose.replaceAll(
+    QUOTED_OR_SPACE,
+    (found, quoted?: string) => quoted?.replaceAll(/[^\S \t]/g, " ") ?? replace(found),
+  );
+}
+
+export function withoutBold(prose: string): string {
+  return prose.includes("**") ? prose.replaceAll(BOLD, "$1") : prose;
+}
+
+export function withoutFullStop(text: string): string {
+  return outsideCode(text, (prose) => prose.replace(FULL_STOP, ""));
 }
 
 /** For dates and ids, which need no locale: the first `localeCompare` of a process takes many milliseconds. */

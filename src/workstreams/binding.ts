@@ -18,7 +18,8 @@ import type { Scope } from "../project/scope.js";
 import type { Memory } from "../search/memory.js";
 import { readMemory } from "../sources/all.js";
 import { beginReading } from "../sources/reading/reading.js";
-import { oneLine, quoted, shorten } from "../text/display.js";
+import { unwrapped } from "../text/compare.js";
+import { quoted, shorten } from "../text/display.js";
 import { shellWord } from "../text/shell.js";
 import { timestamp } from "../text/time.js";
 import { type Assignment, describeActiveSession } from "./claims.js";
@@ -123,8 +124,8 @@ function itemsOf(workstreams: Memory["workstreams"], only: string | undefined): 
 
 /** A line that was pasted from the list still has its checkbox. */
 function itemText(given: string): string {
-  const { done, content } = parseListItem(oneLine(given));
-  const text = done === undefined ? oneLine(given) : content;
+  const { done, content } = parseListItem(unwrapped(given));
+  const text = done === undefined ? unwrapped(given) : content;
   if (text !== "" && text.length <= LONGEST_ITEM) return text;
   throw new MemnyxError("usage", `An item has from 1 to ${LONGEST_ITEM} characters.`, "Name it in a few words.");
 }

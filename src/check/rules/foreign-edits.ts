@@ -49,5 +49,5 @@ function editsIn({ path, sessionId, fork, head, base }: MemoryFile, isShared: bo
 
 /** Ticking a checkbox changes nothing that an entry says. */
 function wordsOf(entry: Entry | undefined): string | undefined {
-  return entry && comparableText([entry.text, entry.why, ...entry.evidence].join(" "));
+  return entry && JSON.stringify([entry.kind, ...[entry.text, entry.why ?? "", ...entry.evidence].map(comparableText)]);
 }

@@ -4,9 +4,13 @@ import { codeInWorkTree } from "../../freshness/code.js";
 import { unchangedSince } from "../../git/activity.js";
 import { isShallow } from "../../git/shallow.js";
 import { linesIn } from "../../markdown/lines.js";
+import { facetsOf } from "../../merge/basics/item-key.js";
+import type { Statement } from "../../model/entry/entry-digest.js";
 import { isDurable } from "../../model/entry/kinds.js";
+import { readMetadata } from "../../model/entry/metadata.js";
 import type { Finding } from "../../model/finding.js";
 import { allowHint, findSecrets } from "../../model/secrets.js";
+import { readDurable } from "../../model/shared/durable.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
 import { displayPath } from "../../store/paths.js";
 import { dateIn } from "../../text/dates.js";
@@ -16,7 +20,7 @@ import { nearDuplicates } from "../document/duplicates.js";
 import { listedIn } from "../document/listed.js";
 import { statusPlaces } from "../document/places.js";
 import { STATUS_LIFE_DAYS, statusDate } from "../document/status-date.js";
-import { coreText } from "../document/wording.js";
+import { claimOf } from "../document/wording.js";
 import { INDEX, indexLinks } from "../files/local-memory.js";
 import { oversize } from "../files/sizes.js";
 import { goneCommits } from "../site/citations.js";
@@ -107,20 +111,41 @@ export async function secretsIn({ config }: Site, { path, text }: AuditedDocumen
   }));
 }
 
-/** Fold and reconcile both draw on sessions, so what each writes is compared only with its own kind. */
+/**
+ * Fold and reconcile both draw on sessions, so what each writes is compared only with its own kind. So is what fold
+ * writes to a workstream, where a decision is a copy of its line in durable memory.
+ */
 export function duplicates(site: Site, memory: AllMemory): Finding[] {
-  const itemsOf = (role: AuditedDocument["role"]) =>
-    memory.documents
-      .filter((one) => one.role === role && !(one.indexed && basename(one.path) === INDEX))
-      .flatMap(({ document, path }) => listedIn(document).map((listed) => ({ listed, path })))
-      .filter(({ listed }) => !listed.nested && !listed.trail.some((heading) => /\bstatus\b/i.test(heading)))
-      .map(({ listed, path }) => ({ text: listed.core, path, line: listed.block.start + 1 }));
-  const waiting = unfolded(site, memory)
-    .filter(({ kind }) => isDurable(kind))
-    .map(({ text, path, line }) => ({ text: coreText(text), path, line }));
-  return [itemsOf("state"), [...itemsOf("shared"), ...waiting]].flatMap(nearDuplicates).map(({ entry, original }) => {
+  const withRole = (role: AuditedDocument["role"]) => memory.documents.filter((one) => one.role === role);
+  const curated = withRole("state").filter(({ indexed, path }) => !(indexed && basename(path) === INDEX));
+  const workstreams = withRole("workstream").map(itemsIn);
+  const durable = withRole("durable").flatMap(({ text, path }) =>
+    readDurable(text).map((entry) => ({ ...entry, path, line: entry.start + 1 })),
+  );
+  const waiting = unfolded(site, memory).filter(({ kind }) => isDurable(kind));
+  const groups: (Statement & { path: string; line: number })[][] = [
+    curated.flatMap(itemsIn),
+    [...durable, ...workstreams.flat().filter(({ stamp }) => !stamp.id), ...waiting],
+    ...workstreams.map((items) => items.filter(({ stamp, isOpen }) => stamp.kind === "followup" && isOpen)),
+  ];
+  return groups.flatMap(nearDuplicates).map(({ entry, original }) => {
     const where = original.path === entry.path ? `line ${original.line}` : `${original.path}:${original.line}`;
     const hint = "Keep the one that is right, or merge them.";
     return warning("near-duplicate", entry.path, entry.line, `This entry says nearly the same as ${where}.`, hint);
   });
+}
+
+function itemsIn({ document, path }: AuditedDocument) {
+  return listedIn(document)
+    .filter(({ nested, trail }) => !nested && !trail.some((heading) => /\bstatus\b/i.test(heading)))
+    .map(({ text, block, tick }) => ({
+      kind: "fact" as const,
+      // The day that a line was written is no part of what it says.
+      text: claimOf(text).slice(facetsOf(text).before.length),
+      evidence: [],
+      stamp: readMetadata(linesIn(document, block).join("\n")),
+      isOpen: tick === " ",
+      path,
+      line: block.start + 1,
+    }));
 }

@@ -14,10 +14,10 @@ import type { Site } from "../site/site.js";
 /**
  * - `state`: says what is true now.
  * - `record`: a decision record or knowledge base entry, whose Status is a verdict and does not age.
- * - `shared`: what fold writes.
+ * - `durable`, `workstream`: what fold writes.
  * - `provenance`: sessions, daily logs and private entries. They tell what was, and so cannot go stale as a whole.
  */
-type Role = "state" | "record" | "shared" | "provenance";
+type Role = "state" | "record" | "durable" | "workstream" | "provenance";
 
 export interface AuditedDocument extends Home {
   text: string;
@@ -55,15 +55,17 @@ export async function readAllMemory(site: Site): Promise<AllMemory> {
   const layout = scope?.layout ?? layoutIn(config.dir);
   const ownRoot = scope ? scope.store.rootOf(scope.here) : root;
   for (const path of layout.folders.flatMap((folder) => files.markdownUnder(ownRoot, folder))) {
-    const isFolded = path === layout.durable || path === layout.workstream(basename(path, ".md"));
-    add(ownRoot, path, isFolded ? "shared" : "provenance", ownRoot === (scope?.here.root ?? root) ? path : undefined);
+    const isWorkstream = path === layout.workstream(basename(path, ".md"));
+    const role = path === layout.durable ? "durable" : isWorkstream ? "workstream" : "provenance";
+    add(ownRoot, path, role, ownRoot === (scope?.here.root ?? root) ? path : undefined);
   }
   const foreign = [
     ...[PROJECT_MEMORY, ...STATUS_FILES, ...INSTRUCTION_FILES].filter((path) => presentAt(site, path)),
     ...[...DECISION_FOLDERS, CHECKED_IN_MEMORY].flatMap((folder) => files.markdownUnder(root, folder)),
     ...entries.flatMap(({ origin }) => (origin.format === "foreign" && origin.reach === "here" ? origin.path : [])),
   ];
-  const roleOf = (path: string) => (path === layout.durable ? "shared" : RECORD_FOLDER.test(path) ? "record" : "state");
+  const roleOf = (path: string) =>
+    path === layout.durable ? "durable" : RECORD_FOLDER.test(path) ? "record" : "state";
   for (const path of new Set(foreign)) add(root, path, roleOf(path));
   const addAll = (folder: string, role: Role) => {
     for (const name of files.markdownUnder(folder, "")) add(folder, name, role);

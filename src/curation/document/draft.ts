@@ -3,7 +3,7 @@ import { editLines, isBlank, joinLines, type LineEdit, type LineRange } from "..
 import { parseListItem } from "../../markdown/list-item.js";
 import { appendItems, insertBlock } from "../../markdown/section-edits.js";
 import { escapeProse, unescapeProse } from "../../model/entry/escaping.js";
-import { oneLine } from "../../text/display.js";
+import { unwrapped } from "../../text/compare.js";
 import type { ListedItem } from "./listed.js";
 import { findPlace, placesIn, type TitledSection } from "./places.js";
 
@@ -130,7 +130,7 @@ export class Draft {
 
 /** Anyone's text as one line of Markdown that opens no block of its own. */
 export function asLine(text: string): string {
-  return escapeProse(oneLine(text)).join("");
+  return escapeProse(unwrapped(text)).join("");
 }
 
 /** The text that `asLine` was given. */

@@ -1,3 +1,6 @@
+import { repeats, type Statement } from "../../model/entry/entry-digest.js";
+import { comparableText, outlineText } from "../../text/compare.js";
+import { contrasts, switchesIn } from "../../text/contrast.js";
 import { likeness, stemsOf } from "../../text/likeness.js";
 
 /** Stricter than `CLOSE_LIKENESS`, which also takes in entries that only share a subject. */
@@ -7,7 +10,7 @@ const FEWEST_STEMS = 3;
 const MOST_PER_STEM = 25;
 
 /** Each entry that nearly repeats an earlier one, with that one. */
-export function nearDuplicates<T extends { text: string }>(entries: readonly T[]): { entry: T; original: T }[] {
+export function nearDuplicates<T extends Statement>(entries: readonly T[]): { entry: T; original: T }[] {
   const earlierWith = new Map<string, { entry: T; stems: Set<string> }[]>();
   const pairs: { entry: T; original: T }[] = [];
   for (const entry of entries) {
@@ -17,7 +20,7 @@ export function nearDuplicates<T extends { text: string }>(entries: readonly T[]
     const shared = Math.floor((NEAR / (2 - NEAR)) * stems.size);
     const rarestFirst = [...stems].map((stem) => earlierWith.get(stem) ?? []).sort((a, b) => a.length - b.length);
     const candidates = rarestFirst.slice(0, stems.size - shared + 1).flatMap((others) => others.slice(-MOST_PER_STEM));
-    const original = candidates.find((other) => likeness(stems, other.stems) >= NEAR);
+    const original = candidates.find((other) => likeness(stems, other.stems) >= NEAR && !areApart(entry, other.entry));
     if (original) {
       pairs.push({ entry, original: original.entry });
       continue;
@@ -28,4 +31,11 @@ export function nearDuplicates<T extends { text: string }>(entries: readonly T[]
     }
   }
   return pairs;
+}
+
+/** What fold keeps apart on purpose is no duplicate: another flag, number or negation, or one text with two reasons. */
+function areApart(a: Statement, b: Statement): boolean {
+  if (comparableText(a.text) === comparableText(b.text)) return !repeats(a, b) && !repeats(b, a);
+  const isRespelt = outlineText(a.text) === outlineText(b.text);
+  return isRespelt || contrasts(a.text, b.text) || String(switchesIn(a.text)) !== String(switchesIn(b.text));
 }

@@ -2,7 +2,7 @@ import { trailingComments } from "../../markdown/comments.js";
 import type { Block, Document } from "../../markdown/document.js";
 import { linesIn } from "../../markdown/lines.js";
 import { parseListItem } from "../../markdown/list-item.js";
-import { oneLine } from "../../text/display.js";
+import { unwrapped } from "../../text/compare.js";
 import { fromLine } from "./draft.js";
 import { placesIn } from "./places.js";
 import { coreText } from "./wording.js";
@@ -40,7 +40,7 @@ function describe(document: Document, block: Block, trail: string[], nested: boo
   const [paragraph] = block.children;
   if (paragraph?.type !== "paragraph" || paragraph.start !== block.start) return [];
   const { marker, tick, content } = parseListItem(linesIn(document, paragraph).join("\n"));
-  const line = oneLine(content);
+  const line = unwrapped(content);
   const comments = trailingComments(line);
   const source = line.slice(0, line.length - comments.length);
   const text = fromLine(source);

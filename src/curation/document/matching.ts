@@ -1,9 +1,10 @@
+import { notesAgree } from "../../merge/basics/item-key.js";
 import { type SectionPolicies, type SectionPolicy, sectionPolicy } from "../../merge/basics/policies.js";
-import { stemsOf } from "../../text/likeness.js";
+import { uninflected } from "../../text/contrast.js";
 import type { ListedItem } from "./listed.js";
 import type { PreparedItem } from "./patch.js";
-import { BACKLOG, GOAL, IDENTITY, isTitled, type TitledSection, titleOf } from "./places.js";
-import { continues, coreText, entityOf, withEvidence } from "./wording.js";
+import { BACKLOG, GOAL, HEADINGS, IDENTITY, isTitled, type TitledSection, titleOf } from "./places.js";
+import { continues, coreText, entityOf, hasClaim, withEvidence } from "./wording.js";
 
 /** An item, with where it belongs in one file and how it is worded there. */
 export interface ItemPlacement {
@@ -37,21 +38,27 @@ export function findListed(
   const { item, byName } = placement;
   const isInList = (one: ListedItem) => hasPolicy(one, "merge-list", policies);
   const isHome = ({ trail }: ListedItem) => place !== undefined && trail.includes(titleOf(place));
-  const others = item.section === undefined ? all.filter((one) => !isHome(one) && !isProtected(one, policies)) : [];
-  const anywhere = [...all.filter(isHome), ...others];
+  const isAddition = item.done === undefined && !item.remove && !item.match;
+  const isElsewhere = (one: ListedItem) =>
+    !isHome(one) && !isProtected(one, policies) && !(isAddition && isOfAnotherKind(one, placement));
+  const anywhere = [...all.filter(isHome), ...(item.section === undefined ? all.filter(isElsewhere) : [])];
   const near = anywhere.filter((one) => isHome(one) || isInList(one));
 
   const written = anywhere.find((one) => isAsWritten(one, placement));
   if (written) return written;
-  for (const core of [item.text, ...(item.match ? [item.match] : [])].map(coreText)) {
-    const longer = near.filter((one) => continues(one.core, core));
+  for (const text of [item.text, ...(item.match ? [item.match] : [])]) {
+    const core = coreText(text);
+    // A line that gives another reason is another statement.
+    const claim = isAddition && item.why ? placement.wording : text;
+    const longer = near.filter((one) => continues(one.core, core) && hasClaim(one, claim));
     // Of several that begin alike, any shows that the item is there, but none may be ticked or changed on a guess.
-    const certain = longer.length === 1 || (item.done === undefined && !item.remove && !item.match);
-    const found = anywhere.find((one) => one.core === core) ?? (certain ? longer[0] : undefined);
+    const certain = longer.length === 1 || isAddition;
+    const found = anywhere.find((one) => one.core === core && hasClaim(one, text)) ?? (certain ? longer[0] : undefined);
     if (found) return found;
   }
-  const stems = stemsInOrder(coreText(item.text));
-  const inflected = near.find((one) => stems !== "" && stemsInOrder(one.core) === stems);
+  // Only a task is the same in another form of its words: the table `user` is not the table `users`.
+  const task = (item.kind ?? "followup") === "followup" ? uninflected(coreText(item.text)) : undefined;
+  const inflected = near.find((one) => uninflected(one.core) === task && notesAgree(one.text, item.text));
   if (inflected) return inflected;
 
   if (name === undefined) return undefined;
@@ -69,6 +76,12 @@ export function findListed(
   return byName || (item.section !== undefined && bothBold) ? only : undefined;
 }
 
+/** A task to use Redis is not the decision to use it. A task that is listed as a feature, though, has been done. */
+function isOfAnotherKind({ trail }: ListedItem, { item, titles }: ItemPlacement): boolean {
+  const isUnder = (headings: readonly string[]) => trail.some((heading) => isTitled(heading, headings));
+  return (item.kind ?? "followup") !== "followup" && !isUnder(titles) && Object.values(HEADINGS).some(isUnder);
+}
+
 function hasPolicy({ trail }: ListedItem, policy: SectionPolicy, policies: SectionPolicies): boolean {
   return trail.some((heading) => sectionPolicy(heading, policies) === policy);
 }
@@ -84,9 +97,4 @@ export function asWritten({ item, wording, suffix = "" }: ItemPlacement): string
 
 export function isAsWritten({ text, comments }: ListedItem, placement: ItemPlacement): boolean {
   return `${text}${comments}` === asWritten(placement);
-}
-
-/** "Add rate limiting" and "Add the rate limits" have the same. Digits and signs count: C is not C++. */
-export function stemsInOrder(core: string): string {
-  return [...stemsOf(core), core.replaceAll(/[\p{L}\p{M}\s|]/gu, "")].join(" ");
 }

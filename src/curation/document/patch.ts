@@ -1,6 +1,6 @@
 import { parseListItem } from "../../markdown/list-item.js";
 import type { Decay } from "../../model/entry/entry.js";
-import { oneLine } from "../../text/display.js";
+import { unwrapped, withoutFullStop } from "../../text/compare.js";
 
 export const ITEM_KINDS = [
   "decision",
@@ -54,15 +54,15 @@ export interface PreparedPatch extends Omit<Patch, "status" | "items"> {
 
 /** Text often comes with the bullet and checkbox that it will have in the file. */
 export function tidyItem(item: PreparedItem): PreparedItem {
-  const line = oneLine(item.text);
+  const line = unwrapped(item.text);
   const { number, marker, done, content } = parseListItem(line);
   // A number, or a checkbox such as `[~]`, says something of its own, so it stays.
   const [text, ticked] = number ? [line] : done === undefined ? [line.slice(marker.length)] : [content, done];
-  return { ...item, text, why: item.why && oneLine(item.why), done: item.done ?? (ticked || undefined) };
+  return { ...item, text, why: item.why && unwrapped(item.why), done: item.done ?? (ticked || undefined) };
 }
 
 export function withReason({ text, why }: PreparedItem): string {
-  return why ? `${text.replace(/\.$/, "")}: ${why}` : text;
+  return why ? `${withoutFullStop(text)}: ${why}` : text;
 }
 
 export function isStatement({ kind, section }: PreparedItem): boolean {

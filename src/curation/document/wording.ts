@@ -1,13 +1,15 @@
-import { itemKey } from "../../merge/basics/item-key.js";
+import { notesAgree, withoutNotes } from "../../merge/basics/item-key.js";
 import { commitNamed } from "../../model/entry/citations.js";
-import { comparableText } from "../../text/compare.js";
+import { outsideCode } from "../../text/code-spans.js";
+import { comparableText, outlineText, unwrapped, withoutBold } from "../../text/compare.js";
 import { oneLine, printable } from "../../text/display.js";
 import { wordsOf } from "../../text/words.js";
 
 const POINTER = /(?<=\S)\s*\(see ((?:`[^`]*`|[^()`])+)\)\.?$/;
 const NOTES = /,? dated \d{4}-\d\d\b|\((?:done|completed|added|shipped|due) [^()]*\)/gi;
-const SEPARATOR = /\s*(?:[:,;.](?:\s|$)|\s-{1,3}\s|[—–]|\s\(|\)(?:\s|$))\s*/g;
-const BREAK = " | ";
+// A dot after a space, a slash or another dot is a path.
+const SEPARATOR = /(?:[:,;]|(?<![\s./])\.)(?:\s|$)|\s-{1,3}\s|[—–]|\s\(|\)(?:\s|$)/g;
+const BREAK = " ¦ ";
 const NAME = /^(?:\*\*(?<bold>[^*]+)\*\*|__(?<under>[^_]+)__|(?<plain>[^:—–]{1,60}?)(?::\s|\s-{1,2}\s|\s?[—–]))/;
 
 /** An item's text apart from its evidence pointer, "(see …)", and what the pointer lists. */
@@ -16,10 +18,23 @@ export function splitPointer(text: string): { claim: string; pointer: string | u
   return { claim: text.slice(0, found?.index), pointer: found?.[1] };
 }
 
-/** Two items are the same if this is equal: `itemKey` without evidence, notes such as "(done May 3)" or separators. */
+/** An item's text without its evidence, or notes such as "(done May 3)". */
+export function claimOf(text: string): string {
+  return splitPointer(unwrapped(text)).claim.replaceAll(NOTES, "");
+}
+
+/** An item's `itemKey`, without evidence, notes such as "(done May 3)" or the choice of separators. */
 export function coreText(text: string): string {
-  const key = itemKey(splitPointer(oneLine(text)).claim.replaceAll(NOTES, ""));
-  return key.split(SEPARATOR).filter(Boolean).join(BREAK) || key;
+  const key = withoutNotes(claimOf(text));
+  // Bold is taken off first, since it may span a separator.
+  const clauses = outsideCode(key, (prose) => withoutBold(prose).replaceAll(SEPARATOR, "\n")).split("\n");
+  return clauses.map(comparableText).filter(Boolean).join(BREAK) || key;
+}
+
+/** Whether a listed text says what `wanted` says, and perhaps goes on to give a reason. */
+export function hasClaim(listed: { text: string; core: string }, wanted: string): boolean {
+  const core = coreText(wanted);
+  return (listed.core === core || continues(listed.core, core)) && notesAgree(listed.text, wanted);
 }
 
 /** Whether one core text is the other and then more, such as a reason. */
@@ -45,7 +60,7 @@ export function withNameOf(present: string, next: string): string {
 /** Whether `next` has a word that `present` lacks. */
 export function saysMore(next: string, present: string): boolean {
   // A date also counts as a whole, since another date may have the same numbers in it.
-  const words = (text: string) => [...wordsOf(comparableText(text)), ...(text.match(/\d+(?:-\d+)+/g) ?? [])];
+  const words = (text: string) => [...wordsOf(outlineText(text)), ...(text.match(/\d+(?:-\d+)+/g) ?? [])];
   const known = new Set(words(present));
   return words(next).some((word) => !known.has(word));
 }
@@ -70,14 +85,14 @@ export function withEvidence(text: string, evidence: readonly string[], kept?: s
 
 /** PROJECT_MEMORY.md separates with colons and commas. Code and links keep their dashes, and a flag becomes code. */
 export function withoutDashes(text: string): string {
-  const outsideCode = (whole: string, change: (part: string) => string) =>
+  const inProse = (whole: string, change: (part: string) => string) =>
     whole
       .split(/(`[^`]*`|\b[a-z]+:\/\/\S+)/)
       .map((part, index) => (index % 2 === 1 ? part : change(part)))
       .join("");
-  const flagged = outsideCode(text, (part) => part.replaceAll(/(?<![\w-])--[a-z][\w=-]*/gi, "`$&`"));
-  const separated = outsideCode(flagged, (part) =>
+  const flagged = inProse(text, (part) => part.replaceAll(/(?<![\w-])--[a-z][\w=-]*/gi, "`$&`"));
+  const separated = inProse(flagged, (part) =>
     part.replaceAll(/(?<=\d)(?:--|–)(?=\d)/g, " to ").replaceAll(/ ?(?:-{2,}|[—–]) ?/g, ", "),
   );
-  return oneLine(separated).replaceAll(/^, |(?<=.),$/g, "");
+  return unwrapped(separated).replaceAll(/^, |(?<=.),$/g, "");
 }

@@ -1,7 +1,9 @@
 import { parseDocument } from "../../markdown/document.js";
 import { readLeniently } from "../../markdown/front-matter.js";
+import { notesAgree } from "../../merge/basics/item-key.js";
 import { escapeProse, unescapeProse } from "../../model/entry/escaping.js";
 import { slugify } from "../../model/naming.js";
+import { outlineText, withoutFullStop } from "../../text/compare.js";
 import { shorten } from "../../text/display.js";
 import { sentencesOf } from "../../text/sentences.js";
 import { today } from "../../text/time.js";
@@ -28,8 +30,14 @@ export function recordOf(records: readonly DecisionRecord[], decision: string): 
     const title = document.blocks.find(({ type }) => type === "heading")?.text ?? "";
     const stated =
       findPlace(document, ["Decision", "Decision Outcome"])?.section.blocks.map((block) => block.text) ?? [];
-    return [title, title.replace(TITLE_NUMBER, ""), ...stated].some((one) => coreText(unescapeProse([one])) === wanted);
+    const wordings = [title, title.replace(TITLE_NUMBER, ""), ...stated].map((one) => unescapeProse([one]));
+    return wordings.some((one) => coreText(one) === wanted && notesAgree(one, decision));
   });
+}
+
+/** Whether a record gives this reason, in these words. */
+export function givesReason({ text }: DecisionRecord, why: string): boolean {
+  return outlineText(text).includes(outlineText(escapeProse(why).join(" ")));
 }
 
 /** The number that a record's file name gives it. */
@@ -45,12 +53,16 @@ export function nextRecord(records: readonly DecisionRecord[], item: PreparedIte
   const dated = last ? undefined : records.map(({ name }) => DATED_NAME.exec(name)?.[0]).find(Boolean);
   const number = (numberOf(last?.name ?? "") ?? 0) + 1;
   const [, prefix = "", digits = "0000", separator = "-"] = NUMBERED_NAME.exec(last?.name ?? "") ?? [];
-  const title = shorten((sentencesOf(item.text)[0] ?? "").replace(/\.$/, ""), 100);
-  const slug = slugify(title, 60) || "decision";
+  const title = shorten(withoutFullStop(sentencesOf(item.text)[0] ?? ""), 100);
+  const words = slugify(title, 60) || "decision";
 
   const date = dated?.includes("-") ? today(now) : today(now).replaceAll("-", "");
   const lead = dated ? date : `${prefix}${String(number).padStart(digits.length, "0")}`;
-  const name = `${lead}${separator || "-"}${separator === "_" ? slug.replaceAll("-", "_") : slug}.md`;
+  const nameWith = (slug: string) =>
+    `${lead}${separator || "-"}${separator === "_" ? slug.replaceAll("-", "_") : slug}.md`;
+  // Two decisions of one day may have one slug, as `-d` and `-D` do.
+  let name = nameWith(words);
+  for (let next = 2; records.some((record) => record.name === name); next++) name = nameWith(`${words}-${next}`);
   const heading = `# ${dated ? "" : numberInTitle(last, number)}${asLine(title)}`;
   const replaced = item.match === undefined ? undefined : recordOf(records, item.match);
   const lines = [...openingLines(heading, last, now), ...bodyLines(item, replaced?.name)];

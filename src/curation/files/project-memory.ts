@@ -1,5 +1,6 @@
 import { contentBlocks } from "../../markdown/section-edits.js";
 import { sectionPolicy } from "../../merge/basics/policies.js";
+import { withoutFullStop } from "../../text/compare.js";
 import { today } from "../../text/time.js";
 import { asLine, Draft, type Revision } from "../document/draft.js";
 import { listedIn } from "../document/listed.js";
@@ -125,7 +126,7 @@ function place(item: PreparedItem, now: Date): ItemPlacement {
   return {
     item,
     titles: section.titles,
-    wording: isUndated ? placement.wording.replace(/\.$/, "") : placement.wording,
+    wording: isUndated ? withoutFullStop(placement.wording) : placement.wording,
     suffix: isUndated ? `, dated ${today(now).slice(0, 7)}` : "",
     byName: section.byName,
     leavesWhenDone: section.volatile,

@@ -7,7 +7,7 @@ import type { Draft } from "../document/draft.js";
 import { type ListedItem, listedIn } from "../document/listed.js";
 import type { PreparedItem } from "../document/patch.js";
 import { findPlace, titleOf } from "../document/places.js";
-import { continues, coreText } from "../document/wording.js";
+import { coreText, hasClaim } from "../document/wording.js";
 
 export interface Capped {
   /** The headings that the section may have. A new one gets the first. */
@@ -50,8 +50,7 @@ export function enforceCap(draft: Draft, capped: Capped, now: Date): Eviction[] 
 /** An evicted entry must not come back to a full section, or each run would push out another. */
 export function wasEvicted(draft: Draft, capped: Capped | undefined, item: PreparedItem, evicted: string): boolean {
   if (capped?.cap === undefined || evicted === "") return false;
-  const wanted = coreText(item.text);
-  const isItem = ({ core }: ListedItem) => core === wanted || continues(core, wanted);
+  const isItem = (listed: ListedItem) => hasClaim(listed, item.text);
   const entries = entriesOf(draft, capped);
   if (entries.length < capped.cap || entries.some(isItem) || !listedIn(parseDocument(evicted)).some(isItem))
     return false;

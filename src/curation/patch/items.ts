@@ -2,6 +2,7 @@ import { linesIn } from "../../markdown/lines.js";
 import { parseListItem } from "../../markdown/list-item.js";
 import { tablesIn } from "../../markdown/tables.js";
 import type { SectionPolicies } from "../../merge/basics/policies.js";
+import { uninflected } from "../../text/contrast.js";
 import { asLine, type Draft, fromLine, REMOVED_SINCE } from "../document/draft.js";
 import { type ListedItem, listedIn } from "../document/listed.js";
 import {
@@ -11,7 +12,6 @@ import {
   type ItemSearch,
   isAsWritten,
   isProtected,
-  stemsInOrder,
 } from "../document/matching.js";
 import type { PreparedItem } from "../document/patch.js";
 import { BACKLOG, findPlace, isPinned, isTitled } from "../document/places.js";
@@ -110,7 +110,7 @@ function needsRewording(found: ListedItem, placement: ItemPlacement): boolean {
   // The file's own words stand while they say all that the patch says, or go on to give their own reason.
   if (continues(core, wanted)) return false;
   if (core === wanted) return saysMore(wording, text);
-  return item.why !== undefined || stemsInOrder(core) !== stemsInOrder(wanted);
+  return item.why !== undefined || uninflected(core) !== uninflected(wanted);
 }
 
 function tickFor(present: string | undefined, done: boolean | undefined): string | undefined {

@@ -8,7 +8,7 @@ import { pathWithin } from "../../store/paths.js";
 import { type DocumentChange, REMOVED_SINCE, type Revision, type Skipped } from "../document/draft.js";
 import { requireSound } from "../document/soundness.js";
 import { bootstrapProjectMemory } from "../files/bootstrap.js";
-import { nextRecord, recordOf } from "../files/decision-records.js";
+import { givesReason, nextRecord, recordOf } from "../files/decision-records.js";
 import { INDEX, newLocalMemory, withIndexLine } from "../files/local-memory.js";
 import { PROJECT_MEMORY, reviseProjectMemory } from "../files/project-memory.js";
 import type { Eviction } from "../patch/caps.js";
@@ -173,7 +173,14 @@ function planRecords(
 ): Proposal[] {
   const records = decisions.length > 0 ? readRecords(folder) : [];
   return decisions.flatMap((item) => {
-    if (recordOf(records, item.text)) return [];
+    const existing = recordOf(records, item.text);
+    if (existing && item.why && !givesReason(existing, item.why)) {
+      plan.skipped.push({
+        text: item.text,
+        reason: `${existing.name} has this decision. Add this reason to it: ${item.why}`,
+      });
+    }
+    if (existing) return [];
     const marks = item.origin ? [item.origin] : [];
     if (marks.some((mark) => wasCarried?.(mark))) {
       plan.skipped.push({ text: item.text, reason: REMOVED_SINCE });

@@ -4,7 +4,7 @@ import type { Skipped } from "../document/draft.js";
 import { listedIn } from "../document/listed.js";
 import { hasRewrites, type PreparedItem, type PreparedPatch } from "../document/patch.js";
 import { findPlace } from "../document/places.js";
-import { continues, coreText } from "../document/wording.js";
+import { hasClaim } from "../document/wording.js";
 import { isOffLimits } from "../files/local-memory.js";
 import { PROJECT_MEMORY } from "../files/project-memory.js";
 import { titlesOf } from "../patch/revise.js";
@@ -123,6 +123,5 @@ function hasSectionFor(home: Home | undefined, item: PreparedItem): boolean {
 }
 
 function lists(home: Home | undefined, item: PreparedItem): boolean {
-  const wanted = coreText(item.match ?? item.text);
-  return listedIn(parseDocument(home?.text ?? "")).some(({ core }) => core === wanted || continues(core, wanted));
+  return listedIn(parseDocument(home?.text ?? "")).some((listed) => hasClaim(listed, item.match ?? item.text));
 }

@@ -30,12 +30,15 @@ export function groupBy<T, Key>(values: readonly T[], keyOf: (value: T) => Key |
   const groups = new Map<Key, T[]>();
   for (const value of values) {
     const key = keyOf(value);
-    if (key === undefined) continue;
-    const group = groups.get(key);
-    if (group) group.push(value);
-    else groups.set(key, [value]);
+    if (key !== undefined) addTo(groups, key, value);
   }
   return groups;
+}
+
+export function addTo<T, Key>(groups: Map<Key, T[]>, key: Key, value: T): void {
+  const group = groups.get(key);
+  if (group) group.push(value);
+  else groups.set(key, [value]);
 }
 
 /** The values whose key stands exactly once on the left and once on the right, in the order of the left. */

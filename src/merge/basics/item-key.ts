@@ -1,26 +1,56 @@
 import { trailingComments, withoutComments } from "../../markdown/comments.js";
 import { parseListItem } from "../../markdown/list-item.js";
-import { comparableText } from "../../text/compare.js";
+import { CODE, outsideCode, splitAtCode } from "../../text/code-spans.js";
+import { comparableText, withoutFullStop } from "../../text/compare.js";
 
 const DATE = String.raw`\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?)?`;
 const DATE_NOTE = String.raw`[[(](?:\p{L}+:? ){0,2}${DATE}[\])]:?|${DATE}:?`;
-const TAG = String.raw`[#@]\p{L}[\p{L}\p{N}_/-]*|\[[\p{L}\p{N}_-]{1,20}\]|\(source: [^()]*\)`;
+const TAG = String.raw`#\p{L}[\p{L}\p{N}_/-]*|@\p{L}[\p{L}\p{N}_-]*|\[[\p{L}\p{N}_-]{1,20}\]|\(source: [^()]*\)`;
 const SIGN = String.raw`[✅✔☑✓❌⬜🔲]\uFE0F?`;
 const NOTE = `(?:${DATE_NOTE}|${TAG}|${SIGN})`;
 
-const DATE_NOTES = new RegExp(DATE_NOTE, "gu");
-const TAGS = new RegExp(String.raw`(?<=^|\s)(?:${TAG})(?=\s|$)`, "gu");
-const DECORATIONS = new RegExp(`~~|${SIGN}`, "gu");
+const NOTES = new RegExp(String.raw`${DATE_NOTE}|(?<=^|\s)(?:${TAG})(?=\s|$)|~~|${SIGN}`, "gu");
+const MAY_HAVE_NOTES = new RegExp(String.raw`\d{4}-|[#@[(~]|^[-–—:]|${SIGN}`, "u");
 const LEADING_NOTES = new RegExp(`^(?:${NOTE} ){0,8}`, "u");
 const TRAILING_NOTES = new RegExp(`(?: ${NOTE}){1,8}$`, "u");
 
-/** What makes two list items the same item: their text without bullet, checkbox, dates, tags or comments. */
+/** What makes two list items the same item: their text without bullet, checkbox, comments or notes. See `notesAgree`. */
 export function itemKey(item: string): string {
-  const text = comparableText(withoutComments(parseListItem(item).content, " ").replaceAll(DECORATIONS, ""));
-  const hasNotes = /\d{4}-|[#@[(]|\.$/.test(text);
-  const rest = hasNotes ? comparableText(text.replaceAll(DATE_NOTES, " ").replaceAll(TAGS, " ")) : text;
-  const bare = rest.replace(/^[-–—:] /, "");
-  return bare === "" ? text : bare;
+  return comparableText(withoutNotes(item));
+}
+
+/** An item's words, without its bullet, checkbox, comments, dates, tags or signs. One that has nothing else keeps them. */
+export function withoutNotes(item: string): string {
+  const text = visibleText(item);
+  if (!MAY_HAVE_NOTES.test(text)) return text;
+  const rest = outsideCode(text, (prose) =>
+    withoutFullStop(prose).replaceAll(NOTES, (note) => (note === "~~" ? "" : " ")),
+  );
+  return rest.trim().replace(/^[-–—:] /, "") || text;
+}
+
+/**
+ * An item may gain a date, a tag or a sign and stay the same item. Where each of two has one that the other lacks, as
+ * in "Ask @ann" and "Ask @bob", that is what they are about.
+ */
+export function notesAgree(a: string, b: string): boolean {
+  const [first, second] = [notesOf(a), notesOf(b)];
+  return [...first].every((note) => second.has(note)) || [...second].every((note) => first.has(note));
+}
+
+function notesOf(item: string): Set<string> {
+  const prose = splitAtCode(visibleText(item)).filter((_, index) => index % 2 === 0);
+  return new Set(
+    withoutFullStop(prose.join(CODE))
+      .match(NOTES)
+      ?.map((note) => /\d{4}-\d\d-\d\d[T :\d]*\d|\d{4}-\d\d-\d\d/.exec(note)?.[0] ?? note),
+  );
+}
+
+function visibleText(item: string): string {
+  const { marker, content } = parseListItem(item);
+  const text = withoutComments(content, " ").trim();
+  return text.includes("\n") ? text.replaceAll(`\n${" ".repeat(marker.length)}`, "\n") : text;
 }
 
 /** The parts of an item that change independently of each other. In this order they make up its text. */

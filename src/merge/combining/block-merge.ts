@@ -4,7 +4,7 @@ import type { MergeContext, MergeRules } from "../basics/rules.js";
 import { isDispute, mapThree, type Piece, pick, SIDES, type Three } from "../basics/three-way.js";
 import { laterLine } from "../matching/snapshots.js";
 import type { Part } from "../parts/outline.js";
-import { idOf, keyOf } from "../parts/traits.js";
+import { idOf, isCode, keyOf } from "../parts/traits.js";
 import { mergeMarkup } from "./markup.js";
 import { mergeRecordLines } from "./record-lines.js";
 
@@ -13,12 +13,12 @@ export function mergeHeads(base: Part | undefined, ours: Part, theirs: Part, con
   const heads = { base: base?.head ?? "", ours: ours.head, theirs: theirs.head };
   const whole = pick(heads) ?? mergeByKind(heads, base, ours, theirs);
   if (whole !== undefined) return [whole];
-  const isCode = ours.kind === "fence" || ours.kind === "code";
-  const settleLine = (lines: Three<string>) => (isCode ? undefined : laterLine(lines, context));
+
+  const settleLine = (lines: Three<string>) => (isCode(ours) ? undefined : laterLine(lines, context));
   return mergeLines(heads).map((piece) => {
     if (!isDispute(piece)) return piece;
     const records = settleLine(piece) ?? (base && mergeRecordLines(piece, base, settleLine));
-    const settled = records ?? (isCode || ours.kind === "item" ? undefined : mergeMarkup(piece));
+    const settled = records ?? (isCode(ours) || ours.kind === "item" ? undefined : mergeMarkup(piece));
     return settled ?? (!base && idOf(ours) ? { ...piece, reason: "id" } : piece);
   });
 }

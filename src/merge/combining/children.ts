@@ -1,5 +1,5 @@
 import { parseListItem } from "../../markdown/list-item.js";
-import { oneLine } from "../../text/display.js";
+import { unwrapped } from "../../text/compare.js";
 import { sectionPolicy } from "../basics/policies.js";
 import {
   type ConflictReason,
@@ -15,7 +15,7 @@ import { isReleased } from "../matching/match.js";
 import { type Rewrite, rewritesIn } from "../matching/rewrites.js";
 import { isAddition, isUntouched, partOf, type Unit, type Units } from "../matching/units.js";
 import { allPartsOf, type Part } from "../parts/outline.js";
-import { dateOf, idOf, isNumberedAlike, isPlaceholder, ordinalOf } from "../parts/traits.js";
+import { dateOf, idOf, isCode, isNumberedAlike, isPlaceholder, ordinalOf } from "../parts/traits.js";
 import { orderSegment } from "./order.js";
 
 /** A unit to merge, or the units that each version sets against the others. */
@@ -151,9 +151,10 @@ function isInPlace(unit: Unit, { base }: Segment): boolean {
   return base[(unit.base?.index ?? 0) - (base[0]?.base?.index ?? 0)] === unit;
 }
 
-/** What a deletion would lose. Spacing, the bullet and the item's number are not that. */
-function wordingOf({ kind, head }: Part): string {
-  return oneLine(kind === "item" ? head.slice(parseListItem(head).marker.length) : head);
+/** What a deletion would lose. The spacing of prose, the bullet and the item's number are not that. */
+function wordingOf(part: Part): string {
+  const { kind, head } = part;
+  return isCode(part) ? head : unwrapped(kind === "item" ? head.slice(parseListItem(head).marker.length) : head);
 }
 
 /** Both sides began one section or file, each with its own text. Under a date, those are two entries of a log. */

@@ -1,6 +1,7 @@
 import { linesOf } from "../../markdown/lines.js";
 import { likeness, sharedWords } from "../../text/likeness.js";
 import { groupBy, mapPair, type Pair, uniqueAmong, uniquePairs } from "../basics/align.js";
+import { notesAgree } from "../basics/item-key.js";
 import type { ConflictReason } from "../basics/three-way.js";
 import { allPartsOf, nextOf, type Part, previousOf } from "../parts/outline.js";
 import { bestPairs, similarity, wordSetOf } from "../parts/similarity.js";
@@ -114,6 +115,7 @@ class Family {
   /** For two parts with one key: the same heading, table header or item. */
   private areOne(a: Part, b: Part): boolean {
     if (a.kind === "table") return this.unitOf(previousOf(a)) === this.unitOf(previousOf(b));
+    if (a.kind === "item" && !notesAgree(a.head, b.head)) return false;
     return !areTwoEvents(a, b) && !areDistinct(a, b) && this.inSameContext(a, b);
   }
 

@@ -1,6 +1,7 @@
 import { isOneComment } from "../../markdown/comments.js";
 import { parseListItem } from "../../markdown/list-item.js";
 import { cellsIn } from "../../markdown/tables.js";
+import { outsideCode } from "../../text/code-spans.js";
 import { comparableText } from "../../text/compare.js";
 import { findDate } from "../../text/dates.js";
 import { itemKey } from "../basics/item-key.js";
@@ -27,11 +28,20 @@ export function idOf({ kind, parent, text, rules }: Part): string | undefined {
 
 /** A part's own text, less what may change while it stays the same part. */
 export const keyOf = remembered((part) => {
-  if (part.kind === "section") return `section ${comparableText(part.title)}`;
+  if (part.kind === "section") return `section ${comparableText(withoutTitleCase(part.title))}`;
   if (part.kind === "item") return `item ${itemKey(part.head)}`;
   if (part.kind === "table" || part.kind === "row") return `${part.kind} ${cellsOf(part).join("|")}`;
-  return `${part.kind} ${comparableText(part.head)}`;
+  return `${part.kind} ${isCode(part) ? part.head : comparableText(part.head)}`;
 });
+
+export const isCode = ({ kind }: Part): boolean => kind === "fence" || kind === "code";
+
+/** "Next Steps", "Next steps" and "NEXT STEPS" are one heading. */
+function withoutTitleCase(title: string): string {
+  return outsideCode(title, (prose) =>
+    prose.replaceAll(/(?<!\S)\p{Lu}(?:\p{Ll}+|\p{Lu}+)(?=[\s:,]|$)/gu, (word) => word.toLowerCase()),
+  );
+}
 
 /** The cells of a row, or of a table's header. */
 export function cellsOf({ head }: Part): string[] {

@@ -1,6 +1,6 @@
 import type { Document } from "../../markdown/document.js";
 import { headingKey, listItems, type Section, sectionTree } from "../../markdown/sections.js";
-import { comparableText } from "../../text/compare.js";
+import { outlineText } from "../../text/compare.js";
 import { shortHash } from "../../text/hash.js";
 import { ENTRY_ID_DIGITS, type Kind, type PlacedEntry } from "./entry.js";
 import { entryAt } from "./entry-syntax.js";
@@ -23,7 +23,7 @@ export function readEntries(document: Document, idSeed: string, fallback: Kind =
   const repeats = new Map<string, number>();
 
   function derivedId(text: string): string {
-    const key = comparableText(text);
+    const key = outlineText(text);
     for (let repeat = repeats.get(key) ?? 0; ; repeat++) {
       const id = shortHash(`${idSeed}\n${repeat}\n${key}`, ENTRY_ID_DIGITS);
       repeats.set(key, repeat);

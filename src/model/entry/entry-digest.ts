@@ -1,9 +1,23 @@
-import { comparableText } from "../../text/compare.js";
+import { comparableText, outlineText } from "../../text/compare.js";
 import { shortHash } from "../../text/hash.js";
 import type { Entry } from "./entry.js";
 import { isDurable } from "./kinds.js";
 
-/** Equal for two entries that say the same. Fold takes durable entries of any kind for duplicates; breadcrumbs repeat by nature. */
+/** Finds the entries that may say the same as this one. `repeats` then tells whether one does. */
 export function entryDigest({ id, kind, done, text }: Pick<Entry, "id" | "kind" | "done" | "text">): string {
-  return shortHash([isDurable(kind) || kind, kind === "breadcrumb" && id, done, comparableText(text)].join(), 10);
+  // Breadcrumbs repeat by nature.
+  return shortHash([isDurable(kind) || kind, kind === "breadcrumb" && id, done, outlineText(text)].join(), 10);
+}
+
+export type Statement = Pick<Entry, "kind" | "text" | "why" | "evidence">;
+
+/** Whether an entry adds nothing to another: it has the same kind and words, and no reason or evidence of its own. */
+export function repeats(entry: Statement, other: Statement): boolean {
+  const isSame = (a: string, b = "") => a === b || comparableText(a) === comparableText(b);
+  return (
+    entry.kind === other.kind &&
+    (!entry.why || isSame(entry.why, other.why)) &&
+    entry.evidence.every((piece) => other.evidence.includes(piece)) &&
+    isSame(entry.text, other.text)
+  );
 }

@@ -1,7 +1,7 @@
 import { fenceAfter } from "../../markdown/fences.js";
 import { type LineRange, type Lines, linesIn } from "../../markdown/lines.js";
 import { parseListItem } from "../../markdown/list-item.js";
-import { oneLine } from "../../text/display.js";
+import { unwrapped } from "../../text/compare.js";
 import type { Entry } from "./entry.js";
 import { escapeText, normalizeText, unescapeText } from "./escaping.js";
 import { metadataComment, readMetadata, withoutMetadata } from "./metadata.js";
@@ -13,8 +13,8 @@ export function renderEntry(entry: Entry): string[] {
   const checkbox = entry.done === undefined ? "" : `[${entry.done ? "x" : " "}] `;
   const text = `${checkbox}${escapeText(entry.text)}`.split("\n");
   const details = [
-    ...(entry.why ? [`- Why: ${escapeText(oneLine(entry.why))}`] : []),
-    ...entry.evidence.map((evidence) => `- Evidence: ${escapeText(oneLine(evidence))}`),
+    ...(entry.why ? [`- Why: ${escapeText(unwrapped(entry.why))}`] : []),
+    ...entry.evidence.map((evidence) => `- Evidence: ${escapeText(unwrapped(evidence))}`),
   ];
   const lines = [...text, ...details].map((line, index) => (index === 0 ? `- ${line}` : line && `  ${line}`));
   return withMetadata(lines, entry, text.length > 1 && details.length === 0);

@@ -1,5 +1,5 @@
 import { fenceAfter } from "../../markdown/fences.js";
-import { oneLine } from "../../text/display.js";
+import { unwrapped } from "../../text/compare.js";
 
 // Reversible escaping, so that any text stays the text of one list item: in the file, in a terminal and rendered.
 
@@ -78,7 +78,7 @@ const PARAGRAPH_RULES = [controls, metadata, html, leading(String.raw`${BLOCK_ST
 
 /** Any text as a list item of one line. */
 export function asItem(text: string): string {
-  return `- ${escapeText(oneLine(text))}`;
+  return `- ${escapeText(unwrapped(text))}`;
 }
 
 /** Text as paragraphs of their own, such as a goal or an outcome. */

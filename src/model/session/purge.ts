@@ -1,6 +1,10 @@
-import { parseDocument } from "../../markdown/document.js";
-import { linesIn, withoutLines } from "../../markdown/lines.js";
+import { type Document, parseDocument } from "../../markdown/document.js";
+import { editLines, type LineEdit, linesIn } from "../../markdown/lines.js";
+import { outlineText } from "../../text/compare.js";
 import { readEntries } from "../entry/entries.js";
+import type { PlacedEntry } from "../entry/entry.js";
+import { repeats } from "../entry/entry-digest.js";
+import { stampItem } from "../entry/entry-syntax.js";
 import { stampedIds } from "../entry/metadata.js";
 import { knownIds, parseCopy } from "./session.js";
 import { updateMarker } from "./session-edits.js";
@@ -17,14 +21,28 @@ export interface Purged {
  */
 export function purgeEntry(source: string, idSeed: string, id: string): Purged | undefined {
   const document = parseDocument(source);
-  const doomed = readEntries(document, idSeed).filter(
+  const entries = readEntries(document, idSeed, idSeed === "MEMORY.md" ? "fact" : "note");
+  const doomed = entries.filter(
     (entry) => entry.id === id || stampedIds(linesIn(document, entry).join("\n")).includes(id),
   );
   if (doomed.length === 0) return undefined;
-  const text = withoutLines(document, doomed);
+  const text = editLines(document, [
+    ...doomed.map((entry) => ({ ...entry, lines: [] })),
+    ...keepingIds(document, entries, doomed),
+  ]);
   // Of two hand-typed items in the same words, the second now has the first one's id.
   const rest = purgeEntry(text, idSeed, id);
   return { text: rest?.text ?? text, said: doomed.map((entry) => entry.text) };
+}
+
+/** A hand-typed item that only looks like a doomed one would inherit its id, and go with it. It is given its own first. */
+function keepingIds(document: Document, entries: readonly PlacedEntry[], doomed: readonly PlacedEntry[]): LineEdit[] {
+  const freed = doomed.filter(({ stamped }) => !stamped);
+  const isLookalike = (entry: PlacedEntry) =>
+    freed.some((gone) => outlineText(gone.text) === outlineText(entry.text) && !repeats(entry, gone));
+  return entries
+    .filter((entry) => !entry.stamped && !doomed.includes(entry) && isLookalike(entry))
+    .map((entry) => ({ ...entry, lines: stampItem(linesIn(document, entry), entry) }));
 }
 
 /** The same for a session's file, whose marker then lists the id: that tells every clone that it was removed on purpose. */

@@ -1,13 +1,18 @@
-import { comparableText } from "../../text/compare.js";
+import { attempt } from "../../errors.js";
+import { addTo, groupBy } from "../../merge/basics/align.js";
 import { compareTimes, dateOf } from "../../text/time.js";
-import type { PlacedEntry } from "../entry/entry.js";
+import type { Entry, PlacedEntry } from "../entry/entry.js";
+import { entryDigest, repeats } from "../entry/entry-digest.js";
 import { isDurable } from "../entry/kinds.js";
 import type { Layout } from "../layout.js";
-import type { Session } from "../session/session.js";
+import { isSessionId } from "../naming.js";
+import { parseCopy, type Session } from "../session/session.js";
 import { addToDailyLog, type Breadcrumb, breadcrumbsOf } from "./daily-log.js";
 import { type Promotion, promote, readDurable, removeDurable } from "./durable.js";
 import { extendFoldRecord, type FoldRecord, readFoldRecord } from "./fold-record.js";
 import { planRemovals } from "./fold-removals.js";
+import { judgedKey, wasPassedOver } from "./passed-over.js";
+import { markSuperseded } from "./workstream-file.js";
 import { foldWorkstream, workstreamKeys, workstreamOf } from "./workstream-fold.js";
 
 export interface FoldInput {
@@ -48,6 +53,7 @@ function planAdditions(
 ): Omit<FoldPlan, "removed"> {
   const durable = readDurable(read(layout.durable) ?? "");
   const cited = new Set(durable.map(({ source }) => source));
+  const linesByDigest = groupBy(durable, digestAsLine);
   const additions: FoldRecord = new Map();
   const candidates: Promotion[] = [];
   const breadcrumbs: Breadcrumb[] = [];
@@ -56,31 +62,46 @@ function planAdditions(
   for (const session of inOrder) {
     const isNew = (key: string) => !record.get(session.id)?.has(key) && !forgotten.has(key);
     const entries = session.entries.filter(({ id, kind }) => isDurable(kind) && isNew(id));
+    const passedOver = session.entries.filter(
+      (entry) =>
+        isDurable(entry.kind) &&
+        !forgotten.has(entry.id) &&
+        wasPassedOver({ ...entry, source: session.id }, linesByDigest.get(digestAsLine(entry)) ?? [], record),
+    );
     const crumbs = (layout.dailyLog ? breadcrumbsOf(session) : []).filter(({ key }) => isNew(key));
     const keys = [
       ...crumbs.map(({ key }) => key),
       ...entries.map(({ id }) => id),
       ...workstreamKeys(session).filter(isNew),
+      ...passedOver.map(({ id }) => judgedKey(id)),
     ];
     if (keys.length > 0) additions.set(session.id, new Set(keys));
     // The older workflow promoted by hand. Its choice of what to keep stands.
     if (session.olderForm && cited.has(session.id) && !record.has(session.id)) continue;
     const { started_at } = session.marker;
-    candidates.push(...entries.map((entry) => ({ entry, date: dateOf(entry.at ?? started_at), source: session.id })));
+    for (const entry of [...passedOver, ...entries]) {
+      candidates.push({ entry, date: dateOf(entry.at ?? started_at), source: session.id });
+    }
     if (!session.olderForm) breadcrumbs.push(...crumbs);
   }
 
   const files = workstreamFiles({ layout, sessions: inOrder, read }, additions);
-  const superseded = new Set(
-    [...durable, ...candidates.map(({ entry }) => entry)].flatMap(({ supersedes }) => supersedes),
-  );
+  const superseded = successorsAmong([...durable, ...candidates.map(({ entry }) => entry)]);
+  // A decision may be superseded from another workstream, or from none.
+  const replaced = candidates.flatMap(({ entry }) => entry.supersedes);
+  for (const path of new Set([...files.keys(), ...workstreamsWith(replaced, { layout, read }, record)])) {
+    const text = files.get(path) ?? read(path) ?? "";
+    const marked = markSuperseded(text, superseded);
+    if (marked !== text) files.set(path, marked);
+  }
   const current = candidates.filter(({ entry }) => !superseded.has(entry.id));
   // A superseded line gives way only if its session still holds it: one that was typed here has no other copy.
   const givesWay = ({ id, source }: PlacedEntry) => superseded.has(id) && source !== undefined;
-  const promotions = withoutDuplicates(
+  const { promotions, withTwins } = withoutDuplicates(
     current,
     durable.filter((entry) => !givesWay(entry)),
   );
+  for (const { entry, source } of withTwins) additions.get(source)?.add(judgedKey(entry.id));
   if (promotions.length > 0) {
     const kept = removeDurable(read(layout.durable) ?? "", givesWay);
     files.set(layout.durable, promote(kept, promotions, { asLessons: layout.durableForm === "lessons" }));
@@ -121,12 +142,43 @@ function workstreamFiles(
   return files;
 }
 
-function withoutDuplicates(candidates: readonly Promotion[], existing: readonly PlacedEntry[]): Promotion[] {
-  const seen = new Set(existing.flatMap(({ id, text }) => [id, comparableText(text)]));
-  return candidates.filter(({ entry }) => {
-    const key = comparableText(entry.text);
-    const isNew = !seen.has(key) && !seen.has(entry.id);
-    seen.add(key);
-    return isNew;
+/** Leads from each superseded id to its successor's. */
+function successorsAmong(entries: readonly Entry[]): Map<string, string> {
+  return new Map(entries.flatMap(({ id, supersedes }) => supersedes.map((old) => [old, id] as const)));
+}
+
+/** The files of the workstreams that these entries were folded into. */
+function workstreamsWith(
+  ids: readonly string[],
+  { layout, read }: Pick<FoldInput, "layout" | "read">,
+  record: FoldRecord,
+): string[] {
+  const sources = ids.length > 0 ? [...record].filter(([, keys]) => ids.some((id) => keys.has(id))) : [];
+  return sources.flatMap(([id]) => {
+    const path = isSessionId(id) ? layout.session(id) : undefined;
+    const session = path && attempt(() => parseCopy(read(path), id, path)).value;
+    const slug = session && workstreamOf(session);
+    return slug ? layout.workstream(slug) : [];
   });
+}
+
+/** `withTwins` are the candidates that have the digest of a line or of an earlier candidate, promoted or not. */
+function withoutDuplicates(candidates: readonly Promotion[], existing: readonly Entry[]) {
+  const byDigest = groupBy(existing, digestAsLine);
+  const ids = new Set(existing.map(({ id }) => id));
+  const [promotions, withTwins]: [Promotion[], Promotion[]] = [[], []];
+  for (const candidate of candidates.filter(({ entry }) => !ids.has(entry.id))) {
+    const digest = digestAsLine(candidate.entry);
+    const twins = byDigest.get(digest) ?? [];
+    if (twins.length > 0) withTwins.push(candidate);
+    if (twins.some((twin) => repeats(candidate.entry, twin))) continue;
+    promotions.push(candidate);
+    addTo(byDigest, digest, candidate.entry);
+  }
+  return { promotions, withTwins };
+}
+
+/** A line of durable memory has no checkbox. */
+function digestAsLine(entry: Entry): string {
+  return entryDigest({ ...entry, done: undefined });
 }

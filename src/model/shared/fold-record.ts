@@ -1,4 +1,4 @@
-import { editLines, splitLines } from "../../markdown/lines.js";
+import { editLines, plainText, splitLines } from "../../markdown/lines.js";
 
 /** For each session, the ids that have been folded, and the words `opened` and `finalized` for those breadcrumbs. */
 export type FoldRecord = Map<string, Set<string>>;
@@ -10,9 +10,27 @@ What has been folded, by session. It keeps a line that someone deleted from shar
 `;
 
 export function readFoldRecord(text: string | undefined): FoldRecord {
+  // A formatter may have wrapped a long line.
+  const lines = plainText(text ?? "")
+    .replaceAll(/\n {2,4}(?=\w)/g, " ")
+    .split("\n");
+  return foldRecordOf(
+    lines.flatMap((line): [string, string][] => {
+      const colon = line.lastIndexOf(": ");
+      const ids = line.slice(colon + 2);
+      const session = /^[-*+] {1,3}(\d{4}-.*)/.exec(line.slice(0, Math.max(colon, 0)))?.[1];
+      return session && /^[\w. -]*$/.test(ids) ? [[session, ids]] : [];
+    }),
+  );
+}
+
+/** The record of these lines, each a session and its keys with spaces between them. */
+export function foldRecordOf(lines: readonly (readonly [session: string, keys: string])[]): FoldRecord {
   const record: FoldRecord = new Map();
-  for (const [, session = "", ids = ""] of (text ?? "").matchAll(/^[-*+] (\d{4}-[^\n]*): ([\w. -]*)\r?$/gm)) {
-    record.set(session, new Set([...(record.get(session) ?? []), ...ids.trim().split(/ +/)]));
+  for (const [session, keys] of lines) {
+    const known = record.get(session) ?? new Set();
+    for (const key of keys.trim().split(/ +/)) known.add(key);
+    record.set(session, known);
   }
   return record;
 }

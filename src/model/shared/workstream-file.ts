@@ -1,10 +1,12 @@
 import { type Block, type Document, parseDocument } from "../../markdown/document.js";
-import { containsLine, editLines, withoutEnding } from "../../markdown/lines.js";
-import { appendItems, contentBlocks, insertBlock } from "../../markdown/section-edits.js";
+import { containsLine, editLines, type Lines, splitLines, withoutEnding } from "../../markdown/lines.js";
+import { appendItems, contentBlocks, insertBlock, restyle } from "../../markdown/section-edits.js";
 import { findSection } from "../../markdown/sections.js";
-import { comparableText, compareText } from "../../text/compare.js";
+import { compareText, unwrapped } from "../../text/compare.js";
 import { oneLine } from "../../text/display.js";
+import { readEntries } from "../entry/entries.js";
 import type { Entry } from "../entry/entry.js";
+import { repeats } from "../entry/entry-digest.js";
 import { entryAt, renderEntry } from "../entry/entry-syntax.js";
 import { asItem, escapeText } from "../entry/escaping.js";
 import { headingsOf, KINDS } from "../entry/kinds.js";
@@ -12,6 +14,8 @@ import { isSameItem, type WorkItem, type Workstream } from "./workstream.js";
 
 const STATUS_LINE = /^((?:[-*+] +)?\**Status\**) *(?:[([](\d{4}-\d\d-\d\d)[)\]])?\**:(?:\*\*)? *(.*)$/i;
 const LEADING_DATE = /^\**[[(]?(\d{4}-\d\d-\d\d)[\])]?\**:?\s*(?:[-–—]\s+)?/;
+
+const SUPERSEDED = /~~ \(superseded by [\w.-]+\)$/;
 
 type DatedStatus = NonNullable<Workstream["status"]>;
 
@@ -36,7 +40,7 @@ function itemsIn(source: string): ReturnType<typeof readItems> {
 
 /** An item's title is its first paragraph. */
 export function titleOf(text: string): string {
-  return oneLine(text.split(/\n\s*(?:\n|[-*+] )/)[0] ?? "");
+  return unwrapped(text.split(/\n[^\S\n]*(?:\n|[-*+] )/, 1)[0] ?? "");
 }
 
 /** From a `Status:` line, or else the latest statement under a Status heading. */
@@ -64,7 +68,7 @@ function dated(whole: string): DatedStatus {
 export function setStatus(source: string, status: Pick<Entry, "text"> | Entry, date: string): string {
   const document = parseDocument(source);
   if ((readStatus(document)?.date ?? "") > date) return source;
-  const text = `[${date}] ${oneLine(status.text)}`;
+  const text = withDay(status.text, date);
   const start = statusLine(document);
   const [, label] = STATUS_LINE.exec(lineAt(document, start)) ?? [];
   if (label) {
@@ -80,24 +84,28 @@ export function setStatus(source: string, status: Pick<Entry, "text"> | Entry, d
   return insertBlock(document, [headingLike(document, KINDS.status.heading), "", ...lines], firstSection?.start);
 }
 
-/** An item that is there already in the same words is not added again. */
+/** A follow-up that an item says already is not added again. */
 export function addItems(source: string, followups: readonly Entry[]): string {
   return followups.reduce((text, entry) => {
     const title = titleOf(entry.text);
+    const isBare = unwrapped(entry.text) === title && !entry.why && entry.evidence.length === 0;
+    const saysAll = isBare || entriesIn(text).some((listed) => listed.done === entry.done && repeats(entry, listed));
     // Work recurs: an item that was ticked does not stand for a new one in the same words.
-    const isListed = itemsIn(text).some(
-      (item) => isSameItem(item.text, title) && (!item.done || entry.done || item.id === entry.id),
-    );
-    if (isListed) return entry.done ? tickItem(text, title) : text;
+    const isListed = itemsIn(text).some((item) => isSameItem(item.text, title) && (!item.done || entry.done));
+    if (isListed && (entry.done || saysAll)) return entry.done ? tickItem(text, title) : text;
     return appendUnder(text, "followup", renderEntry({ ...entry, done: entry.done ?? false }));
   }, source);
+}
+
+export function listsItem(source: string, title: string): boolean {
+  return itemsIn(source).some(({ text }) => isSameItem(text, title));
 }
 
 /** An item that is not listed, because the session that opened it has not landed, is added as done. */
 export function tickItem(source: string, title: string): string {
   const document = parseDocument(source);
   const listed = itemsIn(source).filter(({ text }) => isSameItem(text, title));
-  if (listed.length === 0) return appendUnder(source, "followup", [`- [x] ${escapeText(oneLine(title))}`]);
+  if (listed.length === 0) return appendUnder(source, "followup", [`- [x] ${escapeText(unwrapped(title))}`]);
   const edits = listed
     .filter(({ done }) => !done)
     .map(({ line }) => ({ start: line, end: line + 1, lines: [lineAt(document, line).replace(/\[\s\]/, "[x]")] }));
@@ -105,8 +113,34 @@ export function tickItem(source: string, title: string): string {
 }
 
 export function addDecision(source: string, decision: Entry, date: string): string {
-  if (comparableText(source).includes(`] ${comparableText(decision.text)} <!--`)) return source;
-  return appendUnder(source, "decision", renderEntry({ ...decision, text: `[${date}] ${oneLine(decision.text)}` }));
+  const stated = { ...decision, text: unwrapped(decision.text) };
+  const isListed = entriesIn(source).some(
+    (listed) => listed.id === decision.id || repeats(stated, { ...listed, text: withoutDay(listed.text) }),
+  );
+  return isListed
+    ? source
+    : appendUnder(source, "decision", renderEntry({ ...decision, text: withDay(decision.text, date) }));
+}
+
+/** Strikes out each decision that has a successor, and names that. `successors` leads from an id to its successor's. */
+export function markSuperseded(source: string, successors: ReadonlyMap<string, string>): string {
+  const edits = entriesIn(source).flatMap((entry) => {
+    const [successor, text] = [successors.get(entry.id), withoutDay(entry.text)];
+    if (!successor || entry.kind !== "decision" || !entry.stamped || SUPERSEDED.test(text)) return [];
+    const marked = `${entry.text.slice(0, -text.length)}~~${text}~~ (superseded by ${successor})`;
+    const lines = renderEntry({ ...entry, text: marked });
+    return [{ ...entry, lines: restyle(lines, lineAt(splitLines(source), entry.start), 0) }];
+  });
+  return editLines(splitLines(source), edits);
+}
+
+const entriesIn = (source: string) => readEntries(parseDocument(source), "");
+
+const withDay = (text: string, date: string) => `[${date}] ${unwrapped(text)}`;
+
+/** A status or a decision without the date that fold puts before it. */
+export function withoutDay(text: string): string {
+  return text.replace(/^\[\d{4}-\d\d-\d\d\] (?=\S)/, "");
 }
 
 function appendUnder(source: string, kind: "followup" | "decision", item: readonly string[]): string {
@@ -131,6 +165,6 @@ function statusLine(document: Document): number {
   return document.lines.findIndex((line, index) => isProse(index) && STATUS_LINE.test(withoutEnding(line)));
 }
 
-function lineAt({ lines }: Document, index: number): string {
+function lineAt({ lines }: Lines, index: number): string {
   return withoutEnding(lines[index] ?? "");
 }

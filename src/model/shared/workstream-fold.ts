@@ -1,11 +1,11 @@
 import { oneLine } from "../../text/display.js";
-import { compareTimes, dateOf } from "../../text/time.js";
+import { dateOf } from "../../text/time.js";
 import type { Entry } from "../entry/entry.js";
 import { slugify } from "../naming.js";
 import { withLineFeeds } from "../session/folder-marker.js";
 import type { Session } from "../session/session.js";
-import { type Contribution, WORKSTREAM_KEY } from "./workstream.js";
-import { addDecision, addItems, newWorkstream, setStatus, tickItem, titleOf } from "./workstream-file.js";
+import { byEnd, type Contribution, WORKSTREAM_KEY } from "./workstream.js";
+import { addDecision, addItems, listsItem, newWorkstream, setStatus, tickItem, titleOf } from "./workstream-file.js";
 
 /** A session, and the keys of the fold record that it has not had yet. */
 export interface Unfolded {
@@ -43,19 +43,25 @@ export function contributionOf(session: Session): Contribution | undefined {
 export function foldWorkstream(source: string | undefined, slug: string, unfolded: readonly Unfolded[]): string {
   const started = dateOf(unfolded[0]?.session.marker.started_at ?? "");
   let text = source?.trim() ? withLineFeeds(source) : newWorkstream(slug, started);
-  const inOrder = unfolded.toSorted((a, b) => compareTimes(endOf(a.session), endOf(b.session)));
+  const endIn = ({ session }: Unfolded) => ({ at: endOf(session), ticks: session.marker.done ?? [] });
+  const inOrder = unfolded.toSorted((a, b) => byEnd(endIn(a), endIn(b)));
+  // A session may complete what a session that finalized after it has listed. Such a tick waits until the end.
+  const waiting: string[] = [];
   for (const { session, keys } of inOrder) {
     const entries = session.entries.filter(({ id }) => keys.has(id));
     text = addItems(text, followupsOf({ entries }));
     for (const decision of entries.filter(({ kind }) => kind === "decision")) {
       text = addDecision(text, decision, dateOf(decision.at ?? session.marker.started_at));
     }
-  }
-  for (const { session } of inOrder.filter(({ keys }) => keys.has(WORKSTREAM_KEY))) {
+    if (!keys.has(WORKSTREAM_KEY)) continue;
     const status = statusOf(session);
     if (status) text = setStatus(text, status, dateOf(endOf(session)));
-    text = (session.marker.done ?? []).reduce(tickItem, text);
+    for (const title of session.marker.done ?? []) {
+      if (listsItem(text, title)) text = tickItem(text, title);
+      else waiting.push(title);
+    }
   }
+  text = waiting.reduce(tickItem, text);
   const hadLoneCrs = source?.trim() && withLineFeeds(source) !== source;
   return hadLoneCrs ? text.replaceAll("\n", "\r") : text;
 }

@@ -1,5 +1,6 @@
 import { MemnyxError } from "../../errors.js";
 import { comparableText } from "../../text/compare.js";
+import { contrasts, switchesIn } from "../../text/contrast.js";
 import { shorten } from "../../text/display.js";
 import { sharedWords, stemsOf } from "../../text/likeness.js";
 import { compareTimes } from "../../text/time.js";
@@ -59,16 +60,27 @@ export function itemsLike<T extends WorkItem>(wanted: string, items: readonly T[
   const slug = workSlug(wanted, Infinity);
   const stemsIn = (text: string) => stemsOf(workSlug(text, Infinity));
   const words = stemsIn(wanted);
+  const isSlug = (text: string) => workSlug(text, Infinity) === wanted || workSlug(text) === wanted;
   const tests = [
-    (text: string) => isSameItem(text, wanted),
     (text: string) => slug !== "" && (workSlug(text, Infinity) === slug || workSlug(text) === slug),
     (text: string) => covers(stemsIn(text), words),
     (text: string) => covers(words, stemsIn(text)) && stemsIn(text).size >= LEAST_OVERLAP * words.size,
     (text: string) => isUnspaced(slug) && workSlug(text, Infinity).includes(slug),
-  ];
-  const found = tests.map((test) => items.filter(({ text }) => test(text))).find(({ length }) => length > 0) ?? [];
+  ].map((test) => (text: string) => test(text) && mayName(wanted, text));
+  const found =
+    [(text: string) => isSameItem(text, wanted), (text: string) => wanted.includes("-") && isSlug(text), ...tests]
+      .map((test) => items.filter(({ text }) => test(text)))
+      .find(({ length }) => length > 0) ?? [];
   const open = found.filter(({ done }) => !done);
   return open.length > 0 ? open : found;
+}
+
+/** A few of an item's words name it, unless they say something else. All of them, less a flag, say something else too. */
+function mayName(wanted: string, item: string): boolean {
+  const [given, listed] = [switchesIn(wanted), switchesIn(item)];
+  const isWhole = covers(stemsOf(`${wanted} ${listed.join(" ")}`), stemsOf(item));
+  const lacks = (some: string[], all: string[]) => all.some((one) => !some.includes(one));
+  return !contrasts(wanted, item) && !lacks(listed, given) && !(isWhole && lacks(given, listed));
 }
 
 /** The one item that `wanted` means, if any. Throws where it could mean several. */
@@ -96,27 +108,39 @@ export function withoutItems<T extends Workstream>(workstream: T, ids: ReadonlyS
   return { ...workstream, items: workstream.items.filter(({ id }) => !ids?.has(id ?? "")) };
 }
 
+/** In the order that sessions ended. Within one second ticks come first, so that they close no later session's item. */
+export function byEnd(a: Pick<Contribution, "at" | "ticks">, b: typeof a): number {
+  return compareTimes(a.at, b.at) || b.ticks.length - a.ticks.length;
+}
+
 /** The workstreams as fold will leave them, in order of name. There may be several versions of one file. */
 export function afterFold(files: readonly Workstream[], contributions: readonly Contribution[]): Workstream[] {
-  const inOrder = contributions.toSorted((a, b) => compareTimes(a.at, b.at));
-  // Ticks come last: a session may complete what a session that finalized after it has listed.
-  const ticked = inOrder.map(({ slug, ticks }) => ({ slug, items: ticks.map((text) => ({ text, done: true })) }));
-  const parts: Workstream[] = [...files, ...inOrder, ...ticked];
+  const inOrder = contributions.toSorted(byEnd);
+  const parts: (Workstream & Partial<Contribution>)[] = [...files, ...inOrder];
   const slugs = [...new Set(parts.map(({ slug }) => slug))].sort();
   return slugs.map((slug) => combine(slug, parts));
 }
 
-function combine(slug: string, parts: readonly Workstream[]): Workstream {
+function combine(slug: string, parts: readonly (Workstream & Partial<Contribution>)[]): Workstream {
   const items = new Map<string, WorkItem>();
+  const add = (item: WorkItem) => {
+    const key = comparableText(item.text);
+    const known = items.get(key) ?? item;
+    const isAnother = item.id !== undefined && known.id !== undefined && item.id !== known.id;
+    const recurs = isAnother && known.done && !item.done;
+    items.set(key, recurs ? item : { ...known, done: known.done || item.done });
+  };
+  // A session may complete what a session that finalized after it has listed. Such a tick waits until the end.
+  const waiting: string[] = [];
   let status: Workstream["status"];
   for (const part of parts.filter((one) => one.slug === slug)) {
     if (part.status && (part.status.date ?? "") >= (status?.date ?? "")) status = part.status;
-    for (const item of part.items) {
-      const known = items.get(comparableText(item.text)) ?? item;
-      const isAnother = item.id !== undefined && known.id !== undefined && item.id !== known.id;
-      const recurs = isAnother && known.done && !item.done;
-      items.set(comparableText(item.text), recurs ? item : { ...known, done: known.done || item.done });
+    for (const item of part.items) add(item);
+    for (const text of part.ticks ?? []) {
+      if (items.has(comparableText(text))) add({ text, done: true });
+      else waiting.push(text);
     }
   }
+  for (const text of waiting) add({ text, done: true });
   return { slug, status, items: [...items.values()] };
 }

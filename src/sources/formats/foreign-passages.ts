@@ -3,10 +3,11 @@ import type { Block, Document } from "../../markdown/document.js";
 import { linesIn } from "../../markdown/lines.js";
 import { headingKey, type Section, sectionTree } from "../../markdown/sections.js";
 import { tablesIn } from "../../markdown/tables.js";
+import { addTo } from "../../merge/basics/align.js";
 import { ENTRY_ID_DIGITS, type Kind, MAX_ENTRY_CHARACTERS, type PlacedEntry } from "../../model/entry/entry.js";
 import { entryAt } from "../../model/entry/entry-syntax.js";
 import type { IndexInput } from "../../search/indexing.js";
-import { comparableText } from "../../text/compare.js";
+import { comparableText, outlineText } from "../../text/compare.js";
 import { findDate, leadingDate } from "../../text/dates.js";
 import { shorten } from "../../text/display.js";
 import { shortHash } from "../../text/hash.js";
@@ -34,7 +35,7 @@ const SHORT_LIST_CHARACTERS = 600;
  * to passages by id, so where it cuts must never change.
  */
 export function readPassages(document: Document, file: PassageDefaults): IndexInput[] {
-  const found = new Map<string, IndexInput>();
+  const found = new Map<string, IndexInput[]>();
 
   function visit(section: Section, outer: PassageDefaults): void {
     const title = section.heading?.text ?? "";
@@ -47,8 +48,8 @@ export function readPassages(document: Document, file: PassageDefaults): IndexIn
       if (!/\p{L}.*\p{L}/su.test(passage.text) || PLACEHOLDER.test(passage.text)) continue;
       // A few words mean little without their heading, unless it only names their kind.
       const needsTitle = passage.text.length < FRAGMENT_CHARACTERS && isSubheading && !kindSuggestedBy(title);
-      const id = shortHash(`${file.idSeed}\n${comparableText(passage.text)}`, ENTRY_ID_DIGITS);
-      found.set(id, {
+      const id = shortHash(`${file.idSeed}\n${outlineText(passage.text)}`, ENTRY_ID_DIGITS);
+      addTo(found, id, {
         ...passage,
         id,
         kind: passage.done === undefined || kind === "risk" || kind === "question" ? kind : "followup",
@@ -64,7 +65,16 @@ export function readPassages(document: Document, file: PassageDefaults): IndexIn
   }
 
   visit(sectionTree(document), file);
-  return [...found.values()];
+  return [...found.values()].flatMap(withOwnIds);
+}
+
+/** Of the passages that derive one id, the last has it. Each of the others that says something else gets its own. */
+function withOwnIds(passages: readonly IndexInput[]): IndexInput[] {
+  if (passages.length === 1) return [...passages];
+  const distinct = new Map(passages.map((passage) => [`${passage.kind}\n${comparableText(passage.text)}`, passage]));
+  return [...distinct].map(([meaning, passage]) =>
+    passage === passages.at(-1) ? passage : { ...passage, id: shortHash(`${passage.id}\n${meaning}`, ENTRY_ID_DIGITS) },
+  );
 }
 
 function passagesOf(document: Document, section: Section): Passage[] {

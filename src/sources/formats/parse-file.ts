@@ -9,7 +9,7 @@ import { DETACHED, STATES } from "../../model/session/marker.js";
 import { parseSession, removedIds, wasClosedByAnotherTool } from "../../model/session/session.js";
 import { readDurable } from "../../model/shared/durable.js";
 import { readFoldRecord } from "../../model/shared/fold-record.js";
-import { readItems, readStatus } from "../../model/shared/workstream-file.js";
+import { readItems, readStatus, withoutDay } from "../../model/shared/workstream-file.js";
 import { contributionOf, workstreamOf } from "../../model/shared/workstream-fold.js";
 import { indexEntry } from "../../search/indexing.js";
 import type { FileFormat, ParsedFile } from "../../search/source-contents.js";
@@ -73,7 +73,8 @@ function parseWorkstreamFile(text: string, path: string): ParsedFile {
   return {
     entries: entries.map((entry) => {
       const kind = entry.done === undefined ? entry.kind : "followup";
-      return indexEntry({ ...entry, kind, context: slug }, leadingDate(entry.text));
+      const text = kind === "status" ? withoutDay(entry.text) : entry.text;
+      return indexEntry({ ...entry, kind, text, context: slug }, leadingDate(entry.text));
     }),
     workstream: slug ? { slug, status: readStatus(document), items } : undefined,
   };

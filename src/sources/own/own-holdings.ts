@@ -1,5 +1,8 @@
+import { groupBy } from "../../merge/basics/align.js";
 import { isDurable } from "../../model/entry/kinds.js";
 import { laterState } from "../../model/session/marker.js";
+import { type FoldRecord, foldRecordOf } from "../../model/shared/fold-record.js";
+import { wasPassedOver } from "../../model/shared/passed-over.js";
 import { type Contribution, WORKSTREAM_KEY, withoutItems } from "../../model/shared/workstream.js";
 import type { MemoryEntry, Origin, ParsedFile, SessionSummary, SourceContents } from "../../search/source-contents.js";
 
@@ -16,10 +19,12 @@ export interface OwnFiles {
   deleted?: ReadonlySet<string>;
   /** Whether the journal knows that a session was given up, which its files need not show. */
   isAbandoned?(id: string): boolean;
+  /** The entries with a digest, where shared memory is not among `versions`. */
+  sharedWith?: ((digest: string) => MemoryEntry[]) | undefined;
 }
 
 /** Shared memory, then all that sessions hold and fold has not taken. */
-export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): SourceContents {
+export function ownHoldings({ versions, deleted, isAbandoned, sharedWith }: OwnFiles): SourceContents {
   const records = versions.flatMap(({ parsed }) => (parsed.folded ? [parsed.folded] : []));
   const foldedIds = (session: string) => records.map((record) => record[session] ?? "").join("");
   const gone = new Set([...(deleted ?? []), ...removedAfterFold(versions)]);
@@ -37,6 +42,7 @@ export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): Sourc
   const retired: MemoryEntry[] = [];
   const contributions: Contribution[] = [];
   const cited = new Set(shared.map((entry) => entry.foldedFrom));
+  const lacksItsLine = passedOverIn(records, sharedWith ?? lookUpIn(shared));
   for (const [id, ofSession] of copies) {
     const folded = foldedIds(id);
     const summary = summaryOf(ofSession);
@@ -52,7 +58,7 @@ export function ownHoldings({ versions, deleted, isAbandoned }: OwnFiles): Sourc
     if (contribution) contributions.push(...unfoldedPart(contribution, entries, folded));
     for (const entry of entries) {
       const isFolded = folded.includes(entry.id) || (foldedByHand && isDurable(entry.kind));
-      (isFolded ? retired : unfolded).push(entry);
+      (isFolded && !lacksItsLine(entry, id) ? retired : unfolded).push(entry);
     }
   }
   return {
@@ -71,6 +77,23 @@ export function removedAfterFold(versions: readonly { parsed: ParsedFile }[]): s
   return versions.flatMap(({ parsed: { session } }) =>
     (session?.removed ?? []).filter((id) => records.some((record) => record[session?.id ?? ""]?.includes(` ${id} `))),
   );
+}
+
+function lookUpIn(entries: readonly MemoryEntry[]): (digest: string) => MemoryEntry[] {
+  const byDigest = groupBy(entries, ({ digest }) => digest);
+  return (digest) => byDigest.get(digest) ?? [];
+}
+
+/** Tells whether an earlier version's fold wrongly took an entry of a session for a duplicate. */
+function passedOverIn(records: readonly Record<string, string>[], sharedWith: (digest: string) => MemoryEntry[]) {
+  let record: FoldRecord | undefined;
+  return (entry: MemoryEntry, source: string): boolean => {
+    const lines = sharedWith(entry.digest).filter(({ origin }) => origin.format === "durable");
+    if (lines.length === 0 || lines.some(({ id }) => id === entry.id)) return false;
+    record ??= foldRecordOf(records.flatMap((one) => Object.entries(one)));
+    const twins = lines.map((line) => ({ ...line, source: line.foldedFrom }));
+    return wasPassedOver({ ...entry, source }, twins, record);
+  };
 }
 
 function unfoldedPart(whole: Contribution, entries: readonly MemoryEntry[], folded: string): Contribution[] {

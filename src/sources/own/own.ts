@@ -1,5 +1,5 @@
 import { isShared, type Scope } from "../../project/scope.js";
-import { type Catalog, decodeCatalog, encodeCatalog } from "../../search/catalog.js";
+import { type Catalog, decodeCatalog, encodeCatalog, entriesWithDigest } from "../../search/catalog.js";
 import { toCatalog } from "../../search/cataloging.js";
 import type { SourceContents } from "../../search/source-contents.js";
 import { CacheTable } from "../../store/cache.js";
@@ -8,7 +8,7 @@ import { shortHash } from "../../text/hash.js";
 import { contentIdOf, FileReader } from "../reading/file-reader.js";
 import type { Reading } from "../reading/reading.js";
 import { journalCopies, unjournaledCopies } from "./other-worktrees.js";
-import { ownHoldings, removedAfterFold } from "./own-holdings.js";
+import { type OwnFiles, ownHoldings, removedAfterFold } from "./own-holdings.js";
 import { type FileAtPlace, type MemoryFolder, treeCopies } from "./tree.js";
 
 /**
@@ -35,9 +35,11 @@ export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>
   const onTheirWay = copies.filter(({ path, format }) => moving.has(path) || (format === "folded" && moving.size > 0));
   const parsed = await files.parse(onTheirWay, scope.repository?.git);
   const removed = new Set([...forgotten, ...removedAfterFold(parsed.map((one) => ({ parsed: one })))]);
+  const catalog = await settledCatalog(reading, settled, removed);
+  const sharedWith = (digest: string) => entriesWithDigest([catalog], digest);
   return [
-    await settledCatalog(reading, settled, removed),
-    toCatalog(await holdingsOf(reading, files, { copies: onTheirWay, forks: [] }), forgotten),
+    catalog,
+    toCatalog(await holdingsOf(reading, files, { copies: onTheirWay, forks: [] }, sharedWith), forgotten),
   ];
 }
 
@@ -76,6 +78,7 @@ async function holdingsOf(
   { scope }: Reading,
   files: FileReader,
   { copies: listed, forks, closed }: MemoryFolder,
+  sharedWith?: OwnFiles["sharedWith"],
 ): Promise<SourceContents> {
   const copies = [...listed, ...(closed?.read() ?? []).map((version): FileAtPlace => ({ ...version, reach: "here" }))];
   const [git, root] = [scope.repository?.git, scope.here.root];
@@ -95,6 +98,7 @@ async function holdingsOf(
   return ownHoldings({
     versions: copies.map(toVersion),
     deleted,
+    sharedWith,
     isAbandoned: (id) => scope.journal.has(id) && isGivenUp(scope.journal.get(id)),
   });
 }
