@@ -15,7 +15,7 @@ export async function judgeTree(context: CheckContext): Promise<{ findings: Rule
   const sessions = tree === undefined ? [] : await sessionsNamingHead(context, tree);
   const findings: RuleFinding[] = [];
   for (const session of sessions) {
-    for (const rule of CHECK_RULES) findings.push(...((await rule.judgeInTree?.(context, session)) ?? []));
+    for (const rule of CHECK_RULES) findings.push(...((await rule.judgeInTree?.(context, session, sessions)) ?? []));
   }
   const { reason, hint = historyHint(context) } = whyNoHistory(context);
   const names = CHECK_RULES.flatMap(({ needsHistory }) => needsHistory);

@@ -5,7 +5,7 @@ import { requireIdle } from "../git/repository.js";
 import { sameText } from "../markdown/lines.js";
 import { requireNoSecret } from "../model/secrets.js";
 import { parseCopy, removedIds, reparse, type Session } from "../model/session/session.js";
-import { removeEntries, stampEntries, updateMarker } from "../model/session/session-edits.js";
+import { asFinalized, removeEntries, stampEntries } from "../model/session/session-edits.js";
 import { combineVersions } from "../model/session/session-versions.js";
 import { placeOf } from "../project/places.js";
 import { versionOf, withSession } from "../project/records.js";
@@ -16,7 +16,7 @@ import { requireNotStashed } from "../sessions/save.js";
 import { shellWord } from "../text/shell.js";
 import { timestamp } from "../text/time.js";
 import { advance, type Destination } from "./commit-memory.js";
-import { SESSION_TRAILER } from "./commit-sessions.js";
+import { RESCUE_SUBJECT, SESSION_TRAILER } from "./commit-sessions.js";
 import { missingCompanions } from "./companions.js";
 import { type JudgedSession, recordOf } from "./judging/judge.js";
 import type { GitSnapshot } from "./judging/snapshot.js";
@@ -66,7 +66,7 @@ export async function carry(
 
   const inWorkTree = worktree && readSessionFile(scope, id, worktree);
   const working = inWorkTree === undefined || sameText(inWorkTree, existing) ? session : including(inWorkTree, session);
-  const subject = `docs(sessions): rescue ${id}`;
+  const subject = `${RESCUE_SUBJECT} ${id}`;
   const from = judged.carriers[0]
     ? `${judged.carriers[0].label} (${judged.carriers[0].commit})`
     : `the journal of ${origin ?? "a detached HEAD"}`;
@@ -119,5 +119,5 @@ function removedElsewhere(snapshot: GitSnapshot, { session, record }: JudgedSess
 
 function finalized(scope: RepositoryScope, session: Session): Session {
   const now = timestamp(scope.env.now());
-  return updateMarker(stampEntries(session, now), { state: "finalized", finalized_at: now });
+  return asFinalized(stampEntries(session, now), now);
 }

@@ -11,6 +11,8 @@ import { advance, type Destination, destinationIn, destinationOn } from "./commi
 import { companionsInWorkTree } from "./companions.js";
 
 export const SESSION_TRAILER = "Memnyx-Session";
+/** How a rescue's commit begins. `check` knows by it that a session was brought to a branch on purpose. */
+export const RESCUE_SUBJECT = "docs(sessions): rescue";
 
 /** A session's own branch, ready to be committed to. `command` is what to run again if it is not. */
 export function ownDestination(

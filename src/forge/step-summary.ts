@@ -12,19 +12,24 @@ const GROUPS: Record<string, Kind[]> = {
   Pitfalls: ["pitfall"],
   Risks: ["risk"],
   "Facts and preferences": ["fact", "preference"],
+  Notes: ["note", "approach"],
   "Follow-ups": ["followup"],
   "Open questions": ["question"],
 };
 
-/** Markdown for a reviewer: the verdict, what to mend, then what each session has to say. */
+/** Markdown for a reviewer: what each session has learned, then the verdict and what to mend. */
 export function stepSummary(verdict: string, findings: readonly Finding[], sessions: readonly Digest[]): string {
-  const lines = ["## Memory", "", asText(verdict), "", ...findings.map(findingItem), ...sessions.flatMap(section)];
   let bytes = 0;
-  const kept = lines.filter((line) => {
+  const fits = (line: string) => {
     bytes += Buffer.byteLength(line) + 1;
     return bytes <= MAX_BYTES;
-  });
-  const left = lines.length - kept.length;
+  };
+  const learned = ["## Memory", ...sessions.flatMap(section)];
+  const judged = ["", asText(verdict), ...(findings.length > 0 ? ["", ...findings.map(findingItem)] : [])];
+  // The verdict comes last, and is the first to be given room.
+  const end = judged.filter(fits);
+  const kept = [...learned.filter(fits), ...end];
+  const left = learned.length + judged.length - kept.length;
   const notice = left > 0 ? ["", `${count(left, "more line")} did not fit. The session files have all of it.`] : [];
   return `${[...kept, ...notice].join("\n")}\n`;
 }

@@ -112,9 +112,12 @@ export function isAncestor(git: Git, ancestor: string, descendant: string): bool
   return git.ask(["merge-base", "--is-ancestor", ancestor, descendant]) !== undefined;
 }
 
+/** The start of the line that `git cherry-pick -x` adds to a commit's message. */
+export const PICKED_FROM = "(cherry picked from commit ";
+
 /** Whether any of these commits was made by `git cherry-pick -x`, as backports are. */
 export function hasPickedFromLine(git: Git, commits: readonly string[]): boolean {
-  const args = ["rev-list", "--no-walk", "--fixed-strings", "--grep=(cherry picked from commit ", "--stdin"];
+  const args = ["rev-list", "--no-walk", "--fixed-strings", `--grep=${PICKED_FROM}`, "--stdin"];
   return commits.length > 0 && git.run(args, { input: `${commits.join("\n")}\n` }) !== "";
 }
 

@@ -37,15 +37,23 @@ export interface CheckResult {
 
 /** Says whether a pull request's memory will land, complete and clean. It writes nothing and uses no network. */
 export async function check(env: Env, options: CheckOptions = {}): Promise<CheckResult> {
+  return (await checkForPeople(env, options)).result;
+}
+
+/** The same, with the findings that someone who reads the output can act on. */
+export async function checkForPeople(
+  env: Env,
+  options: CheckOptions,
+): Promise<{ result: CheckResult; actionable: Finding[] }> {
   const context = await openContext(env, options);
   const pull = await readPullRequest(context, options.require === true);
   const { config, base, head } = pull ?? context;
   const judged = pull ? await judgePullRequest(pull) : await judgeTree(context);
   const findings = await forDisplay(judged.findings, config.secrets.allow);
   const skipped = judged.findings.flatMap(({ notJudged }) => notJudged ?? []);
-  return {
+  const result: CheckResult = {
     verdict: findings[0]?.severity === "error" ? "fail" : skipped.some(({ decisive }) => decisive) ? "unknown" : "pass",
-    findings,
+    findings: findings.map(({ notJudged, ...finding }) => finding),
     notJudged: [...new Set(skipped.flatMap(({ rules }) => rules))],
     base: base.commit ?? null,
     head: head.commit ?? null,
@@ -54,4 +62,5 @@ export async function check(env: Env, options: CheckOptions = {}): Promise<Check
     dir: config.dir,
     sessions: await Promise.all(judged.sessions.map((session) => digestOf(session, config.secrets.allow))),
   };
+  return { result, actionable: findings.filter(({ notJudged }) => !notJudged?.quiet) };
 }

@@ -8,8 +8,9 @@ import { closeDrift, driftOf } from "../freshness/session-drift.js";
 import { isDurable } from "../model/entry/kinds.js";
 import { requireNoSecret } from "../model/secrets.js";
 import { DETACHED } from "../model/session/marker.js";
-import { placeholderSections, type Session } from "../model/session/session.js";
-import { addProse, stampEntries, updateMarker } from "../model/session/session-edits.js";
+import type { Session } from "../model/session/session.js";
+import { addProse, asFinalized, stampEntries } from "../model/session/session-edits.js";
+import { absentSections, emptySections } from "../model/session/standard-sections.js";
 import { itemsLike } from "../model/shared/workstream.js";
 import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
@@ -47,7 +48,7 @@ export interface FinalizeResult {
   durable: number;
   /** The items that it completed, in their own words. */
   done: string[];
-  /** The sections that are still placeholders. */
+  /** The standard sections in which nothing was written. The finalized file is without them. */
   placeholders: string[];
   /** What has changed under the session since its brief, and its entries that resemble existing ones. */
   drift: Drift[];
@@ -96,15 +97,18 @@ async function closeSession(
   const isOpen = current.session.marker.state === "open";
   const settled = isOpen ? await withItemsSettled(scope, current.session, options.done ?? []) : current.session;
   const session = completed(scope, { ...current, session: settled }, options, lookup);
-  const placeholders = session.marker.follows ? [] : placeholderSections(session);
+  // A finalized file no longer shows which sections were left empty, and which its author had taken out.
+  const omittedSections = isOpen ? absentSections(settled.document) : current.record.omittedSections;
+  const empty = session.marker.follows ? [] : emptySections(session.document);
+  const placeholders = empty.filter((title) => !omittedSections?.includes(title));
   if (options.strict && placeholders.length > 0) {
-    const hint = `Fill them in ${session.path} (write "None." where that is so), or leave out --strict.`;
+    const hint = `Write them in ${session.path} ("None." will do where that is so), or leave out --strict.`;
     throw new MemnyxError("incomplete", `These sections are still placeholders: ${placeholders.join(", ")}.`, hint);
   }
   await requireNoSecret(session.text, scope.config.secrets.allow, session.path);
   const drift = await driftOf(scope, { ...current, session });
 
-  const committed = await transport.commitFinalized(scope, { ...current, session });
+  const committed = await transport.commitFinalized(scope, { record: { ...current.record, omittedSections }, session });
   const [saved = current] = committed.sessions;
   if (isAt(saved.record, placeOf(scope))) scope.journal.setOpening(placeOf(scope), undefined);
   closeDrift(scope, saved);
@@ -170,10 +174,8 @@ function completed(
   const stamped = stampEntries(addProse(session, "Outcome", options.outcome), now);
   if (session.marker.state === "finalized") return stamped;
   const isHere = isAt(record, placeOf(scope));
-  return updateMarker(isHere ? withCaller(scope, stamped, true) : stamped, {
-    state: "finalized",
+  return asFinalized(isHere ? withCaller(scope, stamped, true) : stamped, now, {
     branch: record.branch ?? DETACHED,
     ...pullRequestFacts(session.marker, scope.store.refs(), record.branch, isHere ? lookup.pullRequest : undefined),
-    finalized_at: now,
   });
 }

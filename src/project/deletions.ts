@@ -1,6 +1,4 @@
 import type { Commit, PathChange } from "../git/commit-graph.js";
-import { readBlobs } from "../git/objects.js";
-import type { Git } from "../git/run.js";
 import type { Layout } from "../model/layout.js";
 
 /**
@@ -9,7 +7,12 @@ import type { Layout } from "../model/layout.js";
  * `git add -A` commits an open session along with an attempt, and reverting the attempt then deletes the file. That is
  * no decision about the memory, and the failed attempt is often the very lesson.
  */
-export function deletesOnPurpose(git: Git, commits: readonly Commit[], id: string, layout: Layout): boolean {
+export function deletesOnPurpose(
+  read: (blobs: string[]) => Map<string, string>,
+  commits: readonly Commit[],
+  id: string,
+  layout: Layout,
+): boolean {
   const path = layout.session(id);
   const touching = commits.filter(({ changes }) => changes.some((change) => change.path === path));
   const deletes = ({ changes }: Commit) => changes.some((change) => change.path === path && !change.blob);
@@ -18,7 +21,7 @@ export function deletesOnPurpose(git: Git, commits: readonly Commit[], id: strin
     !layout.contains(path) && committedAlong.some((earlier) => earlier.path === path && earlier.previous[0] === blob);
   const isRevert = ({ subject, changes }: Commit) => REVERT_OF_USERS_COMMIT.test(subject) || changes.some(undoesCode);
   const wasOpen = ({ changes }: Commit) => {
-    const deleted = readBlobs(git, changes.find((change) => change.path === path)?.previous ?? []);
+    const deleted = read(changes.find((change) => change.path === path)?.previous ?? []);
     return [...deleted.values()].some((text) => /^state: *["']?open\b/m.test(text));
   };
   return touching.some((commit) => deletes(commit) && !(isRevert(commit) && wasOpen(commit)));

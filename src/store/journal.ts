@@ -63,6 +63,8 @@ export interface SessionRecord extends Opening {
   workMovedTo?: string[];
   /** `start --for` named its target. Any other target may be a guess. */
   targetWasNamed?: boolean;
+  /** The standard sections that it was without while it was open. They do not count as left empty. */
+  omittedSections?: string[];
   /** The entries that its brief showed: id to a hash of the content. */
   loaded?: Record<string, string>;
   work?: Work;

@@ -47,13 +47,14 @@ test("the step summary has each session's goal, decisions, pitfalls and follow-u
   const team = onBranch();
   await record(team.work, "The `exp` claim is in seconds", { kind: "pitfall" });
   await record(team.work, "Rotate the keys", { kind: "followup" });
+  await record(team.work, "The staging key differs", { kind: "note" });
   await record(team.work, "Ran the tests", { kind: "breadcrumb" });
   const { session } = await completeSession(team.work);
   const clone = gitHubRun(team);
   clone.temporary.write("summary.md", "An earlier command's summary\n");
   expect(run(clone).status).toBe(0);
   const summary = clone.temporary.read("summary.md");
-  expect(summary).toMatch(/^An earlier command's summary\n## Memory\n\nPassed/);
+  expect(summary).toMatch(/^An earlier command's summary\n## Memory\n\n### /);
   expect(summary.slice(summary.indexOf("### "))).toBe(
     [
       `### <code>${session}</code>`,
@@ -63,10 +64,30 @@ test("the step summary has each session's goal, decisions, pitfalls and follow-u
       "- Decision about login<br>*Why:* It is simpler",
       "**Pitfalls**",
       "- The <code>exp</code> claim is in seconds",
+      "**Notes**",
+      "- The staging key differs",
       "**Follow-ups**",
-      "- [ ] Rotate the keys\n",
+      "- [ ] Rotate the keys",
+      "Passed: checked 2 commits with 1 session against origin/main.\n",
     ].join("\n\n"),
   );
+});
+
+test("a notice that nobody can act on is only in the JSON", async () => {
+  const team = onBranch();
+  await completeSession(team.work);
+  team.editOnRemote("main", "b.js", () => "//\n");
+  const [gitHub, gitLab] = [gitHubRun(team), gitLabRun(team)];
+  for (const clone of [gitHub, gitLab]) {
+    expect(run(clone, "--summary", "summary.md", "--code-quality", "quality.json").stdout).toMatch(/^Passed[^\n]*\n$/);
+    expect(clone.read("summary.md")).not.toContain("not-judged");
+    expect(JSON.parse(clone.read("quality.json"))).toEqual([]);
+  }
+  expect(JSON.parse(run(gitLab, "--json").stdout).notJudged).toEqual(["session-missing", "merge-conflict"]);
+
+  const shallow = gitHubRun(team, { depth: 1 });
+  expect(run(shallow)).toMatchObject({ status: 3, stdout: expect.stringMatching(/^::notice .*fetch-depth: 0/) });
+  expect(shallow.temporary.read("summary.md")).toMatch(/Cannot tell[\s\S]*fetch-depth/);
 });
 
 test("memory text stays text in the summary", () => {
@@ -88,7 +109,7 @@ test("memory text stays text in the summary", () => {
 test("the summary stays under GitHub's limit, and says what it left out", () => {
   const summary = stepSummary("Passed", [], [digest(Array(2000).fill("é".repeat(900)))]);
   expect(Buffer.byteLength(summary)).toBeLessThan(1024 * 1024);
-  expect(summary).toMatch(/\d+ more lines did not fit/);
+  expect(summary).toMatch(/\nPassed\n\n\d+ more lines did not fit/);
 });
 
 test("a file's name cannot become a workflow command or a line of the log", async () => {

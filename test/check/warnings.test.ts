@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { fold } from "../../src/index.js";
+import { abandon, checkpoint, finalize, fold, start } from "../../src/index.js";
 import { DIR, record, workAndFinalize } from "../support/team.js";
 import { completeSession, onBranch } from "./branches.js";
 import { gitHubRun, gitLabRun } from "./forges.js";
@@ -29,6 +29,34 @@ describe("no-session", () => {
     expect(rulesOf(await everywhere(team))).toEqual(["error no-session"]);
   });
 
+  test("a session that says nothing does not count, and one that follows it with an entry does", async () => {
+    const team = onBranch();
+    await start(team.work.env);
+    team.work.commit({ "a.js": "//\n" });
+    await finalize(team.work.env);
+    expect(rulesOf(await everywhere(team))).toEqual(["warning placeholder", "warning no-session"]);
+    const { verdict, findings } = await everywhere(team, { require: true });
+    expect(verdict).toBe("fail");
+    expect(findings[0].message).toBe(
+      "This pull request changes 1 file, and its session has no entry, goal or outcome.",
+    );
+    await record(team.work, "The parser is strict");
+    await finalize(team.work.env);
+    expect((await everywhere(team, { require: true })).verdict).toBe("pass");
+  });
+
+  test("nor does one whose only entry was deleted, or an empty one that was abandoned", async () => {
+    const { work } = onBranch();
+    const { path } = await workAndFinalize(work, "login");
+    work.commit({ [path]: work.read(path).replace(/^- Decision.*\n/m, "") });
+    expect(rulesOf(await checkBothWays(work, { require: true }))).toContain("error no-session");
+    work.git("switch", "-qc", "other", "main");
+    work.commit({ "b.js": "//\n" });
+    await checkpoint(work.env, { commit: true });
+    await abandon(work.env);
+    expect(rulesOf(await checkBothWays(work, { require: true }))).toEqual(["error no-session"]);
+  });
+
   test("the skip label and ignored paths are exempt", async () => {
     const team = onBranch();
     const config = "check:\n  require: true\n  ignorePaths: ['*.lock', manual/, 'web/**/*.png']\n";
@@ -43,13 +71,26 @@ describe("no-session", () => {
   });
 });
 
-test("placeholders are a warning, but not in a successor", async () => {
+test("a session with no goal and no outcome is a warning, once, until the hint gives it one", async () => {
   const team = onBranch();
   const { path } = await workAndFinalize(team.work, "login");
   await workAndFinalize(team.work, "more");
   const { findings } = await everywhere(team);
   expect(findings).toMatchObject([{ rule: "placeholder", severity: "warning", path }]);
-  expect(findings[0].message).toBe("Still a placeholder: Goal, Approach, Problems Encountered, Outcome, Follow-ups.");
+  expect(findings[0].hint).toContain("git memnyx finalize --outcome");
+  await finalize(team.work.env, { outcome: "People can log in" });
+  expect(rulesOf(await everywhere(team))).toEqual([]);
+});
+
+test.each([
+  ["a goal", { goal: "Fix the typo" }, {}],
+  ["an outcome", {}, { outcome: "The typo is fixed" }],
+])("%s is all that a session needs", async (_, atStart, atEnd) => {
+  const { work } = onBranch();
+  await start(work.env, atStart);
+  work.commit({ "a.js": "//\n" });
+  await finalize(work.env, atEnd);
+  expect((await checkBothWays(work, { require: true })).findings).toEqual([]);
 });
 
 test("a cited path must exist, unless it is ignored or only planned", async () => {

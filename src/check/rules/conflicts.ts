@@ -25,7 +25,8 @@ function withoutTip(pull: PullRequestChanges): RuleFinding {
   // No other branch writes the folder of a session that this one began.
   const isNewAndOwn = ({ fork, head }: MemoryFile) => !fork && head?.session?.marker.branch === pull.head.branch;
   const reason = `This clone lacks the tip of ${pull.base.name}.`;
-  return notJudged(["merge-conflict"], reason, historyHint(pull), { decisive: !pull.liveFiles.every(isNewAndOwn) });
+  const isSafe = pull.liveFiles.every(isNewAndOwn);
+  return notJudged(["merge-conflict"], reason, historyHint(pull), { decisive: !isSafe, quiet: isSafe });
 }
 
 async function mergesCleanly({ reader }: CheckContext, { fork, head, base }: MemoryFile): Promise<boolean> {

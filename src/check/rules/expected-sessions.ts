@@ -1,9 +1,12 @@
+import { PICKED_FROM } from "../../git/history.js";
 import type { Finding } from "../../model/finding.js";
-import { readNote } from "../../model/session/note.js";
+import { isMaintenanceBranch } from "../../model/naming.js";
 import { holds, knownIds, parseCopy, type Session } from "../../model/session/session.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { shellWord } from "../../text/shell.js";
+import { deletionOf } from "../pull-request/origin.js";
 import type { PullRequestChanges } from "../pull-request/pull-request.js";
+import { findTies, type Tie } from "../pull-request/ties.js";
 import { notFinalized } from "./own-sessions.js";
 import { type CheckRule, notJudged, type RuleFinding, reporter } from "./rule.js";
 
@@ -13,79 +16,51 @@ const report = reporter({ "session-missing": "error" });
 export const expectedSessions: CheckRule = { needsHistory: ["session-missing"], judgeWhole };
 
 async function judgeWhole(pull: PullRequestChanges): Promise<RuleFinding[]> {
-  const { journal, layout } = pull;
-  const noted = await notedSessions(pull);
-  const { records, notice } = await journalled(pull);
-  const findings: Finding[] = [];
-  for (const id of new Set([...noted.keys(), ...records.map((record) => record.id)])) {
-    const record = records.find((one) => one.id === id);
-    const pointer = record ? "this clone's journal" : noted.get(id);
-    if (pointer === undefined || isSettled(journal.get(id))) continue;
-
-    const path = layout.session(id);
-    const copy = pull.files.find((file) => file.path === path)?.head?.session;
-    const latest = record?.state === "finalized" ? parseCopy(record.text, id, path) : undefined;
-    if (copy?.marker.state === "finalized" && latest && !holds(copy, latest)) {
-      findings.push(behindJournal(pull, copy, latest));
-    } else if (!(await isAccountedFor(pull, path))) {
-      const message = `By ${pointer}, session ${id} belongs to these commits, and its file is not among them.`;
-      findings.push(record?.state === "open" ? notFinalized(pull, { id, path }) : missing(pull, id, path, message));
-    }
+  const { ties, isComplete } = await findTies(pull);
+  const findings: RuleFinding[] = [];
+  for (const tie of ties) findings.push(...(await judgeTie(pull, tie)));
+  if (!isComplete) {
+    const reason = "Without git, work that was cherry-picked from another branch's session is not recognised.";
+    return [...findings, notJudged(["session-missing"], reason, "Install git.")];
   }
-  if (notice) return [...findings, notice];
-  if (noted.size > 0 || records.length > 0 || pull.codePaths.length === 0) return findings;
+  if (ties.length > 0 || pull.codePaths.length === 0) return findings;
   const hint =
     "`git memnyx notes sync`, or `notes.push` in .memnyxrc, shares notes. Without them, --require is the guarantee.";
-  return [notJudged(["session-missing"], "No note and no journal here knows these commits.", hint)];
+  return [notJudged(["session-missing"], "No note and no journal here knows these commits.", hint, { quiet: true })];
 }
 
-/** For each session that a note names, which note that is. Undefined where every note calls it abandoned. */
-async function notedSessions({ reader, commits }: PullRequestChanges): Promise<Map<string, string | undefined>> {
-  const noted = new Map<string, string | undefined>();
-  for (const [commit, note] of await reader.notes(commits.map(({ id }) => id))) {
-    for (const { id, abandoned } of readNote(note)) {
-      noted.set(id, noted.get(id) ?? (abandoned ? undefined : `the note on ${commit.slice(0, 10)}`));
-    }
+async function judgeTie(pull: PullRequestChanges, { id, record, source, through }: Tie): Promise<Finding[]> {
+  const known = pull.journal.get(id);
+  if (source === undefined || known?.state === "abandoned" || known?.closedAs !== undefined) return [];
+  const path = pull.layout.session(id);
+  const copy = pull.files.find((file) => file.path === path)?.head?.session;
+  const latest = record?.state === "finalized" ? parseCopy(record.text, id, path) : undefined;
+  if (copy?.marker.state === "finalized" && latest && !holds(copy, latest)) return [behindJournal(pull, copy, latest)];
+  if (await isAccountedFor(pull, id, record)) return [];
+
+  // A backport takes a copy of the code, and leaves the session to the work's own pull request.
+  if (through.length > 0 && [pull.head, pull.base].some(({ branch }) => isMaintenanceBranch(branch))) return [];
+  if ((await pull.reader.headers(through)).some(({ message }) => message.includes(PICKED_FROM))) {
+    const message = `The work of session ${id} was cherry-picked here with -x, and its file was not.`;
+    const hint = `A backport needs nothing more. Otherwise run \`${rescueHere(pull, id)}\` and push.`;
+    return [report("session-missing", { path, message, hint, severity: "warning" })];
   }
-  return noted;
+  const message = `By ${source}, session ${id} belongs to these commits, and its file is not among them.`;
+  return [record?.state === "open" ? notFinalized(pull, { id, path }) : missing(pull, id, path, message)];
 }
 
-/** The sessions that were made on the head's branch or for it, and those whose work the commits carry. */
-async function journalled(pull: PullRequestChanges): Promise<{ records: SessionRecord[]; notice?: RuleFinding }> {
-  const { journal, reader, layout } = pull;
-  const { branch } = pull.head;
-  const live = journal.live().filter(({ state, entries }) => state !== "open" || entries > 0);
-  const named = live.filter(
-    (record) => branch !== undefined && [record.branch, record.target, ...(record.rescuedTo ?? [])].includes(branch),
-  );
-  const touched = new Set(pull.codePaths);
-  const present = new Set(pull.files.map(({ sessionId }) => sessionId));
-  const suspects = live
-    .filter((record) => !named.includes(record) && !present.has(record.id))
-    .filter(({ work }) => work?.paths.some((path) => touched.has(path)));
-  if (suspects.length === 0) return { records: named };
-
-  const commits = pull.commits.filter(({ parents }) => parents.length < 2).map(({ id }) => id);
-  const patches = await reader.patchIds(commits, layout.dir);
-  if (!patches) {
-    const reason = "Without git, work that was cherry-picked from another branch's session is not recognised.";
-    return { records: named, notice: notJudged(["session-missing"], reason, "Install git.") };
-  }
-  const carried = suspects.filter(({ work }) =>
-    [...(work?.patches ?? []), work?.whole].some((p) => patches.has(p ?? "")),
-  );
-  return { records: [...named, ...carried] };
-}
-
-/** Whether the session was abandoned, or is known to have landed. */
-function isSettled(record: SessionRecord | undefined): boolean {
-  return record?.state === "abandoned" || record?.closedAs !== undefined;
-}
-
-/** A file that one of the commits deleted was removed on purpose. One that the base has needs no delivery. */
-async function isAccountedFor({ commits, onBase, codeAtHead }: PullRequestChanges, path: string): Promise<boolean> {
+/** A file that the head or the base has needs no delivery. Nor does one that a commit deleted on purpose. */
+async function isAccountedFor(
+  pull: PullRequestChanges,
+  id: string,
+  record: SessionRecord | undefined,
+): Promise<boolean> {
+  const path = pull.layout.session(id);
   const isIn = (changes: readonly { path: string }[]) => changes.some((change) => change.path === path);
-  return commits.some(({ changes }) => isIn(changes)) || isIn(onBase) || (await codeAtHead()).has(path);
+  if (isIn(pull.onBase) || pull.files.some((file) => file.path === path && file.head)) return true;
+  if (!pull.commits.some(({ changes }) => isIn(changes))) return (await pull.codeAtHead()).has(path);
+  const range = { since: pull.base.commit, tip: pull.head.commit };
+  return !record || (await deletionOf(pull, id, range)) !== "with reverted code";
 }
 
 /** The committed copy lacks entries, or has one that was removed here, as by `forget`. */
@@ -102,9 +77,12 @@ function behindJournal(pull: PullRequestChanges, copy: Session, latest: Session)
   });
 }
 
-function missing({ head }: PullRequestChanges, id: string, path: string, message: string): Finding {
-  const rescue = `git memnyx rescue ${shellWord(id)} --onto ${shellWord(head.branch ?? "BRANCH")}`;
+function missing(pull: PullRequestChanges, id: string, path: string, message: string): Finding {
   const abandon = `git memnyx abandon ${shellWord(id)} && git memnyx notes sync`;
-  const hint = `In the clone that has it, run \`${rescue}\` and push, or give it up with \`${abandon}\`.`;
+  const hint = `In the clone that has it, run \`${rescueHere(pull, id)}\` and push, or give it up with \`${abandon}\`.`;
   return report("session-missing", { path, message, hint });
+}
+
+function rescueHere({ head }: PullRequestChanges, id: string): string {
+  return `git memnyx rescue ${shellWord(id)} --onto ${shellWord(head.branch ?? "BRANCH")}`;
 }

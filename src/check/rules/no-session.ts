@@ -1,4 +1,7 @@
+import type { Finding } from "../../model/finding.js";
+import { saysSomething } from "../../model/session/session.js";
 import { count } from "../../text/display.js";
+import type { MemoryFile } from "../pull-request/memory-files.js";
 import type { PullRequestChanges } from "../pull-request/pull-request.js";
 import { type CheckRule, reporter } from "./rule.js";
 
@@ -8,9 +11,11 @@ const report = reporter({ "no-session": "warning" });
 export const noSession: CheckRule = {
   needsHistory: ["no-session"],
   async judgeWhole(pull, earlier) {
-    const found = (name: string) => earlier.filter(({ rule }) => rule === name).length;
-    const hasOwn = pull.delivered.length > found("inherited-session");
-    if (hasOwn || found("session-missing") > 0 || found("session-not-finalized") > 0) return [];
+    const isInherited = ({ path }: MemoryFile) =>
+      earlier.some((finding) => finding.rule === "inherited-session" && finding.path === path);
+    // A file that cannot be read is an error already.
+    const own = pull.delivered.filter((file) => !isInherited(file)).map(({ head }) => head?.session);
+    if (own.some((session) => !session || saysSomething(session)) || earlier.some(asksForSession)) return [];
 
     const { ignorePaths, skipLabel } = pull.config.check;
     const { default: picomatch } = await import("picomatch");
@@ -18,11 +23,16 @@ export const noSession: CheckRule = {
     const code = pull.codePaths.filter((path) => !isIgnored(path));
     const isSkipped = pull.ci?.labels.some((label) => label.trim().toLowerCase() === skipLabel.toLowerCase());
     if (code.length === 0 || isSkipped || (await isByBot(pull))) return [];
-    const message = `${count(code.length, "file changes", "files change")}, and no session says why.`;
+    const lack = own.length > 0 ? ", and its session has no entry, goal or outcome" : " and has no memnyx session";
+    const message = `This pull request changes ${count(code.length, "file")}${lack}.`;
     const hint = `Record it with \`git memnyx remember\` and \`git memnyx finalize\`, or label the pull request ${skipLabel}.`;
     return [report("no-session", { message, hint, severity: pull.required ? "error" : "warning" })];
   },
 };
+
+function asksForSession({ rule, severity }: Finding): boolean {
+  return rule === "session-not-finalized" || (rule === "session-missing" && severity === "error");
+}
 
 /** As in .gitignore: a name with no slash matches at any depth, and a folder stands for all that is in it. */
 function asGlobs(pattern: string): string[] {

@@ -5,8 +5,16 @@ import type { CheckContext } from "../pull-request/context.js";
 import type { MemoryFile } from "../pull-request/memory-files.js";
 import type { PullRequestChanges } from "../pull-request/pull-request.js";
 
-/** A `not-judged` notice also lists its rules, and says whether it makes the check's verdict `unknown`. */
-export type RuleFinding = Finding & { notJudged?: { rules: string[]; decisive: boolean } };
+/** What a `not-judged` notice stands for. */
+export interface NotJudged {
+  rules: string[];
+  /** It makes the check's verdict `unknown`. */
+  decisive: boolean;
+  /** Whoever reads the output can do nothing about it, so only the JSON has it. */
+  quiet: boolean;
+}
+
+export type RuleFinding = Finding & { notJudged?: NotJudged };
 
 type Findings = RuleFinding[] | Promise<RuleFinding[]>;
 
@@ -17,11 +25,11 @@ export interface CheckRule {
   judgeCommits?(pull: PullRequestChanges): Findings;
   /** For each memory file that the pull request changes. */
   judgeFile?(pull: PullRequestChanges, file: MemoryFile): Findings;
-  /** For each session that it delivers. */
-  judgeSession?(pull: PullRequestChanges, session: Session): Findings;
+  /** For each of all the sessions that it delivers. */
+  judgeSession?(pull: PullRequestChanges, session: Session, all: readonly Session[]): Findings;
   judgeWhole?(pull: PullRequestChanges, earlier: readonly Finding[]): Findings;
   /** When the clone has only one tree: for each session there that names the pull request. */
-  judgeInTree?(context: CheckContext, session: Session): Findings;
+  judgeInTree?(context: CheckContext, session: Session, all: readonly Session[]): Findings;
 }
 
 interface FindingDetails {
@@ -42,7 +50,13 @@ export function reporter<Name extends string>(severities: Record<Name, Severity>
 }
 
 /** Says that rules could not be applied. With `decisive`, the check cannot pass until the hint is followed. */
-export function notJudged(rules: string[], reason: string, hint: string, { decisive = false } = {}): RuleFinding {
-  const message = `Not judged: ${rules.join(", ")}. ${reason}`;
-  return { ...reporter({ "not-judged": "notice" })("not-judged", { message, hint }), notJudged: { rules, decisive } };
+export function notJudged(
+  rules: string[],
+  reason: string,
+  hint: string,
+  { decisive = false, quiet = false } = {},
+): RuleFinding {
+  const message = `${reason} Not judged: ${rules.join(", ")}.`;
+  const finding = reporter({ "not-judged": "notice" })("not-judged", { message, hint });
+  return { ...finding, notJudged: { rules, decisive, quiet } };
 }

@@ -5,6 +5,7 @@ import { foreignEdits } from "./foreign-edits.js";
 import { missingPath } from "./missing-path.js";
 import { noSession } from "./no-session.js";
 import { ownSessions } from "./own-sessions.js";
+import { removedEntries } from "./removed-entries.js";
 import type { CheckRule } from "./rule.js";
 import { secrets } from "./secrets.js";
 import { wellFormed } from "./well-formed.js";
@@ -13,6 +14,7 @@ import { wellFormed } from "./well-formed.js";
 export const CHECK_RULES: readonly CheckRule[] = [
   configChanged,
   ownSessions,
+  removedEntries,
   expectedSessions,
   secrets,
   wellFormed,

@@ -3,7 +3,8 @@ import { dirname, relative, resolve } from "node:path";
 import { annotation, codeQualityReport } from "../../forge/annotations.js";
 import { isGitHubActions } from "../../forge/ci.js";
 import { stepSummary } from "../../forge/step-summary.js";
-import { type CheckOptions, type CheckResult, check } from "../../operations/check.js";
+import type { Finding } from "../../model/finding.js";
+import { type CheckOptions, type CheckResult, checkForPeople } from "../../operations/check.js";
 import { isInside, pathWithin } from "../../store/paths.js";
 import { count, oneLine } from "../../text/display.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
@@ -31,16 +32,16 @@ export const command: Command<CheckFlags> = {
   },
   examples: ["git memnyx check", "git memnyx check --base origin/develop --require"],
   async run({ env, options }) {
-    const data = await check(env, options);
+    const { result: data, actionable } = await checkForPeople(env, options);
     const verdict = describeVerdict(data);
     const summary = options.summary ?? env.variables.GITHUB_STEP_SUMMARY;
-    if (summary) appendFileSync(outputFile(env.cwd, summary), stepSummary(verdict, data.findings, data.sessions));
+    if (summary) appendFileSync(outputFile(env.cwd, summary), stepSummary(verdict, actionable, data.sessions));
     if (options.codeQuality) {
-      const report = codeQualityReport(data.findings, `${data.dir}/README.md`);
+      const report = codeQualityReport(actionable, `${data.dir}/README.md`);
       writeFileSync(outputFile(env.cwd, options.codeQuality), `${JSON.stringify(report, null, 2)}\n`);
     }
     const format = options.format ?? (isGitHubActions(env.variables) ? "github" : "text");
-    const findings = format === "github" ? data.findings.map(annotation) : forTerminal(data);
+    const findings = format === "github" ? actionable.map(annotation) : forTerminal(actionable);
     return { data, text: lines(findings, verdict), exitCode: EXIT_CODES[data.verdict] };
   },
 };
@@ -53,7 +54,7 @@ function outputFile(cwd: string, name: string): string {
   return file;
 }
 
-function forTerminal({ findings }: CheckResult): string[] {
+function forTerminal(findings: readonly Finding[]): string[] {
   // A file's name may hold a line break.
   const shown = findings.map((finding) => ({ ...finding, path: finding.path && oneLine(finding.path) }));
   return findings.length === 0 ? [] : [findingsReport({ findings: shown }, "").text];

@@ -16,7 +16,7 @@ export const command: Command<FinalizeOptions> = {
     const text = lines(
       `${wording("Finalized", "Would finalize")} ${data.session} (${contents})${committed}`,
       data.done.map((item) => `Done: ${quoted(item)}`),
-      data.placeholders.length > 0 && `Still placeholders: ${data.placeholders.join(", ")}`,
+      data.placeholders.length > 0 && `Still placeholders, and left out: ${data.placeholders.join(", ")}`,
       data.drift.map(describeDrift),
       data.fold && describeFold(data.fold, wording),
     );

@@ -2,7 +2,7 @@ import { attempt } from "../../errors.js";
 import type { PullRequest } from "../../forge/gh.js";
 import type { Commit } from "../../git/commit-graph.js";
 import { findMovedWorktree } from "../../git/moved-worktrees.js";
-import { readFileAt } from "../../git/objects.js";
+import { readBlobs, readFileAt } from "../../git/objects.js";
 import { localBranch } from "../../git/refs.js";
 import type { Worktree } from "../../git/repository.js";
 import { sameText } from "../../markdown/lines.js";
@@ -65,7 +65,7 @@ export function judge(context: DeliveryContext, subject: SessionToJudge): Judged
   const isOnDefault = name !== undefined && name === refs.defaultBranch;
   const fate = ownTip ? (hasMerged(ownTip) ? "merged" : "live") : home || isOnDefault ? "live" : "gone";
   const isDeletedIn = (commits: readonly Commit[]) =>
-    deletesOnPurpose(scope.repository.git, commits, session.id, scope.layout);
+    deletesOnPurpose((blobs) => readBlobs(scope.repository.git, blobs), commits, session.id, scope.layout);
   const wasWithdrawnFrom = ({ commit }: Tip) =>
     !snapshot.sessionsBeyond(commit).includes(session.id) && isDeletedIn(unlanded.ancestry(commit));
   const isHeld = snapshot.defaultCommits.some((commit) => snapshot.holdsAt(commit, session));

@@ -1,5 +1,5 @@
 import { hasPickedFromLine } from "../../git/history.js";
-import { localBranch, splitRef } from "../../git/refs.js";
+import { localBranch, type Refs, splitRef } from "../../git/refs.js";
 import { isMaintenanceBranch } from "../../model/naming.js";
 import type { GitSnapshot, Tip } from "./snapshot.js";
 import { branchOf, isOwnTip, type SessionToJudge } from "./subjects.js";
@@ -22,7 +22,9 @@ export function routeOfWork(
 
   const work = subject.record?.work;
   const isPushed = live.some(({ branch }) => branch?.remote);
-  const targets = trustedTargets(snapshot, subject);
+  const hasOwnRemote = tips.some((tip) => tip.branch?.remote && isOwnTip(tip, subject));
+  const aim = { ...subject.record, branch: branchOf(subject), target: subject.session.marker.target };
+  const targets = trustedTargets(snapshot.refs, aim, hasOwnRemote);
   if (!work || live.some((tip) => !isOwnTip(tip, subject))) return { targets, travelsOn: undefined, doubtful: [] };
 
   const shares = tips.map((tip) => ({ tip, share: shareOf(snapshot, work, unlanded.ancestry(tip.commit)) }));
@@ -60,11 +62,13 @@ export function routeOfWork(
  * A target that nobody named may be only the upstream that the branch was cut from, as an earlier version recorded it.
  * It counts while nothing speaks against it: a branch that is pushed under its own name has its own pull request.
  */
-function trustedTargets({ tips, refs }: GitSnapshot, subject: SessionToJudge): string[] {
-  const { target } = subject.session.marker;
+export function trustedTargets(
+  refs: Refs,
+  { branch, target, targetWasNamed }: { branch?: string | null; target?: string | null; targetWasNamed?: boolean },
+  hasOwnRemote: boolean,
+): string[] {
   if (!target) return [];
-  const upstream = localBranch(refs, branchOf(subject))?.upstream;
-  const hasOwnRemote = tips.some((tip) => tip.branch?.remote && isOwnTip(tip, subject));
+  const upstream = localBranch(refs, branch)?.upstream;
   const isGuess = hasOwnRemote || (upstream !== undefined && splitRef(upstream).name === target);
-  return subject.record?.targetWasNamed || !isGuess ? [target] : [];
+  return targetWasNamed || !isGuess ? [target] : [];
 }

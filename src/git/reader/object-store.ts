@@ -1,15 +1,10 @@
 import { Errors, type PromiseFsClient, readBlob, readCommit, readTree, type TreeEntry } from "isomorphic-git";
 import { readOnlyFs } from "./read-only-fs.js";
-import type { TreeChange, TreeFile } from "./reader.js";
+import type { CommitHeader, TreeChange, TreeFile } from "./reader.js";
 
-export interface StoredCommit {
-  id: string;
+export interface StoredCommit extends CommitHeader {
   tree: string;
-  parents: string[];
-  author: string;
   subject: string;
-  /** When it was committed, in seconds. */
-  time: number;
 }
 
 type TreeItem = Pick<TreeEntry, "oid" | "type" | "mode">;
@@ -95,7 +90,8 @@ export class ObjectStore {
     const { oid: id, commit } = await readCommit({ ...this.place, oid: name });
     const { tree, parent: parents, author, committer, message } = commit;
     const subject = (message.split("\n\n")[0] ?? "").trim().replaceAll("\n", " ");
-    return { id, tree, parents, author: author.name, subject, time: committer.timestamp };
+    const times = { authoredAt: author.timestamp, committedAt: committer.timestamp };
+    return { id, tree, parents, author: author.name, subject, message: message.trim(), ...times };
   }
 }
 

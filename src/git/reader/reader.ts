@@ -1,6 +1,7 @@
 import type { Three } from "../../merge/basics/three-way.js";
 import type { Commit } from "../commit-graph.js";
 import type { DefaultBranchHints, Refs } from "../refs.js";
+import type { Repository } from "../repository.js";
 
 export interface TreeFile {
   blob: string;
@@ -16,10 +17,15 @@ export interface TreeChange {
 }
 
 export interface CommitHeader {
+  id: string;
   /** As the commit names them, also where a shallow clone lacks them. */
   parents: string[];
   /** The name, without the address. */
   author: string;
+  /** In seconds. A rebase or cherry-pick keeps the first, and renews the second. */
+  authoredAt: number;
+  committedAt: number;
+  message: string;
 }
 
 export interface Divergence {
@@ -32,6 +38,8 @@ export interface Divergence {
 export interface HistoryReader {
   root: string;
   commonDir: string;
+  /** Undefined where there is no git to ask. */
+  repository: Repository | undefined;
   /** The branch that is checked out. */
   branch: string | undefined;
   /** The commit that a name stands for, if this clone has it. */
@@ -39,7 +47,10 @@ export interface HistoryReader {
   refs(hints: DefaultBranchHints): Promise<Refs>;
   headers(commits: readonly string[]): Promise<CommitHeader[]>;
   isAncestor(ancestor: string, descendant: string): Promise<boolean>;
-  /** Undefined when the history at hand does not join the two. A merge changes only what none of its parents had. */
+  /**
+   * Undefined when the history at hand does not join the two. A merge changes only what none of its parents had.
+   * The empty folder is the top.
+   */
   diverge(base: string, head: string, folder: string): Promise<Divergence | undefined>;
   /** Without `from`, every file of `to`. */
   diff(from: string | undefined, to: string, folder?: string): Promise<TreeChange[]>;
@@ -51,6 +62,6 @@ export interface HistoryReader {
   notes(commits: readonly string[]): Promise<Map<string, string>>;
   /** By a line merge with no driver, as a forge would do it. */
   mergesCleanly(versions: Three<Buffer>): Promise<boolean>;
-  /** Of what each commit changes outside the folder. Undefined when this reader cannot work them out. */
-  patchIds(commits: readonly string[], ignoredFolder: string): Promise<Set<string> | undefined>;
+  /** By commit, of what each changes outside the folder. Undefined when this reader cannot work them out. */
+  patchIds(commits: readonly string[], ignoredFolder: string): Promise<Map<string, string> | undefined>;
 }

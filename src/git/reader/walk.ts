@@ -28,25 +28,28 @@ export async function walk(
     const commit = seen.has(id) ? undefined : await load(id);
     if (!commit) return;
     seen.set(id, commit);
-    queue.splice(queue.findLastIndex(({ time }) => time < commit.time) + 1, 0, commit);
+    queue.splice(queue.findLastIndex(({ committedAt }) => committedAt < commit.committedAt) + 1, 0, commit);
   };
 
   spread([base], inBase, parentsOf);
   await enqueue(base);
   await enqueue(head);
   let oldestOwn = Number.POSITIVE_INFINITY;
-  const isSettled = () => queue.every(({ id, time }) => inBase.has(id) && time < oldestOwn - CLOCK_SKEW_SECONDS);
+  const isSettled = () =>
+    queue.every(({ id, committedAt }) => inBase.has(id) && committedAt < oldestOwn - CLOCK_SKEW_SECONDS);
   while (!isSettled()) {
-    const { id, time } = queue.pop() as StoredCommit;
+    const { id, committedAt } = queue.pop() as StoredCommit;
     if (inBase.has(id)) spread(parentsOf(id), inBase, parentsOf);
-    else oldestOwn = Math.min(oldestOwn, time);
+    else oldestOwn = Math.min(oldestOwn, committedAt);
     for (const parent of parentsOf(id)) await enqueue(parent);
   }
 
   const own = [...seen.values()].filter(({ id }) => !inBase.has(id));
   const shared = [head, ...own.flatMap(({ id }) => parentsOf(id))].filter((id) => inBase.has(id));
   const older = spread(shared.flatMap(parentsOf), new Set(), parentsOf);
-  const newest = shared.flatMap((id) => (older.has(id) ? [] : (seen.get(id) ?? []))).sort((a, b) => b.time - a.time);
+  const newest = shared
+    .flatMap((id) => (older.has(id) ? [] : (seen.get(id) ?? [])))
+    .sort((a, b) => b.committedAt - a.committedAt);
   return { commits: childrenFirst(own), mergeBase: newest[0]?.id };
 }
 

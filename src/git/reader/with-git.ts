@@ -13,19 +13,21 @@ import { fields, type Git, gitIn } from "../run.js";
 import { shallowCommits } from "../shallow.js";
 import type { CommitHeader, HistoryReader, TreeChange, TreeFile } from "./reader.js";
 
-export function readerWithGit({ root, commonDir, branch, head }: Repository, env: Env): HistoryReader {
+export function readerWithGit(repository: Repository, env: Env): HistoryReader {
+  const { root, commonDir, branch, head } = repository;
   // A partial clone would otherwise fetch what it lacks, and write it to .git.
   const git = gitIn(root, { ...env.variables, GIT_NO_LAZY_FETCH: "1" });
   return {
     root,
     commonDir,
+    repository: { ...repository, git },
     branch,
     async resolve(name) {
       return name === "HEAD" ? head : git.ask(["rev-parse", "--verify", "-q", "--end-of-options", `${name}^{commit}`]);
     },
     refs: async (hints) => readRefs(git, hints),
     async headers(commits) {
-      return [...readObjects(git, commits).values()].map(({ bytes }) => parseHeader(bytes.toString()));
+      return [...readObjects(git, commits)].map(([id, { bytes }]) => parseHeader(id, bytes.toString()));
     },
     isAncestor: async (ancestor, descendant) => isAncestor(git, ancestor, descendant),
     async diverge(base, tip, folder) {
@@ -51,15 +53,23 @@ export function readerWithGit({ root, commonDir, branch, head }: Repository, env
     mergesCleanly: async (versions) => mergesCleanly(git, versions),
     async patchIds(commits, ignoredFolder) {
       const spans = commits.map((commit) => ({ commit }));
-      return new Set(readPatches(git, spans, ignoredFolder).flatMap((patch) => patch?.id ?? []));
+      const patches = readPatches(git, spans, ignoredFolder);
+      return new Map(commits.flatMap((commit, index) => (patches[index] ? [[commit, patches[index].id]] : [])));
     },
   };
 }
 
-function parseHeader(commit: string): CommitHeader {
+function parseHeader(id: string, commit: string): CommitHeader {
   const [header = ""] = commit.split("\n\n");
-  const parents = [...header.matchAll(/^parent (\w+)$/gm)].map(([, parent = ""]) => parent);
-  return { parents, author: /^author (.*?) ?</m.exec(header)?.[1] ?? "" };
+  const timeOf = (role: string) => Number(new RegExp(String.raw`^${role} .*> (\d+)`, "m").exec(header)?.[1]);
+  return {
+    id,
+    parents: [...header.matchAll(/^parent (\w+)$/gm)].map(([, parent = ""]) => parent),
+    author: /^author (.*?) ?</m.exec(header)?.[1] ?? "",
+    authoredAt: timeOf("author"),
+    committedAt: timeOf("committer"),
+    message: commit.slice(header.length).trim(),
+  };
 }
 
 /** Undefined for what is absent (000000) or a folder (040000). */

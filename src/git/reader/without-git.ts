@@ -24,12 +24,13 @@ export function readerWithoutGit(cwd: string): HistoryReader {
   return {
     root,
     commonDir,
+    repository: undefined,
     branch: /^refs\/heads\/(.+)/.exec(head)?.[1],
     resolve: (name) => resolveName(store, name.replace(/^(HEAD|@)(?=$|[~^])/, head)),
     refs: (hints) => readRefs(store, hints),
     async headers(commits) {
       const found = await Promise.all(commits.map((id) => store.commit(id)));
-      return found.flatMap((commit) => (commit ? [{ parents: commit.parents, author: commit.author }] : []));
+      return found.filter((commit) => commit !== undefined).map(({ tree, subject, ...header }) => header);
     },
     isAncestor: async (ancestor, descendant) => (await between(descendant, ancestor)).commits.length === 0,
     async diverge(base, tip, folder) {

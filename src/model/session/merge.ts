@@ -1,7 +1,7 @@
 import { plainText } from "../../markdown/lines.js";
 import type { MergeOptions, MergeResult } from "../../merge/basics/result.js";
-import { otherSide, pick, SIDES, type Side, type Three } from "../../merge/basics/three-way.js";
-import { fieldsOf, type SplitFile } from "../../merge/front-matter.js";
+import { mapThree, otherSide, pick, SIDES, type Side, type Three } from "../../merge/basics/three-way.js";
+import { fieldsOf, type SplitFile, splitFrontMatter } from "../../merge/front-matter.js";
 import { laterSide } from "../../merge/matching/snapshots.js";
 import { mergeMarkdown } from "../../merge/merge.js";
 import { listValues, mergeList } from "../../merge/yaml-list.js";
@@ -10,12 +10,13 @@ import { mergeMetadata, readMetadata, stampedIds, withoutMetadata } from "../ent
 import { isSessionId } from "../naming.js";
 import { ANCHOR_HEADING } from "./anchor.js";
 import { STATES } from "./marker.js";
+import { withoutScaffolding } from "./standard-sections.js";
 
 const ANCHOR = new RegExp(String.raw`^## ${ANCHOR_HEADING}\b.*\n(?:(?!## ).*\n?)*`, "m");
 
 /** Merges two versions of a Markdown file that both came from `base`, which is empty if both sides added the file. */
 export function merge(base: string, ours: string, theirs: string, options: MergeOptions = {}): MergeResult {
-  return mergeMarkdown({ base, ours, theirs }, options, (files) => {
+  return mergeMarkdown(alikeInScaffolding({ base, ours, theirs }), options, (files) => {
     const copies = { ours: sessionCopy(files.ours), theirs: sessionCopy(files.theirs) };
     const further = SIDES.find((side) => isFurther(copies[side], copies[otherSide(side)]));
     const isInAnchor = (text: string, side: Side) =>
@@ -37,6 +38,22 @@ export function merge(base: string, ours: string, theirs: string, options: Merge
         where === "front" || SIDES.every((side) => isInAnchor(dispute[side], side)) ? further : undefined,
     };
   });
+}
+
+/**
+ * `finalize` takes a session's empty sections out. Taking them out of the other versions too keeps them from coming
+ * back, and makes what the other side wrote in one of them an addition, not a change to something deleted.
+ */
+function alikeInScaffolding(versions: Three<string>): Three<string> {
+  const copies = mapThree(versions, (text) => sessionCopy(splitFrontMatter(plainText(text))));
+  const isFinalized = (version: keyof typeof copies) => copies[version]?.stage === STATES.indexOf("finalized");
+  if (!copies.ours || copies.ours.id !== copies.theirs?.id || isFinalized("base")) return versions;
+  const alike = { ...versions };
+  for (const side of SIDES.filter(isFinalized)) {
+    for (const other of ["base", otherSide(side)] as const)
+      alike[other] = withoutScaffolding(alike[other], alike[side]);
+  }
+  return alike;
 }
 
 /** Undefined for a file that is no session. It is read as text, since a side's marker need not be valid. */

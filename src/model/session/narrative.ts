@@ -5,6 +5,7 @@ import { findSection } from "../../markdown/sections.js";
 import { oneLine } from "../../text/display.js";
 import { dateOf, spanOf } from "../../text/time.js";
 import { escapeText } from "../entry/escaping.js";
+import { ANCHOR_HEADING } from "./anchor.js";
 import { reparse, type Session } from "./session.js";
 
 /** The sections of a closed session in a folder, each with the title that it has while the session is open. */
@@ -34,7 +35,8 @@ export function asNarrative(session: Session): Session {
   let text = editLines(document, edits);
   for (const title of Object.keys(TITLES)) {
     const current = parseDocument(text);
-    if (!findSection(current, [title])) text = insertBlock(current, [`## ${title}`]);
+    const anchor = findSection(current, [ANCHOR_HEADING]);
+    if (!findSection(current, [title])) text = insertBlock(current, [`## ${title}`], anchor?.start);
   }
   return reparse(session, text);
 }

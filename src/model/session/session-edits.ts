@@ -12,7 +12,8 @@ import { ANCHOR_HEADING, type Anchor, renderAnchor } from "./anchor.js";
 import type { Marker, NewMarker } from "./marker.js";
 import { writeMarker } from "./marker-syntax.js";
 import { fillTable } from "./older-form.js";
-import { knownIds, parseSession, reparse, SECTIONS, type Session } from "./session.js";
+import { knownIds, parseSession, reparse, type Session } from "./session.js";
+import { SECTIONS, withoutScaffolding } from "./standard-sections.js";
 
 export function newSession(marker: NewMarker, path: string): Session {
   // A session that follows a finalized one starts with only a goal. It gets the other sections as it needs them.
@@ -34,6 +35,12 @@ export function updateMarker(session: Session, changes: Partial<Marker>): Sessio
 
 function withKeys({ olderForm, marker }: Session, text: string, values: Partial<Marker>): string {
   return writeMarker(text, olderForm ? { ...marker, ...values } : values, olderForm);
+}
+
+/** Closes an open session, and leaves in its file only what a reviewer would want to read. */
+export function asFinalized(session: Session, now: string, facts: Partial<Marker> = {}): Session {
+  const closed = updateMarker(session, { state: "finalized", ...facts, finalized_at: now });
+  return reparse(closed, withoutScaffolding(closed.text));
 }
 
 export function addEntries(session: Session, entries: readonly Entry[]): Session {

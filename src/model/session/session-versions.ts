@@ -4,6 +4,7 @@ import { laterState, type Marker } from "./marker.js";
 import { merge } from "./merge.js";
 import { knownIds, removedIds, reparse, type Session } from "./session.js";
 import { addEntries, removeEntries, updateMarker } from "./session-edits.js";
+import { withoutScaffolding } from "./standard-sections.js";
 
 // The marker lists every id that a version has had, so two versions can tell "removed" from "not yet added" without
 // a common ancestor. The text merge settles wording; these rules then settle which entries there are.
@@ -26,7 +27,9 @@ export function absorbFile({ file, journal, before, wentBack }: SeenVersions): S
     return addEntries(journal, missingFrom(journal, file, lagging ? knownIds(journal) : new Set()));
   }
   const inStep = sameText(before?.text, journal.text);
-  const start = inStep ? file : mergeTexts(before?.text ?? "", file, journal);
+  const merged = inStep ? file : mergeTexts(before?.text ?? "", file, journal);
+  // An editor may save a copy from before `finalize`, whose empty sections must not return.
+  const start = lagging ? reparse(merged, withoutScaffolding(merged.text, journal.text)) : merged;
   // An item typed by hand is in no marker yet. When a later edit drops it, that edit reworded or deleted it.
   const retyped = new Set(before?.entries.filter(({ stamped }) => !stamped).map(({ id }) => id));
   const removed = removedIds(file);

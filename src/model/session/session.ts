@@ -2,17 +2,16 @@ import { attempt, errorAt } from "../../errors.js";
 import { type Document, MAX_NESTING, parseDocument } from "../../markdown/document.js";
 import { containsLine, linesIn } from "../../markdown/lines.js";
 import { contentBlocks } from "../../markdown/section-edits.js";
-import { allSections, findSection } from "../../markdown/sections.js";
+import { findSection } from "../../markdown/sections.js";
 import { readEntries } from "../entry/entries.js";
 import type { PlacedEntry } from "../entry/entry.js";
-import { unescapeProse } from "../entry/escaping.js";
-import { headingsOf, kindNamed } from "../entry/kinds.js";
 import { stampedIds } from "../entry/metadata.js";
 import { folderSessionAt } from "../layout.js";
 import { ANCHOR_HEADING, type Anchor, readAnchor } from "./anchor.js";
 import { laterState, type Marker } from "./marker.js";
 import { readMarker } from "./marker-syntax.js";
 import { markerFromTable } from "./older-form.js";
+import { proseOf } from "./standard-sections.js";
 
 /** One version of a session's file. */
 export interface Session {
@@ -30,16 +29,6 @@ export interface Session {
   anchor: Anchor | undefined;
   entries: PlacedEntry[];
 }
-
-/** The sections that every session has, and what each is for. */
-export const SECTIONS = {
-  Goal: "What this session is for.",
-  "Key Decisions": "One item for each decision, with its reason and what was ruled out.",
-  Approach: "How the work was done.",
-  "Problems Encountered": "One item for each problem, with its cause and its fix.",
-  Outcome: "Where the work stands at the end.",
-  "Follow-ups": "One checkbox for each thing left to do.",
-} as const;
 
 /** Throws when the marker is malformed, or when entries could be misread as removed. */
 export function parseSession(text: string, id: string, path: string): Session {
@@ -98,12 +87,6 @@ function requireNoHiddenEntry(document: Document, entries: PlacedEntry[], path: 
   }
 }
 
-function proseOf(document: Document, title: string): string | undefined {
-  const section = findSection(document, [title]);
-  const blocks = section ? contentBlocks(document, section) : [];
-  return blocks.map((block) => unescapeProse(linesIn(document, block))).join("\n\n") || undefined;
-}
-
 /** The ids that this version has or has had. */
 export function knownIds({ marker, entries }: Session): Set<string> {
   return new Set([...(marker.entries ?? []), ...entries.map(({ id }) => id)]);
@@ -127,13 +110,9 @@ export function holds(copy: Session, latest: Session, isEarlier = false): boolea
   return asFar && latest.entries.every(({ id }) => known.has(id)) && !copy.entries.some(isOutdated);
 }
 
-/** The standard sections that have nothing but their placeholder. */
-export function placeholderSections({ document }: Session): string[] {
-  return Object.keys(SECTIONS).filter((title) => {
-    const kind = kindNamed(title);
-    const section = findSection(document, kind ? headingsOf(kind) : [title]);
-    return section && allSections(section).every((part) => contentBlocks(document, part).length === 0);
-  });
+/** Whether a reader would learn anything from it. */
+export function saysSomething({ entries, goal, outcome }: Session): boolean {
+  return entries.length > 0 || goal !== undefined || outcome !== undefined;
 }
 
 /** Opened, with nothing recorded: a goal or an automatic checkpoint is not worth a rescue. */

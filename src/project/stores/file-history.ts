@@ -1,5 +1,5 @@
 import { readCommits } from "../../git/history.js";
-import { readFileAt, readVersions } from "../../git/objects.js";
+import { readBlobs, readFileAt, readVersions } from "../../git/objects.js";
 import { fields } from "../../git/run.js";
 import { deletesOnPurpose } from "../deletions.js";
 import type { RepositoryScope } from "../scope.js";
@@ -33,7 +33,11 @@ export function historyInGit({ repository, layout, journal }: ScopeWithoutStore<
         options: ["--full-diff"],
       });
       const latest = commits.flatMap(({ changes }) => changes).find((change) => change.path === path);
-      return latest !== undefined && latest.blob === undefined && deletesOnPurpose(git, commits, id, layout);
+      return (
+        latest !== undefined &&
+        latest.blob === undefined &&
+        deletesOnPurpose((blobs) => readBlobs(git, blobs), commits, id, layout)
+      );
     },
     isStashed(path) {
       const stashes = fields(git.ask(["log", "-g", `-${STASHES_SEARCHED}`, "--format=%H", "refs/stash", "--"]));
