@@ -36,7 +36,10 @@ export function saveSession(scope: Locked, { record, session }: JournaledSession
 
 /** Committing a file that a stash has taken away would make `git stash pop` fail. */
 export function requireNotStashed(scope: Scope, record: SessionRecord, home: Checkout | undefined): void {
-  if (!home || !awaitsStash(scope, record, home)) return;
+  // The user may have stashed it in order to leave its branch.
+  const wasLeftInStash = () =>
+    !record.parked && !record.committed && scope.store.isStashed(scope.layout.session(record.id));
+  if (!(home ? awaitsStash(scope, record, home) : wasLeftInStash())) return;
   const message = `The file of session ${record.id} is in a stash, which could not be popped after a commit of it.`;
   throw new MemnyxError(
     "busy",

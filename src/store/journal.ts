@@ -59,7 +59,7 @@ export interface SessionRecord extends Opening {
   earlierBranches?: string[];
   /** Its branch was deleted, and the name has since been given to another. */
   formerBranch?: string;
-  /** The branches that its work may have moved to when it was parked. */
+  /** The branches that its work may have moved to when it was parked. A detached HEAD is "". */
   workMovedTo?: string[];
   /** `start --for` named its target. Any other target may be a guess. */
   targetWasNamed?: boolean;

@@ -94,6 +94,7 @@ describe("work that moves to a new branch", () => {
     const { session } = await record(work, "Tokens rotate");
     work.commit({ "a.js": "a\n" });
     work.git("switch", "-qc", "better");
+    work.git("switch", "-q", "--detach");
     work.git("switch", "-qc", "best");
     const command = `git memnyx start --resume ${session}`;
     expect((await finalize(work.env, { outcome: "Done" })).warnings.join()).toContain(command);
@@ -181,6 +182,18 @@ test.each([
   await expect(commit(work)).rejects.toMatchObject({ code: "busy", hint: expect.stringContaining("git stash pop") });
   work.git("stash", "pop", "-q");
   expect((await commit(work)).commit).not.toBeNull();
+});
+
+test("finalize stops too when the file was stashed in order to leave its branch", async () => {
+  const { work } = new Team();
+  work.git("switch", "-qc", "feat");
+  const { session } = await record(work, "Tokens rotate");
+  work.git("stash", "-qu");
+  work.git("switch", "-q", "main");
+  await expect(finalize(work.env, { session })).rejects.toMatchObject({ code: "busy" });
+  work.git("switch", "-q", "feat");
+  work.git("stash", "pop", "-q");
+  expect((await finalize(work.env)).entries).toBe(1);
 });
 
 describe("a clone that is moved while a worktree has entries", () => {

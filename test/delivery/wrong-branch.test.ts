@@ -76,6 +76,18 @@ test.each([
   expect(await deliveryOf(work, session)).toBe("committed");
 });
 
+test("a branch that is cut from a release branch is a backport too, whatever its name", async () => {
+  const work = withBranch("release/1");
+  work.git("switch", "-q", "release/1");
+  work.commit({ "version.txt": "1\n" });
+  work.git("switch", "-qc", "fix", "main");
+  const { code, session } = await workAndFinalize(work, "login");
+  work.git("switch", "-qc", "fix-for-old", "release/1");
+  work.git("cherry-pick", code);
+  pushUnchanged(work);
+  expect(await deliveryOf(work, session)).toBe("committed");
+});
+
 test("maintenance branches are told by their names", () => {
   const yes = ["release/1", "release-2.3", "stable", "support/2.x", "3.x", "v1.2", "7-1-stable", "bot/backport-42"];
   const no = ["release-notes", "stable-sort", "support-oauth", "fix/release", "42-login", "feat/v2", "develop"];

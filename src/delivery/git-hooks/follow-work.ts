@@ -22,7 +22,7 @@ export function followWork(scope: Locked<RepositoryScope>, here: Place, { left, 
       : record.branch === left && record.worktree === here.worktree;
   const open = journal.live().filter((record) => record.state === "open" && record.entries > 0 && !isAt(record, here));
   const sessions = open.filter(wasThere);
-  if (sessions.length === 0 || branch === null || branch === store.refs().defaultBranch) return;
+  if (sessions.length === 0 || branch === store.refs().defaultBranch) return;
   const hasChanges = countUncommitted(repository.git, [layout.dir]) > 0;
   const isSameCommit = previous === repository.head;
   if (!hasChanges && !isSameCommit) return;
@@ -30,9 +30,11 @@ export function followWork(scope: Locked<RepositoryScope>, here: Place, { left, 
   for (const record of sessions) {
     const hasNoCommit = record.base === previous && !record.parked;
     const earlier = record.parked ? (record.workMovedTo ?? []) : [];
-    const follows = hasChanges && isSameCommit && hasNoCommit && isFree;
+    const follows = branch !== null && hasChanges && isSameCommit && hasNoCommit && isFree;
     journal.save(
-      follows ? { ...record, branch, earlierBranches: undefined } : { ...record, workMovedTo: [...earlier, branch] },
+      follows
+        ? { ...record, branch, earlierBranches: undefined }
+        : { ...record, workMovedTo: [...earlier, branch ?? ""] },
     );
   }
 }

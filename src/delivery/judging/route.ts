@@ -1,3 +1,4 @@
+import type { Commit } from "../../git/commit-graph.js";
 import { hasPickedFromLine } from "../../git/history.js";
 import { localBranch, type Refs, splitRef } from "../../git/refs.js";
 import { isMaintenanceBranch } from "../../model/naming.js";
@@ -18,7 +19,7 @@ export function routeOfWork(
   live: readonly Tip[],
   hasMerged: (tip: Tip) => boolean,
 ): WorkRoute {
-  const { tips, unlanded, scope } = snapshot;
+  const { tips, unlanded } = snapshot;
 
   const work = subject.record?.work;
   const isPushed = live.some(({ branch }) => branch?.remote);
@@ -44,16 +45,10 @@ export function routeOfWork(
       .filter((commit) => !originals.has(commit) && shareOf(snapshot, work, [commit]) !== "none");
   const pushed = carrying.filter(({ tip }) => tip.branch?.remote);
   const contenders = pushed.length > 0 ? pushed : others.filter(({ tip }) => copiesOn(tip).length > 0);
-  // A backport takes a copy of the code, and leaves the work itself to its own pull request.
-  const isBackport = (tip: Tip) =>
-    isMaintenanceBranch(tip.branch?.name) ||
-    hasPickedFromLine(
-      scope.repository.git,
-      copiesOn(tip).map(({ id }) => id),
-    );
+
   const [only, ...more] = names(contenders);
   const isHeadedThere = ({ tip, share }: (typeof carrying)[number]) =>
-    share === "all" && !isOwnTip(tip, subject) && !isBackport(tip);
+    share === "all" && !isOwnTip(tip, subject) && !isBackport(snapshot, tip, copiesOn(tip), originals);
   const isSure = more.length === 0 && contenders.some(isHeadedThere);
   return { targets, travelsOn: isSure ? only : undefined, doubtful: names(others) };
 }
@@ -71,4 +66,21 @@ export function trustedTargets(
   const upstream = localBranch(refs, branch)?.upstream;
   const isGuess = hasOwnRemote || (upstream !== undefined && splitRef(upstream).name === target);
   return targetWasNamed || !isGuess ? [target] : [];
+}
+
+/** A backport takes a copy of the code, and leaves the work itself to its own pull request. */
+function isBackport(
+  snapshot: GitSnapshot,
+  tip: Tip,
+  copies: readonly Commit[],
+  originals: ReadonlySet<Commit>,
+): boolean {
+  const { tips, unlanded, scope } = snapshot;
+  if (isMaintenanceBranch(tip.branch?.name)) return true;
+  // A backport's own pull request has any name, and is cut from a maintenance branch that the work was not.
+  const history = new Set(unlanded.ancestry(tip.commit).filter((commit) => !originals.has(commit)));
+  const maintained = tips.filter(({ branch }) => isMaintenanceBranch(branch?.name));
+  const isCutFromOne = maintained.some(({ commit }) => unlanded.ancestry(commit).some((one) => history.has(one)));
+  const ids = copies.map(({ id }) => id);
+  return isCutFromOne || hasPickedFromLine(scope.repository.git, ids);
 }

@@ -6,7 +6,7 @@ import type { RepositoryScope } from "../scope.js";
 import type { FileHistory, ScopeWithoutStore } from "../session-store.js";
 
 /** Older stashes are taken for forgotten. */
-const STASHES_SEARCHED = 5;
+const STASHES_SEARCHED = 20;
 
 export const NO_HISTORY: FileHistory = {
   carrier: undefined,
