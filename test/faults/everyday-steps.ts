@@ -1,6 +1,6 @@
 import { renameSync } from "node:fs";
 import { expect } from "vitest";
-import { finalize, forget, recall, status } from "../../src/index.js";
+import { check, finalize, forget, recall, status } from "../../src/index.js";
 
 import { foldOnForge, inWorktree } from "./steps.js";
 import { branchOf, DEVELOP, lines, RELEASE, type World } from "./world.js";
@@ -98,6 +98,31 @@ async function stack({ world, clone, folder }) {
   await world.remember(clone, folder);
 }
 
+/** The child's copy would bring the session back. `check` says so, and its advice is taken. */
+async function removeSessionUnderStack(world: World, pick) {
+  const clone = pick(world.clones);
+  const [parent, child] = [world.name("branch"), world.name("branch")];
+  const folder = await world.addWorktree(clone, parent, ["-b", parent], "origin/main");
+  clone.worktrees.push(folder);
+  const removeSession = () => folder.git("rm", "-q", path) + folder.git("commit", "-qm", "Drop the session");
+  world.commitCode(folder);
+  await world.remember(clone, folder);
+  const { path } = await world.finalize(folder);
+  folder.git("branch", child);
+  removeSession();
+  await world.push(folder, parent);
+  world.land(parent, "squash", pick([true, false]));
+  await world.switch(folder, child);
+  world.commitCode(folder);
+  folder.git("pull", "-q", "--prune", "--no-rebase", "--no-edit", "origin", "main");
+  expect((await check(folder.env)).findings).toContainEqual(
+    expect.objectContaining({ rule: "inherited-session", path }),
+  );
+  removeSession();
+  world.promised.at(-1).removed = true;
+  return clone;
+}
+
 async function reuseName({ world, clone, folder }) {
   const name = branchOf(folder);
   const { sessions } = await status(folder.env);
@@ -157,6 +182,7 @@ export const EVERYDAY_STEPS = [
   ["land develop", 1, (world: World) => world.land(DEVELOP, "merge", false)],
   ["backport", 1, inWorktree(backport)],
   ["stack a branch", 1, inWorktree(stack)],
+  ["remove a session under a stacked branch", 1, removeSessionUnderStack],
   ["use a branch's name again", 1, inWorktree(reuseName)],
   ["forget while another clone folds", 2, forgetWhileAnotherFolds],
   ["remember a near twin", 2, inWorktree(rememberNearTwin)],

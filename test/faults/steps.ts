@@ -1,46 +1,29 @@
 import { expect } from "vitest";
 import { checkpoint, finalize, fold, forget, rescue, status } from "../../src/index.js";
-import { DIR, record, sessionPath } from "../support/team.js";
-import type { World } from "./world.js";
+import { DIR, sessionPath } from "../support/team.js";
+import { branchOf, DEVELOP, lines, RELEASE, type World, workBranches } from "./world.js";
 
 // What people and agents do. `pick` chooses among what there is; a step with nothing to act on does nothing.
 // Each returns the clone that it changed.
 
-const branchOf = (folder) => folder.git("branch", "--show-current");
-const lines = (text) => text.split("\n").filter(Boolean);
-const workBranches = (folder) =>
-  lines(folder.git("branch", "--format=%(refname:short)")).filter((name) => /^[\w/-]+$/.test(name) && name !== "main");
 const hasOwnCommit = (folder) => folder.git("rev-list", "-1", "HEAD", "^origin/main") !== "";
 const withoutEntry = (text, entry) => text.replace(new RegExp(`^.*${entry.text}.*\n`, "m"), "");
 
 async function addWorktree(world: World, pick) {
   const clone = pick(world.clones);
   const name = world.name("branch");
-  clone.root.git(
-    "worktree",
-    "add",
-    "-q",
-    ...pick([["-b", name], ["-b", name], ["-b", name], ["--detach"]]),
-    `../${name}`,
-    "origin/main",
-  );
-  const folder = world.team.sandbox.folder(name);
-  clone.worktrees.push(folder);
-  await world.checkedOut(folder);
+  const flags = pick([["-b", name], ["-b", name], ["-b", name], ["--detach"]]);
+  clone.worktrees.push(await world.addWorktree(clone, name, flags, "origin/main"));
   return clone;
 }
 
-const inWorktree = (act) => async (world: World, pick) => {
+export const inWorktree = (act) => async (world: World, pick) => {
   if (world.liveWorktrees().length === 0) await addWorktree(world, pick);
   const { clone, folder } = pick(world.liveWorktrees());
   world.log.push(`  in ${folder.path.split("/").at(-1)} on ${branchOf(folder) || "a detached HEAD"}`);
   await act({ world, pick, clone, folder });
   return clone;
 };
-
-async function unlessNoSession(command) {
-  await command().catch((error) => expect(error.code, error.stack).toBe("no-session"));
-}
 
 function removeFromDefault(world: World, pick) {
   const { forge } = world.team;
@@ -65,7 +48,7 @@ async function forgetOne(world: World, pick) {
   const { commits } = await forget(root.env, { id: entry.id });
   world.log.push(`  ${entry.text}, which ${commits.length} commits hold`);
   const { remote } = world.team;
-  const isOnRemote = world.entriesAt(remote, "main", ...workBranches(remote)).includes(entry.text);
+  const isOnRemote = world.entriesAt(remote, "main", DEVELOP, ...workBranches(remote)).includes(entry.text);
   Object.assign(entry, commits.length > 0 || isOnRemote ? { mayRemain: true } : { removed: true });
   // It leaves shared memory changed and uncommitted, which would block the next pull.
   root.git("checkout", "-q", "--", ".");
@@ -75,27 +58,14 @@ async function forgetOne(world: World, pick) {
 /** Name, weight, step. */
 export const STEPS = [
   ["add a worktree", 2, addWorktree],
-  ["commit code", 5, inWorktree(({ world, folder }) => folder.commit({ [`${world.name("code")}.js`]: "code\n" }))],
-  [
-    "remember",
-    8,
-    inWorktree(async ({ world, clone, folder }) => {
-      const text = world.name("entry");
-      const { id, session } = await record(folder, text);
-      world.promised.push({ id, text, session, clone, removed: false });
-      world.log.push(`  ${text} in ${session}`);
-    }),
-  ],
+  ["commit code", 5, inWorktree(({ world, folder }) => world.commitCode(folder))],
+  ["remember", 8, inWorktree(({ world, clone, folder }) => world.remember(clone, folder))],
   [
     "checkpoint and commit",
     1,
     inWorktree(({ world, folder }) => world.asGuest(folder, () => checkpoint(folder.env, { commit: true }))),
   ],
-  [
-    "finalize",
-    5,
-    inWorktree(({ world, folder }) => world.asGuest(folder, () => unlessNoSession(() => finalize(folder.env)))),
-  ],
+  ["finalize", 5, inWorktree(({ world, folder }) => world.asGuest(folder, () => world.finalize(folder)))],
   [
     "push",
     6,
@@ -112,9 +82,7 @@ export const STEPS = [
         ["-c", world.name("branch"), "origin/main"],
         [pick(workBranches(folder)) ?? "main"],
       ]);
-      world.log.push(`  ${target.join(" ")}`);
-      const previous = folder.git("rev-parse", "HEAD");
-      if (folder.tryGit("switch", ...target).status === 0) await world.checkedOut(folder, previous);
+      await world.switch(folder, ...target);
     }),
   ],
   [
@@ -199,12 +167,13 @@ export const STEPS = [
       const { failed, rescued } = await world.asGuest(clone.root, () => rescue(clone.root.env));
       world.log.push(...rescued.map(({ id, onto }) => `  ${id} onto ${onto}`));
       expect(failed).toEqual([]);
+      expect(rescued.filter(({ onto }) => onto === DEVELOP || onto === RELEASE)).toEqual([]);
       return clone;
     },
   ],
 ];
 
-async function foldOnForge(world: World) {
+export async function foldOnForge(world: World) {
   const { forge } = world.team;
   expect((await fold(forge.env)).warnings).toEqual([]);
   forge.git("push", "-q", "origin", "main");
@@ -218,7 +187,7 @@ export async function deliverEverything(world: World) {
       await world.pull(clone);
       const waiting = (await status(root.env)).sessions.filter(({ delivery }) => delivery !== "empty");
       if (waiting.length === 0) break;
-      expect(round, JSON.stringify(waiting)).toBeLessThan(8);
+      expect(round, JSON.stringify(waiting)).toBeLessThan(10);
       const toLand = new Set<string>();
       for (const { id, delivery, reason } of waiting) {
         world.log.push(`deliver ${id}: ${delivery}, ${reason}`);
@@ -230,7 +199,7 @@ export async function deliverEverything(world: World) {
         else if (delivery === "committed") await world.push(root, carrier);
         else toLand.add(carrier);
       }
-      for (const branch of toLand) world.land(branch, "squash", true);
+      for (const branch of toLand) world.land(branch, ...(branch === DEVELOP ? ["merge", false] : ["squash", true]));
     }
   }
   await foldOnForge(world);

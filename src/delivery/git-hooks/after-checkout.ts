@@ -21,14 +21,15 @@ export async function afterCheckout(scope: RepositoryScope, previous: string, la
   if (scope.repository.operation) return { lines: [] };
   const here = placeOf(scope);
   const [, left] = /^checkout: moving from (\S+) to /.exec(lastMove) ?? [];
-  if (left) await noticeEditsLeftBehind(scope, { ...here, branch: left === previous ? null : left }, previous);
+  const move = { left: left === previous ? null : left, previous };
+  if (move.left !== undefined) await noticeEditsLeftBehind(scope, { ...here, branch: move.left }, previous);
 
   const wasParked = new Set(scope.journal.live().flatMap(({ id, parked }) => (parked ? id : [])));
   const needsCare = (record: SessionRecord) =>
     mayHaveMoved(scope, record, here) ||
     isOutOfPlace(scope, record, here) ||
-    (isAt(record, here) ? isOnReusedName(scope, record) : record.workMovedTo?.includes(left ?? ""));
-  const move = { left: left === previous ? null : left, previous };
+    (isAt(record, here) ? isOnReusedName(scope, record) : record.workMovedTo?.includes(move.left ?? ""));
+
   const warnings = scope.journal.live().some(needsCare)
     ? await withScopeLock(scope, (locked) => putInPlace(locked, here, move), HOOK_WAIT_MS)
     : [];
