@@ -9,7 +9,7 @@ const FOLDERS = [
   ["sessions", "sessions/forget"],
   ["delivery/judging", "delivery/notes", "delivery", "delivery/git-hooks"],
   ["search"],
-  ["sources/formats", "sources/reading", "sources/own", "sources"],
+  ["sources/formats", "sources/tools", "sources/reading", "sources/own", "sources/found", "sources"],
   ["freshness", "roster", "workstreams"],
   ["brief/parts", "brief/sections", "brief"],
   ["curation/document", "curation/patch", "curation/files", "curation/site", "curation/reconcile", "curation/audit"],

@@ -15,6 +15,7 @@ export interface Config {
   sources: {
     discover: boolean;
     paths: string[];
+    exclude: string[];
     hosted?: { url: string; tokenVariable: string; timeoutSeconds: number } | undefined;
   };
   reconcile: { archiveDir: string };

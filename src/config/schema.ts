@@ -47,6 +47,7 @@ const schema = z.strictObject({
     z.strictObject({
       discover: flag(true),
       paths: texts,
+      exclude: texts,
       hosted: z.optional(
         z.strictObject({ url: text, tokenVariable: z._default(text, "MEMNYX_KB_TOKEN"), timeoutSeconds: amount(3) }),
       ),

@@ -20,6 +20,16 @@ export async function listIndex(git: Git, folder: string): Promise<Map<string, s
   return files;
 }
 
+/** The regular files that git tracks and has checked out, each with the blob that the index has. */
+export function checkedOutFiles(git: Git): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const line of fields(git.run(["ls-files", "-z", "-t", "--stage"]), "\0")) {
+    const tab = line.indexOf("\t");
+    if (line.startsWith("100", 2) && !line.startsWith("S")) files.set(line.slice(tab + 1), line.slice(9, tab - 2));
+  }
+  return files;
+}
+
 /** The files with changes that are not committed, outside the folder `excluded`. */
 export async function uncommittedPaths(git: Git, excluded: string): Promise<string[]> {
   const outside = excluding(excluded);

@@ -138,12 +138,16 @@ function stagedWarnings(
 /** The documents outside the memory folder, where `reconcile` may have copied the entry, and their archived versions. */
 async function curatedFiles(scope: RepositoryScope): Promise<Pick<FileCopy, "file" | "text">[]> {
   const site = siteOfScope(scope);
-  const { documents } = await readAllMemory(site);
+  const { documents, entries } = await readAllMemory(site);
   const files = new FileReader();
+  const byShape = [...new Set(entries.flatMap(({ origin }) => (origin.byShape ? origin.path : [])))].map((path) => ({
+    file: join(site.root, path),
+    text: files.text(site.root, path) ?? "",
+  }));
   const archived = archiveFolders(site).flatMap((folder) =>
     files.markdownUnder(folder, "").map((name) => ({ file: join(folder, name), text: files.text(folder, name) ?? "" })),
   );
-  return [...documents.filter(({ role }) => role === "state" || role === "record"), ...archived];
+  return [...documents.filter(({ role }) => role === "state" || role === "record"), ...byShape, ...archived];
 }
 
 /** The same words under another id, or in prose, are someone's text that we may not cut. */

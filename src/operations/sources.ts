@@ -3,8 +3,10 @@ import { MemnyxError } from "../errors.js";
 import { openScope } from "../project/open/any-scope.js";
 import type { WriteOptions } from "../project/options.js";
 import type { MemoryEntry } from "../search/source-contents.js";
-import { readMemory } from "../sources/all.js";
+import { foundPlaces, readMemory } from "../sources/all.js";
+import type { FoundPlace } from "../sources/found/places.js";
 import { beginReading } from "../sources/reading/reading.js";
+import { TRAILERS } from "../sources/trailers.js";
 import { type HostedEndpoint, isApproved, setApproval } from "../store/approval.js";
 import { shellWord } from "../text/shell.js";
 
@@ -17,6 +19,8 @@ export interface SourcesOptions extends WriteOptions {
 
 export interface SourcesResult {
   sources: { name: string; entries: number }[];
+  /** The repository's memory that is not memnyx's own, by folder or file. Records that no longer hold count too. */
+  found: FoundPlace[];
   hosted: (HostedEndpoint & { approved: boolean }) | null;
   warnings: string[];
 }
@@ -34,12 +38,14 @@ export async function sources(env: Env, options: SourcesOptions = {}): Promise<S
   if (approve !== undefined) requireApprovable(hosted, approve);
   if (isChanging) scope.apply(() => setApproval(scope.stateDir, revoke ? undefined : hosted));
 
-  const memory = await readMemory(beginReading(scope));
+  const reading = beginReading(scope);
+  const memory = await readMemory(reading);
   const counts = new Map<string, number>();
   for (const name of memory.entries().map(nameOf)) counts.set(name, (counts.get(name) ?? 0) + 1);
   const approved = isChanging ? !revoke : hosted !== undefined && isApproved(scope.stateDir, hosted);
   return {
     sources: [...counts].map(([name, entries]) => ({ name, entries })).sort((a, b) => b.entries - a.entries),
+    found: await foundPlaces(reading),
     hosted: hosted ? { url: hosted.url, tokenVariable: hosted.tokenVariable, approved } : null,
     warnings: memory.warnings,
   };
@@ -65,6 +71,7 @@ function requireApprovable(hosted: HostedEndpoint | undefined, given: string): v
 
 function nameOf({ origin }: MemoryEntry): string {
   if (origin.reach === "private") return "private entries";
+  if (origin.reach === "history") return TRAILERS;
   if (origin.format === "log") return "daily logs";
   if (origin.format !== "session") return origin.path;
   return origin.reach === "unmerged" ? "sessions of other worktrees and branches" : "sessions";

@@ -10,12 +10,18 @@ import { requireHead } from "../git/repository.js";
 import { fields } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
 import { citationsOf } from "../model/entry/citations.js";
-import type { Entry } from "../model/entry/entry.js";
 import { isDurable } from "../model/entry/kinds.js";
 import { type Digest, type DigestEntry, digestOf } from "../model/session/digest.js";
 import { readNote } from "../model/session/note.js";
 import { openRepositoryScope } from "../project/open/repository.js";
 import type { RepositoryScope } from "../project/scope.js";
+import {
+  citesPath,
+  explainingMessages,
+  recordsCiting,
+  type WhyMessage,
+  type WhyRecord,
+} from "../sources/behind-path.js";
 import { isInside } from "../store/paths.js";
 
 export interface WhyOptions {
@@ -38,6 +44,10 @@ export interface WhyResult {
   path: string | null;
   /** Newest work first. */
   sessions: WhySession[];
+  /** For a path: the records in other tools' files that cite it, the best first. */
+  records: WhyRecord[];
+  /** For a path with no session behind it: those of its commits whose messages explain something, newest first. */
+  messages: WhyMessage[];
   /** Sessions that a note names, and whose file is not at hand. */
   missing: string[];
   /** False in a shallow clone that lacks some of the history in question. */
@@ -47,7 +57,7 @@ export interface WhyResult {
 
 const DEFAULT_LIMIT = 200;
 
-/** The sessions and decisions behind a commit or a file. Notes help, and the files alone are enough. */
+/** The sessions and decisions behind a commit or a file, or else what its commits say. Notes help, and the files alone are enough. */
 export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptions): Promise<WhyResult> {
   // A dry run writes no hint and no cache.
   const scope = await openRepositoryScope(env, { dryRun: true, anywhere: true });
@@ -64,7 +74,9 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
     const session = texts.session(id);
     if (!session) missing.push(id);
     if (!session || session.marker.state === "abandoned") continue;
-    const cites = new Set(session.entries.filter((entry) => refersTo(entry, path)).map(({ id }) => id));
+    const cites = new Set(
+      session.entries.filter((entry) => path && citesPath(citationsOf(entry), path)).map(({ id }) => id),
+    );
     const digest = await digestOf(session, scope.config.secrets.allow);
     const entries = digest.entries
       .filter((entry) => !forgotten.has(entry.id) && (cites.has(entry.id) || (behind.has(id) && isDurable(entry.kind))))
@@ -72,18 +84,18 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
     if (behind.has(id) || entries.length > 0) sessions.push({ ...digest, commits: behind.get(id) ?? [], entries });
   }
 
+  const cited = path ? await recordsCiting(scope, path) : undefined;
+  const hasSession = sessions.some((session) => session.commits.length > 0);
+  const messages = path === null || hasSession ? [] : explainingMessages(scope.repository.git, looked);
+
   const cut = shallowCommits(scope.repository.commonDir);
   const complete = !looked.some((id) => cut.has(id));
   const warnings = [
     ...(complete ? [] : ["This clone is shallow, so some history is out of sight. Run `git fetch --unshallow`."]),
     ...(commits.length > limit ? [`Only the latest ${limit} commits were looked at. --limit takes more.`] : []),
+    ...(cited?.warnings ?? []),
   ];
-  return { commit, path, sessions, missing, complete, warnings };
-}
-
-/** Whether an entry names this file or folder, or something in it. */
-function refersTo(entry: Entry, path: string | null): boolean {
-  return citationsOf(entry).some(({ ref }) => path && `/${ref}/`.includes(`/${path}/`));
+  return { commit, path, sessions, records: cited?.records ?? [], messages, missing, complete, warnings };
 }
 
 /** A file in the work tree; else a commit; else a file that history has had. */

@@ -26,6 +26,8 @@ export interface RecordFacts {
   globs?: string[] | undefined;
   /** The ids of the agents that load its file by themselves. */
   loadedBy?: string[] | undefined;
+  /** One-based. */
+  lastLine?: number | undefined;
   /** The ids of the passages that its text shows. Each stands for the record. */
   shownPassages?: string[] | undefined;
   /** The ids of its other passages. Each leads to the record, and to supersede one leaves the record standing. */
@@ -117,6 +119,8 @@ export interface Origin {
   /** The id that git has, or would have, for the file's content. */
   content?: string | undefined;
   session?: string | undefined;
+  /** The file was found by its shape: it is neither in a usual place nor listed in the config. */
+  byShape?: true | undefined;
   /** For an unmerged file: the branch that has it. */
   branch?: string | undefined;
 }

@@ -1,20 +1,22 @@
 import type { Catalog } from "../search/catalog.js";
 import { toCatalog } from "../search/cataloging.js";
 import { Memory } from "../search/memory.js";
-import type { SourceContents } from "../search/source-contents.js";
 import { autoMemory } from "./auto-memory.js";
 import { withoutCopies } from "./curated-copies.js";
 import { existingMemory } from "./existing.js";
+import type { FoundPlace } from "./found/places.js";
+import type { FoundContents } from "./found/stored.js";
 import { ownMemory } from "./own/own.js";
 import { privateMemory } from "./private.js";
 import type { Reading } from "./reading/reading.js";
+import { trailerMemory } from "./trailers.js";
 import { workspaceMemory } from "./workspace.js";
 
 /** Somewhere that entries are read from, in place. */
-export type Source = (reading: Reading) => Promise<SourceContents>;
+export type Source = (reading: Reading) => Promise<FoundContents>;
 
 /** The sources on this machine, beside our own files. Where two hold the same entry, the earlier one's is shown. */
-const LOCAL_SOURCES: readonly Source[] = [privateMemory, existingMemory, autoMemory];
+const LOCAL_SOURCES: readonly Source[] = [privateMemory, existingMemory, trailerMemory, autoMemory];
 
 /** All that a project's local sources hold, and then those in `more`. */
 export async function readMemory(reading: Reading, more: readonly Source[] = []): Promise<Memory> {
@@ -29,11 +31,19 @@ export async function readCatalogs(
 ): Promise<Catalog[]> {
   const forgotten = reading.scope.journal.forgotten();
   const catalogs = await ownMemory(reading, forgotten);
-  const around = reading.scope.placement && !alone ? [workspaceMemory] : [];
+  const around: Source[] = reading.scope.placement && !alone ? [workspaceMemory] : [];
   for (const source of [...LOCAL_SOURCES, ...around, ...more]) {
-    const holdings = await source(reading);
+    const { stored, ...holdings } = await source(reading);
     catalogs.push(toCatalog({ ...holdings, entries: withoutCopies(holdings.entries, catalogs) }, forgotten));
+    if (stored) catalogs.push(stored);
   }
   reading.files.save();
   return [...catalogs, toCatalog({ entries: [], warnings: [...reading.files.warnings] })];
+}
+
+/** Where the repository has memory that is not memnyx's own, and how much. */
+export async function foundPlaces(reading: Reading): Promise<FoundPlace[]> {
+  const places: FoundPlace[] = [];
+  for (const source of LOCAL_SOURCES) places.push(...((await source(reading)).places ?? []));
+  return places.sort((a, b) => b.entries - a.entries);
 }

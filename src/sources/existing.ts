@@ -1,53 +1,62 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { shallowCommits } from "../git/shallow.js";
+import type { Scope } from "../project/scope.js";
 import type { SourceContents } from "../search/source-contents.js";
-import { isFolder } from "../store/files.js";
-import { pathWithin } from "../store/paths.js";
-import { holdingsOf } from "./reading/folders.js";
+import { stampOf } from "../store/stamps.js";
+import { shortHash } from "../text/hash.js";
+import { mayBeCopy } from "./curated-copies.js";
+import { listedFiles } from "./found/listed.js";
+import { type FoundContents, noteName, readStored, store, writeNote } from "./found/stored.js";
 import type { Reading } from "./reading/reading.js";
 
-/** Where people and other tools keep memory. */
-const CONVENTIONS = [
-  ["docs/kb", "docs/session_context", "content/kb", "src/kb", "src/content/kb", "src/content/docs/kb"],
-  ["PROJECT_MEMORY.md", "docs/PROJECT_MEMORY.md", "docs/PROJECT_STATUS.md", "CONTEXT.md", "docs/CONTEXT.md"],
-  ["DECISION_LOG.md", "docs/DECISION_LOG.md", "RISK_REGISTER.md", "docs/RISK_REGISTER.md"],
-  ["docs/AIDLC/CodeBestPractices.md", "docs/AIDLC/CTOGrowthLog.md"],
-  ["docs/adr", "docs/adrs", "docs/decisions", "docs/architecture/decisions", "doc/adr", "adr"],
-  [".claude/memory", ".serena/memories", "memory-bank"],
-].flat();
+/** What the last look at a worktree's files came to. */
+interface LastLook {
+  version: string;
+  warnings: string[];
+}
 
-/** In a folder of memory, these hold none. The anchor and the roster have their own places in the brief. */
-const NOT_MEMORY = /(^|\/)(readme|_?index|replay_anchor|agent_roster|([^/]*[-_])?template)\.\w+$/i;
+/**
+ * Memory that the repository had before memnyx, or keeps beside it: in a usual place, listed in the config, or found
+ * by its shape. While no file's size or times change, none of them is read.
+ */
+export async function existingMemory(reading: Reading): Promise<FoundContents> {
+  const { scope } = reading;
+  const { config, here, repository, cache } = scope;
+  const listed = await listedFiles(reading);
+  const byShape = new Set(await trackedMemory(scope));
+  for (const path of listed.paths) byShape.delete(path);
+  const paths = [...new Set(listed.paths), ...byShape];
+  if (paths.length === 0) return { entries: [], warnings: listed.warnings };
 
-/** Memory that the repository had before memnyx, or keeps beside it: found by convention, or listed in the config. */
-export async function existingMemory(reading: Reading): Promise<SourceContents> {
-  const { scope, files } = reading;
-  const { root } = scope.here;
-  const { discover, paths } = scope.config.sources;
-  const conventional = discover ? CONVENTIONS.filter((path) => existsSync(join(root, path))) : [];
-  const found = conventional.flatMap((path) => filesAt(reading, path).filter((file) => !NOT_MEMORY.test(file)));
-  const warnings: string[] = [];
-  for (const given of paths) {
-    const listed = await filesMatching(reading, given.replaceAll("\\", "/").replaceAll(/^\.\/|(?<=.)\/+$/g, ""));
-    if (listed.length === 0)
-      warnings.push(`\`sources.paths\` lists ${given}, where there is no Markdown file to read.`);
-    found.push(...listed);
+  const { stamp, isSettled } = stampOf(here.root, paths);
+  const cut = repository ? [...shallowCommits(repository.commonDir)] : [];
+  const state = shortHash(JSON.stringify([stamp, here.head, cut, config.sources.exclude, byShape.size]), 32);
+  let look = cache.readValue<LastLook>(noteName(scope, "files"), state);
+  let contents = look && readStored(scope, look.version);
+  if (!look || !contents) {
+    const files = await (await import("./found/read-files.js")).readFiles(scope, paths, byShape);
+    look = { version: shortHash(`${files.version}${cut}`, 32), warnings: files.warnings };
+    contents = readStored(scope, look.version) ?? (await catalogue(scope, look.version, await files.parse()));
+    if (isSettled) writeNote(scope, "files", look, state);
   }
-  const foreign = [...new Set(found)].filter((path) => !scope.layout.contains(path));
-  const texts = foreign.map((path) => ({ path, text: files.text(root, path) }));
-  return { ...(await holdingsOf(files, texts, { root, format: "foreign", reach: "here" })), warnings };
+  return { ...contents, warnings: [...listed.warnings, ...look.warnings] };
 }
 
-function filesAt({ scope, files }: Reading, path: string): string[] {
-  const { root } = scope.here;
-  const absolute = files.attempt(() => pathWithin(root, path));
-  if (!absolute || !existsSync(absolute)) return [];
-  return isFolder(absolute) ? files.markdownUnder(root, path === "." ? "" : path) : [path];
+/** Whether a copy is shown depends on the other sources, so the few entries that may be copies are left loose. */
+async function catalogue(scope: Scope, version: string, contents: SourceContents): Promise<FoundContents> {
+  const { placesOf } = await import("./found/places.js");
+  const { entries } = contents;
+  const settled = { ...contents, entries: entries.filter((entry) => !mayBeCopy(entry)) };
+  return store(scope, version, settled, { entries: entries.filter(mayBeCopy), places: placesOf(entries) });
 }
 
-async function filesMatching(reading: Reading, pattern: string): Promise<string[]> {
-  if (!/[*?{]/.test(pattern)) return filesAt(reading, pattern);
-  const { default: picomatch } = await import("picomatch");
-  const matches = picomatch(pattern, { dot: true });
-  return filesAt(reading, picomatch.scan(pattern).base).filter((path) => matches(path));
+/** git writes a new index whenever what it tracks changes, and only then is the repository searched again. */
+async function trackedMemory(scope: Scope): Promise<string[]> {
+  const { repository, config, layout, cache } = scope;
+  if (!repository || !config.sources.discover) return [];
+  const state = `${stampOf(repository.gitDir, ["index"]).stamp} ${layout.dir}`;
+  const known = cache.readValue<string[]>(noteName(scope, "tracked"), state);
+  if (known) return known;
+  const found = (await import("./found/discover.js")).discover(scope, repository.git);
+  writeNote(scope, "tracked", found, state);
+  return found;
 }

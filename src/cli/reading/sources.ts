@@ -1,4 +1,5 @@
-import { type SourcesOptions, sources } from "../../operations/sources.js";
+import { type SourcesOptions, type SourcesResult, sources } from "../../operations/sources.js";
+import { quoted } from "../../text/display.js";
 import { type Command, lines } from "../terminal/command.js";
 
 export const command: Command<SourcesOptions> = {
@@ -17,10 +18,23 @@ export const command: Command<SourcesOptions> = {
     const { hosted } = data;
     const standing = `${wording("", "would be ")}${hosted?.approved ? "approved" : "not approved"}`;
     const text = lines(
-      data.sources.map(({ name, entries }) => `${String(entries).padStart(7)}  ${name}`),
-      data.sources.length === 0 && "No local source has an entry.",
+      byFolder(data).map(([name, entries]) => `${String(entries).padStart(7)}  ${quoted(name)}`),
+      data.sources.length === 0 &&
+        "No local source has an entry. To add one, list its file or folder under `sources.paths` in .memnyxrc.",
       hosted && ` hosted  ${hosted.url}, with the token in $${hosted.tokenVariable}: ${standing} in this clone`,
     );
     return { data, text };
   },
 };
+
+/** A folder of records takes one line. `--json` has each file. */
+function byFolder({ sources: all, found }: SourcesResult): [name: string, entries: number][] {
+  const folders = new Set(found.map(({ place }) => place));
+  const counts = new Map<string, number>();
+  for (const { name, entries } of all) {
+    const folder = name.slice(0, name.lastIndexOf("/") + 1);
+    const shown = folders.has(folder) ? folder : name;
+    counts.set(shown, (counts.get(shown) ?? 0) + entries);
+  }
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}

@@ -1,8 +1,11 @@
 import { type WhyOptions, type WhySession, why } from "../../operations/why.js";
-import { oneLine } from "../../text/display.js";
+import type { WhyMessage, WhyRecord } from "../../sources/behind-path.js";
+import { oneLine, quoted } from "../../text/display.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
 
 const COMMITS_LISTED = 5;
+const RECORDS_LISTED = 10;
+const BODY_CHARACTERS = 500;
 
 export const command: Command<WhyOptions> = {
   summary: "show the sessions and decisions behind a commit or a file",
@@ -20,6 +23,8 @@ export const command: Command<WhyOptions> = {
     const blocks = [
       ...data.sessions.map(describe),
       ...data.missing.map((id) => `${id}\n  A note names it, but its file is not on this branch.`),
+      ...listed("Records that cite it", data.records, RECORDS_LISTED, describeRecord),
+      ...listed("What its commits say", data.messages, COMMITS_LISTED, describeMessage),
     ];
     const cannotTell = blocks.length === 0 && !data.complete;
     const nothing = cannotTell ? "Cannot tell." : `No session is behind ${options.subject}.`;
@@ -29,10 +34,10 @@ export const command: Command<WhyOptions> = {
 };
 
 function describe({ id, goal, outcome, commits, entries, withheld }: WhySession): string {
-  const listed = commits.slice(0, COMMITS_LISTED).map((commit) => commit.slice(0, 10));
+  const ids = commits.slice(0, COMMITS_LISTED).map((commit) => commit.slice(0, 10));
   const more = commits.length > COMMITS_LISTED ? ` and ${commits.length - COMMITS_LISTED} more` : "";
   return lines(
-    `${id} (${commits.length > 0 ? listed.join(", ") + more : "cites the path"})`,
+    `${id} (${commits.length > 0 ? ids.join(", ") + more : "cites the path"})`,
     withheld && "  Its text is not shown, because it holds what looks like a secret.",
     goal && `  Goal: ${oneLine(goal)}`,
     outcome && `  Outcome: ${oneLine(outcome)}`,
@@ -41,4 +46,21 @@ function describe({ id, goal, outcome, commits, entries, withheld }: WhySession)
       ...(entry.why ? [`    Why: ${oneLine(entry.why)}`] : []),
     ]),
   );
+}
+
+function listed<T>(heading: string, all: readonly T[], most: number, linesOf: (one: T) => string[]): string[] {
+  const more = all.length > most && `  ${all.length - most} more are in --json.`;
+  return all.length > 0 ? [lines(`${heading}:`, all.slice(0, most).flatMap(linesOf), more)] : [];
+}
+
+function describeRecord({ id, kind, text, source, date, status }: WhyRecord): string[] {
+  const standing = status && status !== "accepted" ? ` (${status})` : "";
+  return [
+    `  ${kind} ${id}${standing}: ${quoted(text, BODY_CHARACTERS)}`,
+    `    ${quoted(source)}${date ? `, ${date}` : ""}`,
+  ];
+}
+
+function describeMessage({ commit, date, subject, body }: WhyMessage): string[] {
+  return [`  ${commit.slice(0, 10)} ${date} ${quoted(subject)}`, `    ${quoted(body, BODY_CHARACTERS)}`];
 }

@@ -39,8 +39,13 @@ function unfolded(site: Site, { entries }: AllMemory): (MemoryEntry & { path: st
   });
 }
 
+/** Where an entry begins, and for a record every further line of it. */
+function linesOf({ origin, line, lastLine = line }: MemoryEntry): string[] {
+  return Array.from({ length: lastLine - line + 1 }, (_, offset) => `${origin.path}:${line + offset}`);
+}
+
 export function staleCitations(site: Site, memory: AllMemory): Finding[] {
-  const exempt = new Set(memory.entries.filter(isExempt).map(({ origin, line }) => `${origin.path}:${line}`));
+  const exempt = new Set(memory.entries.filter(isExempt).flatMap(linesOf));
   const inDocuments = memory.documents
     .filter(({ role }) => role !== "provenance")
     .flatMap(({ document, path, indexed }) => {

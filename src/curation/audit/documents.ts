@@ -38,6 +38,7 @@ export interface AllMemory {
 const CHECKED_IN_MEMORY = ".claude/memory";
 const RECORD_FOLDER = /(?:^|\/)(?:adrs?|decisions|kb|session_context)\//;
 
+/** Files that were only found by their shape are their owners' to tend, and are left out of `documents`. */
 export async function readAllMemory(site: Site): Promise<AllMemory> {
   const { root, config, scope, claudeMemory } = site;
   const files = new FileReader();
@@ -62,7 +63,9 @@ export async function readAllMemory(site: Site): Promise<AllMemory> {
   const foreign = [
     ...[PROJECT_MEMORY, ...STATUS_FILES, ...INSTRUCTION_FILES].filter((path) => presentAt(site, path)),
     ...[...DECISION_FOLDERS, CHECKED_IN_MEMORY].flatMap((folder) => files.markdownUnder(root, folder)),
-    ...entries.flatMap(({ origin }) => (origin.format === "foreign" && origin.reach === "here" ? origin.path : [])),
+    ...entries.flatMap(({ origin }) =>
+      origin.format === "foreign" && origin.reach === "here" && !origin.byShape ? origin.path : [],
+    ),
   ];
   const roleOf = (path: string) =>
     path === layout.durable ? "durable" : RECORD_FOLDER.test(path) ? "record" : "state";

@@ -7,6 +7,7 @@ import { outlineText, withoutFullStop } from "../../text/compare.js";
 import { shorten } from "../../text/display.js";
 import { sentencesOf } from "../../text/sentences.js";
 import { today } from "../../text/time.js";
+import { TITLE_NUMBER } from "../../text/titles.js";
 import { asLine } from "../document/draft.js";
 import type { PreparedItem } from "../document/patch.js";
 import { findPlace } from "../document/places.js";
@@ -20,7 +21,6 @@ export interface DecisionRecord {
 
 const DATED_NAME = /^(?:\d{4}-\d\d-\d\d|20\d{6})(?=[-_])/;
 const NUMBERED_NAME = /^(\p{L}*[-_]?)(\d+)([-_ ]|(?=\.md$))/iu;
-const TITLE_NUMBER = /^(\p{L}*[- ]?)(\d+)([.:]? +(?:[-—–] +)?)/u;
 
 /** The record that already holds this decision. */
 export function recordOf(records: readonly DecisionRecord[], decision: string): DecisionRecord | undefined {

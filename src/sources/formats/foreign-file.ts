@@ -6,6 +6,7 @@ import { type IndexInput, indexEntry } from "../../search/indexing.js";
 import type { ParsedFile } from "../../search/source-contents.js";
 import { findDate } from "../../text/dates.js";
 import { shortHash } from "../../text/hash.js";
+import { flawIn } from "./flaws.js";
 
 /** A Markdown file that another tool or a person keeps. */
 export interface ForeignFile {
@@ -85,9 +86,15 @@ export function recordId(path: string, name?: string): string {
 }
 
 /** What has no date or decay of its own takes its file's. */
-export function entriesOf(file: ForeignFile, found: readonly IndexInput[]): ParsedFile["entries"] {
+export function contentsOf(file: ForeignFile, found: readonly IndexInput[]): ParsedFile {
   const decay = DECAYS.find((one) => file.values("decay").includes(one));
-  return found
+  const entries = found
     .filter(({ text }) => text !== "")
     .map((one) => indexEntry({ ...one, decay: decay ?? one.decay }, file.updated ?? file.created));
+  const flaw = flawIn(file.document);
+  return {
+    entries,
+    problem:
+      flaw && `${file.path} ${flaw}, so some of it may be misread. Correct it, or list it in \`sources.exclude\`.`,
+  };
 }

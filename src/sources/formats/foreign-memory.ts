@@ -3,10 +3,9 @@ import { DETACHED } from "../../model/session/marker.js";
 import type { IndexInput } from "../../search/indexing.js";
 import type { ParsedFile, SessionSummary } from "../../search/source-contents.js";
 import { findDate } from "../../text/dates.js";
-import { entriesOf, type ForeignFile, openFile, recordId } from "./foreign-file.js";
+import { contentsOf, type ForeignFile, openFile, recordId } from "./foreign-file.js";
 import { kindSuggestedBy } from "./foreign-kinds.js";
-import { readPassages } from "./foreign-passages.js";
-import { readFreeForm, withPassages } from "./free-form.js";
+import { readFreeForm, wholeFile } from "./free-form.js";
 import { bodyOf, fileRecord } from "./record.js";
 import { kindByParts } from "./record-sections.js";
 
@@ -24,21 +23,18 @@ export function readForeignFile(text: string, path: string): ParsedFile {
     const [type = ""] = values("type", "category");
     // A knowledge base entry with no decay is of the medium class, whatever its type.
     const record = isNamedAsDecision
-      ? decisionRecord(file)
+      ? fileRecord(file, decisionFacts(file))
       : fileRecord(file, { ...linksOf(file), kind: kindSuggestedBy(type) ?? "note", decay: "medium" });
-    return { entries: entriesOf(file, [record]), session: type === "session" ? summaryOf(file, record) : undefined };
+    return { ...contentsOf(file, [record]), session: type === "session" ? summaryOf(file, record) : undefined };
   }
   const isNumberedDecision = numberOf(file) && kindSuggestedBy(path.split("/").at(-2) ?? "") === "decision";
-  if (!isNumberedDecision && kindByParts(document, top) !== "decision")
-    return { entries: entriesOf(file, readFreeForm(file)) };
-  const passages = readPassages(document, { idSeed: path, kind: "decision", context: "" });
-  return { entries: entriesOf(file, [withPassages(decisionRecord(file), passages)]) };
+  const isDecision = isNumberedDecision || kindByParts(document, top) === "decision";
+  return contentsOf(file, isDecision ? [wholeFile(file, decisionFacts(file))] : readFreeForm(file));
 }
 
-function decisionRecord(file: ForeignFile): IndexInput {
-  const record = fileRecord(file, { ...linksOf(file), kind: "decision" });
-  const names = new Set([numberOf(file) ?? [], record.names ?? []].flat());
-  return { ...record, names: names.size > 0 ? [...names] : undefined };
+function decisionFacts(file: ForeignFile) {
+  const number = numberOf(file);
+  return { ...linksOf(file), kind: "decision" as const, ...(number && { names: [number] }) };
 }
 
 /** `ADR-42` for `0042-use-grpc.md`, and `RFC-7` for `rfc-007.md` or for `rfcs/007.md`. A date is no number. */

@@ -25,16 +25,27 @@ const POINTER = /^\[[^\]\n]*\]\([^()/\s]+\.md\)( *[-—–:].*)?$/;
 /** How much of a passage a record's text must have to count as showing it. */
 const OPENING_CHARACTERS = 40;
 
+/** What a tool's format says about its files. */
+interface KnownForm {
+  kind?: Kind | undefined;
+  /** Each heading of this level begins a record. */
+  recordLevel?: number;
+}
+
 /** Markdown in no known format: one record, or the records in it and the passages between them. */
-export function readFreeForm(file: ForeignFile, givenKind?: Kind): IndexInput[] {
+export function readFreeForm(file: ForeignFile, format: KnownForm = {}): IndexInput[] {
   const { name, path, document, top, values } = file;
-  const kind = givenKind ?? kindOf(file);
+  const kind = format.kind ?? kindOf(file);
   const context = [name, ...values("title", "description")].join(" ");
   const passages = readPassages(document, { idSeed: path, kind, context });
   const title = values("title")[0] ?? (top.heading ? undefined : values("description")[0]);
-  const records = isOneRecord(file)
-    ? [fileRecord(file, { kind: kindByParts(document, top) ?? kind, start: top.start, ...(title && { title }) })]
-    : recordsIn(file, kind);
+  const isCut =
+    allSections(top).some(({ heading }) => heading?.level === format.recordLevel && heading) &&
+    !hasParts(document, top);
+  const records =
+    !isCut && isOneRecord(file)
+      ? [fileRecord(file, { kind: kindByParts(document, top) ?? kind, start: top.start, ...(title && { title }) })]
+      : recordsIn(file, kind, format.recordLevel);
 
   const isIn = ({ start = 0, end = 0 }: IndexInput, passage: IndexInput) =>
     containsLine({ start, end }, passage.start ?? 0);
@@ -47,15 +58,22 @@ export function readFreeForm(file: ForeignFile, givenKind?: Kind): IndexInput[] 
     }),
     ...loose.filter((passage) => !noise.includes(passage)),
   ];
-  // What is not shown can still be referred to.
-  return [
-    ...found.sort((a, b) => (a.start ?? 0) - (b.start ?? 0)),
-    ...noise.map((one) => ({ ...one, supersededBy: "" })),
-  ];
+  return [...found.sort((a, b) => (a.start ?? 0) - (b.start ?? 0)), ...noise.map(notShown)];
+}
+
+/** What is not shown can still be referred to. */
+export function notShown(found: IndexInput): IndexInput {
+  return { ...found, supersededBy: "", status: undefined, context: undefined };
+}
+
+/** A file that is one record, whatever its layout. */
+export function wholeFile(file: ForeignFile, given: Parameters<typeof fileRecord>[1]): IndexInput {
+  const passages = readPassages(file.document, { idSeed: file.path, kind: given.kind, context: "" });
+  return withPassages(fileRecord(file, given), passages);
 }
 
 /** A record answers to the ids of its passages. One that is a single passage has that id. */
-export function withPassages(record: IndexInput, passages: readonly IndexInput[]): IndexInput {
+function withPassages(record: IndexInput, passages: readonly IndexInput[]): IndexInput {
   const [only, second] = passages;
   if (only && !second) return { ...record, id: only.id };
   const plain = (text: string) => comparableText(withoutLinks(text)).replaceAll(/[^\p{L}\p{N}]/gu, "");

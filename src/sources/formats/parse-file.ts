@@ -43,16 +43,16 @@ const PARSERS: Record<FileFormat, (text: string, path: string) => ParsedFile> = 
 };
 
 /** The result depends on nothing but the arguments, which is what lets it be cached. */
-export function parseFile(format: FileFormat, path: string, text: string): ParsedFile {
+export function parseFile(format: FileFormat, path: string, text: string, parser = PARSERS[format]): ParsedFile {
   const isOurs = format !== "foreign" && format !== "roster" && format !== "anchor";
-  return PARSERS[format](isOurs ? text : asTyped(text), path);
+  return parser(isOurs ? text : asTyped(text), path);
 }
 
 /**
  * Repairs lone CRs and no-break spaces in a file that memnyx only reads. Its own files are left as they are, so that
  * readers find the same entries in them as writers do.
  */
-export function asTyped(text: string): string {
+function asTyped(text: string): string {
   return text.replaceAll(/\r(?!\n)/g, "\n").replaceAll("\u00A0", " ");
 }
 

@@ -17,7 +17,7 @@ const OTHER_PARTS =
   /^(the )?(context( and problem statement)?|background|problem( statement)?|issue|symptoms?|(root )?cause|mistake|what (happened|went wrong)|why|rationale|reason|consequences?|impact|application|how to apply|prevention|status)$/;
 /** Labels that say something about a record, and nothing of its subject. */
 const DETAILS =
-  /^(status|date|created|(last )?(updated|modified)|by|authors?|owners?|deciders|decision makers|agent|tags|confidence|severity|category|files|issues?|prs?|related( \w+)?|supersedes|superseded( by)?|source|id)$/;
+  /^(status|date|created|(last )?(updated|modified)|(\w+ )?by|authors?|owners?|deciders|decision makers|agent|tags|confidence|severity|category|files|issues?|prs?|related( \w+)?|supersedes|superseded( by)?|sources?|id)$/;
 
 const LABEL = /^(?:[-*+>] +)*(?:(\*\*|__)([^*:\n]{1,40})(?::\1|\1 ?:)|(\p{Lu}[\p{L} ]{1,24}):(?= |$)) */u;
 const HEADING = /^(#{1,6}) (.*)/;
@@ -99,11 +99,21 @@ export function isDetail(line: string): boolean {
   );
 }
 
+function ownLabels(document: Document, section: Section): string[] {
+  const own = proseOf(document, { ...section, end: section.children[0]?.start ?? section.end });
+  return own.flatMap((line) => labelOn(line)?.key ?? []);
+}
+
+/** Whether a section has one date or status of its own, as a record does. */
+export function hasSignature(document: Document, section: Section): boolean {
+  const labels = ownLabels(document, section).filter((key) => key === "date" || key === "status");
+  return labels.length > 0 && new Set(labels).size === labels.length;
+}
+
 /** Whether a section is made of one record's parts. One that has a part twice holds several records. */
 export function hasParts(document: Document, section: Section): boolean {
-  const own = proseOf(document, { ...section, end: section.children[0]?.start ?? section.end });
   const keys = [
-    ...own.map((line) => labelOn(line)?.key ?? ""),
+    ...ownLabels(document, section),
     ...section.children.map(({ heading }) => headingKey(withoutSuffix(heading?.text ?? ""))),
   ].filter(isPart);
   const core = keys.filter((key) => CORE_PARTS.some((part) => part.test(key)));

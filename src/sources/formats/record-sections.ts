@@ -9,14 +9,14 @@ import { type ForeignFile, recordId } from "./foreign-file.js";
 import { kindSuggestedBy } from "./foreign-kinds.js";
 import { SKIPPED_SECTION } from "./foreign-passages.js";
 import { sectionRecord } from "./record.js";
-import { CORE_PARTS, hasParts, partNamed, proseOf } from "./record-parts.js";
+import { CORE_PARTS, hasParts, hasSignature, partNamed, proseOf } from "./record-parts.js";
 
 /** A longer list under one heading is a list of separate things. */
 const MOST_POINTS = 8;
 const NUMBERED = /^\W*(\p{L}+[-_ ]?)?\d+[.:)]? /u;
 
 /** The sections of a file that are each one lesson, decision or note. */
-export function recordsIn(file: ForeignFile, fileKind: Kind): IndexInput[] {
+export function recordsIn(file: ForeignFile, fileKind: Kind, recordLevel?: number): IndexInput[] {
   const { document } = file;
   const found: IndexInput[] = [];
   function visit(section: Section, outerKind: Kind, outerDate: string | undefined, context: string): void {
@@ -24,7 +24,8 @@ export function recordsIn(file: ForeignFile, fileKind: Kind): IndexInput[] {
     if (SKIPPED_SECTION.test(headingKey(title))) return;
     const at = findDate(title, "compact")?.date ?? outerDate;
     const suggested = kindSuggestedBy(title);
-    if (section === file.top || !isRecord(document, section, outerKind)) {
+    const isOfLevel = section.heading?.level === recordLevel && !kindNamed(title);
+    if (section === file.top || !(isOfLevel || isRecord(document, section, outerKind))) {
       for (const child of section.children) visit(child, suggested ?? outerKind, at, `${context} ${title}`);
       return;
     }
@@ -49,7 +50,9 @@ function isRecord(document: Document, section: Section, kind: Kind): boolean {
   const { heading, blocks, children } = section;
   const title = heading?.text ?? "";
   if (kindNamed(title)) return false;
-  if (hasParts(document, section)) return true;
+  const isSigned = (one: Section) => hasSignature(document, one);
+  if (hasParts(document, section) || (isSigned(section) && !children.some(isSigned) && !kindSuggestedBy(title)))
+    return true;
   const date = findDate(title, "compact");
   const words = headingKey(title.replace(date?.text ?? "", "").replaceAll(/\(.*?\)/g, "")).match(/\S*\p{L}\S*/gu) ?? [];
   const items = listItems(section);

@@ -7,6 +7,7 @@ import type { RecordStatus } from "../../search/source-contents.js";
 import { comparableText } from "../../text/compare.js";
 import { findDate } from "../../text/dates.js";
 import { shorten } from "../../text/display.js";
+import { beginsWithTitle } from "../../text/titles.js";
 import { type ForeignFile, recordId } from "./foreign-file.js";
 import { visibleText } from "./foreign-passages.js";
 import { gistOf, opening, withoutLinks } from "./gist.js";
@@ -66,18 +67,24 @@ export function sectionRecord(
   const title = given.title ?? titleIn(heading);
   const isStruckOut = STRUCK_OUT.test(heading) || prose.some((line) => /^\W*~~\W*superseded/i.test(line));
   const [, prefix, number] = NUMBERED_TITLE.exec(title ?? "") ?? [];
+  const names = new Set([...(given.names ?? []), ...(prefix ? [`${prefix}-${number}`] : [])]);
   const status = detailNamed(prose, /^status$/);
   const withoutStatus = withoutPart(prose, /^status$/);
   const decision = opening(partNamed(prose, CORE_PARTS[0] as RegExp) ?? [], Infinity);
   // `reconcile` titles a record with the first words of an entry, and its copy is known by the whole of them.
-  const isCopy = title && comparableText(decision).startsWith(comparableText(withoutNumber(title)).replace(/…$/, ""));
+  const isCopy = title && beginsWithTitle(decision, title);
   return asEntry({
     id: recordId(path, comparableText(heading)),
     start: section.heading?.start ?? section.start,
     end: section.end,
+    lastLine: section.end,
     gist: isCopy ? decision : gistOf(withoutStatus),
-    names: prefix ? [`${prefix}-${number}`] : undefined,
+    evidence:
+      detailNamed(prose, /^files$/)
+        ?.replaceAll("`", "")
+        .split(/, */) ?? [],
     ...given,
+    names: names.size > 0 ? [...names] : undefined,
     title,
     status: given.status ?? (isStruckOut ? "superseded" : status),
     at: findDate(detailNamed(prose, /^(date|created)$/) ?? heading, "compact")?.date ?? given.at,
@@ -101,11 +108,6 @@ export function fileRecord(file: ForeignFile, given: Partial<RecordInput> & { ki
 
 export function bodyOf({ document }: ForeignFile, { heading, start, end }: Section): string {
   return visibleText(linesIn(document, { start: heading?.end ?? start, end }));
-}
-
-/** `12. Use gRPC` and `ADR-012: Use gRPC` both give `Use gRPC`. */
-export function withoutNumber(title: string): string {
-  return title.replace(/^(\p{L}*[- ]?)(\d+)([.:]? +(?:[-—–] +)?)/u, "");
 }
 
 function titleIn(heading: string): string | undefined {

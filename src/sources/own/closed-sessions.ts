@@ -5,6 +5,7 @@ import { CLOSED_FOLDER, folderSessionAt } from "../../model/layout.js";
 import type { Scope } from "../../project/scope.js";
 import { memoryFile } from "../../project/session-files.js";
 import { listFolder, readText } from "../../store/files.js";
+import { stampOf } from "../../store/stamps.js";
 import type { FileVersion } from "../reading/file-reader.js";
 import type { Reading } from "../reading/reading.js";
 
@@ -16,9 +17,6 @@ export interface ClosedSessions {
   unreadable: string[];
   read(): FileVersion[];
 }
-
-/** The coarsest file times are this far apart, so a younger file could change again and keep its time. */
-const SETTLED_MS = 2000;
 
 /** A command may look at memory more than once. A session that it closes meanwhile is in its journal. */
 const seen = new WeakMap<Scope, ClosedSessions>();
@@ -52,18 +50,4 @@ function survey({ scope, files }: Reading): ClosedSessions {
   const unreadable = all.filter(({ text }) => text === undefined).map(({ path }) => path);
   if (isSettled) scope.cache.writeValue("closed-sessions.json", { contentId, unreadable }, stamp);
   return { contentId, unreadable, read: () => readable(all) };
-}
-
-/** No program can set a file's change time, so an edit shows even if it keeps the size and the modification time. */
-function stampOf(folder: string, names: readonly string[]): { stamp: string; isSettled: boolean } {
-  const settledBefore = Date.now() - SETTLED_MS;
-  const facts: number[] = [];
-  let isSettled = true;
-  for (const name of names) {
-    const stats = lstatSync(`${folder}/${name}`, { throwIfNoEntry: false });
-    if (!stats || stats.isDirectory()) continue;
-    facts.push(stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs);
-    isSettled &&= stats.ctimeMs < settledBefore;
-  }
-  return { stamp: createHash("sha1").update(names.join("/")).update(new Float64Array(facts)).digest("hex"), isSettled };
 }

@@ -58,7 +58,7 @@ export async function treeCopies(reading: Reading): Promise<MemoryFolder> {
   return { copies: [...merged, ...others], forks };
 }
 
-function formatOf(layout: Layout, path: string): FileFormat | undefined {
+export function formatOf(layout: Layout, path: string): FileFormat | undefined {
   if (layout.sessionAt(path)) return "session";
   if (path === layout.durable) return "durable";
   if (path === layout.folded) return "folded";

@@ -8,6 +8,7 @@ import { CacheTable } from "../../store/cache.js";
 import { decodeText, MAX_FILE_BYTES, readText } from "../../store/files.js";
 import { markdownUnder } from "../../store/markdown-files.js";
 import { pathWithin } from "../../store/paths.js";
+import { toolSourceOf } from "../tools/table.js";
 
 /** One version of a file: its text, or the blob that git holds it in. */
 export interface FileVersion {
@@ -60,7 +61,8 @@ export class FileReader {
       const objects = git && readObjects(git, blobs);
       for (const { file, key } of withProgress(unseen, "indexing memory", this.#progress)) {
         const text = file.text ?? this.attempt(() => blobText(file.path, objects?.get(file.blob ?? "")?.bytes));
-        if (text !== undefined) this.#cache.set(key, parseFile(file.format, file.path, text));
+        const tool = file.format === "foreign" ? await toolSourceOf(file.path)?.load() : undefined;
+        if (text !== undefined) this.#cache.set(key, parseFile(file.format, file.path, text, tool?.read));
       }
     }
     return keyed.map(({ key }) => this.#cache.get(key) ?? { entries: [] });

@@ -13,5 +13,9 @@ export async function holdingsOf(
     const ofFile = { ...origin, path };
     return (parsed[index]?.entries ?? []).map((entry) => ({ ...entry, origin: ofFile }));
   });
-  return { entries, sessions: parsed.flatMap(({ session }) => session ?? []) };
+  return {
+    entries,
+    sessions: parsed.flatMap(({ session }) => session ?? []),
+    warnings: parsed.flatMap(({ problem }) => problem ?? []),
+  };
 }

@@ -1,0 +1,88 @@
+import { posix } from "node:path";
+import { literal } from "./history.js";
+import type { Git } from "./run.js";
+
+export interface CommitMessage {
+  id: string;
+  /** The day that it was written, as YYYY-MM-DD. */
+  date: string;
+  subject: string;
+  body: string;
+  /** The trailers that end the body, one on each line. */
+  trailers: string;
+  /** The first of the files that it changes. */
+  paths: string[];
+}
+
+const PATHS_KEPT = 20;
+/** For so few files, a walk for each that stops at its last commit is quicker than one walk of all history. */
+const FEW_FILES = 4;
+const NAMES = ["-z", "--name-only", "--root", "--no-renames", "--no-notes", "--no-color", "--no-relative"];
+// Reading must send nothing, not even in a partial clone.
+const OFFLINE = { variables: { GIT_NO_LAZY_FETCH: "1" } };
+
+/** The commits that `git log` lists for these arguments, each with its fields and then its changed paths. */
+function logFields(git: Git, format: readonly string[], args: readonly string[], input = "") {
+  const output = git.ask(["log", ...NAMES, `--format=%x00%x01${format.join("%x00")}`, ...args], { ...OFFLINE, input });
+  return output
+    ?.split("\0\x01")
+    .slice(1)
+    .map((commit) => {
+      const fields = commit.split("\0");
+      const paths = fields.slice(format.length).map((path) => path.replace(/^\n/, ""));
+      return { fields, paths: paths.filter(Boolean) };
+    });
+}
+
+function readMessages(
+  git: Git,
+  args: readonly string[],
+  input?: string,
+): (CommitMessage & { isLeft: boolean })[] | undefined {
+  const commits = logFields(git, ["%m", "%H", "%as", "%s", "%b", "%(trailers:only,unfold)"], args, input);
+  return commits?.map(({ fields: [side, id = "", date = "", subject = "", body = "", trailers = ""], paths }) => {
+    return { id, date, subject, body, trailers, paths: paths.slice(0, PATHS_KEPT), isLeft: side === "<" };
+  });
+}
+
+/** The messages of these commits, in the order given. */
+export function messagesOf(git: Git, ids: readonly string[]): CommitMessage[] {
+  return (ids.length > 0 && readMessages(git, ["--no-walk=unsorted", "--stdin", "--"], `${ids.join("\n")}\n`)) || [];
+}
+
+/**
+ * Of the commits whose message has a line that matches `pattern`: those that `head` has and `before` has not, newest
+ * first, and the other way round. Undefined if git cannot tell.
+ */
+export function messagesBetween(git: Git, before: string | undefined, head: string, pattern: string) {
+  const range = before ? ["--left-right", `${before}...${head}`] : [head];
+  const commits = readMessages(git, ["--extended-regexp", `--grep=${pattern}`, ...range, "--"]);
+  return (
+    commits && {
+      gained: commits.flatMap(({ isLeft, ...commit }): CommitMessage[] => (isLeft ? [] : [commit])),
+      lost: new Set(commits.filter(({ isLeft }) => isLeft).map(({ id }) => id)),
+    }
+  );
+}
+
+/** The day that each file was last changed. Where a shallow clone is `cut`, every file seems new, so it has none. */
+export function lastCommitDays(
+  git: Git,
+  head: string,
+  paths: readonly string[],
+  cut: ReadonlySet<string>,
+): Map<string, string> {
+  const folders = new Set(paths.map((path) => (path.includes("/") ? posix.dirname(path) : path)));
+  const walks =
+    paths.length > FEW_FILES
+      ? [[head, "--", ...[...folders].map(literal)]]
+      : paths.map((path) => ["-1", "--no-merges", head, "--", literal(path)]);
+  const days = new Map<string, string>();
+  for (const {
+    fields: [id = "", day = ""],
+    paths: changed,
+  } of walks.flatMap((args) => logFields(git, ["%H", "%as"], args) ?? [])) {
+    for (const path of cut.has(id) ? [] : changed) if (!days.has(path)) days.set(path, day);
+  }
+  return days;
+}

@@ -1,0 +1,76 @@
+import { messagesOf } from "../git/messages.js";
+import type { Git } from "../git/run.js";
+import type { Citation } from "../model/entry/citations.js";
+import type { Kind } from "../model/entry/entry.js";
+import type { Scope } from "../project/scope.js";
+import type { RecordStatus } from "../search/source-contents.js";
+import { oneLine } from "../text/display.js";
+import { readMemory } from "./all.js";
+import { beginReading } from "./reading/reading.js";
+
+/** A record in another tool's file, or in a commit's trailers, that cites a path. */
+export interface WhyRecord {
+  id: string;
+  kind: Kind;
+  text: string;
+  /** Its file, or its commit. */
+  source: string;
+  date: string | null;
+  status: RecordStatus | null;
+}
+
+/** A commit whose message says more than its subject. */
+export interface WhyMessage {
+  commit: string;
+  date: string;
+  subject: string;
+  /** Without its trailers. */
+  body: string;
+}
+
+/** A shorter body is a reference or a sign-off, and explains nothing. */
+const SHORTEST_EXPLANATION = 30;
+/** What git and forges write by themselves. */
+const GENERATED =
+  /^(This reverts commit \w+|\(cherry picked from commit|(Co-authored|Signed-off)-by:|Bumps \[|-{3,}$|#\s)/i;
+
+/** Whether these name this file or folder, or something in it. */
+export function citesPath(citations: readonly Citation[], path: string): boolean {
+  return citations.some(({ ref }) => `/${ref}/`.includes(`/${path}/`));
+}
+
+/** The best first. */
+export async function recordsCiting(scope: Scope, path: string): Promise<{ records: WhyRecord[]; warnings: string[] }> {
+  const memory = await readMemory(beginReading(scope));
+  const hits = memory.search(
+    { paths: [path], now: scope.env.now().getTime() },
+    { limit: Number.MAX_SAFE_INTEGER, accepts: ({ format }) => format === "foreign" },
+  );
+  // `auth/login.ts` is a way to cite `src/auth/login.ts`. A name alone could be any folder's file.
+  const isEnding = ({ ref }: Citation) => ref.includes("/") && path.endsWith(`/${ref}`);
+  const records = [...hits]
+    .filter(({ citations }) => citesPath(citations, path) || citations.some(isEnding))
+    .map(({ id, kind, text, origin, date = null, status = null }) => ({
+      id,
+      kind,
+      text,
+      source: origin.path,
+      date,
+      status,
+    }));
+  return { records, warnings: memory.warnings };
+}
+
+export function explainingMessages(git: Git, commits: readonly string[]): WhyMessage[] {
+  return messagesOf(git, commits).flatMap(({ id, date, subject, body: whole, trailers }) => {
+    const paragraphs = whole
+      .trim()
+      .split(/\n{2,}/)
+      .slice(0, trailers ? -1 : undefined);
+    const own = paragraphs.filter((paragraph) => !GENERATED.test(paragraph));
+    // A squash lists the subjects of its commits.
+    const prose = own.filter((paragraph) => !/^\* [^\n]*$/.test(paragraph));
+    const explains = oneLine(prose.join(" ")).length >= SHORTEST_EXPLANATION && !/^Bumps \[/.test(whole);
+    return explains ? { commit: id, date, subject, body: own.join("\n\n") } : [];
+  });
+}

@@ -1,0 +1,44 @@
+import { posix } from "node:path";
+import type { Kind } from "../../model/entry/entry.js";
+import type { MemoryEntry } from "../../search/source-contents.js";
+import { count } from "../../text/display.js";
+
+/** A file or folder in which memory was found. */
+export interface FoundPlace {
+  place: string;
+  entries: number;
+  /** Such as "52 decision records" or "1 lesson". */
+  holds: string;
+}
+
+const NOUNS: Partial<Record<Kind, string>> = { decision: "decision", pitfall: "lesson", preference: "rule" };
+
+/** The largest first. Files that share a folder count as that folder. A record that no longer holds counts too. */
+export function placesOf(entries: readonly MemoryEntry[], placeOf = folderOrFile(entries)): FoundPlace[] {
+  const byPlace = new Map<string, MemoryEntry[]>();
+  for (const entry of entries.filter(({ status, supersededBy }) => status || supersededBy === undefined)) {
+    const place = placeOf(entry.origin.path);
+    (byPlace.get(place) ?? byPlace.set(place, []).get(place))?.push(entry);
+  }
+  return [...byPlace]
+    .map(([place, held]) => ({ place, entries: held.length, holds: holdingsIn(held) }))
+    .sort((a, b) => b.entries - a.entries);
+}
+
+function folderOrFile(entries: readonly MemoryEntry[]): (path: string) => string {
+  const files = [...new Set(entries.map(({ origin }) => origin.path))];
+  const filesIn = new Map<string, number>();
+  for (const folder of files.map(posix.dirname)) filesIn.set(folder, (filesIn.get(folder) ?? 0) + 1);
+  return (path) => {
+    const folder = posix.dirname(path);
+    // The top and `docs` hold much else.
+    return (filesIn.get(folder) ?? 0) > 1 && !/^(\.|docs?)$/.test(folder) ? `${folder}/` : path;
+  };
+}
+
+function holdingsIn(entries: readonly MemoryEntry[]): string {
+  const isMostly = (test: (entry: MemoryEntry) => unknown) => entries.filter(test).length >= 0.8 * entries.length;
+  const [, noun] = Object.entries(NOUNS).find(([kind]) => isMostly((entry) => entry.kind === kind)) ?? [];
+  if (noun === undefined) return count(entries.length, "entry", "entries");
+  return count(entries.length, noun === "decision" && isMostly(({ status }) => status) ? "decision record" : noun);
+}
