@@ -13,7 +13,7 @@ import { acrossScopes, openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
 import type { Catalog } from "../search/catalog.js";
 import { Memory, workstreamsIn } from "../search/memory.js";
-import { isRetired, type MemoryEntry, type RecordStatus, sourceOf } from "../search/source-contents.js";
+import { isAside, isRetired, type MemoryEntry, type RecordStatus, sourceOf } from "../search/source-contents.js";
 import { readCatalogs } from "../sources/all.js";
 import { deliveriesOf } from "../sources/entry-delivery.js";
 import { hostedMemory } from "../sources/hosted.js";
@@ -100,7 +100,9 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
     { words, subjects, files, onlyAboutFiles, now: env.now().getTime() },
     { limit: options.limit ?? DEFAULT_LIMIT, accepts: (category) => !kind || category.kind === kind },
   );
-  const found = [...hits];
+  const asked = words && !onlyAboutFiles && !kind ? memory.find(words) : undefined;
+  const aside = asked && isAside(asked) ? asked : undefined;
+  const found = aside ? [aside] : [...hits];
   const recalled = new Map<MemoryEntry, RecalledEntry>();
   for (const { reading, catalogs } of scopes) {
     const { root } = reading.scope.here;
@@ -109,7 +111,7 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
   }
   return {
     entries: found.flatMap((entry) => recalled.get(entry) ?? []),
-    total: hits.total,
+    total: aside ? 1 : hits.total,
     warnings: [...warnings, ...memory.warnings, ...((options.diff && changes?.warnings) || [])],
   };
 }

@@ -62,6 +62,8 @@ export interface Catalog extends CatalogFacts {
   series: string[];
   globs: [glob: string, row: number][];
   texts: Record<(typeof TEXTS)[number], TextColumn>;
+  /** The ids of records' passages. Each `owners` value is twice its record's row, plus 1 if the record shows it. */
+  passages: { ids: TextColumn; owners: Uint32Array };
   /** `category` is an index into `categories`, `similarity` is a percentage, and a `time` of 0 is unknown. */
   numbers: { category: Uint32Array; similarity: Uint8Array; time: Float64Array };
   index(): TermIndex;
@@ -91,6 +93,7 @@ export function catalogOf(rows: readonly MemoryEntry[], facts: CatalogFacts): Ca
       sources: text(sourceOf),
       paths: text(({ citations }) => ` ${citations.map(({ ref }) => ref).join(" ")} `.replaceAll("/ ", " ")),
     },
+    passages: passagesOf(rows),
     numbers: {
       category: categories.indexes,
       similarity: Uint8Array.from(rows, ({ similarity = 0 }) => Math.ceil(similarity * 100)),
@@ -106,6 +109,26 @@ export function catalogOf(rows: readonly MemoryEntry[], facts: CatalogFacts): Ca
     },
     entryAt: (row) => rows[row] as MemoryEntry,
   };
+}
+
+function passagesOf(rows: readonly MemoryEntry[]): Catalog["passages"] {
+  const all = rows.flatMap(({ shownPassages = [], otherPassages = [] }, row) => [
+    ...shownPassages.map((id) => ({ id, owner: 2 * row + 1 })),
+    ...otherPassages.map((id) => ({ id, owner: 2 * row })),
+  ]);
+  return { ids: TextColumn.of(all.map(({ id }) => id)), owners: Uint32Array.from(all, ({ owner }) => owner) };
+}
+
+/** The record that has a passage with this id, and whether its text shows that passage. */
+export function recordWithPassage({ passages }: Catalog, id: string): { row: number; isShown: boolean } | undefined {
+  const owner = passages.owners.length > 0 ? passages.owners[passages.ids.rowsEqualTo(id)[0] ?? -1] : undefined;
+  return owner === undefined ? undefined : { row: owner >> 1, isShown: owner % 2 === 1 };
+}
+
+/** The rows that an id leads to: the entry's own, or its record's. */
+export function rowsWithId(catalog: Catalog, id: string): number[] {
+  const rows = catalog.texts.ids.rowsEqualTo(id);
+  return rows.length > 0 ? rows : [recordWithPassage(catalog, id)?.row ?? []].flat();
 }
 
 function categoryOf(entry: MemoryEntry): EntryCategory {
@@ -145,14 +168,14 @@ export function entriesWithDigest(catalogs: readonly Catalog[], digest: string):
 }
 
 /** A catalog as a list of byte runs, which `decodeCatalog` takes in the same order. */
-export function encodeCatalog({ texts, numbers, index, vocabulary, entryAt, ...facts }: Catalog): Buffer[] {
+export function encodeCatalog({ texts, passages, numbers, index, vocabulary, entryAt, ...facts }: Catalog): Buffer[] {
   const bytesOf = (array: NodeJS.TypedArray) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
   const { terms, rows, places, ends, lengths } = index();
   const entries = Array.from(numbers.category, (_, row) => entryAt(row));
   // The entries of one file share its origin, which is stored once. So is all that another column has.
   const origins = distinct(entries.map(({ origin }) => ({ ...origin, root: "" })));
   const unlessEmpty = (key: string, value: unknown[]) => (key in EMPTY_LISTS && value.length === 0 ? undefined : value);
-  const records = entries.map(({ id, digest, terms, origin, ...rest }, row) =>
+  const records = entries.map(({ id, digest, terms, origin, shownPassages, otherPassages, ...rest }, row) =>
     JSON.stringify([rest, origins.indexes[row]], unlessEmpty),
   );
   const columns = [TextColumn.of(records), TextColumn.of(origins.texts), ...TEXTS.map((name) => texts[name]), terms];
@@ -161,6 +184,7 @@ export function encodeCatalog({ texts, numbers, index, vocabulary, entryAt, ...f
     Buffer.from(vocabulary()),
     ...columns.flatMap((column) => [column.bytes, bytesOf(column.ends)]),
     ...[rows, places, ends, lengths, numbers.category, numbers.similarity, numbers.time].map(bytesOf),
+    ...[passages.ids.bytes, passages.ids.ends, passages.owners].map(bytesOf),
   ];
 }
 
@@ -174,7 +198,7 @@ export function decodeCatalog(parts: readonly Buffer[], locate: (origin: Origin)
   const nextColumn = () => new TextColumn(next(), nextIntegers());
   const facts = JSON.parse(next().toString()) as Omit<
     Catalog,
-    "texts" | "numbers" | "index" | "vocabulary" | "entryAt"
+    "texts" | "passages" | "numbers" | "index" | "vocabulary" | "entryAt"
   >;
   const vocabulary = next();
   const [records, origins] = [nextColumn(), nextColumn()];
@@ -190,6 +214,7 @@ export function decodeCatalog(parts: readonly Buffer[], locate: (origin: Origin)
     ...facts,
     texts,
     numbers: { category: nextIntegers(), similarity: next(), time: new Float64Array(nextAligned()) },
+    passages: { ids: nextColumn(), owners: nextIntegers() },
     index: () => index,
     vocabulary: () => vocabulary.toString(),
     entryAt(row) {

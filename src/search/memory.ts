@@ -2,7 +2,7 @@ import { addTo } from "../merge/basics/align.js";
 import type { Kind } from "../model/entry/entry.js";
 import { repeats } from "../model/entry/entry-digest.js";
 import { afterFold, type Workstream } from "../model/shared/workstream.js";
-import type { Catalog, EntryCategory } from "./catalog.js";
+import { type Catalog, type EntryCategory, recordWithPassage, rowsWithId } from "./catalog.js";
 import { type CatalogView, rank, type SearchQuery } from "./ranking.js";
 import { type HitFilter, type Hits, Shortlist } from "./shortlist.js";
 import { type MemoryEntry, newest, type SessionSummary } from "./source-contents.js";
@@ -92,10 +92,10 @@ export class Memory {
     return this.#shownAmong(({ texts }) => texts.sources.rowsEqualTo(source));
   }
 
-  /** Also finds an entry that is superseded, or is another's duplicate. */
+  /** Also finds an entry that is superseded, or is another's duplicate. A passage's id finds its record. */
   find(id: string): MemoryEntry | undefined {
     for (const { catalog } of this.#views) {
-      const [row] = catalog.texts.ids.rowsEqualTo(id);
+      const [row] = rowsWithId(catalog, id);
       if (row !== undefined) return catalog.entryAt(row);
     }
     return undefined;
@@ -111,7 +111,10 @@ export class Memory {
 
   #applySuccessors(own: CatalogView): void {
     const others = this.#views.filter((view) => view !== own && view.catalog.shown > 0);
-    for (const [old, id, time] of own.catalog.successors) {
+    const withRecords = others.filter(({ catalog }) => catalog.passages.owners.length > 0);
+    for (const [given, id, time] of own.catalog.successors) {
+      const old = supersededWith(given, withRecords);
+      if (old === undefined) continue;
       this.successors.set(old, { id, time });
       for (const view of others) {
         for (const row of view.catalog.texts.ids.rowsEqualTo(old)) if (isShown(view, row)) view.hidden.add(row);
@@ -125,6 +128,15 @@ export function workstreamsIn(catalogs: readonly Catalog[]): Workstream[] {
     catalogs.flatMap(({ workstreams }) => workstreams),
     catalogs.flatMap(({ contributions }) => contributions),
   );
+}
+
+/** To supersede a passage is to supersede the record that shows it. A record that does not show it stands. */
+function supersededWith(id: string, views: readonly CatalogView[]): string | undefined {
+  for (const { catalog } of views) {
+    const record = recordWithPassage(catalog, id);
+    if (record) return record.isShown ? catalog.texts.ids.at(record.row) : undefined;
+  }
+  return id;
 }
 
 function isShown({ catalog, hidden }: CatalogView, row: number): boolean {

@@ -1,6 +1,6 @@
 import { decayFactor } from "../model/entry/decay.js";
 import { isDurable } from "../model/entry/kinds.js";
-import type { Catalog } from "./catalog.js";
+import { type Catalog, rowsWithId } from "./catalog.js";
 import { type FileMatches, matchFiles, type SearchedFiles } from "./file-match.js";
 import { rowsNamedIn } from "./mentions.js";
 import type { Shortlist } from "./shortlist.js";
@@ -78,10 +78,7 @@ export function rank(views: readonly CatalogView[], query: SearchQuery, lists: r
   const namedInWords = rowsNamedIn(catalogs, words);
   for (const [index, view] of views.entries()) {
     const byWords = ofWords.scores[index] ?? new Float64Array();
-    const asked = new Set([
-      ...(namedInWords[index] ?? []),
-      ...ids.flatMap((id) => view.catalog.texts.ids.rowsEqualTo(id)),
-    ]);
+    const asked = new Set([...(namedInWords[index] ?? []), ...ids.flatMap((id) => rowsWithId(view.catalog, id))]);
     for (const row of asked) byWords[row] = (byWords[row] ?? 0) + NAMED_IN_WORDS * topScore;
     offerRows(view, byWords, ofFiles[index] as FileMatches);
   }

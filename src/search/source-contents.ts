@@ -15,6 +15,11 @@ export function isRetired({ status }: { status?: RecordStatus | null | undefined
   return status === "superseded" || status === "rejected" || status === "deprecated";
 }
 
+/** A part of another tool's file that is no memory, such as a preface or a code sample. It is only found by its id. */
+export function isAside({ supersededBy, status }: MemoryEntry): boolean {
+  return supersededBy === "" && status === undefined;
+}
+
 /** What a record has beyond an entry. A record is a lesson, decision or rule in another tool's file, read whole. */
 export interface RecordFacts {
   /** Its own title, or the heading that states the lesson. Its `text` is this and then its gist. */

@@ -43,7 +43,7 @@ export function citesPath(citations: readonly Citation[], path: string): boolean
 export async function recordsCiting(scope: Scope, path: string): Promise<{ records: WhyRecord[]; warnings: string[] }> {
   const memory = await readMemory(beginReading(scope));
   const hits = memory.search(
-    { paths: [path], now: scope.env.now().getTime() },
+    { files: { paths: [path], texts: [] }, onlyAboutFiles: true, now: scope.env.now().getTime() },
     { limit: Number.MAX_SAFE_INTEGER, accepts: ({ format }) => format === "foreign" },
   );
   // `auth/login.ts` is a way to cite `src/auth/login.ts`. A name alone could be any folder's file.

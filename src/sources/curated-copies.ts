@@ -17,7 +17,10 @@ export function withoutCopies(entries: readonly MemoryEntry[], earlier: readonly
   return entries.flatMap((entry) => {
     const original = mayBeCopy(entry) ? originalOf(entry, earlier) : undefined;
     if (!original) return entry;
-    return entry.done && !original.done ? { ...entry, supersedes: [original.id] } : [];
+    // Its file's date is not the day that it was ticked.
+    return entry.done && !original.done
+      ? { ...entry, supersedes: [original.id], date: undefined, time: undefined }
+      : [];
   });
 }
 
@@ -51,7 +54,10 @@ function readingsOf({ text, origin }: MemoryEntry): { words: string; reason: str
   const bare = text.replaceAll(POINTER_OR_DATE, "");
   const cuts = [...bare.matchAll(SEPARATOR)].slice(0, MOST_SEPARATORS).flatMap(({ index, 0: separator }) => {
     const [before, after] = [bare.slice(0, index), bare.slice(index + separator.length)];
-    return [{ words: before, reason: after }, ...(DECISION_RECORD.test(origin.path) ? [{ words: after, reason: "" }] : [])];
+    return [
+      { words: before, reason: after },
+      ...(DECISION_RECORD.test(origin.path) ? [{ words: after, reason: "" }] : []),
+    ];
   });
   return [{ words: bare, reason: "" }, ...cuts];
 }

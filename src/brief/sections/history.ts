@@ -1,5 +1,5 @@
 import { daysSince } from "../../model/entry/decay.js";
-import { type MemoryEntry, newest } from "../../search/source-contents.js";
+import { isAside, type MemoryEntry, newest } from "../../search/source-contents.js";
 import { quoted } from "../../text/display.js";
 import { dateOf } from "../../text/time.js";
 import type { BriefContext } from "../parts/context.js";
@@ -22,12 +22,14 @@ export function chainSections({ memory, selection, reading }: BriefContext): Bri
   const links: string[] = [];
   for (const entry of chained.values()) {
     for (const base of entry.buildsOn.flatMap((id) => memory.find(id) ?? [])) {
-      const isOver = memory.successors.has(base.id) || base.supersededBy !== undefined;
+      const isOver = memory.successors.has(base.id) || (base.supersededBy !== undefined && !isAside(base));
       const successor = memory.find(memory.successors.get(base.id)?.id ?? "");
       const what = isOver
         ? `${base.id}, since superseded${successor ? ` by ${describe(successor)}` : ""}`
         : describe(base);
-      links.push(`- ${entry.id} builds on ${what}`);
+      const link = `- ${entry.id} builds on ${what}`;
+      // Two passages that it builds on may be of one record.
+      if (!links.includes(link)) links.push(link);
       chained.set(base.id, base);
     }
   }

@@ -28,18 +28,20 @@ const UPDATED_KEY = /^(last)?(updated?|modified|mod|revised|reviewed|verified)(a
 export const UPDATED_LINE =
   /^[^\p{L}\p{N}]*(?:(?:last|date)[ _-]?(?:updated?|modified|revised|reviewed|verified|edited)|updated|modified|(?:status |current )?as of)(?![a-z])/iu;
 const UPDATED_WITHIN_LINE = /\blast[ _-](?:updated|modified)\b.*/i;
+const TOML_LINE = /^(title|description|status|date|updated|lastmod) *= *["']?(.*?)["']?\s*$/;
 const FOOTER_LINES = 4;
 
 export function openFile(text: string, path: string): ForeignFile {
   const document = parseDocument(text);
-  const data = readLeniently(text, "description");
+  const toml = tomlFrontMatter(document);
+  const data = { ...toml?.data, ...readLeniently(text, "description") };
   // Where the YAML is invalid, a quoted `kb_id` has never been the entry's id, and ids must not change.
   const writtenId = writtenKeys(text).findLast(({ key, nested }) => key === "kb_id" && !nested)?.value;
   if (writtenId !== data.kb_id && readFrontMatter(text).status === "invalid") data.kb_id = writtenId;
   const isGiven = (value: unknown): value is string => typeof value === "string" && !/^(|~|null|none)$/i.test(value);
   const values = (...keys: string[]) => keys.flatMap((key) => [data[key]].flat().filter(isGiven));
   const name = path.replace(/^.*[\\/]/s, "").replace(/\.\w+$/, "");
-  const top = topOf(sectionTree(document));
+  const top = topOf(sectionTree(toml?.document ?? document));
   const updatedKeys = Object.keys(data).filter((key) => UPDATED_KEY.test(key.toLowerCase().replaceAll(/[ _-]/g, "")));
   return {
     path,
@@ -50,6 +52,19 @@ export function openFile(text: string, path: string): ForeignFile {
     created: findDate([...values("date", "created", "created_at"), name].join(" "), "compact")?.date,
     updated: [...values(...updatedKeys), ...updatedLines(document, top)].map(dayWithYear).find(Boolean),
   };
+}
+
+/** A site generator's `+++` block, and the document without it: its comments would pass for headings. */
+function tomlFrontMatter(document: Document): { data: Record<string, unknown>; document: Document } | undefined {
+  const { lines, blocks } = document;
+  const end = lines.findIndex((line, index) => index > 0 && line.trimEnd() === "+++") + 1;
+  if (lines[0]?.trimEnd() !== "+++" || end === 0) return undefined;
+  const pairs = lines.slice(0, end).flatMap((line) => {
+    const [, key, value] = TOML_LINE.exec(line) ?? [];
+    return key ? [[key, value]] : [];
+  });
+  const rest = { ...document, frontMatter: { start: 0, end }, blocks: blocks.filter((block) => block.start >= end) };
+  return { data: Object.fromEntries(pairs), document: rest };
 }
 
 function topOf(root: Section): Section {

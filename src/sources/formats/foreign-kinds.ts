@@ -24,3 +24,10 @@ export function kindSuggestedBy(label: string): Kind | undefined {
   // Another tool's log is its memory. Our breadcrumbs never reach a brief.
   return kind === "breadcrumb" ? "note" : kind;
 }
+
+/** The kind of what stands under a heading. Among lessons or decisions, "State management" and "Active" are no status. */
+export function kindUnder(heading: string, outer: Kind): Kind {
+  const kind = kindSuggestedBy(heading) ?? outer;
+  const isTopic = (outer === "pitfall" || outer === "decision") && (kind === "status" || kind === "fact");
+  return isTopic && !kindNamed(heading) ? outer : kind;
+}

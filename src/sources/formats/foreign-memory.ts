@@ -5,7 +5,7 @@ import type { ParsedFile, SessionSummary } from "../../search/source-contents.js
 import { findDate } from "../../text/dates.js";
 import { contentsOf, type ForeignFile, openFile, recordId } from "./foreign-file.js";
 import { kindSuggestedBy } from "./foreign-kinds.js";
-import { readFreeForm, wholeFile } from "./free-form.js";
+import { isNamedAsCollection, readFreeForm, wholeFile } from "./free-form.js";
 import { bodyOf, fileRecord } from "./record.js";
 import { kindByParts } from "./record-sections.js";
 
@@ -28,7 +28,7 @@ export function readForeignFile(text: string, path: string): ParsedFile {
     return { ...contentsOf(file, [record]), session: type === "session" ? summaryOf(file, record) : undefined };
   }
   const isNumberedDecision = numberOf(file) && kindSuggestedBy(path.split("/").at(-2) ?? "") === "decision";
-  const isDecision = isNumberedDecision || kindByParts(document, top) === "decision";
+  const isDecision = isNumberedDecision || (!isNamedAsCollection(name) && kindByParts(document, top) === "decision");
   return contentsOf(file, isDecision ? [wholeFile(file, decisionFacts(file))] : readFreeForm(file));
 }
 

@@ -11,7 +11,7 @@ import { comparableText, outlineText } from "../../text/compare.js";
 import { findDate, leadingDate } from "../../text/dates.js";
 import { shorten } from "../../text/display.js";
 import { shortHash } from "../../text/hash.js";
-import { kindSuggestedBy } from "./foreign-kinds.js";
+import { kindSuggestedBy, kindUnder } from "./foreign-kinds.js";
 
 /** What a passage takes from its file and from the headings above it. */
 export interface PassageDefaults {
@@ -42,7 +42,7 @@ export function readPassages(document: Document, file: PassageDefaults): IndexIn
     if (SKIPPED_SECTION.test(headingKey(title))) return;
     const date = findDate(title, "compact")?.date;
     const isSubheading = (section.heading?.level ?? 0) > 1 && !date;
-    const kind = kindSuggestedBy(title) ?? outer.kind;
+    const kind = kindUnder(title, outer.kind);
     const here = { ...outer, kind, at: date ?? outer.at, context: `${outer.context} ${title}` };
     for (const passage of passagesOf(document, section)) {
       if (!/\p{L}.*\p{L}/su.test(passage.text) || PLACEHOLDER.test(passage.text)) continue;

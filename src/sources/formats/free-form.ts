@@ -3,7 +3,7 @@ import { parseListItem } from "../../markdown/list-item.js";
 import { allSections, headingKey } from "../../markdown/sections.js";
 import type { Kind } from "../../model/entry/entry.js";
 import type { IndexInput } from "../../search/indexing.js";
-import { comparableText } from "../../text/compare.js";
+import { outlineText } from "../../text/compare.js";
 import { findDate } from "../../text/dates.js";
 import { type ForeignFile, UPDATED_LINE } from "./foreign-file.js";
 import { kindSuggestedBy } from "./foreign-kinds.js";
@@ -18,7 +18,7 @@ const HAND_OFF = /hand[-_ ]?(off|over)/i;
 const COLLECTION =
   /(^| )(lessons( learn\w+)?|learnings|gotchas|pitfalls|decisions|conventions|patterns|issues|risks|notes|memory|log|register|status|context|progress|practices)$/;
 const ABOUT_THE_FILE =
-  /\bthis (file|document|doc|log|page|folder|directory)\b|^\W*(append|add new|update (this|at))\b/i;
+  /\bthis (file|document|doc|log|ledger|page|section|folder|directory)\b|^\W*(append|add new|update (this|at))\b/i;
 const ONLY_CODE = /^(```|~~~| {4})/;
 /** A line of an index, whose file is read for itself. */
 const POINTER = /^\[[^\]\n]*\]\([^()/\s]+\.md\)( *[-—–:].*)?$/;
@@ -76,7 +76,7 @@ export function wholeFile(file: ForeignFile, given: Parameters<typeof fileRecord
 function withPassages(record: IndexInput, passages: readonly IndexInput[]): IndexInput {
   const [only, second] = passages;
   if (only && !second) return { ...record, id: only.id };
-  const plain = (text: string) => comparableText(withoutLinks(text)).replaceAll(/[^\p{L}\p{N}]/gu, "");
+  const plain = (text: string) => outlineText(withoutLinks(text)).replaceAll(/[^\p{L}\p{N}]/gu, "");
   const shown = plain(record.text);
   // A short passage has its heading before it, which the record may leave out.
   const isShown = ({ text }: IndexInput) =>
@@ -98,8 +98,14 @@ function kindOf({ name, path, values }: ForeignFile): Kind {
   return suggested ?? kindSuggestedBy(folder) ?? (/context$/i.test(name) ? "status" : "note");
 }
 
+/** `lessons-learned` is, and `0012-rotate-the-audit-log` is not. */
+export function isNamedAsCollection(name: string): boolean {
+  const words = headingKey(name);
+  return COLLECTION.test(words) && words.split(" ").length < 4 && !/^\D{0,9}\d/.test(name);
+}
+
 function isOneRecord({ name, path, document, top, values }: ForeignFile): boolean {
-  if (hasParts(document, top)) return true;
+  if (hasParts(document, top) && !isNamedAsCollection(name)) return true;
   const sections = allSections(top).slice(1);
   const dated = sections.filter(({ heading }) => findDate(heading?.text ?? "", "compact"));
   const isCollection = dated.length > 1 || sections.filter((one) => hasParts(document, one)).length > 1;
@@ -112,7 +118,7 @@ function isOneRecord({ name, path, document, top, values }: ForeignFile): boolea
   const opensWithProse = top.blocks.find(({ type }) => type !== "html")?.type === "paragraph";
   const isOneText = sections.length === 0 && opensWithProse && !hasTasks;
   if (isOneText && values("description").length > 0) return true;
-  if (COLLECTION.test(headingKey(name))) return false;
+  if (isNamedAsCollection(name)) return false;
   if (values("title").length > 0 || (isOneText && top.heading)) return true;
   const isInFolderOfRecords = ["decision", "pitfall"].includes(kindSuggestedBy(path.split("/").at(-2) ?? "") ?? "");
   return isInFolderOfRecords && !hasTasks && (top.heading?.text.split(" ").length ?? 0) > 3;
@@ -124,7 +130,8 @@ function saysNothing({ top }: ForeignFile, { text, kind, start = 0 }: IndexInput
   const block = top.blocks.find((one) => one.start === start);
   const isOfLessons = kind === "pitfall" || kind === "decision";
   const isPreface = first && (block?.type === "quote" || (block?.type === "paragraph" && isOfLessons));
-  const isAboutFile = start < (first?.children[0]?.start ?? first?.start ?? 0) && ABOUT_THE_FILE.test(text);
+  const isAboutFile =
+    start < (first?.children[0]?.start ?? first?.start ?? top.blocks[1]?.start ?? 0) && ABOUT_THE_FILE.test(text);
   const isStamp = UPDATED_LINE.test(text) && text.length < 80;
-  return isPreface || isAboutFile || isStamp || ONLY_CODE.test(text) || POINTER.test(text);
+  return start < top.start || isPreface || isAboutFile || isStamp || ONLY_CODE.test(text) || POINTER.test(text);
 }

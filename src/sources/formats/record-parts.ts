@@ -3,6 +3,7 @@ import type { Block, Document } from "../../markdown/document.js";
 import { linesIn } from "../../markdown/lines.js";
 import { headingKey, type Section, withoutSuffix } from "../../markdown/sections.js";
 import { cellsIn } from "../../markdown/tables.js";
+import { kindNamed } from "../../model/entry/kinds.js";
 
 // A record has parts, such as Context and Decision. Each is under a heading, or after a label such as `**Fix:**`.
 
@@ -15,6 +16,8 @@ export const CORE_PARTS = [
 ];
 const OTHER_PARTS =
   /^(the )?(context( and problem statement)?|background|problem( statement)?|issue|symptoms?|(root )?cause|mistake|what (happened|went wrong)|why|rationale|reason|consequences?|impact|application|how to apply|prevention|status)$/;
+const CLOSING_PARTS =
+  /^(alternatives|options|implementation|examples?|verification|validation|references|related)( \w+)?$/;
 /** Labels that say something about a record, and nothing of its subject. */
 const DETAILS =
   /^(status|date|created|(last )?(updated|modified)|(\w+ )?by|authors?|owners?|deciders|decision makers|agent|tags|confidence|severity|category|files|issues?|prs?|related( \w+)?|supersedes|superseded( by)?|sources?|id)$/;
@@ -43,6 +46,7 @@ export function proseOf(document: Document, section: Section): string[] {
 function standInFor(document: Document, block: Block): string | undefined {
   if (block.type === "heading") return `${"#".repeat(block.level)} ${block.text.replaceAll("\n", " ")}`;
   if (block.type === "rule") return "";
+  if (block.type === "html" && /^(\s*<\/?[a-z][^<>]*>)+\s*$/i.test(linesIn(document, block).join(" "))) return "";
   if (block.type === "table") return detailsInTable(linesIn(document, block)) || LEFT_OUT;
   if (block.type !== "fence" && block.type !== "code") return undefined;
   // One short line is a command that the sentence before it needs.
@@ -63,7 +67,11 @@ function labelOn(line: string): { key: string; rest: string } | undefined {
 }
 
 function isPart(key: string): boolean {
-  return OTHER_PARTS.test(key) || CORE_PARTS.some((part) => part.test(key));
+  return OTHER_PARTS.test(key) || isCore(key);
+}
+
+function isCore(key: string): boolean {
+  return CORE_PARTS.some((part) => part.test(key));
 }
 
 /** The lines of the part with this name. A heading counts before a label. */
@@ -104,6 +112,28 @@ function ownLabels(document: Document, section: Section): string[] {
   return own.flatMap((line) => labelOn(line)?.key ?? []);
 }
 
+/** Where several records were pasted into one file, the parts of each stand beside its heading and not under it. */
+export function withPartsNested(sections: readonly Section[]): Section[] {
+  const keyOf = ({ heading }: Section) => headingKey(withoutSuffix(heading?.text ?? ""));
+  const runs: Section[][] = [];
+  for (const section of sections) {
+    const [key, run] = [keyOf(section), runs.at(-1)];
+    const isRepeated = run?.some((one) => keyOf(one) === key);
+    const isClosing = run && run.length > 1 && CLOSING_PARTS.test(key);
+    if (run && !isRepeated && (isPart(key) || isClosing)) run.push(section);
+    else runs.push([section]);
+  }
+  return runs.flatMap((run) => {
+    const [first, second] = run as [Section, ...Section[]];
+    if (!second || !run.some((one) => isCore(keyOf(one)))) return run;
+    const end = run.at(-1)?.end ?? first.end;
+    if (isPart(keyOf(first))) return { heading: undefined, start: first.start, end, blocks: [], children: run };
+    if (first.children.length > 0 || kindNamed(first.heading?.text ?? ""))
+      return [first, ...withPartsNested(run.slice(1))];
+    return { ...first, end, children: run.slice(1) };
+  });
+}
+
 /** Whether a section has one date or status of its own, as a record does. */
 export function hasSignature(document: Document, section: Section): boolean {
   const labels = ownLabels(document, section).filter((key) => key === "date" || key === "status");
@@ -116,6 +146,6 @@ export function hasParts(document: Document, section: Section): boolean {
     ...ownLabels(document, section),
     ...section.children.map(({ heading }) => headingKey(withoutSuffix(heading?.text ?? ""))),
   ].filter(isPart);
-  const core = keys.filter((key) => CORE_PARTS.some((part) => part.test(key)));
+  const core = keys.filter(isCore);
   return core.length > 0 && keys.length > 1 && new Set(core).size === core.length;
 }

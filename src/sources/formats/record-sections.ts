@@ -6,10 +6,10 @@ import { kindNamed } from "../../model/entry/kinds.js";
 import type { IndexInput } from "../../search/indexing.js";
 import { findDate } from "../../text/dates.js";
 import { type ForeignFile, recordId } from "./foreign-file.js";
-import { kindSuggestedBy } from "./foreign-kinds.js";
+import { kindSuggestedBy, kindUnder } from "./foreign-kinds.js";
 import { SKIPPED_SECTION } from "./foreign-passages.js";
 import { sectionRecord } from "./record.js";
-import { CORE_PARTS, hasParts, hasSignature, partNamed, proseOf } from "./record-parts.js";
+import { CORE_PARTS, hasParts, hasSignature, partNamed, proseOf, withPartsNested } from "./record-parts.js";
 
 /** A longer list under one heading is a list of separate things. */
 const MOST_POINTS = 8;
@@ -24,9 +24,10 @@ export function recordsIn(file: ForeignFile, fileKind: Kind, recordLevel?: numbe
     if (SKIPPED_SECTION.test(headingKey(title))) return;
     const at = findDate(title, "compact")?.date ?? outerDate;
     const suggested = kindSuggestedBy(title);
-    const isOfLevel = section.heading?.level === recordLevel && !kindNamed(title);
+    const isOfLevel = section.heading && section.heading.level === recordLevel && !kindNamed(title);
     if (section === file.top || !(isOfLevel || isRecord(document, section, outerKind))) {
-      for (const child of section.children) visit(child, suggested ?? outerKind, at, `${context} ${title}`);
+      for (const child of withPartsNested(section.children))
+        visit(child, kindUnder(title, outerKind), at, `${context} ${title}`);
       return;
     }
     // In a file of lessons, "Stale cache state" is a lesson and no status.

@@ -3,8 +3,8 @@ import { linesIn } from "../../markdown/lines.js";
 import { headingKey, type Section } from "../../markdown/sections.js";
 import { type Kind, MAX_ENTRY_CHARACTERS } from "../../model/entry/entry.js";
 import type { IndexInput } from "../../search/indexing.js";
-import type { RecordStatus } from "../../search/source-contents.js";
-import { comparableText } from "../../text/compare.js";
+import { isRetired, type RecordStatus } from "../../search/source-contents.js";
+import { outlineText } from "../../text/compare.js";
 import { findDate } from "../../text/dates.js";
 import { shorten } from "../../text/display.js";
 import { beginsWithTitle } from "../../text/titles.js";
@@ -40,8 +40,7 @@ export interface RecordInput extends Partial<Omit<IndexInput, "text" | "context"
 export function asEntry({ gist, body, status: said = "", ...record }: RecordInput): IndexInput {
   const { title = "", supersededBy } = record;
   const named = STATUSES.find(([sign]) => sign.test(said.replace(/^[^\p{L}\p{N}]+/u, "")))?.[1];
-  const holds = named === undefined || named === "accepted" || named === "proposed";
-  const repeatsTitle = comparableText(gist).startsWith(comparableText(title).replace(/…$/, ""));
+  const repeatsTitle = outlineText(gist).startsWith(outlineText(title).replace(/…$/, ""));
   const lead = repeatsTitle && gist ? "" : title.replace(/[.:]$/, "");
   return {
     evidence: [],
@@ -50,9 +49,19 @@ export function asEntry({ gist, body, status: said = "", ...record }: RecordInpu
     ...record,
     text: shorten([lead, gist].filter(Boolean).join(": "), MAX_ENTRY_CHARACTERS),
     context: body,
-    status: holds && supersededBy !== undefined ? "superseded" : named,
-    supersededBy: supersededBy ?? (holds ? undefined : ""),
+    status: statusOf(record, named),
+    supersededBy: supersededBy ?? (isRetired({ status: named }) ? "" : undefined),
   };
+}
+
+function statusOf(
+  { kind, supersededBy }: Pick<RecordInput, "kind" | "supersededBy">,
+  status?: RecordStatus,
+): RecordStatus | undefined {
+  if (isRetired({ status })) return status;
+  if (supersededBy !== undefined) return "superseded";
+  // A hand-off that calls itself active does not stay so, as an accepted decision does.
+  return kind === "status" ? undefined : status;
 }
 
 /** The record that a section is. `given` has what its file or its format knows better. */
@@ -74,7 +83,7 @@ export function sectionRecord(
   // `reconcile` titles a record with the first words of an entry, and its copy is known by the whole of them.
   const isCopy = title && beginsWithTitle(decision, title);
   return asEntry({
-    id: recordId(path, comparableText(heading)),
+    id: recordId(path, outlineText(heading)),
     start: section.heading?.start ?? section.start,
     end: section.end,
     lastLine: section.end,
@@ -87,7 +96,9 @@ export function sectionRecord(
     names: names.size > 0 ? [...names] : undefined,
     title,
     status: given.status ?? (isStruckOut ? "superseded" : status),
-    at: findDate(detailNamed(prose, /^(date|created)$/) ?? heading, "compact")?.date ?? given.at,
+    at:
+      findDate(detailNamed(prose, /^(date|created)$/) ?? /\bdate\b.*/i.exec(status ?? "")?.[0] ?? heading, "compact")
+        ?.date ?? given.at,
     body: [given.body, heading, withLinksFromTop(bodyOf(file, section), path)].filter(Boolean).join("\n"),
   });
 }
@@ -95,7 +106,7 @@ export function sectionRecord(
 /** The record that a whole file is. */
 export function fileRecord(file: ForeignFile, given: Partial<RecordInput> & { kind: Kind }): IndexInput {
   const { path, name, top, values } = file;
-  const first = top.heading ?? file.document.blocks.find(({ level }) => level === 1);
+  const first = top.heading ?? top.children.find(({ heading }) => heading?.level === 1)?.heading;
   return sectionRecord(file, top, {
     id: recordId(path),
     title: values("title")[0] ?? titleIn(first?.text ?? ""),
@@ -111,7 +122,7 @@ export function bodyOf({ document }: ForeignFile, { heading, start, end }: Secti
 }
 
 function titleIn(heading: string): string | undefined {
-  const plain = withoutLinks(visibleText([heading])).replaceAll("~~", "");
+  const plain = withoutLinks(visibleText([heading])).replaceAll(/~~| *\{#[\w-]+\}$/g, "");
   return plain.replace(LEADING_DATE, "").trim() || undefined;
 }
 

@@ -5,7 +5,7 @@ export type Shape = "decision" | "manual" | "other";
 
 const part = (names: string) =>
   new RegExp(String.raw`^(?:#+ [\W\d]{0,8}(?:${names})[*: ]*|[-*>| ]*(?:${names})[* ]*[:|].*)$`, "im");
-const DECISION = part("(?:the )?decision(?: outcome)?");
+const DECISION = /^(?:#+ [\W\d]{0,8}(?:the )?decision(?: outcome)?[*: ]*$|[-* ]*\*\*decision(?::\*\*|\*\*:))/im;
 const STATUS = part("status");
 const CONTEXT = part("context(?: and problem statement)?");
 const CONSEQUENCES = part("consequences?|rationale|considered options");
@@ -15,7 +15,7 @@ const MANUAL = [
     "install(?:ation)?|getting started|quick ?start|(?:basic )?usage|exercises?(?: \\d+)?|learning (?:objectives|goals|outcomes)|api reference|parameters|quiz|homework|assignment",
   ),
   /\b(?:in this (?:lesson|tutorial|guide|chapter|course)|you(?:'ll| will) learn)\b/i,
-  /^(?:(?:sidebar_?\w+|nav_order):|import .* from ["']|# lesson \d+\b.*\n[\s\S]*\bnext lesson\b)/im,
+  /^(?:(?:sidebar_?\w+|nav_order):|import .* from ["'])/im,
 ];
 /** A page with a greater share of code than this teaches by example. */
 const MOST_CODE = 0.4;

@@ -78,3 +78,30 @@ test("it repeats no secret, cannot tell at a shallow clone's edge, and refuses w
     await expect(why(work.env, { subject })).rejects.toMatchObject({ code: "unknown-id" });
   }
 });
+
+test("a path with no session behind it has the records that cite it, and the messages that explain it", async () => {
+  const { work } = onBranch();
+  const adr = (status, path) =>
+    `# Pool\n\nStatus: ${status}\n\n## Context\n\nSee ${path}.\n\n## Decision\n\n${status}.\n`;
+  work.commit({
+    "adr/1-a.md": adr("Rejected", "src/db/pool.js"),
+    "adr/2-b.md": adr("Accepted", "db/pool.js"),
+    "adr/3-c.md": adr("Proposed", "src/db/other.js"),
+  });
+  const reason = "The server allows ten connections, and workers share them.";
+  const explained = work.commit(
+    { "src/db/pool.js": "1" },
+    `Limit the pool\n\n${reason}\n\nSigned-off-by: A <a@example.com>`,
+  );
+  work.commit({ "src/db/pool.js": "2" }, "Tidy up\n\n* Rename the variable that holds the size\n\n* Format");
+
+  const { records, messages } = await why(work.env, { subject: "src/db/pool.js" });
+  expect(records.map(({ source, status }) => [source, status])).toEqual([
+    ["adr/2-b.md", "accepted"],
+    ["adr/1-a.md", "rejected"],
+  ]);
+  expect(messages).toMatchObject([{ commit: explained, subject: "Limit the pool", body: reason }]);
+  expect(work.memnyx("why", "src/db/pool.js").stdout).toMatch(
+    /\(rejected\): Pool.*What its commits say:.*ten connections/s,
+  );
+});

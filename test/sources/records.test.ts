@@ -1,0 +1,137 @@
+import { expect, test } from "vitest";
+import { brief, recall } from "../../src/index.js";
+import { parseFile } from "../../src/sources/formats/parse-file.js";
+import { record, Team } from "../support/team.js";
+
+const read = (path, text) =>
+  parseFile("foreign", path, text).entries.filter((one) => one.status || one.supersededBy === undefined);
+
+const LESSONS = `# Lessons
+
+This file is reset every month.
+
+## 2026-02-03 Workers drop jobs on restart
+
+- The queue is in memory.
+- Drain it in \`src/queue.ts\` first.
+
+## Migrations lock the orders table
+
+### Problem
+
+The deploy of the spring sale hung.
+
+\`\`\`sql
+ALTER TABLE orders ADD note text;
+VACUUM orders;
+\`\`\`
+
+### Fix
+
+Add columns as nullable.
+
+## Invariants
+
+- Prices are in cents
+`;
+
+test("a lesson is one entry, shown by its heading and gist and found by all its words", () => {
+  const [workers, migrations, prices, ...others] = read("lessons.md", LESSONS);
+  expect(others).toEqual([]);
+  expect(workers).toMatchObject({
+    kind: "pitfall",
+    title: "Workers drop jobs on restart",
+    text: "Workers drop jobs on restart: - The queue is in memory. - Drain it in `src/queue.ts` first.",
+    date: "2026-02-03",
+    line: 5,
+    citations: [{ ref: "src/queue.ts", form: "path" }],
+  });
+  expect(migrations.text).toBe("Migrations lock the orders table: Add columns as nullable.");
+  expect(migrations.terms).toContain("spring");
+  expect(prices.decay).toBeUndefined();
+});
+
+test("a decision record has its name, date and status, and cites what its body links to", () => {
+  const body = "## Context\n\nSee [it](../../src/rest.ts).\n\n## Decision\n\n" + "All calls are gRPC. ".repeat(100);
+  const [entry] = read(
+    "docs/ADRs/0042-grpc.md",
+    `# Use gRPC\n\n- **Status:** Proposed\n- **Date:** 3 May 2026\n\n${body}`,
+  );
+  expect(entry).toMatchObject({ title: "Use gRPC", names: ["ADR-42"], status: "proposed", date: "2026-05-03" });
+  expect(entry.text).toMatch(/^Use gRPC: (All calls are gRPC\. ){20,30}All calls are gRPC\.$/);
+  expect(entry.citations).toContainEqual({ ref: "src/rest.ts", form: "mention" });
+  const [site] = read("adrs/adr-7.md", `+++\n# A comment\ntitle = "Tabs"\n+++\n\n# Tabs\n\n<br />\n\nUse them.\n`);
+  expect(site.text).toBe("Tabs: Use them.");
+});
+
+test.each([
+  ["---\nstatus: superseded by 0009\n---\n# A\n", "superseded"],
+  ["# A\n\n## Status\n\n**Rejected** in review\n", "rejected"],
+  ["# A\n\n| | |\n|---|---|\n| Status | Deprecated |\n", "deprecated"],
+  ["---\nstatus: retired (no longer used)\n---\n# A\n", "deprecated"],
+  ["# ~~A~~\n", "superseded"],
+  ["---\nstatus: superseded-in-part by 0009\n---\n# A\n", "accepted"],
+  ["# A\n\nStatus: Accepted (its second part is superseded)\n", "accepted"],
+  ["# A\n\n## Context\n\nB\n\n## Options\n\n**Status**: Rejected\n", undefined],
+])("the status of %j is %s", (opening, status) => {
+  const [entry] = read("adr/0001-a.md", `${opening}\n## Decision\n\nDo it.\n`);
+  expect([entry.status, entry.supersededBy === undefined]).toEqual([
+    status,
+    status === undefined || status === "accepted",
+  ]);
+});
+
+test.each([
+  ["---\nlast_updated: 2025-05-03\ndate: 2024-01-01\n---\n# Status\n", "", "2025-05-03"],
+  ["# Status\n\n**Last Updated:** May 3, 2025\n", "", "2025-05-03"],
+  ["# Status\n\n_Updated 3rd May 2025_\n", "", "2025-05-03"],
+  ["# Status\n\n> Owner: Ada | Last updated: 2025/05/03\n", "", "2025-05-03"],
+  ["# Status\n\n<!-- Last updated: 2025-05-03 10:00 UTC -->\n", "", "2025-05-03"],
+  ["# Status\n\n## Last updated\n\n2025-05-03\n", "", "2025-05-03"],
+  ["# Status\n", "\n---\n*Last updated: May 2025*\n", "2025-05-31"],
+  ["# Status\n\nLast updated: May 3\n", "", undefined],
+])("%j%j dates its file", (opening, footer, date) => {
+  const entries = read("status.md", `${opening}\n## Progress\n\n- The export is half done\n${footer}`);
+  expect(entries.map((entry) => [entry.text, entry.date])).toEqual([["The export is half done", date]]);
+});
+
+test("records that were pasted into one file keep their parts", () => {
+  const pasted = (title) =>
+    `## ${title}\n\n## Context\n\nIt was slow.\n\n## Decision\n\n${title} it is.\n\n## Examples\n\nMany.\n\n`;
+  const entries = read("decisions.md", `# Decisions\n\n${pasted("Redis")}${pasted("Tabs")}`);
+  expect(entries.map(({ text }) => text)).toEqual(["Redis it is.", "Tabs it is."]);
+});
+
+/** What the release at commit 2107562 gave for these two files. */
+const RELEASED_IDS = {
+  preface: "457ba14763",
+  inMemory: "78dd13dcfd",
+  drain: "7987758a64",
+  problem: "5e644f6bd4",
+  fix: "3344de3ba3",
+  prices: "caf703e5cf",
+  adr: "214d8b8ccd",
+};
+const ADR = "# 1. Use gRPC\n\n## Status\n\nAccepted\n\n## Decision\n\nAll calls are gRPC.\n";
+
+test("the ids that the release gave to records and passages still resolve, and keep their effect", async () => {
+  const { work } = new Team();
+  work.commit({ ".claude/memory/lessons.md": LESSONS, "docs/adr/0001-grpc.md": ADR });
+  const textOf = async (query) => (await recall(work.env, { query })).entries[0]?.text;
+  const { preface, inMemory, drain, problem, fix, prices, adr } = RELEASED_IDS;
+  expect(await textOf(preface)).toBe("This file is reset every month.");
+  for (const id of [inMemory, drain]) expect(await textOf(id)).toMatch(/^Workers drop/);
+  for (const id of [problem, fix]) expect(await textOf(id)).toMatch(/^Migrations lock/);
+  expect(await textOf(prices)).toMatch(/Prices are in cents/);
+  expect(await textOf(adr)).toMatch(/Use gRPC/);
+
+  await record(work, "Backfill in batches", { buildsOn: Object.values(RELEASED_IDS) });
+  await record(work, "The sale had another cause", { supersedes: [problem] });
+  await record(work, "The queue is on disk now", { supersedes: [inMemory] });
+  const texts = (await recall(work.env, { limit: 50 })).entries.map(({ text }) => text).join("\n");
+  expect(texts).toContain("Migrations lock");
+  expect(texts).not.toContain("Workers drop");
+  const { text } = await brief(work.env, { intent: "backfill batches" });
+  expect(text.match(/builds on Migrations lock/g)).toHaveLength(1);
+  expect(text.match(/since superseded.*/g)).toEqual([expect.stringContaining("by The queue is on disk now")]);
+});
