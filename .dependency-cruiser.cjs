@@ -7,7 +7,7 @@ const FOLDERS = [
   ["agents/profiles", "agents"],
   ["project/workspace", "project", "project/stores", "project/open"],
   ["sessions", "sessions/forget"],
-  ["delivery/judging", "delivery/notes", "delivery", "delivery/git-hooks"],
+  ["delivery/judging", "delivery/notes", "delivery/wiring", "delivery", "delivery/git-hooks"],
   ["search"],
   ["sources/formats", "sources/tools", "sources/reading", "sources/own", "sources/found", "sources"],
   ["freshness", "roster", "workstreams"],

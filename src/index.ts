@@ -43,9 +43,10 @@ export { type WorkstreamsResult, workstreams } from "./operations/workstreams.js
 export type { SessionOptions, WriteOptions } from "./project/options.js";
 export type { RecordStatus } from "./search/source-contents.js";
 export { type DoctorOptions, type DoctorResult, doctor } from "./setup/doctor.js";
-export { init, type SetupResult } from "./setup/init.js";
+export { type InitResult, init, type SetupResult } from "./setup/init.js";
 export type { ChangeReport } from "./setup/plan/changes.js";
 export type { InitOptions } from "./setup/plan/step.js";
+export type { CommitAdvice } from "./setup/plan/to-commit.js";
 export { type UninstallOptions, uninstall } from "./setup/uninstall.js";
 export {
   addProject,

@@ -1,6 +1,7 @@
 import type { FoldResult } from "../delivery/foldable.js";
 import { type Delivery, VERDICTS } from "../delivery/judging/verdict.js";
 import { transportOf } from "../delivery/transport.js";
+import { missingHookWarnings } from "../delivery/wiring/route.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import type { Drift } from "../freshness/drift.js";
@@ -82,6 +83,7 @@ export async function finalize(env: Env, options: FinalizeOptions = {}): Promise
     ...closed.warnings,
     ...leftBehindWarnings(scope, scope.here.branch),
     ...readOnly,
+    ...missingHookWarnings(scope),
     ...(scope.apply(() => advice) ?? []),
   ];
   return { ...closed, delivery, reason, warnings };

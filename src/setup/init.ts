@@ -6,9 +6,10 @@ import { isShared } from "../project/scope.js";
 import { applierFor } from "../store/dry-run.js";
 import { withLock } from "../store/lock.js";
 import { lockPath, writeHint } from "../store/state.js";
-import { type ChangeReport, carryOut, reportChanges } from "./plan/changes.js";
+import { type ChangeReport, carryOutAll, reportChanges } from "./plan/changes.js";
 import { recordChanges } from "./plan/ledger.js";
 import type { InitOptions, SetupPlan } from "./plan/step.js";
+import { type CommitAdvice, commitAdvice } from "./plan/to-commit.js";
 import { STEPS } from "./steps.js";
 
 export interface SetupResult {
@@ -16,8 +17,14 @@ export interface SetupResult {
   warnings: string[];
 }
 
+export interface InitResult extends SetupResult {
+  /** One line for each area in which something changed. */
+  summary: { area: string; text: string }[];
+  commit: CommitAdvice;
+}
+
 /** Sets a repository up, or a clone of one that is. It commits nothing, and a second run changes nothing. */
-export async function init(env: Env, options: InitOptions = {}): Promise<SetupResult> {
+export async function init(env: Env, options: InitOptions = {}): Promise<InitResult> {
   const repository = openRepository(env);
   const scope = await scopeIn(repository, env, options);
   const mayEditWorkTree = !options.local && !options.clone && isShared(scope);
@@ -28,18 +35,28 @@ export async function init(env: Env, options: InitOptions = {}): Promise<SetupRe
   }
 
   // Every step plans before any writes, so that one which refuses leaves nothing half set up.
-  const plans: SetupPlan[] = [];
-  for (const step of STEPS) plans.push(await step.install({ scope, options, mayEditWorkTree }));
+  const plans: (SetupPlan & { area: string })[] = [];
+  for (const step of STEPS)
+    plans.push({ area: step.area, ...(await step.install({ scope, options, mayEditWorkTree })) });
   const changes = plans.flatMap((plan) => plan.changes);
   await applierFor(options)(async () => {
     await withLock(lockPath(scope.stateDir), () => {
       recordChanges(scope, changes);
-      for (const change of changes) carryOut(scope, change);
+      carryOutAll(scope, changes);
     });
     writeHint(scope.stateDir, "dir", scope.layout.dir);
     // A repository with no remote and an uncommon name for its default branch is most likely on that branch now.
     const { defaultBranch = repository.branch } = scope.store.refs();
     if (defaultBranch) writeHint(scope.stateDir, "default-branch", defaultBranch);
   });
-  return { changes: reportChanges(scope, changes), warnings: plans.flatMap(({ warnings }) => warnings ?? []) };
+  const commit =
+    mayEditWorkTree && changes.length > 0 ? commitAdvice(scope, changes) : { command: null, leftOut: null };
+  return {
+    changes: reportChanges(scope, changes),
+    warnings: [...plans.flatMap(({ warnings }) => warnings ?? []), ...(commit.leftOut ? [commit.leftOut] : [])],
+    summary: plans.flatMap(({ area, changes, summary }) =>
+      changes.length > 0 && summary ? [{ area, text: summary }] : [],
+    ),
+    commit,
+  };
 }

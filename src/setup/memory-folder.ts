@@ -1,15 +1,15 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { listWorktrees } from "../git/worktrees.js";
-import { sameText } from "../markdown/lines.js";
 import { isShared, type RepositoryScope } from "../project/scope.js";
 import { hasOptedIn } from "../project/session-files.js";
 import { keepHandEdits } from "../sessions/hand-edits.js";
 import { isFolder, listFolder, readText } from "../store/files.js";
-import { pathWithin } from "../store/paths.js";
+import { displayPath, pathWithin } from "../store/paths.js";
 import { setFile } from "./plan/changes.js";
 import { finding, fromError, RUN_INIT, type SetupStep } from "./plan/step.js";
 import { template } from "./plan/templates.js";
+import { examineSites } from "./published-site.js";
 
 function readmePath({ repository, layout }: RepositoryScope): string {
   return pathWithin(repository.root, `${layout.dir}/README.md`);
@@ -21,28 +21,36 @@ function isIgnored({ repository, layout }: RepositoryScope): boolean {
 
 /** The folder whose existence is the opt-in. */
 export const memoryFolder: SetupStep = {
+  area: "Memory",
   install({ scope, options, mayEditWorkTree }) {
     const local = join(scope.stateDir, "local");
     if (options.local && !isFolder(local)) {
       const apply = () => mkdirSync(join(local, scope.layout.dir), { recursive: true });
-      return { changes: [{ action: "install", path: local, apply }] };
+      return {
+        changes: [{ action: "install", path: local, apply }],
+        summary: `private to this clone, in ${displayPath(scope.here, local)}/`,
+      };
     }
     if (!isShared(scope) && !options.local && !options.clone) {
       const warning = `This clone keeps its memory to itself. To share it, move what ${local} holds to the work tree, delete that folder and run \`init\` again.`;
       return { changes: [], warnings: [warning] };
     }
     const readme = mayEditWorkTree ? readmePath(scope) : undefined;
-    return { changes: readme && readText(readme) === undefined ? setFile(readme, template("sessions-readme.md")) : [] };
+    return {
+      changes: readme && readText(readme) === undefined ? setFile(readme, template("sessions-readme.md")) : [],
+      warnings: readme ? examineSites(scope).map(({ message, hint }) => `${message} ${hint}`) : [],
+      summary: `kept in ${scope.layout.dir}/`,
+    };
   },
 
   uninstall(scope) {
     if (!isShared(scope)) return { changes: [] };
     const readme = readmePath(scope);
     const holdsNoMemory = listFolder(join(readme, "..")).length === 1;
-    return {
-      changes:
-        holdsNoMemory && sameText(readText(readme), template("sessions-readme.md")) ? setFile(readme, undefined) : [],
-    };
+    // An earlier version, or a formatter, may have laid the same words out in another way.
+    const wordsOf = (text = "") => text.replaceAll(/[\s-]/g, "");
+    const isUnedited = wordsOf(readText(readme)) === wordsOf(template("sessions-readme.md"));
+    return { changes: holdsNoMemory && isUnedited ? setFile(readme, undefined) : [] };
   },
 
   async examine(scope) {
@@ -53,10 +61,12 @@ export const memoryFolder: SetupStep = {
     const unreadable = (await keepHandEdits(scope, listWorktrees(scope.repository))).map(({ error }) =>
       fromError(error),
     );
-    if (!isShared(scope) || !isIgnored(scope)) return unreadable;
+    if (!isShared(scope)) return unreadable;
+    const findings = [...unreadable, ...examineSites(scope)];
+    if (!isIgnored(scope)) return findings;
     const hint = "Take it out of .gitignore, or keep memory private with `init --local`.";
     return [
-      ...unreadable,
+      ...findings,
       finding("folder-ignored", "warning", `git ignores ${dir}/, and memnyx commits it all the same.`, hint, dir),
     ];
   },

@@ -52,7 +52,11 @@ function attributeChanges(scope: RepositoryScope): SetupChange[] {
 
 /** Has git merge the memory folder, and the `merge.files` of the config, with `memnyx merge-file`. */
 export const mergeDriver: SetupStep = {
-  install: ({ scope }) => ({ changes: [...configChanges(scope), ...attributeChanges(scope)] }),
+  area: "Merging",
+  install: ({ scope }) => ({
+    changes: [...configChanges(scope), ...attributeChanges(scope)],
+    summary: "git merges memory files by their sections and entries",
+  }),
 
   uninstall(scope) {
     const path = attributesPath(scope);

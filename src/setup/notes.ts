@@ -1,26 +1,36 @@
 import { NOTES_REF } from "../model/session/note.js";
 import { isShared, type RepositoryScope } from "../project/scope.js";
-import { localConfig, type SetupChange, setConfig } from "./plan/changes.js";
+import { localConfig, setConfig } from "./plan/changes.js";
 import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
 const KEY = "notes.rewriteRef";
 
-function missingConfig(scope: RepositoryScope): SetupChange[] {
+/** A glob that matches our ref alone. Given the plain name, git warns at every amend and rebase until the ref exists. */
+const PATTERN = NOTES_REF.replace(/.$/, "[$&]");
+
+function splitValues(scope: RepositoryScope): { ours: string[]; others: string[] } {
   const values = localConfig(scope, KEY);
-  return !isShared(scope) || values.includes(NOTES_REF) ? [] : setConfig(scope, KEY, [...values, NOTES_REF]);
+  const isOurs = (value: string) => value === PATTERN || value === NOTES_REF;
+  return { ours: values.filter(isOurs), others: values.filter((value) => !isOurs(value)) };
 }
 
 /** Makes git copy our notes to the commits of an amend or a rebase. Other notes refs in the key stay. */
 export const notes: SetupStep = {
-  install: ({ scope, options }) => ({ changes: options.local ? [] : missingConfig(scope) }),
-
-  uninstall(scope) {
-    const others = localConfig(scope, KEY).filter((value) => value !== NOTES_REF);
-    return { changes: setConfig(scope, KEY, others) };
+  area: "Notes",
+  install({ scope, options }) {
+    const { ours, others } = splitValues(scope);
+    const isWanted = ours.length > 0 || (isShared(scope) && !options.local);
+    if (!isWanted || ours.join() === PATTERN) return { changes: [] };
+    return {
+      changes: setConfig(scope, KEY, [...others, PATTERN]),
+      summary: "link commits to their sessions, also after an amend or a rebase",
+    };
   },
 
+  uninstall: (scope) => ({ changes: setConfig(scope, KEY, splitValues(scope).others) }),
+
   examine: (scope) =>
-    missingConfig(scope).map(() =>
-      finding("notes-not-rewritten", "warning", "Notes would stay behind at an amend or a rebase.", RUN_INIT),
-    ),
+    isShared(scope) && splitValues(scope).ours.length === 0
+      ? [finding("notes-not-rewritten", "warning", "Notes would stay behind at an amend or a rebase.", RUN_INIT)]
+      : [],
 };

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BUILD, PACKAGE_ROOT } from "../build-info.js";
+import { HOOK_NAMES } from "../delivery/wiring/hook-files.js";
 import type { RepositoryScope } from "../project/scope.js";
 import { isFolder, readText } from "../store/files.js";
 import { writeAtomically } from "../store/writes.js";
-import { RUNTIME_HOOKS } from "./hooks/scripts.js";
+import { callShim, RUNTIME_HOOKS } from "./hooks/scripts.js";
 import { type SetupChange, setConfig, setFile } from "./plan/changes.js";
 import { restoreConfig } from "./plan/ledger.js";
 import { runtimeFiles } from "./plan/package-files.js";
@@ -44,6 +45,7 @@ function copyRuntime(folder: string): void {
 
 /** The clone's own copy of memnyx, which hooks run, and the alias `git memnyx`. */
 export const runtime: SetupStep = {
+  area: "Command",
   install({ scope }) {
     const folder = runtimeDir(scope);
     const isCurrent =
@@ -56,8 +58,10 @@ export const runtime: SetupStep = {
       changes: [
         ...copy,
         ...setFile(join(folder, "node-path"), `${process.execPath}\n`),
+        ...HOOK_NAMES.flatMap((hook) => setFile(join(folder, "sourced", hook), `${callShim(hook).join("\n")}\n`)),
         ...setConfig(scope, ALIAS_KEY, [ALIAS]),
       ],
+      summary: "`git memnyx` works in every worktree of this clone",
     };
   },
 

@@ -6,6 +6,9 @@ import { CORRECT_IT, jsonTree, lineAt, repeatedKeys } from "./json-settings.js";
 // jsonc-parser's own editor formats the lines beside an edit, and may drop a comment there. These edits touch no other
 // bytes, and removing undoes adding, so `uninstall` can give back a file that its owner has edited since `init`.
 
+/** The default of Prettier and of Biome. */
+const LINE_WIDTH = 80;
+
 /** Sets a value, or removes it when it is undefined. A last step of -1 appends to an array. `name` is for the error. */
 export function setJson(text: string, path: JSONPath, value: unknown, name: string): string {
   if (value === undefined) return removeJson(text, path);
@@ -33,7 +36,7 @@ function addJson(text: string, path: JSONPath, value: unknown): string {
   if (!parent) return addJson(text, parentPath, typeof key === "string" ? { [key]: value } : [value]);
 
   const { eol } = splitLines(text);
-  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+  const unit = jsonIndent(text);
   const last = parent.children?.at(-1);
   const close = endOf(parent) - 1;
   // After any comment that ends the list, which belongs to what is above it.
@@ -43,9 +46,59 @@ function addJson(text: string, path: JSONPath, value: unknown): string {
   if (last && isOneLine) return insertAfter(text, last, at, ` ${label}${JSON.stringify(value)}`);
 
   const indent = last ? indentAt(text, last.offset) : indentAt(text, parent.offset) + unit;
-  const member = `\n${label}${JSON.stringify(value, null, unit)}`.replaceAll("\n", eol + indent);
+  const expanded = `\n${label}${JSON.stringify(value, null, unit)}`.replaceAll("\n", `\n${indent}`);
+  const member = withShortListsJoined(expanded).replaceAll("\n", eol);
   if (last) return insertAfter(text, last, at, member);
   return splice(text, at, at, isOneLine ? member + eol + indentAt(text, parent.offset) : member);
+}
+
+/** One level of a file's indentation. */
+export function jsonIndent(text: string): string {
+  return /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
+}
+
+/** Formatters put a list of strings on one line where it fits. */
+function withShortListsJoined(text: string): string {
+  return text.replaceAll(/^(.*\[)\n((?:[ \t]*".*",?\n)+)[ \t]*(\],?)/gm, (whole, open, items: string, close) => {
+    const line = `${open}${items.trim().replaceAll(/\n\s*/g, " ")}${close}`;
+    return line.length <= LINE_WIDTH ? line : whole;
+  });
+}
+
+/**
+ * Like `setJson`, and a file that a formatter has laid out stays so: each object or array on the way that the formatter
+ * has put on one line first gets a line for each member. `rejoinLines` undoes that.
+ */
+export function setJsonTidily(text: string, path: JSONPath, value: unknown, name: string): string {
+  let roomy = text;
+  for (const depth of path.keys()) {
+    const node = nodeAt(roomy, path.slice(0, depth));
+    if (!node?.children?.length) break;
+    if (sourceOf(roomy, node).includes("\n")) continue;
+    const members = node.children.map((child) => sourceOf(roomy, child));
+    const [open, close] = node.type === "object" ? ["{ ", " }"] : ["[", "]"];
+    if (sourceOf(roomy, node) !== open + members.join(", ") + close) break;
+    const newLine = splitLines(roomy).eol + indentAt(roomy, node.offset);
+    const body = members.map((member) => newLine + jsonIndent(roomy) + member).join(",");
+    roomy = splice(roomy, node.offset, endOf(node), open.trim() + body + newLine + close.trim());
+  }
+  return setJson(roomy, path, value, name);
+}
+
+/** Puts back on one line each object or array on the way to `path` that `original` has on one, with the same content. */
+export function rejoinLines(text: string, original: string, path: JSONPath): string {
+  for (const depth of path.keys()) {
+    const [now, before] = [text, original].map((one) => nodeAt(one, path.slice(0, depth)));
+    if (!now || !before) break;
+    const line = sourceOf(original, before);
+    const isSame =
+      sourceOf(text, now)
+        .replaceAll(/\s*\n\s*/g, " ")
+        .replaceAll("[ ", "[")
+        .replaceAll(" ]", "]") === line;
+    if (isSame) return splice(text, now.offset, endOf(now), line);
+  }
+  return text;
 }
 
 /** Removes a value with its key and its comma. */
@@ -96,6 +149,10 @@ function commaAfter(text: string, node: Node): number | undefined {
 
 function indentAt(text: string, offset: number): string {
   return /^[ \t]*/.exec(text.slice(text.lastIndexOf("\n", offset) + 1))?.[0] ?? "";
+}
+
+function sourceOf(text: string, node: Node): string {
+  return text.slice(node.offset, endOf(node));
 }
 
 function endOf({ offset, length }: Node): number {

@@ -3,6 +3,7 @@ import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { openRepository } from "../../src/git/repository.js";
+import { init } from "../../src/index.js";
 import { scopeIn } from "../../src/project/open/repository.js";
 import { agents } from "../../src/setup/agents/step.js";
 import { carryOut } from "../../src/setup/plan/changes.js";
@@ -253,8 +254,8 @@ test("a block that has lost its last line costs the user none of their text", as
 
 test("init names the files that git ignores, and a TOML table that it cannot extend", async () => {
   const work = repositoryWith({ ".gitignore": ".mcp.json\n", ".codex/config.toml": "mcp_servers = {}\n" });
-  const warnings = (await wire(work, ["Claude-Code", "codex"])).warnings.join("\n");
-  expect(warnings).toMatch(/Add to it: memnyx = [\s\S]*git ignores \.mcp\.json\./);
+  const warnings = (await init(work.env, { agents: ["Claude-Code", "codex"] })).warnings.join("\n");
+  expect(warnings).toMatch(/Add to it: memnyx = [\s\S]*git ignores 1 file[\s\S]*git add -f \.mcp\.json$/);
   expect(work.read(".codex/config.toml")).toBe("mcp_servers = {}\n");
 });
 

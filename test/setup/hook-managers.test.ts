@@ -1,9 +1,9 @@
 import { chmodSync, rmSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { doctor, init, uninstall } from "../../src/index.js";
+import { doctor, finalize, init, uninstall } from "../../src/index.js";
 import { snapshotOf } from "../support/snapshot.js";
 import { setUp, Team, workAndFinalize } from "../support/team.js";
-import { HUSKY, LEFTHOOK, need } from "../support/tools.js";
+import { HUSKY, LEFTHOOK, need, SIMPLE_GIT_HOOKS } from "../support/tools.js";
 
 /** Logs what it is given, and rejects once a file named `reject` is in HOME. */
 const THEIRS = 'echo "theirs $1 $(cat)" >> "$HOME/log"; [ ! -e "$HOME/reject" ]';
@@ -11,15 +11,34 @@ const theirsInNode = `#!${process.execPath}\nconst fs = require("fs"), home = pr
 fs.appendFileSync(home + "/log", "theirs " + process.argv[2] + " " + fs.readFileSync(0));
 process.exit(Number(fs.existsSync(home + "/reject")));\n`;
 
-const withLefthook = (name, text) => (work, context) => {
-  need(context, LEFTHOOK);
-  work.script("theirs.sh", THEIRS);
-  work.write(name, text);
-  const regenerate = () => expect(work.run(LEFTHOOK, ["install", "--force"]).status).toBe(0);
-  regenerate();
-  return { regenerate };
-};
+const withLefthook =
+  (name, text, extended = {}) =>
+  (work, context) => {
+    need(context, LEFTHOOK);
+    work.script("theirs.sh", THEIRS);
+    for (const [file, content] of Object.entries({ [name]: text, ...extended })) work.write(file, content);
+    const regenerate = () => expect(work.run(LEFTHOOK, ["install", "--force"]).status).toBe(0);
+    regenerate();
+    return { regenerate };
+  };
 const lefthookCommand = { run: "./theirs.sh {1} # {files}", files: "echo README.md", use_stdin: true };
+
+/** `regenerate` is what installing packages runs. */
+const withSimpleGitHooks =
+  (inManifest, files = {}) =>
+  (work) => {
+    const manifest = { scripts: { prepare: "simple-git-hooks" }, ...inManifest };
+    for (const [name, text] of Object.entries({ "package.json": JSON.stringify(manifest, null, 2), ...files }))
+      work.write(name, text);
+    work.sandbox.program("simple-git-hooks", `exec node "${SIMPLE_GIT_HOOKS}" "$@"`);
+    const regenerate = () =>
+      expect(work.run("sh", ["-c", JSON.parse(work.read("package.json")).scripts.prepare])).toMatchObject({
+        status: 0,
+        stderr: "",
+      });
+    regenerate();
+    return { regenerate };
+  };
 
 const MANAGERS = {
   "a shell script": (work) => work.script(".git/hooks/pre-push", `set -eu\n${THEIRS}`),
@@ -67,6 +86,15 @@ const MANAGERS = {
     "lefthook.json",
     JSON.stringify({ "pre-push": { commands: { theirs: lefthookCommand } } }, null, 2),
   ),
+  "lefthook (extends)": withLefthook("lefthook.yml", "extends:\n  - shared/*.yml\n", {
+    "shared/first.yml": "extends: [shared/more/push.json]\n",
+    "shared/more/push.json": JSON.stringify({ "pre-push": { jobs: [lefthookCommand] } }),
+  }),
+  "simple-git-hooks": withSimpleGitHooks({ "simple-git-hooks": { "pre-push": THEIRS } }),
+  "simple-git-hooks (JavaScript)": withSimpleGitHooks(
+    {},
+    { ".simple-git-hooks.cjs": `module.exports = ${JSON.stringify({ "pre-push": THEIRS })}` },
+  ),
   "pre-commit": (work, context) => {
     need(context, "pre-commit");
     work.script(
@@ -113,6 +141,7 @@ describe.for(Object.keys(MANAGERS))("under %s", (manager) => {
     expect(home.has("log")).toBe(false);
 
     await workAndFinalize(feat, "login");
+    expect((await finalize(feat.env)).warnings.join()).not.toContain("pre-push");
     feat.git("reset", "-q", "--hard", "HEAD^");
     expect(feat.tryGit("push", "origin", "second")).toMatchObject({
       status: 1,
@@ -234,4 +263,73 @@ test("--husky is refused where it would do harm, and nothing is changed", async 
   expect(snapshotOf(work)).toEqual(before);
   work.git("config", "core.hooksPath", ".githooks");
   expect(work.json("init", "--husky").error.message).toContain("would turn those hooks off");
+});
+
+test.for(["lefthook (extends)", "simple-git-hooks"])(
+  "where %s is not joined, init and doctor warn, and finalize does once the hook is gone",
+  async (manager, context) => {
+    const { work } = new Team();
+    const { regenerate } = MANAGERS[manager](work, context);
+    work.commitAll();
+    work.git("switch", "-qc", "feat");
+    const finalizeWarnings = async () => (await finalize(work.env, { outcome: "Done" })).warnings.join();
+    expect(await finalizeWarnings()).not.toContain("pre-push");
+
+    expect(setUp(work, "--clone").stderr).toContain("will replace memnyx's hooks");
+    expect(work.json("doctor").findings).toMatchObject([{ rule: "hook-will-be-replaced" }]);
+    expect(await finalizeWarnings()).not.toContain("pre-push");
+    regenerate();
+    expect(await finalizeWarnings()).toContain("pre-push hook is gone");
+
+    setUp(work);
+    regenerate();
+    expect(work.json("doctor").findings).toEqual([]);
+    expect(work.json("init").changes).toEqual([]);
+    expect(work.tryGit("switch", "-qc", "other", "main").stderr.match(/opened session/g)).toHaveLength(1);
+  },
+);
+
+test("a hook that only lefthook's local config names is joined there, and the team's config stays", (context) => {
+  const { work } = new Team();
+  const local = { "lefthook-local.yml": 'post-checkout:\n  jobs:\n    - run: "true"\n' };
+  const { regenerate } = withLefthook("lefthook.yml", "colors: false\n", local)(work, context);
+  setUp(work);
+  regenerate();
+  expect(work.read("lefthook.yml")).toBe("colors: false\n");
+  expect(work.json("doctor").findings).toEqual([]);
+});
+
+test("uninstall takes memnyx out of simple-git-hooks' config after later edits, and out of the scripts that it wrote", () => {
+  const { work } = new Team();
+  const config = '{ "pre-push": "npm test" }\n';
+  const { regenerate } = withSimpleGitHooks({}, { ".simple-git-hooks.json": config })(work);
+  setUp(work);
+  work.edit(".simple-git-hooks.json", (text) => text.replace("npm test", "npm run lint"));
+  regenerate();
+  work.memnyx("uninstall");
+  expect(JSON.parse(work.read(".simple-git-hooks.json"))).toEqual({ "pre-push": "npm run lint" });
+  expect(work.run("grep", ["-rl", "memnyx", ".git/hooks"]).stdout).toBe("");
+});
+
+test.each([
+  ["it is deleted", (work) => rmSync(work.file(".git/hooks/pre-push")), true],
+  ["it is not executable", (work) => chmodSync(work.file(".git/hooks/pre-push"), 0o644), true],
+  ["husky takes over", (work) => work.run(process.execPath, [HUSKY]), true],
+  ["hooks are turned off", (work) => work.git("config", "core.hooksPath", "/dev/null"), true],
+  ["memnyx is uninstalled", (work) => work.memnyx("uninstall", "--clone"), false],
+  [
+    "a machine-wide hook hands over to it",
+    (work) => {
+      work.sandbox
+        .folder("home")
+        .script("hooks/pre-push", 'exec "$(git rev-parse --git-common-dir)/hooks/pre-push" "$@"');
+      work.git("config", "--global", "core.hooksPath", "~/hooks");
+    },
+    false,
+  ],
+])("whether finalize warns of pre-push when %s", async (_, change, warns) => {
+  const { work } = new Team({ hooks: true });
+  change(work);
+  const { warnings } = await finalize(work.env, { outcome: "Done" });
+  expect(warnings.join().includes("pre-push hook is gone")).toBe(warns);
 });

@@ -9,6 +9,9 @@ const modules = join(PROJECT, "test/tools/node_modules");
 const lefthookBuild = existsSync(modules) && readdirSync(modules).find((name) => name.startsWith("lefthook-"));
 export const LEFTHOOK = lefthookBuild ? join(modules, lefthookBuild, "bin/lefthook") : "lefthook";
 
+export const PRETTIER = join(modules, ".bin/prettier");
+export const SIMPLE_GIT_HOOKS = join(modules, "simple-git-hooks/cli.js");
+
 /** Skips a test where a program is missing. CI installs them all, so there a missing one is a failure. */
 export function need(context, program) {
   const isMissing = spawnSync(program, ["--version"]).error !== undefined;

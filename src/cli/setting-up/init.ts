@@ -1,7 +1,6 @@
 import { listOfAgents } from "../../agents/profiles.js";
 import { init } from "../../setup/init.js";
 import { CI_SYSTEMS, type InitOptions } from "../../setup/plan/step.js";
-import { shellWord } from "../../text/shell.js";
 import { type Command, lines } from "../terminal/command.js";
 import { describeChanges } from "../terminal/setup-report.js";
 
@@ -29,12 +28,19 @@ export const command: Command<Omit<InitOptions, "agents"> & { agents?: string }>
   async run({ env, options, wording }) {
     const data = await init(env, { ...options, agents: options.agents?.split(/[\s,]+/).filter(Boolean) });
     if (data.changes.length === 0) return { data, text: "memnyx is set up already." };
-    const toCommit = data.changes.filter((change) => change.toCommit).map(({ target }) => shellWord(target));
-    const followUp = lines(
+    if (options.dryRun) return { data, text: describeChanges(data.changes, wording) };
+    const { command, leftOut } = data.commit;
+    const width = Math.max(...data.summary.map(({ area }) => area.length));
+    const text = lines(
       "memnyx is set up.",
-      toCommit.length > 0 && `Commit its files:  git add ${toCommit.join(" ")} && git commit -m "Set up memnyx"`,
+      data.summary.map(({ area, text }) => `  ${area.padEnd(width)}  ${text}`),
+    );
+    const followUp = lines(
+      command && ["", "Commit its files, so that teammates and new worktrees get them:", `  ${command}`],
+      leftOut && ["", leftOut],
+      "",
       'Then, on a branch: git memnyx remember "TEXT" --kind decision',
     );
-    return { data, text: describeChanges(data.changes, wording), followUp };
+    return { data, text, followUp, warnings: data.warnings.filter((warning) => warning !== leftOut) };
   },
 };

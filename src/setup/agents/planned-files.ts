@@ -70,7 +70,7 @@ export class PlannedFiles {
     this.#warnings.add(warning);
   }
 
-  plan(): Required<SetupPlan> {
+  plan(): SetupPlan {
     const changes: SetupChange[] = [...this.#texts].flatMap(([path, text]) => setFile(path, text));
     return { changes, warnings: [...this.#warnings] };
   }

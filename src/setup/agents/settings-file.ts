@@ -1,7 +1,8 @@
 import { getNodeValue, type JSONPath } from "jsonc-parser";
 import { valueAt } from "../../agents/json-values.js";
 import type { AgentSetting } from "../../agents/profiles/profile.js";
-import { isEmptyAt, nodeAt, removeJson, setJson } from "../../store/json-edits.js";
+import { attempt } from "../../errors.js";
+import { isEmptyAt, jsonIndent, nodeAt, rejoinLines, removeJson, setJsonTidily } from "../../store/json-edits.js";
 import { parseSettings } from "../../store/json-settings.js";
 import { readToml } from "../../store/toml-settings.js";
 import type { PlannedFiles } from "./planned-files.js";
@@ -41,7 +42,10 @@ export class SettingsFile {
 
   /** A path that ends in -1 appends to an array. */
   add(path: JSONPath, value: unknown): void {
-    this.#files.write(this.#name, setJson(this.#text, path, value, this.#name));
+    const text = setJsonTidily(this.#text, path, value, this.#name);
+    // A new file is indented as the project's formatter has indented package.json.
+    const unit = jsonIndent(attempt(() => this.#files.read("package.json")).value ?? "");
+    this.#files.write(this.#name, this.#text === "" ? text.replaceAll(/(?<=^ *) {2}/gm, unit) : text);
   }
 
   /** Removes a value, then the parents that this leaves empty and that `init` made, the file itself included. */
@@ -51,7 +55,8 @@ export class SettingsFile {
       if (isEmptyAt(text, parent) && !this.hadBefore(parent)) text = removeJson(text, parent);
       else break;
     }
-    this.#files.writeRemainder(this.#name, text, OURS, "{}");
+    const original = this.#files.original(this.#name, OURS) ?? "";
+    this.#files.writeRemainder(this.#name, rejoinLines(text, original, path), OURS, "{}");
   }
 
   hadBefore(path: JSONPath): boolean {

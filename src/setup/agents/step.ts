@@ -2,13 +2,10 @@ import { join } from "node:path";
 import type { AgentProfile } from "../../agents/profiles/profile.js";
 import { listOfAgents, PROFILES, profileNamed } from "../../agents/profiles.js";
 import { attempt, MemnyxError } from "../../errors.js";
-import { ignoredAmong } from "../../git/ignored.js";
 import type { Finding } from "../../model/finding.js";
 import { isShared, type RepositoryScope } from "../../project/scope.js";
 import { statIfPresent } from "../../store/files.js";
-import { displayPath } from "../../store/paths.js";
 import { hasBlock } from "../plan/blocks.js";
-import type { SetupChange } from "../plan/changes.js";
 import { finding, type SetupStep } from "../plan/step.js";
 import { hookSettings } from "./hooks.js";
 import { FENCES, instructions } from "./instructions.js";
@@ -23,14 +20,18 @@ const NOT_WIRED =
 
 /** Hooks, the MCP server, instructions and skills for each coding agent in use. All of it is for committing. */
 export const agents: SetupStep = {
+  area: "Agents",
   install({ scope, options, mayEditWorkTree }) {
     const named = options.agents && namedAgents(options.agents);
     if (!mayEditWorkTree) {
       const isExpected = named ? named.length > 0 : options.local;
       return { changes: [], warnings: isExpected ? [NOT_WIRED] : [] };
     }
-    const { changes, warnings } = wire(scope, named).plan();
-    return { changes, warnings: [...warnings, ...ignoredWarning(scope, changes)] };
+    const files = wire(scope, named);
+    const plan = files.plan();
+    if (plan.changes.length === 0) return plan;
+    const titles = PROFILES.filter((profile) => attempt(() => isWired(files, profile)).value).map(({ title }) => title);
+    return { ...plan, summary: `hooks, MCP server, instructions and skills for ${titles.join(", ")}` };
   },
 
   uninstall(scope) {
@@ -97,11 +98,4 @@ function examineAgent(files: PlannedFiles, profile: AgentProfile): Finding[] {
   });
   if (!fault) return findings;
   return [...findings, finding("agent-file-unreadable", "error", fault.message, fault.hint)];
-}
-
-function ignoredWarning(scope: RepositoryScope, changes: readonly SetupChange[]): string[] {
-  const paths = changes.flatMap((change) => ("path" in change ? displayPath(scope.here, change.path) : []));
-  const ignored = ignoredAmong(scope.repository.git, paths);
-  if (ignored.length === 0) return [];
-  return [`git ignores ${ignored.join(", ")}. Teammates and new worktrees get only what you commit: \`git add -f\`.`];
 }

@@ -1,5 +1,5 @@
 import { isMap, isScalar, isSeq, parseDocument } from "yaml";
-import { HASH_FENCES, withBlock, withoutBlock } from "../plan/blocks.js";
+import { HASH_FENCES, withBlock, withoutBlock, yamlIndent } from "../plan/blocks.js";
 
 /** Makes a .gitlab-ci.yml include a file. Undefined where that would take rewriting the user's own `include`. */
 export function withInclude(text: string, path: string): string | undefined {
@@ -7,7 +7,7 @@ export function withInclude(text: string, path: string): string | undefined {
   const { contents, errors } = parseDocument(text);
   if (errors.length > 0 || (contents !== null && (!isMap(contents) || contents.flow))) return undefined;
   const include = isMap(contents) ? contents.get("include", true) : undefined;
-  if (include === undefined) return withBlock(text, ["include:", `  - local: ${path}`]);
+  if (include === undefined) return withBlock(text, ["include:", `${yamlIndent(text)}- local: ${path}`]);
   if (!isSeq(include) || include.flow || !include.range) return undefined;
   const before = text.slice(0, include.range[0]).split("\n");
   return withBlock(text, [`${before.at(-1)}- local: ${path}`], HASH_FENCES, before.length - 1);

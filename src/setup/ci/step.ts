@@ -16,11 +16,13 @@ const SYSTEMS = {
     pipeline: ".github/workflows/memnyx.yml",
     vendored: ".github/memnyx.cjs",
     base: "$(git rev-parse HEAD^1)",
+    summary: "checks pull requests, and folds at most once a day",
   },
   gitlab: {
     pipeline: ".gitlab/memnyx.yml",
     vendored: ".gitlab/memnyx.cjs",
     base: "$CI_MERGE_REQUEST_DIFF_BASE_SHA",
+    summary: "checks merge requests; to have it fold too, set the CI/CD variable MEMNYX_TOKEN",
   },
 };
 const GITLAB_CI = ".gitlab-ci.yml";
@@ -28,6 +30,7 @@ const CHECK_NAME = "memnyx-check";
 
 /** The pipeline that checks pull requests and folds. */
 export const ci: SetupStep = {
+  area: "CI",
   async install({ scope, options }) {
     if (!options.ci) return { changes: [] };
     const { repository } = scope;
@@ -55,11 +58,12 @@ export const ci: SetupStep = {
         ...(include?.changes ?? []),
       ],
       warnings: [...(isEdited ? [edited] : source.warnings), ...(include?.warnings ?? [])],
+      summary: system.summary,
     };
   },
 
   uninstall(scope) {
-    const plan: Required<SetupPlan> = { changes: [], warnings: [] };
+    const plan: SetupPlan & { warnings: string[] } = { changes: [], warnings: [] };
     for (const system of Object.values(SYSTEMS)) {
       const existing = readUnlessLinked(scope, system.pipeline);
       if (existing === undefined) continue;

@@ -10,6 +10,7 @@ import { pathWithin } from "../../store/paths.js";
 import { type SetupChange, setFile } from "../plan/changes.js";
 import { readLedger } from "../plan/ledger.js";
 import type { SetupPlan } from "../plan/step.js";
+import { permissionsToInstall } from "./install-permissions.js";
 
 export const HUSKY = join(PACKAGE_ROOT, "dist", "husky");
 const MANIFEST = "package.json";
@@ -18,12 +19,14 @@ const MANIFEST = "package.json";
 const INIT_ON_INSTALL = "(memnyx init --clone || exit 0)";
 
 export interface PackageManifest {
-  scripts?: { prepare?: string };
+  packageManager?: string;
+  scripts?: Record<string, string | undefined>;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
+  trustedDependencies?: string[];
 }
 
-function readManifest({
+export function readManifest({
   repository,
 }: RepositoryScope): { path: string; text: string; data: PackageManifest } | undefined {
   const path = pathWithin(repository.root, MANIFEST);
@@ -57,6 +60,7 @@ export function planManifest(scope: RepositoryScope, addHusky: boolean, from: st
   const changes = setFile(path, text);
   const warnings = [
     ...(changes.length > 0 ? ["package.json has changed: install its packages to bring the lockfile up to date."] : []),
+    ...(from ? permissionsToInstall(scope.repository.root, data, from) : []),
     ...(isInstalled
       ? []
       : [

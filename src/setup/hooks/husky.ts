@@ -1,9 +1,12 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, existsSync } from "node:fs";
 import { join, relative } from "node:path";
+import { HOOK_NAMES, isExecutable, readHook } from "../../delivery/wiring/hook-files.js";
+import { type HookLocation, locateHooks, locateOwnHooks } from "../../delivery/wiring/location.js";
 import { MemnyxError } from "../../errors.js";
 import { withoutRepositoryVariables } from "../../git/run.js";
 import { listWorktrees } from "../../git/worktrees.js";
+import { plainText } from "../../markdown/lines.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import { isFolder, listFolder, readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
@@ -11,10 +14,9 @@ import { hasBlock, withoutBlock } from "../plan/blocks.js";
 import { type SetupChange, setConfig, setFile } from "../plan/changes.js";
 import { readLedger } from "../plan/ledger.js";
 import type { InstallContext, SetupPlan } from "../plan/step.js";
-import { isExecutable, readHook, removeFromFolder } from "./folder.js";
+import { keepLineEndings, removeFromFolder } from "./folder.js";
 import { HUSKY, planManifest, removeFromManifest } from "./husky-manifest.js";
-import { type HookLocation, locateHooks, ownHooksFolder } from "./location.js";
-import { addToScript, HOOK_NAMES, runFormerHook, standInForLfs } from "./scripts.js";
+import { addToScript, runFormerHook, standInForLfs } from "./scripts.js";
 
 /** The folder of husky's committed scripts, also in a clone that has not installed its packages yet. */
 export function huskyFolder(scope: RepositoryScope, location: HookLocation): string | undefined {
@@ -28,21 +30,27 @@ export function addToHusky({ scope, options }: InstallContext, location: HookLoc
   const takesOver = options.husky === true && !location.husky;
   const manifest = planManifest(scope, options.husky === true, options.from);
   const former = takesOver ? formerHooks(scope, location) : new Map<string, string[]>();
-  const scripts = [...new Set([...HOOK_NAMES, ...former.keys()])].flatMap((name) => {
+  const withOurLines = listFolder(folder).filter(
+    (name) => !name.startsWith(".") && hasBlock(readHook(join(folder, name))),
+  );
+  const names = [...new Set([...HOOK_NAMES, ...former.keys(), ...withOurLines])];
+  const scripts = names.flatMap((name) => {
     const path = pathWithin(folder, name);
-    const text = readText(path) ?? "";
+    const text = plainText(readText(path) ?? "");
     // An earlier `init --husky` knew which hooks there were before husky. Its lines stay.
-    return /memnyx_former|\/lfs\/objects/.test(text) ? [] : setFile(path, addToScript(text, name, former.get(name)));
+    return setFile(path, /memnyx_former|\/lfs\/objects/.test(text) ? text : addToScript(text, name, former.get(name)));
   });
+  const own = locateOwnHooks(scope);
   const hooksPath = `${relative(scope.repository.root, folder)}/_`;
   const installation: SetupChange[] = takesOver
     ? [
-        ...removeFromFolder(ownHooksFolder(scope)),
+        ...(own.owner === "clone" ? removeFromFolder(own.folder) : []),
         ...setConfig(scope, "core.hooksPath", [hooksPath]),
         { action: "install", path: join(folder, "_"), apply: () => runInstaller(scope) },
       ]
     : [];
-  return { changes: [...manifest.changes, ...scripts, ...installation], warnings: manifest.warnings };
+  const changes = [...manifest.changes, ...scripts, ...keepLineEndings(folder, names), ...installation];
+  return { changes, warnings: manifest.warnings };
 }
 
 /** For each hook that husky turns off, the lines that keep it running. */

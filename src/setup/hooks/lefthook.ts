@@ -1,61 +1,90 @@
-import { extname } from "node:path";
+import { extname, join, resolve } from "node:path";
 import { isMap, isScalar, type Pair, parseDocument } from "yaml";
-import { MemnyxError } from "../../errors.js";
+import { keysOf } from "../../agents/json-values.js";
+import {
+  type ConfigFile,
+  callsShim,
+  HOOK_NAMES,
+  type HookName,
+  isLefthookScript,
+  lefthookConfigs,
+  readHook,
+} from "../../delivery/wiring/hook-files.js";
+import { attempt, MemnyxError } from "../../errors.js";
+import { fields } from "../../git/run.js";
 import { editLines, splitLines } from "../../markdown/lines.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { readText } from "../../store/files.js";
-import { removeJson, setJson } from "../../store/json-edits.js";
+import { isEmptyAt, removeJson, setJsonTidily } from "../../store/json-edits.js";
 import { parseSettings } from "../../store/json-settings.js";
-import { pathWithin } from "../../store/paths.js";
-import { HASH_FENCES, withoutBlock } from "../plan/blocks.js";
-import { HOOK_NAMES, type HookName, RUNTIME_HOOKS } from "./scripts.js";
+import { readToml } from "../../store/toml-settings.js";
+import { HASH_FENCES, withoutBlock, yamlIndent } from "../plan/blocks.js";
+import { type SetupChange, setFile } from "../plan/changes.js";
+import { RUNTIME_HOOKS } from "./scripts.js";
 
 // lefthook rewrites the script of each hook that its config names, so memnyx adds itself to those in the config.
 
-const FILES = ["lefthook", ".lefthook", ".config/lefthook"].flatMap((name) =>
-  [".yml", ".yaml", ".toml", ".json", ".jsonc"].map((extension) => name + extension),
-);
-
-export interface LefthookConfig {
-  /** Relative to the top of the work tree. */
-  name: string;
-  path: string;
-  text: string;
-}
-
 type LefthookCommand = Record<string, string | boolean>;
+type Settings = Record<string, unknown>;
 
 interface Syntax {
-  hasHook(config: LefthookConfig, hook: HookName): boolean;
+  /** Throws when the file is malformed. */
+  parse(config: ConfigFile): Settings;
   add(text: string, hook: HookName, command: LefthookCommand): string;
   remove(text: string): string;
 }
 
-export function findLefthookConfig(root: string): LefthookConfig | undefined {
-  for (const name of FILES) {
-    const path = pathWithin(root, name);
-    const text = readText(path);
-    if (text !== undefined) return { name, path, text };
+/** lefthook's configs, with a command of ours under each hook that lefthook writes the script for. */
+export function addToLefthook(scope: RepositoryScope, hooksFolder: string): ConfigFile[] {
+  const configs = lefthookConfigs(scope.repository.root);
+  const joined = new Set(HOOK_NAMES.filter((hook) => configs.some(({ text }) => callsShim(text, hook))));
+  return configs.map((config) => {
+    const syntax = syntaxOf(config);
+    const missing = hooksOf(scope, config, hooksFolder).filter((hook) => !joined.has(hook));
+    for (const hook of missing) joined.add(hook);
+    const text = missing.reduce((edited, hook) => syntax.add(edited, hook, commandFor(hook, config.name)), config.text);
+    return { ...config, text };
+  });
+}
+
+export function removeFromLefthook({ repository }: RepositoryScope): SetupChange[] {
+  return lefthookConfigs(repository.root)
+    .filter(({ text }) => HOOK_NAMES.some((hook) => callsShim(text, hook)))
+    .flatMap((config) => setFile(config.path, syntaxOf(config).remove(config.text)));
+}
+
+/** The hooks that a config names, itself or through `extends` and `remotes`. */
+function hooksOf(scope: RepositoryScope, config: ConfigFile, hooksFolder: string): HookName[] {
+  const all: (Settings | undefined)[] = [syntaxOf(config).parse(config)];
+  const seen = new Set([config.path]);
+  for (const settings of all) {
+    for (const path of extendedBy(scope, settings).filter((one) => !seen.has(one))) {
+      seen.add(path);
+      all.push(readExtended(path));
+    }
   }
-  return undefined;
+  // Of a file that is not here, such as a remote's, we know only the scripts that lefthook has written for it.
+  // pre-push is joined in any case, because it is the one that guards.
+  const hasUnread = all.some((settings) => !settings || settings.remotes || settings.remote);
+  const mayBeNamed = (hook: HookName) => hook === "pre-push" || isLefthookScript(readHook(join(hooksFolder, hook)));
+  return HOOK_NAMES.filter((hook) => all.some((settings) => settings?.[hook]) || (hasUnread && mayBeNamed(hook)));
 }
 
-export function isLefthookScript(text: string | undefined): boolean {
-  return text?.includes("call_lefthook") === true;
+/** lefthook takes these paths from the top of the work tree, and expands `*` in them. */
+function extendedBy({ repository }: RepositoryScope, settings: Settings | undefined): string[] {
+  const patterns = [settings?.extends].flat().filter((pattern) => typeof pattern === "string");
+  return patterns.flatMap((pattern) => {
+    const args = ["ls-files", "-z", "--cached", "--others", "--", `:(glob)${pattern}`];
+    const matches = /[*?[]/.test(pattern) ? fields(repository.git.ask(args), "\0") : [];
+    return (matches.length > 0 ? matches : [pattern]).map((path) => resolve(repository.root, path));
+  });
 }
 
-export function lefthookRuns(config: LefthookConfig | undefined, hook: HookName): boolean {
-  return config?.text.includes(`${RUNTIME_HOOKS}/${hook}`) === true;
-}
-
-/** The config with a command of ours under each hook that it has. */
-export function addToLefthook(config: LefthookConfig): string {
-  const syntax = syntaxOf(config);
-  const missing = HOOK_NAMES.filter((hook) => syntax.hasHook(config, hook) && !lefthookRuns(config, hook));
-  return missing.reduce((text, hook) => syntax.add(text, hook, commandFor(hook, config.name)), config.text);
-}
-
-export function removeFromLefthook(config: LefthookConfig): string {
-  return HOOK_NAMES.some((hook) => lefthookRuns(config, hook)) ? syntaxOf(config).remove(config.text) : config.text;
+function readExtended(path: string): Settings | undefined {
+  return attempt(() => {
+    const text = readText(path);
+    return text === undefined ? undefined : syntaxOf({ name: path }).parse({ name: path, path, text });
+  }).value;
 }
 
 function commandFor(hook: HookName, configName: string): LefthookCommand {
@@ -65,7 +94,7 @@ function commandFor(hook: HookName, configName: string): LefthookCommand {
   return hook === "pre-push" ? { run: `${run} # {files}`, files: `echo ${configName}`, use_stdin: true } : { run };
 }
 
-function syntaxOf({ name }: LefthookConfig): Syntax {
+function syntaxOf({ name }: Pick<ConfigFile, "name">): Syntax {
   return extname(name) === ".toml" ? toml : extname(name).startsWith(".json") ? json : yaml;
 }
 
@@ -83,13 +112,23 @@ function pairNamed(node: unknown, name: string): Pair | undefined {
 }
 
 const yaml: Syntax = {
-  hasHook({ name, text }, hook) {
+  parse({ name, text }) {
     const document = parseDocument(text);
-    if (document.errors.length === 0) return isMap(pairNamed(document.contents, hook)?.value);
+    if (document.errors.length === 0) return keysOf(document.toJS());
     throw new MemnyxError("bad-file", `${name} is not valid YAML.`, "Correct it, then run `init` again.");
   },
   add(text, hook, command) {
-    const settings = pairNamed(parseDocument(text).contents, hook)?.value;
+    const { contents } = parseDocument(text);
+    const unit = yamlIndent(text);
+    const nested = (key: string, lines: string[]) => [`${key}:`, ...lines.map((line) => unit + line)];
+    const ours = nested(
+      "memnyx",
+      Object.entries(command).map(([key, value]) => `${key}: ${yamlScalar(value)}`),
+    );
+    if (isMap(contents) && !contents.flow && !contents.has(hook))
+      return insertBlock(text, splitLines(text).lines.length, "", nested(hook, nested("commands", ours)));
+
+    const settings = pairNamed(contents, hook)?.value;
     const commands = pairNamed(settings, "commands");
     const parent = commands ? commands.value : settings;
     const firstKey = isMap(parent) && !parent.flow ? parent.items[0]?.key : undefined;
@@ -98,19 +137,17 @@ const yaml: Syntax = {
       throw new MemnyxError("bad-file", `memnyx cannot add its command to ${hook} in lefthook's config.`, hint);
     }
     const before = text.slice(0, firstKey.range[0]).split("\n");
-    const ours = ["memnyx:", ...Object.entries(command).map(([key, value]) => `  ${key}: ${yamlScalar(value)}`)];
-    const body = commands ? ours : ["commands:", ...ours.map((line) => `  ${line}`)];
-    return insertBlock(text, before.length - 1, before.at(-1) ?? "", body);
+    return insertBlock(text, before.length - 1, before.at(-1) ?? "", commands ? ours : nested("commands", ours));
   },
   remove: withoutBlocks,
 };
 
 function yamlScalar(value: string | boolean): string {
-  return typeof value === "string" ? `'${value.replaceAll("'", "''")}'` : String(value);
+  return typeof value === "string" && /[^\w ./-]/.test(value) ? `'${value.replaceAll("'", "''")}'` : String(value);
 }
 
 const toml: Syntax = {
-  hasHook: ({ text }, hook) => new RegExp(String.raw`^\s*\[+"?${hook}\b`, "m").test(text),
+  parse: ({ name, text }) => readToml(text, name),
   add(text, hook, command) {
     const settings = Object.entries(command).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
     return insertBlock(text, splitLines(text).lines.length, "", [`[${hook}.commands.memnyx]`, ...settings]);
@@ -119,11 +156,12 @@ const toml: Syntax = {
 };
 
 const json: Syntax = {
-  hasHook: ({ name, text }, hook) => hook in parseSettings(text, name),
-  add: (text, hook, command) => setJson(text, [hook, "commands", "memnyx"], command, "lefthook's config"),
+  parse: ({ name, text }) => parseSettings(text, name),
+  add: (text, hook, command) => setJsonTidily(text, [hook, "commands", "memnyx"], command, "lefthook's config"),
   remove: (text) =>
-    HOOK_NAMES.filter((hook) => text.includes(`${RUNTIME_HOOKS}/${hook}`)).reduce(
-      (rest, hook) => removeJson(rest, [hook, "commands", "memnyx"]),
-      text,
-    ),
+    HOOK_NAMES.filter((hook) => callsShim(text, hook)).reduce((rest, hook) => {
+      let left = removeJson(rest, [hook, "commands", "memnyx"]);
+      for (const parent of [[hook, "commands"], [hook]]) if (isEmptyAt(left, parent)) left = removeJson(left, parent);
+      return left;
+    }, text),
 };

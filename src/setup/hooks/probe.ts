@@ -1,18 +1,15 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { HOOK_NAMES, type HookName } from "../../delivery/wiring/hook-files.js";
+import { type HookLocation, locateHooks } from "../../delivery/wiring/location.js";
+import { routeOf } from "../../delivery/wiring/route.js";
 import type { Worktree } from "../../git/repository.js";
 import { withoutRepositoryVariables } from "../../git/run.js";
 import { listWorktrees } from "../../git/worktrees.js";
 import type { Finding } from "../../model/finding.js";
 import type { RepositoryScope } from "../../project/scope.js";
-import { hasBlock } from "../plan/blocks.js";
 import { finding, RUN_INIT } from "../plan/step.js";
-import { configuredCommand, supportsConfiguredHooks } from "./configured.js";
-import { isExecutable, readHook, scriptPathOf } from "./folder.js";
-import { findLefthookConfig, isLefthookScript, lefthookRuns } from "./lefthook.js";
-import { type HookLocation, locateHooks } from "./location.js";
-import { HOOK_NAMES, type HookName } from "./scripts.js";
+import { explainNoFolder } from "./switched-off.js";
 
 const PROBE_TIMEOUT_MS = 20_000;
 const ARGUMENTS: Record<HookName, string[]> = {
@@ -29,7 +26,7 @@ export function probeHooks(scope: RepositoryScope): Finding[] {
     const location = locateHooks(scope, worktree);
     const silent = HOOK_NAMES.filter((hook) => !fires(scope, worktree, location, hook));
     if (silent.length === 0) return [];
-    const [cause, hint] = explain(location);
+    const [cause, hint] = location.owner === "nobody" ? explainNoFolder(scope, worktree, location) : explain(location);
     return [
       finding("hook-not-firing", "error", `${silent.join(", ")} will not fire in ${worktree.root}: ${cause}.`, hint),
     ];
@@ -71,17 +68,22 @@ function fires(scope: RepositoryScope, worktree: Worktree, location: HookLocatio
 /** A command that fires the hook as far as memnyx and no further: the user's own hooks may run a whole test suite. */
 function wayToFire(
   scope: RepositoryScope,
-  { root }: Worktree,
-  { folder, husky }: HookLocation,
+  worktree: Worktree,
+  location: HookLocation,
   hook: HookName,
 ): string[] | undefined {
-  const configured = configuredCommand(scope, hook);
-  if (configured && supportsConfiguredHooks(scope)) return ["sh", "-c", `${configured} "$@"`, hook];
-  const script = join(folder, hook);
-  if (!isExecutable(script)) return undefined;
+  const route = routeOf(scope, worktree, location, hook);
   const throughGit = ["git", "hook", "run", hook, "--"];
-  const slot = husky ? join(husky, hook) : scriptPathOf(folder, hook);
-  if (hasBlock(readHook(slot))) return husky || slot === script ? throughGit : [slot];
-  const isLefthooks = isLefthookScript(readHook(script)) && lefthookRuns(findLefthookConfig(root), hook);
-  return isLefthooks ? [...throughGit, "--command", "memnyx", "--no-auto-install", "--skip-lfs"] : undefined;
+  switch (route?.through) {
+    case "config":
+      return ["sh", "-c", `${route.command} "$@"`, hook];
+    case "script":
+      return throughGit;
+    case "pre-commit":
+      return [route.script];
+    case "lefthook":
+      return [...throughGit, "--command", "memnyx", "--no-auto-install", "--skip-lfs"];
+    default:
+      return undefined;
+  }
 }

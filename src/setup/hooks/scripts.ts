@@ -1,11 +1,9 @@
+import { HOOK_NAMES, type HookName } from "../../delivery/wiring/hook-files.js";
 import { splitLines } from "../../markdown/lines.js";
 import { withBlock } from "../plan/blocks.js";
 
 // The shell text that goes into hook files. It may be committed, so it names no version and no absolute path, and it
 // does nothing in a clone that has not run `init`.
-
-export const HOOK_NAMES = ["post-checkout", "pre-push", "post-merge"] as const;
-export type HookName = (typeof HOOK_NAMES)[number];
 
 /** A hook that we cannot add our lines to is renamed with this suffix, and ours then runs it. */
 export const RENAMED_SUFFIX = ".before-memnyx";
@@ -13,7 +11,7 @@ export const RENAMED_SUFFIX = ".before-memnyx";
 export const MIRROR_FOLDER = "memnyx-hooks";
 
 /** Runs our shim. Only its status 97 stops git. It is safe under `sh -e` and `sh -u`. */
-function callShim(name: HookName): string[] {
+export function callShim(name: HookName): string[] {
   const isFileCheckout = name === "post-checkout" ? `[ "\${3:-}" = 0 ] || ` : "";
   return [
     "memnyx_git=.git",
@@ -77,3 +75,8 @@ export function runFormerHook(folder: string, name: string): string[] {
 
 /** Shell words for the clone's copy of `hooks/`. It holds no absolute path, so a clone can be moved. */
 export const RUNTIME_HOOKS = "$(git rev-parse --git-common-dir)/memnyx/runtime/hooks";
+
+/** For a manager whose config takes one line for a hook. `init` keeps the lines of `callShim` in the file that it reads. */
+export function sourceShim(name: HookName): string {
+  return `memnyx="$(git rev-parse --git-common-dir)/memnyx/runtime/sourced/${name}"; [ ! -f "$memnyx" ] || . "$memnyx"`;
+}

@@ -3,9 +3,9 @@ import { dirname } from "node:path";
 import { ignoredAmong } from "../../git/ignored.js";
 import { fields } from "../../git/run.js";
 import type { RepositoryScope } from "../../project/scope.js";
-import { readText } from "../../store/files.js";
+import { readText, statIfPresent } from "../../store/files.js";
 import { displayPath, isInside } from "../../store/paths.js";
-import { removeFile, writeAtomically } from "../../store/writes.js";
+import { ifPossible, removeFile, writeAtomically } from "../../store/writes.js";
 
 /** Paths are absolute. */
 export type SetupChange =
@@ -39,6 +39,18 @@ export function localConfig({ repository }: RepositoryScope, key: string): strin
 /** Gives a key of the clone's git config these values; none unsets it. Nothing, when it is so already. */
 export function setConfig(scope: RepositoryScope, key: string, values: string[]): SetupChange[] {
   return localConfig(scope, key).join("\0") === values.join("\0") ? [] : [{ action: "configure", key, values }];
+}
+
+/** If a change fails, a file that was moved aside for one that was not written is put back. */
+export function carryOutAll(scope: RepositoryScope, changes: readonly SetupChange[]): void {
+  try {
+    for (const change of changes) carryOut(scope, change);
+  } catch (error) {
+    for (const change of changes) {
+      if (change.action === "move" && !statIfPresent(change.path)) ifPossible(() => renameSync(change.to, change.path));
+    }
+    throw error;
+  }
 }
 
 export function carryOut(scope: RepositoryScope, change: SetupChange): void {

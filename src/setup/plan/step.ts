@@ -33,10 +33,14 @@ export interface SetupPlan {
   /** Only what differs from how things are, so that a second run plans nothing. */
   changes: SetupChange[];
   warnings?: string[];
+  /** What the user has once the changes are made, in a few words. */
+  summary?: string;
 }
 
 /** One thing that `init` sets up, `uninstall` undoes and `doctor` examines. A step reads and plans; it never writes. */
 export interface SetupStep {
+  /** Its heading in the summary that `init` prints. */
+  area: string;
   install(setup: InstallContext): SetupPlan | Promise<SetupPlan>;
   /** Takes out our part and keeps the rest. A file that nobody has edited since `init` gets its old bytes back. */
   uninstall(scope: RepositoryScope): SetupPlan | Promise<SetupPlan>;
