@@ -67,9 +67,9 @@ function withShortListsJoined(text: string): string {
 
 /**
  * Like `setJson`, and a file that a formatter has laid out stays so: each object or array on the way that the formatter
- * has put on one line first gets a line for each member. `rejoinLines` undoes that.
+ * has put on one line first gets a line for each member. `rejoinLines` undoes that. `indent` is for a file that has none yet.
  */
-export function setJsonTidily(text: string, path: JSONPath, value: unknown, name: string): string {
+export function setJsonTidily(text: string, path: JSONPath, value: unknown, name: string, indent: string): string {
   let roomy = text;
   for (const depth of path.keys()) {
     const node = nodeAt(roomy, path.slice(0, depth));
@@ -82,7 +82,10 @@ export function setJsonTidily(text: string, path: JSONPath, value: unknown, name
     const body = members.map((member) => newLine + jsonIndent(roomy) + member).join(",");
     roomy = splice(roomy, node.offset, endOf(node), open.trim() + body + newLine + close.trim());
   }
-  return setJson(roomy, path, value, name);
+  const edited = setJson(roomy, path, value, name);
+  return /^[ \t]/m.test(text)
+    ? edited
+    : edited.replaceAll(/^(?: {2})+/gm, (spaces) => indent.repeat(spaces.length / 2));
 }
 
 /** Puts back on one line each object or array on the way to `path` that `original` has on one, with the same content. */

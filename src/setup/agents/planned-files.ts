@@ -5,6 +5,7 @@ import type { RepositoryScope } from "../../project/scope.js";
 import { isFolder, isLink, readText, statIfPresent } from "../../store/files.js";
 import { isInside } from "../../store/paths.js";
 import { type SetupChange, setFile } from "../plan/changes.js";
+import { projectJsonIndent } from "../plan/indentation.js";
 import { readLedger } from "../plan/ledger.js";
 import type { SetupPlan } from "../plan/step.js";
 
@@ -21,6 +22,10 @@ export class PlannedFiles {
 
   constructor(scope: RepositoryScope) {
     this.#scope = scope;
+  }
+
+  get jsonIndent(): string {
+    return projectJsonIndent(this.#scope);
   }
 
   /** The real file behind a name, which need not exist. Undefined when a link leads out of the work tree. */

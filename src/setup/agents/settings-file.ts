@@ -1,8 +1,7 @@
 import { getNodeValue, type JSONPath } from "jsonc-parser";
 import { valueAt } from "../../agents/json-values.js";
 import type { AgentSetting } from "../../agents/profiles/profile.js";
-import { attempt } from "../../errors.js";
-import { isEmptyAt, jsonIndent, nodeAt, rejoinLines, removeJson, setJsonTidily } from "../../store/json-edits.js";
+import { isEmptyAt, nodeAt, rejoinLines, removeJson, setJsonTidily } from "../../store/json-edits.js";
 import { parseSettings } from "../../store/json-settings.js";
 import { readToml } from "../../store/toml-settings.js";
 import type { PlannedFiles } from "./planned-files.js";
@@ -42,10 +41,7 @@ export class SettingsFile {
 
   /** A path that ends in -1 appends to an array. */
   add(path: JSONPath, value: unknown): void {
-    const text = setJsonTidily(this.#text, path, value, this.#name);
-    // A new file is indented as the project's formatter has indented package.json.
-    const unit = jsonIndent(attempt(() => this.#files.read("package.json")).value ?? "");
-    this.#files.write(this.#name, this.#text === "" ? text.replaceAll(/(?<=^ *) {2}/gm, unit) : text);
+    this.#files.write(this.#name, setJsonTidily(this.#text, path, value, this.#name, this.#files.jsonIndent));
   }
 
   /** Removes a value, then the parents that this leaves empty and that `init` made, the file itself included. */

@@ -21,7 +21,7 @@ interface WholeFile {
 export const skills: WiringPart = wholeFiles(({ skillsFolder }) =>
   SKILLS.map((skill) => ({
     name: `${skillsFolder}/${skill}/SKILL.md`,
-    text: () => stamped(`${template(`skills/${skill}.md`)}\n`),
+    text: () => stamped(`${keptFromFormatter(template(`skills/${skill}.md`))}\n`),
     rule: "agent-skill-missing",
     severity: "warning",
     what: `the skill ${skill}`,
@@ -59,6 +59,11 @@ function wholeFiles(filesOf: (profile: AgentProfile) => WholeFile[]): WiringPart
         .filter(({ name }) => files.read(name) === undefined && files.locate(name) !== undefined)
         .map(({ rule, severity, what, name }) => missing(rule, severity, profile, what, name)),
   };
+}
+
+/** How Prettier indents a nested list depends on the project's settings, so no one layout would suit every project. */
+function keptFromFormatter(skill: string): string {
+  return `${skill.replace("\n---\n\n", "$&<!-- prettier-ignore-start -->\n\n")}\n<!-- prettier-ignore-end -->\n`;
 }
 
 /** The stamp lets any clone, and any later version, tell whether the text is still the one that memnyx wrote. */

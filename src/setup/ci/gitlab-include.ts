@@ -1,5 +1,6 @@
 import { isMap, isScalar, isSeq, parseDocument } from "yaml";
-import { HASH_FENCES, withBlock, withoutBlock, yamlIndent } from "../plan/blocks.js";
+import { HASH_FENCES, withBlock, withoutBlock } from "../plan/blocks.js";
+import { yamlIndent } from "../plan/indentation.js";
 
 /** Makes a .gitlab-ci.yml include a file. Undefined where that would take rewriting the user's own `include`. */
 export function withInclude(text: string, path: string): string | undefined {

@@ -18,8 +18,9 @@ import { readText } from "../../store/files.js";
 import { isEmptyAt, removeJson, setJsonTidily } from "../../store/json-edits.js";
 import { parseSettings } from "../../store/json-settings.js";
 import { readToml } from "../../store/toml-settings.js";
-import { HASH_FENCES, withoutBlock, yamlIndent } from "../plan/blocks.js";
+import { HASH_FENCES, withoutBlock } from "../plan/blocks.js";
 import { type SetupChange, setFile } from "../plan/changes.js";
+import { projectJsonIndent, yamlIndent } from "../plan/indentation.js";
 import { RUNTIME_HOOKS } from "./scripts.js";
 
 // lefthook rewrites the script of each hook that its config names, so memnyx adds itself to those in the config.
@@ -30,7 +31,7 @@ type Settings = Record<string, unknown>;
 interface Syntax {
   /** Throws when the file is malformed. */
   parse(config: ConfigFile): Settings;
-  add(text: string, hook: HookName, command: LefthookCommand): string;
+  add(text: string, hook: HookName, command: LefthookCommand, jsonIndent: string): string;
   remove(text: string): string;
 }
 
@@ -42,7 +43,10 @@ export function addToLefthook(scope: RepositoryScope, hooksFolder: string): Conf
     const syntax = syntaxOf(config);
     const missing = hooksOf(scope, config, hooksFolder).filter((hook) => !joined.has(hook));
     for (const hook of missing) joined.add(hook);
-    const text = missing.reduce((edited, hook) => syntax.add(edited, hook, commandFor(hook, config.name)), config.text);
+    const text = missing.reduce(
+      (edited, hook) => syntax.add(edited, hook, commandFor(hook, config.name), projectJsonIndent(scope)),
+      config.text,
+    );
     return { ...config, text };
   });
 }
@@ -157,7 +161,8 @@ const toml: Syntax = {
 
 const json: Syntax = {
   parse: ({ name, text }) => parseSettings(text, name),
-  add: (text, hook, command) => setJsonTidily(text, [hook, "commands", "memnyx"], command, "lefthook's config"),
+  add: (text, hook, command, indent) =>
+    setJsonTidily(text, [hook, "commands", "memnyx"], command, "lefthook's config", indent),
   remove: (text) =>
     HOOK_NAMES.filter((hook) => callsShim(text, hook)).reduce((rest, hook) => {
       let left = removeJson(rest, [hook, "commands", "memnyx"]);

@@ -8,6 +8,7 @@ import { tryParseJson } from "../../store/files.js";
 import { nodeAt, setJson, setJsonTidily } from "../../store/json-edits.js";
 import { parseSettings } from "../../store/json-settings.js";
 import { type SetupChange, setFile } from "../plan/changes.js";
+import { projectJsonIndent } from "../plan/indentation.js";
 import type { PackageManifest } from "./husky-manifest.js";
 import { sourceShim } from "./scripts.js";
 
@@ -25,7 +26,7 @@ export function addToSimpleGitHooks(scope: RepositoryScope): ConfigFile[] {
   const found = findConfig(scope);
   if (!found) return [];
   const { file, at } = found;
-  return [{ ...file, text: at ? withCommands(file, at) : withInitAgain(file) }];
+  return [{ ...file, text: at ? withCommands(file, at, projectJsonIndent(scope)) : withInitAgain(file) }];
 }
 
 export function removeFromSimpleGitHooks(scope: RepositoryScope): SetupChange[] {
@@ -73,14 +74,20 @@ function findConfig({ repository: { root } }: RepositoryScope): { file: ConfigFi
   return typeof data[TOOL] === "string" ? { file: manifest } : { file: manifest, at: [TOOL] };
 }
 
-function withCommands({ name, text }: ConfigFile, at: JSONPath): string {
+function withCommands({ name, text }: ConfigFile, at: JSONPath, indent: string): string {
   const config = keysOf(valueAt(parseSettings(text, name), at.map(String)));
   const { preserveUnused } = config;
   return HOOK_NAMES.reduce((edited, hook) => {
     const theirs = typeof config[hook] === "string" ? config[hook] : undefined;
     const isPreserved = Array.isArray(preserveUnused) ? preserveUnused.includes(hook) : preserveUnused;
     if (theirs === undefined ? isPreserved : callsShim(theirs, hook)) return edited;
-    return setJsonTidily(edited, [...at, hook], theirs ? `${sourceShim(hook)}; ${theirs}` : sourceShim(hook), name);
+    return setJsonTidily(
+      edited,
+      [...at, hook],
+      theirs ? `${sourceShim(hook)}; ${theirs}` : sourceShim(hook),
+      name,
+      indent,
+    );
   }, text);
 }
 

@@ -38,8 +38,3 @@ export function withParagraph(text: string, lines: readonly string[]): string {
   const end = source.lines.length;
   return editLines(source, [{ start: end, end, lines: end > 0 ? ["", ...lines] : lines }]);
 }
-
-/** One level of a YAML file's indentation, for the lines that we add to it. */
-export function yamlIndent(text: string): string {
-  return /^ +(?=[^\s#])/m.exec(text)?.[0] ?? "  ";
-}
