@@ -1,15 +1,15 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { init as initAll, syncNotes, uninstall } from "../../src/index.js";
 import { withInclude } from "../../src/setup/ci/gitlab-include.js";
 import { completeSession } from "../check/branches.js";
 import { gitHubRun, gitLabRun, pushRun } from "../check/forges.js";
+import { evaluated, runGitHubJob, WORKFLOW } from "../support/github-job.js";
 import { PACKAGE, PROJECT, Sandbox } from "../support/sandbox.js";
 import { DIR, Team } from "../support/team.js";
 
-const WORKFLOW = ".github/workflows/memnyx.yml";
 const HOSTILE_BRANCH = 'x$(id>pwned)";`id`';
 const init = (env, options) => initAll(env, { agents: ["none"], ...options });
 const releasedPipeline = (ci) => readFileSync(`${PROJECT}/test/fixtures/pipelines/${ci}.yml`, "utf8");
@@ -24,28 +24,6 @@ async function withPipeline(ci, { prepare = () => ({}), ...options } = {}) {
   team.work.commitAll("Add the pipeline");
   team.work.git("push", "-q");
   return team;
-}
-
-/** An `env` block with its expressions filled in. */
-function evaluated(env = {}) {
-  const values = { "github.server_url": "https://github.example", "github.token": "job-token" };
-  const fill = (text) => text.replaceAll(/\$\{\{ (?:secrets\.\w+ \|\| )?(\S+) \}\}/g, (_, source) => values[source]);
-  return Object.fromEntries(Object.entries(env).map(([key, value]) => [key, fill(String(value))]));
-}
-
-/** Runs a job's `run` steps as the runner does, up to the first that fails. */
-function runGitHubJob(clone, name, variables) {
-  const workflow = parse(clone.read(WORKFLOW));
-  const GITHUB_ENV = `${clone.path}-env`;
-  let result = { status: 0, output: "" };
-  for (const step of workflow.jobs[name].steps.filter(({ run }) => run)) {
-    const exported = existsSync(GITHUB_ENV) ? readFileSync(GITHUB_ENV, "utf8").trim().split("\n") : [];
-    const earlier = Object.fromEntries(exported.map((line) => line.split("=")));
-    const all = { ...variables, GITHUB_ENV, ...evaluated(workflow.env), ...earlier, ...evaluated(step.env) };
-    result = clone.run("bash", ["-ec", step.run], { variables: all });
-    if (result.status !== 0) break;
-  }
-  return result;
 }
 
 function runGitLabJob(clone, name, variables) {
