@@ -103,7 +103,6 @@ async function removeSessionUnderStack(world: World, pick) {
   const clone = pick(world.clones);
   const [parent, child] = [world.name("branch"), world.name("branch")];
   const folder = await world.addWorktree(clone, parent, ["-b", parent], "origin/main");
-  clone.worktrees.push(folder);
   const removeSession = () => folder.git("rm", "-q", path) + folder.git("commit", "-qm", "Drop the session");
   world.commitCode(folder);
   await world.remember(clone, folder);
@@ -111,7 +110,7 @@ async function removeSessionUnderStack(world: World, pick) {
   folder.git("branch", child);
   removeSession();
   await world.push(folder, parent);
-  world.land(parent, "squash", pick([true, false]));
+  world.land(parent, "squash", true);
   await world.switch(folder, child);
   world.commitCode(folder);
   folder.git("pull", "-q", "--prune", "--no-rebase", "--no-edit", "origin", "main");
@@ -120,6 +119,11 @@ async function removeSessionUnderStack(world: World, pick) {
   );
   removeSession();
   world.promised.at(-1).removed = true;
+  await world.push(folder, child);
+  world.land(child, "squash", true);
+  // Later steps must not undo the removal, as dropping its commit would.
+  clone.root.git("worktree", "remove", "--force", folder.path);
+  clone.root.git("branch", "-D", parent, child);
   return clone;
 }
 
