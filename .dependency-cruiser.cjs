@@ -2,7 +2,7 @@
 const FOLDERS = [
   ["text", "markdown"],
   ["merge/basics", "merge/parts", "merge/matching", "merge/combining", "merge"],
-  ["model", "model/entry", "model/session", "model/shared"],
+  ["model/scanning", "model", "model/entry", "model/session", "model/shared"],
   ["store", "git", "git/reader", "config", "forge"],
   ["agents/profiles", "agents"],
   ["project/workspace", "project", "project/stores", "project/open"],

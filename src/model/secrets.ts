@@ -1,5 +1,3 @@
-import { lintSource } from "@secretlint/core";
-import { rules as recommendedRules } from "@secretlint/secretlint-rule-preset-recommend";
 import { MemnyxError } from "../errors.js";
 import { shortHash } from "../text/hash.js";
 
@@ -12,43 +10,19 @@ export interface Secret {
   fingerprint: string;
 }
 
-const PREFIX = "@secretlint/secretlint-rule-";
-
-const RULES = recommendedRules
-  // A comment in a memory file must not switch the scan off. secretlint ignores `disabled` on a preset's rule.
-  .filter(({ meta }) => meta.id !== `${PREFIX}filter-comments`)
-  .map((rule) => {
-    // A key's id is half of a credential. An account's number is none.
-    const forAws = { options: { enableIDScanRule: true }, allowMessageIds: ["AWSAccountID"] };
-    return { id: rule.meta.id, rule, ...(rule.meta.id === `${PREFIX}aws` ? forAws : {}) };
-  });
+/** Every secret that we know has a long word in it, or is part of a URL. Most entries have neither. */
+const MAY_HOLD_ONE = /[\w+/=.~\\-]{20}|:\/\/|[?&;]p\w+=/i;
 
 export async function findSecrets(text: string, allowed: readonly string[] = []): Promise<Secret[]> {
-  const secrets = await scan(text);
-  // Markdown's underscores hide a token from the rules: `_token_`, and the `\_` that formatters write.
-  const rendered = text.replaceAll("\\_", "_").replaceAll(/(?<!\w)_{1,2}([^\W_][\w-]{18,}?)_{1,2}(?!\w)/g, "$1");
-  if (rendered !== text) {
-    const seen = new Set(secrets.map(({ fingerprint }) => fingerprint));
-    secrets.push(...(await scan(rendered)).filter(({ fingerprint }) => !seen.has(fingerprint)));
-  }
-  return secrets.filter(({ fingerprint }) => !allowed.includes(fingerprint));
-}
-
-async function scan(text: string): Promise<Secret[]> {
-  const { messages } = await lintSource({
-    source: { content: text, filePath: "memory.md", ext: ".md", contentType: "text" },
-    options: { noPhysicFilePath: true, config: { rules: RULES } },
-  });
-  return messages.map(({ loc, data, ruleId }) => ({
-    line: loc.start.line,
-    rule: ruleId.replace(PREFIX, ""),
-    // Of the value that the rule reports, since a range may end inside it. Indentation and line endings do not count.
-    fingerprint: `secret-${shortHash(
-      Object.values(data ?? {})
-        .join("")
-        .replaceAll(/\s/g, ""),
-    )}`,
+  if (!MAY_HOLD_ONE.test(text)) return [];
+  const { scan } = await import("./scanning/scan.js");
+  const secrets = (await scan(text)).map(({ line, rule, value }) => ({
+    line,
+    rule,
+    // Indentation and line endings do not count.
+    fingerprint: `secret-${shortHash(value.replaceAll(/\s/g, ""))}`,
   }));
+  return secrets.filter(({ fingerprint }) => !allowed.includes(fingerprint));
 }
 
 /**
