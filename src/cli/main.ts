@@ -43,6 +43,13 @@ process.stdout.on("error", (error) => {
   if (systemCode(error) !== "EPIPE") throw error;
 });
 
+// hooks/run changed this setting for our own arguments. The programs that we start get the user's.
+if (process.env.MEMNYX_ARG_CONV_EXCL !== undefined) {
+  process.env.MSYS2_ARG_CONV_EXCL = process.env.MEMNYX_ARG_CONV_EXCL;
+  if (process.env.MSYS2_ARG_CONV_EXCL === "") delete process.env.MSYS2_ARG_CONV_EXCL;
+  delete process.env.MEMNYX_ARG_CONV_EXCL;
+}
+
 const argv = process.argv.slice(2);
 const json = argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined).includes("--json");
 run(argv, json)

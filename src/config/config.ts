@@ -6,6 +6,7 @@ export interface Config {
   defaultBranch?: string | undefined;
   fold: "auto" | "finalize" | "merge";
   prePush: "rescue" | "warn" | "strict";
+  commit?: { signOff?: boolean | undefined } | undefined;
   gh: { enabled: boolean; timeoutSeconds: number };
   merge: { files: string[]; sections: Record<string, SectionPolicy> };
   secrets: { allow: string[] };

@@ -28,6 +28,7 @@ const schema = z.strictObject({
   defaultBranch: z.optional(text),
   fold: choice(["auto", "finalize", "merge"]),
   prePush: choice(["rescue", "warn", "strict"]),
+  commit: z.optional(z.strictObject({ signOff: z.optional(z.boolean()) })),
   gh: z.prefault(z.strictObject({ enabled: flag(true), timeoutSeconds: amount(3) }), {}),
   merge: z.prefault(
     z.strictObject({

@@ -19,7 +19,7 @@ import type { SessionDelivery, Transport } from "./transport.js";
 export const BY_COMMITS: Transport<RepositoryScope> = {
   requireReady({ repository }, command) {
     requireIdle(repository, command);
-    requireHead(repository);
+    if (!repository.managedBy) requireHead(repository);
   },
   commit(scope, tracked, verb, command) {
     return commitSessions(scope, ownDestination(scope, scope.store.refs(), tracked.record, command), [tracked], verb);

@@ -4,25 +4,27 @@ import { readFileAt } from "../git/objects.js";
 import { requireIdle } from "../git/repository.js";
 import { sameText } from "../markdown/lines.js";
 import { requireNoSecret } from "../model/secrets.js";
+import { rescueBody, sessionSubject, sessionsMessage } from "../model/session/commit-message.js";
 import { parseCopy, removedIds, reparse, type Session } from "../model/session/session.js";
 import { asFinalized, removeEntries, stampEntries } from "../model/session/session-edits.js";
 import { combineVersions } from "../model/session/session-versions.js";
 import { placeOf } from "../project/places.js";
 import { versionOf, withSession } from "../project/records.js";
 import type { Locked, RepositoryScope } from "../project/scope.js";
-import { readSessionFile } from "../project/session-files.js";
+import { readSessionFile, writeMemoryFile } from "../project/session-files.js";
 import { park } from "../sessions/parking.js";
 import { requireNotStashed } from "../sessions/save.js";
+import type { SessionRecord } from "../store/journal.js";
 import { shellWord } from "../text/shell.js";
 import { timestamp } from "../text/time.js";
 import { advance, type Destination } from "./commit-memory.js";
-import { RESCUE_SUBJECT, SESSION_TRAILER } from "./commit-sessions.js";
 import { missingCompanions } from "./companions.js";
 import { type JudgedSession, recordOf } from "./judging/judge.js";
 import type { GitSnapshot } from "./judging/snapshot.js";
 import { branchOf } from "./judging/subjects.js";
 import type { Survey } from "./judging/survey.js";
 import { possibleCopies, shareOf } from "./judging/work.js";
+import { leftToTool, writeForTool } from "./leave-commit.js";
 import { writeNotes } from "./notes/write.js";
 
 export interface CarryResult {
@@ -30,6 +32,8 @@ export interface CarryResult {
   changed: boolean;
   commit: string | undefined;
   session: Session;
+  /** Says so when the commit was left to another tool. */
+  warning?: string;
 }
 
 /** The cherry-pick of a rescue: one commit on the destination with all of the session's memory and nothing else. */
@@ -66,36 +70,43 @@ export async function carry(
 
   const inWorkTree = worktree && readSessionFile(scope, id, worktree);
   const working = inWorkTree === undefined || sameText(inWorkTree, existing) ? session : including(inWorkTree, session);
-  const subject = `${RESCUE_SUBJECT} ${id}`;
-  const from = judged.carriers[0]
-    ? `${judged.carriers[0].label} (${judged.carriers[0].commit})`
-    : `the journal of ${origin ?? "a detached HEAD"}`;
-  const message = `${subject}\n\nCherry-picked from ${from}, memory paths only.\n\n${SESSION_TRAILER}: ${id}`;
   const [carrier] = judged.carriers;
+  const message = sessionsMessage("rescue", [id], rescueBody(carrier?.label ?? origin, carrier?.commit));
   const companions = carrier ? await missingCompanions(scope, destination, carrier.commit, path) : [];
+  const rescuedTo = ({ rescuedTo: earlier }: SessionRecord) =>
+    branch === origin || branch === undefined ? earlier : [...new Set([...(earlier ?? []), branch])];
+  const leaveOldHome = (known: SessionRecord) => {
+    // Left behind, an untracked copy would block the pull that brings the session back.
+    const oldHome = worktrees.find((one) => one !== worktree && placeOf(scope, one).worktree === known.worktree);
+    if (leavesHome && oldHome && !oldHome.operation) park(scope, oldHome, known);
+  };
+  if (worktree?.managedBy) {
+    const known = recordOf(judged, snapshot);
+    leaveOldHome(known);
+    for (const [file, text] of companions) writeMemoryFile(scope, file, text, worktree);
+    const record = { ...known, rescuedTo: rescuedTo(known), announced: undefined, closedAs: undefined };
+    writeForTool(scope, worktree, { record, session: working });
+    return { changed: true, commit: undefined, session, warning: leftToTool(worktree.managedBy, path, branch) };
+  }
   const files = new Map([[path, session.text], ...companions]);
-  const commit = scope.apply(() => buildCommit(git, destination.tip, files, message));
+  const commit = scope.apply(() => buildCommit(git, destination.tip, files, message, scope.config.commit));
   if (!commit) return { changed: true, commit: undefined, session };
 
   // The journal first: after a crash, the rescue that is run again makes the same file.
   const known = journal.save(withSession(recordOf(judged, snapshot), session));
-  advance(scope, destination, commit, subject, {
+  advance(scope, destination, commit, sessionSubject("rescue", id), {
     working: new Map([[path, working.text], ...companions]),
     edited: working.text === session.text ? [] : [path],
   });
 
-  // Left behind, an untracked copy would block the pull that brings the session back.
-  const oldHome = worktrees.find((one) => one !== worktree && placeOf(scope, one).worktree === known.worktree);
-  if (leavesHome && oldHome && !oldHome.operation) park(scope, oldHome, known);
-  const rescuedTo =
-    branch === origin || branch === undefined ? known.rescuedTo : [...new Set([...(known.rescuedTo ?? []), branch])];
+  leaveOldHome(known);
   const observed = worktree && branch === origin ? working.text : known.observed;
   journal.save({
     ...known,
     observed,
     parked: false,
     committed: true,
-    rescuedTo,
+    rescuedTo: rescuedTo(known),
     announced: undefined,
     closedAs: undefined,
   });

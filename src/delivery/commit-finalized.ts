@@ -14,6 +14,8 @@ export async function commitFinalized(
   if (record.closedAs) return { sessions: [{ record, session }], commit: undefined };
   const refs = scope.store.refs();
   const destination = ownDestination(scope, refs, record, "git memnyx finalize");
+  // The work is still in that tool's hands, and the file travels with it.
+  if (destination.worktree?.managedBy) return commitSessions(scope, destination, [{ record, session }], "finalize");
   const found = record.work ? undefined : findWork(scope, destination.git, refs, record, destination.tip);
   const withWork = {
     record: { ...record, work: record.work ?? found?.work },

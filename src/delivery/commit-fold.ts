@@ -5,15 +5,20 @@ import { localBranch } from "../git/refs.js";
 import { requireHead, requireIdle } from "../git/repository.js";
 import { listWorktrees } from "../git/worktrees.js";
 import { plainText, sameText } from "../markdown/lines.js";
+import { commitSubject } from "../model/session/commit-message.js";
 import { merge } from "../model/session/merge.js";
 import type { Session } from "../model/session/session.js";
 import type { FoldPlan } from "../model/shared/fold-plan.js";
+import { placeOf } from "../project/places.js";
 import type { Locked, RepositoryScope } from "../project/scope.js";
 import { memoryFile } from "../project/session-files.js";
 import { readText } from "../store/files.js";
+import { isAt } from "../store/journal.js";
 import { count } from "../text/display.js";
 import { advance, destinationIn } from "./commit-memory.js";
-import { type FoldResult, filesInCommit, foldableSessions, foldResult, planFoldInto } from "./foldable.js";
+import { type FoldResult, filesInCommit, filesOnDisk, foldableSessions, foldResult, planFoldInto } from "./foldable.js";
+import { foldOnDisk } from "./in-place.js";
+import { leftToTool } from "./leave-commit.js";
 
 const FOLD_BRANCH = "memnyx/fold";
 
@@ -22,25 +27,30 @@ export async function foldCommitted(scope: Locked<RepositoryScope>, { onOwnBranc
   const { repository, journal, store } = scope;
   if (!onOwnBranch) requireIdle(repository, "git memnyx fold");
   const refs = store.refs();
-  const base = (onOwnBranch && refs.defaultTips[0]?.tip) || requireHead(repository);
-  const stillOpen = journal.live().filter(({ state, branch }) => state === "open" && branch === repository.branch);
+  const base = () => (onOwnBranch && refs.defaultTips[0]?.tip) || requireHead(repository);
+  const files = repository.managedBy && !onOwnBranch ? filesOnDisk(scope) : filesInCommit(scope, base());
+  const stillOpen = journal.live().filter((record) => record.state === "open" && isAt(record, placeOf(scope)));
   const isReady = ({ id, marker }: Session) => marker.state !== "open" || !stillOpen.some((record) => record.id === id);
-  const { sessions, warnings } = await foldableSessions(scope, filesInCommit(scope, base), isReady);
-  const result = onOwnBranch ? foldOnBranch(scope, sessions, base) : foldHere(scope, sessions);
+  const { sessions, warnings } = await foldableSessions(scope, files, isReady);
+  const result = onOwnBranch ? foldOnBranch(scope, sessions, base()) : foldHere(scope, sessions);
   const onWorkBranch = !onOwnBranch && repository.branch !== undefined && repository.branch !== refs.defaultBranch;
   if (onWorkBranch && result.files.length > 0 && refs.branches.some(({ remote }) => remote)) {
     warnings.push("This is not the default branch: its pull request may now conflict with others over shared memory.");
   }
-  return { ...result, warnings };
+  return { ...result, warnings: [...warnings, ...result.warnings] };
 }
 
 function messageOf({ sessions }: FoldPlan): string {
-  return `docs(sessions): fold ${count(sessions.length, "session")}`;
+  return commitSubject(`fold ${count(sessions.length, "session")}`);
 }
 
 /** Folds these sessions on the branch that is checked out. */
 export function foldHere(scope: Locked<RepositoryScope>, sessions: readonly Session[]): FoldResult {
   const { repository } = scope;
+  if (repository.managedBy) {
+    const result = foldOnDisk(scope, sessions);
+    return { ...result, warnings: result.files.length > 0 ? [leftToTool(repository.managedBy, "the fold")] : [] };
+  }
   const head = requireHead(repository);
   const planned = planFoldInto(scope, filesInCommit(scope, head), sessions);
   const commit = planned.files.size > 0 ? scope.apply(() => commitHere(scope, head, planned)) : undefined;
@@ -58,7 +68,7 @@ function commitHere(scope: Locked<RepositoryScope>, head: string, planned: FoldP
   const staged = paths.map((path) => [path, withEdits(path, at(INDEX_REVISION, path))] as const);
   const differs = ([path, text]: readonly [string, string]) => !sameText(text, planned.files.get(path));
 
-  const commit = buildCommit(git, head, planned.files, messageOf(planned));
+  const commit = buildCommit(git, head, planned.files, messageOf(planned), scope.config.commit);
   if (!commit) return undefined;
   advance(scope, destinationIn(scope, repository, head), commit, messageOf(planned), {
     working,
@@ -99,9 +109,9 @@ function commitOnBranch(scope: Locked<RepositoryScope>, base: string, planned: F
       "Switch that worktree to another branch, or fold there without --branch.",
     );
 
-  const commit = buildCommit(git, base, planned.files, messageOf(planned));
+  const commit = buildCommit(git, base, planned.files, messageOf(planned), scope.config.commit);
   const existing = localBranch(scope.store.refs(), FOLD_BRANCH)?.tip;
-  const shape = (id: string) => git.run(["log", "-1", "--no-notes", "--format=%T %P", id, "--"]);
+  const shape = (id: string) => git.run(["log", "-1", "--no-notes", "--format=%T %P %B", id, "--"]);
   if (!commit || (existing && shape(existing) === shape(commit.id))) return existing;
   moveRef(git, `refs/heads/${FOLD_BRANCH}`, existing, commit.id, messageOf(planned));
   return commit.id;

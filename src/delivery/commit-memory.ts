@@ -12,7 +12,7 @@ export interface Destination {
   branch: string | undefined;
   /** The new commit's parent. */
   tip: string;
-  /** The worktree that has it checked out. Undefined for a free branch. */
+  /** The worktree that has it checked out, or whose tool manages it. Undefined for a free branch. */
   worktree: Checkout | undefined;
   /** The branch does not exist yet. */
   isNew: boolean;
@@ -41,9 +41,10 @@ export function destinationOn(
     );
   }
   const worktree = worktrees.find((candidate) => candidate.branch === branch);
-  return worktree
-    ? destinationIn(scope, worktree, tip)
-    : { branch, tip, worktree, isNew: !local, git: scope.repository.git };
+  if (worktree) return destinationIn(scope, worktree, tip);
+  const { repository } = scope;
+  // jj and GitButler work on branches that git does not see as checked out.
+  return { branch, tip, worktree: repository.managedBy && repository, isNew: !local, git: repository.git };
 }
 
 export interface FilesAfterCommit {

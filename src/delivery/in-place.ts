@@ -47,7 +47,7 @@ export const IN_PLACE: Transport = {
   },
 };
 
-function foldOnDisk(scope: Locked, sessions: readonly Session[]): FoldResult {
+export function foldOnDisk(scope: Locked, sessions: readonly Session[]): FoldResult {
   const planned = planFoldInto(scope, filesOnDisk(scope), sessions);
   for (const [path, text] of planned.files) writeMemoryFile(scope, path, text);
   return foldResult(planned);

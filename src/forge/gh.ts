@@ -15,35 +15,44 @@ export interface PullRequest {
 export type GhAnswer =
   | { status: "found"; pullRequest: PullRequest }
   | { status: "none" }
-  /** `reason` completes "gh …". */
+  /** This project or user does without gh, which is no fault. `reason` completes "gh …". */
+  | { status: "unused"; reason: string }
   | { status: "unanswered"; reason: string };
 
 // Only fields that every gh in use knows: one unknown field fails the whole call.
 const FIELDS = "number,state,headRefName,headRefOid,body";
+
+const QUIET_AND_PLAIN = {
+  GH_PROMPT_DISABLED: "1",
+  GH_NO_UPDATE_NOTIFIER: "1",
+  GH_TELEMETRY: "false",
+  NO_COLOR: "1",
+  // Either of these would put colour codes into the JSON, in spite of NO_COLOR.
+  CLICOLOR_FORCE: undefined,
+  GH_FORCE_TTY: undefined,
+};
+const EXIT_LOGGED_OUT = 4;
 
 /** Asks gh for the pull request of the branch that is checked out at `root`. */
 export function askForPullRequest(root: string, variables: Env["variables"], settings: Config["gh"]): GhAnswer {
   if (!settings.enabled) return { status: "none" };
   const result = spawnSync("gh", ["pr", "view", "--json", FIELDS], {
     cwd: root,
-    env: {
-      ...withoutRepositoryVariables(variables),
-      GH_PROMPT_DISABLED: "1",
-      GH_NO_UPDATE_NOTIFIER: "1",
-      NO_COLOR: "1",
-    },
+    env: { ...withoutRepositoryVariables(variables), ...QUIET_AND_PLAIN },
     input: "",
     encoding: "utf8",
     timeout: Math.ceil(settings.timeoutSeconds * 1000),
     killSignal: "SIGKILL",
   });
   const unanswered = (reason: string): GhAnswer => ({ status: "unanswered", reason });
-  if (systemCode(result.error) === "ENOENT") return unanswered("is not installed");
+  const unused = (reason: string): GhAnswer => ({ status: "unused", reason });
+  // A search that finds nothing ends in EACCES if one folder on PATH cannot be read.
+  if (["ENOENT", "EACCES"].includes(systemCode(result.error) ?? "")) return unused("is not installed");
   if (systemCode(result.error) === "ETIMEDOUT") return unanswered(`did not answer in ${settings.timeoutSeconds} s`);
-  if (result.status === 4) return unanswered("is logged out");
-  if (/no pull requests found|not on any branch|no git remotes|none of the git remotes/.test(result.stderr ?? "")) {
-    return { status: "none" };
-  }
+  if (result.status === EXIT_LOGGED_OUT) return unused("is logged out");
+  // gh gives these answers the same exit status as a failure.
+  if (/no git remotes|none of the git remotes/.test(result.stderr ?? "")) return unused("finds no remote on GitHub");
+  if (/no pull requests found|not on any branch/.test(result.stderr ?? "")) return { status: "none" };
   if (result.status !== 0) return unanswered("failed");
   const pullRequest = parsePullRequest(result.stdout);
   return pullRequest ? { status: "found", pullRequest } : unanswered("gave an answer that could not be read");

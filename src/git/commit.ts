@@ -9,6 +9,9 @@ export interface BuiltCommit {
   blobs: Map<string, string>;
 }
 
+/** `commit` in the config. Unless it says otherwise, a commit is signed off where git's `format.signOff` is on. */
+export type CommitSettings = { signOff?: boolean | undefined } | undefined;
+
 // The scratch index is a plain, complete one, whatever the user's own is.
 const PLAIN_INDEX = ["-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c", "index.sparse=false"];
 
@@ -26,6 +29,7 @@ export function buildCommit(
   parent: string,
   files: ReadonlyMap<string, string>,
   message: string,
+  settings: CommitSettings,
 ): BuiltCommit | undefined {
   const blobs = new Map([...files].map(([path, text]) => [path, writeBlob(git, path, text)]));
   const scratch = mkdtempSync(join(tmpdir(), "memnyx-index-"));
@@ -35,11 +39,19 @@ export function buildCommit(
     git.run([...PLAIN_INDEX, "update-index", "--add", ...cacheInfo(blobs)], { variables });
     const tree = git.run([...PLAIN_INDEX, "write-tree", "--missing-ok"], { variables });
     if (tree === git.run(["rev-parse", `${parent}^{tree}`])) return undefined;
-    const sign = git.ask(["config", "--type=bool", "commit.gpgsign"]) === "true" ? ["-S"] : [];
-    return { id: git.run(["commit-tree", ...sign, "-p", parent, tree], { input: `${message}\n` }), blobs };
+    const isOn = (key: string) => git.ask(["config", "--type=bool", key]) === "true";
+    const sign = isOn("commit.gpgsign") ? ["-S"] : [];
+    const input = `${(settings?.signOff ?? isOn("format.signOff")) ? signedOff(git, message) : message}\n`;
+    return { id: git.run(["commit-tree", ...sign, "-p", parent, tree], { input }), blobs };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
+}
+
+/** As `git commit --signoff` does. Our messages are a subject alone, or end in trailers. */
+function signedOff(git: Git, message: string): string {
+  const committer = git.run(["var", "GIT_COMMITTER_IDENT"]).replace(/ \d+ [+-]\d+$/, "");
+  return `${message}${message.includes("\n") ? "\n" : "\n\n"}Signed-off-by: ${committer}`;
 }
 
 /** Changes these entries of a worktree's index, and no other. */

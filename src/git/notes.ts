@@ -1,3 +1,4 @@
+import { commitSubject } from "../model/session/commit-message.js";
 import { linesOfNote, NOTES_REF, notePath } from "../model/session/note.js";
 import { filesBeyond, isAncestor } from "./history.js";
 import { readBlobs, readObjects } from "./objects.js";
@@ -76,7 +77,7 @@ export function mergeNotes(git: Git, theirs: string): number {
     const texts = readBlobs(git, blobs.values());
     const notes = [...blobs].map(([path, blob]) => [commitAt(path), linesOfNote(texts.get(blob))] as const);
     const additions = new Map(notes.filter(([commit]) => /^[0-9a-f]{40,64}$/.test(commit)));
-    return commitNotes(git, tip, editsFor(git, tip, additions), "Merge notes", theirs);
+    return commitNotes(git, tip, editsFor(git, tip, additions), commitSubject("merge notes"), theirs);
   });
 }
 

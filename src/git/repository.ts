@@ -5,6 +5,7 @@ import { MemnyxError } from "../errors.js";
 import { isFolder, listFolder, readText } from "../store/files.js";
 import { shellWord } from "../text/shell.js";
 import { cloneAround } from "./clone-files.js";
+import { type ManagingTool, managingTool } from "./managing-tools.js";
 import { type Git, gitFailure, gitIn } from "./run.js";
 
 export type GitOperation = "rebase" | "bisect" | "merge" | "cherry-pick" | "revert" | "am";
@@ -19,6 +20,7 @@ export interface Worktree {
   branch: string | undefined;
   /** What git is in the middle of. */
   operation: GitOperation | undefined;
+  managedBy?: ManagingTool | undefined;
 }
 
 /** The worktree that a command runs in, and the clone that it is part of. */
@@ -48,6 +50,17 @@ export function repositoryFrom([root, gitDir, commonDir, head, ref]: string[], e
   return { ...describeWorktree(root, gitDir, head || undefined, ref), commonDir, git: gitIn(root, env.variables) };
 }
 
+/** Reads a worktree again if its HEAD may have moved. Where the files show that it has not, no git is started. */
+export function catchUp(repository: Repository, env: Env): void {
+  const { root, gitDir, commonDir, head } = repository;
+  const pointer = readText(join(gitDir, "HEAD"))?.trim();
+  const ref = pointer?.startsWith("ref: ") ? join(commonDir, pointer.slice("ref: ".length)) : undefined;
+  // A commit leaves its branch in a file of its own, even one that was packed. With reftable the files say nothing.
+  const tip = ref ? (readText(ref)?.trim() ?? head) : pointer;
+  if (tip === head && !isFolder(join(commonDir, "reftable"))) return;
+  Object.assign(repository, findRepository({ ...env, cwd: root }), { git: repository.git });
+}
+
 export function openRepository(env: Env): Repository {
   const repository = findRepository(env);
   if (repository) return repository;
@@ -66,8 +79,10 @@ export function describeWorktree(root: string, gitDir: string, head?: string, re
   const resumes = operation && interrupted.map((file) => readText(join(gitDir, file))?.trim()).find(Boolean);
   // BISECT_START holds a bare branch name, or a commit id.
   const returnsTo = resumes && !/^(detached HEAD|[0-9a-f]{40,})$/.test(resumes) ? resumes : undefined;
-  const branch = ref?.startsWith("refs/heads/") ? ref : returnsTo;
-  return { root, gitDir, head, branch: branch?.replace(/^refs\/heads\//, ""), operation };
+  const managedBy = managingTool(root, ref);
+  // jj is on no branch. HEAD may still name one, until the next jj command detaches it.
+  const branch = managedBy === "jj" ? undefined : ref?.startsWith("refs/heads/") ? ref : returnsTo;
+  return { root, gitDir, head, branch: branch?.replace(/^refs\/heads\//, ""), operation, managedBy };
 }
 
 function operationIn(gitDir: string): GitOperation | undefined {

@@ -73,12 +73,35 @@ const PINNED_CONFIG = [
 const DEFAULT_TIMEOUT_MS = 120_000;
 const MAX_OUTPUT_BYTES = 1024 ** 3;
 
-function withPinnedConfig(args: readonly string[], hooks = false): string[] {
-  // `config` and `rev-parse --git-path` must see the user's own hooks path, and run no hook.
-  const keepHooks = hooks || args[0] === "config" || args[0] === "rev-parse";
-  const config = keepHooks ? PINNED_CONFIG : [...PINNED_CONFIG, "core.hooksPath=/dev/null"];
-  return [...config.flatMap((setting) => ["-c", setting]), ...args];
-}
+// These write no ref and no index (`status` only because optional locks are off), so they fire no hook.
+const READING_COMMANDS = new Set([
+  "cat-file",
+  "check-attr",
+  "check-ignore",
+  "check-ref-format",
+  "commit-tree",
+  "config",
+  "diff-tree",
+  "for-each-ref",
+  "grep",
+  "hash-object",
+  "log",
+  "ls-files",
+  "ls-remote",
+  "ls-tree",
+  "merge-base",
+  "merge-file",
+  "remote",
+  "rev-list",
+  "rev-parse",
+  "status",
+  "symbolic-ref",
+  "var",
+  "version",
+  "worktree",
+]);
+/** Holds "false" for `--config-env`, which unlike `-c` takes a key that has "=" in it. */
+const FALSE_VARIABLE = "MEMNYX_FALSE";
 
 export function withoutRepositoryVariables(variables: Env["variables"]): Record<string, string | undefined> {
   const dropped = [...REPOSITORY_VARIABLES, ...OUTPUT_CHANGING_VARIABLES];
@@ -91,7 +114,22 @@ export function gitIn(cwd: string, variables: Env["variables"]): Git {
     LC_ALL: "C",
     GIT_OPTIONAL_LOCKS: "0",
     GIT_TERMINAL_PROMPT: "0",
+    [FALSE_VARIABLE]: "false",
   };
+  let configuredHooks: string[] | undefined;
+
+  /** Since 2.54, git also runs hooks that the config names, whatever `core.hooksPath` is. Each has its own switch. */
+  function withoutHooks(): string[] {
+    const list = ["config", "-z", "--name-only", "--get-regexp", String.raw`^hook\..+\.event$`];
+    configuredHooks ??= [...new Set(fields(attempt(list).stdout.toString(), "\0"))];
+    const switches = configuredHooks.map((key) => `--config-env=${key.replace(/event$/, "enabled")}=${FALSE_VARIABLE}`);
+    return ["-c", "core.hooksPath=/dev/null", ...switches];
+  }
+
+  function withPinnedConfig(args: readonly string[], hooks = false): string[] {
+    const mayRunAsIs = hooks || READING_COMMANDS.has(args[0] ?? "");
+    return [...PINNED_CONFIG.flatMap((setting) => ["-c", setting]), ...(mayRunAsIs ? [] : withoutHooks()), ...args];
+  }
 
   function attempt(args: readonly string[], options: GitOptions = {}): GitResult {
     // Loaded on first use: a hook that never calls git starts some milliseconds sooner.

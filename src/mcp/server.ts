@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
@@ -6,7 +5,7 @@ import * as z from "zod/mini";
 import { withoutSessionIds } from "../agents/caller.js";
 import { VERSION } from "../build-info.js";
 import type { Env } from "../env.js";
-import { toMemnyxError } from "../errors.js";
+import { MemnyxError, toMemnyxError } from "../errors.js";
 import { printable } from "../text/display.js";
 import { guessWarnings, presentFolder, requireFolder } from "./place.js";
 import type { Tool } from "./tool.js";
@@ -24,8 +23,17 @@ const CWD = z.optional(z.string()).check(z.describe("the absolute path of the fo
 
 /** Serves until the client closes standard input. A call that is under way then still finishes. */
 export async function serve(env: Env, options: ServerOptions): Promise<void> {
-  const ended = once(process.stdin, "end");
-  await createServer(env, options).connect(new StdioServerTransport());
+  const transport = new StdioServerTransport();
+  const ended = new Promise((resolve, reject) => {
+    process.stdin.once("end", resolve).once("error", reject);
+    // The SDK closes by itself only when a message outgrows its buffer.
+    transport.onclose = () => {
+      process.stdin.destroy();
+      const hint = "Start the server again, and send less at a time.";
+      reject(new MemnyxError("too-large", "A message from the client is larger than 10 MB.", hint));
+    };
+  });
+  await createServer(env, options).connect(transport);
   await ended;
 }
 
@@ -33,13 +41,19 @@ export function createServer(inherited: Env, { isFolderFixed }: ServerOptions): 
   // An inherited id may be a past session's, and would steer entries into that session's file.
   const env = { ...inherited, variables: withoutSessionIds(inherited.variables) };
   const mcp = new McpServer({ name: "memnyx", version: VERSION }, { instructions: INSTRUCTIONS });
+  // A client may send calls without waiting. Each begins when the writes that came before it are done.
+  let lastWrite: Promise<unknown> = Promise.resolve();
   for (const [name, tool] of Object.entries(TOOLS)) {
     // Strict, so that a misspelt `private` is refused and not ignored.
     const inputSchema = z.strictObject({ ...tool.input, cwd: CWD });
     const annotations = { readOnlyHint: tool.effect === "reads", destructiveHint: tool.effect === "edits" };
-    mcp.registerTool(name, { description: tool.description, inputSchema, annotations }, async ({ cwd, ...input }) => {
-      const folder = cwd ?? (isFolderFixed ? env.cwd : await presentFolder(mcp.server, env.cwd));
-      return call(tool, input, { ...env, cwd: folder }, cwd === undefined && !isFolderFixed);
+    mcp.registerTool(name, { description: tool.description, inputSchema, annotations }, ({ cwd, ...input }) => {
+      const result = lastWrite.then(async () => {
+        const folder = cwd ?? (isFolderFixed ? env.cwd : await presentFolder(mcp.server, env.cwd));
+        return call(tool, input, { ...env, cwd: folder }, cwd === undefined && !isFolderFixed);
+      });
+      if (tool.effect !== "reads") lastWrite = Promise.allSettled([result]);
+      return result;
     });
   }
   return mcp;

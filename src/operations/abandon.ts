@@ -55,8 +55,13 @@ export async function abandon(env: Env, options: SessionOptions = {}): Promise<A
       store.shelve(scope, record.id, "abandoned");
       return result;
     }
-    const { commit } = await transportOf(scope).commit(scope, { record, session }, "abandon", "git memnyx abandon");
-    return { ...result, commit: commit ?? null };
+    const { commit, warnings = [] } = await transportOf(scope).commit(
+      scope,
+      { record, session },
+      "abandon",
+      "git memnyx abandon",
+    );
+    return { ...result, commit: commit ?? null, warnings: [...result.warnings, ...warnings] };
   });
 }
 

@@ -54,13 +54,16 @@ export async function checkpoint(env: Env, options: CheckpointOptions = {}): Pro
     const anchored = setAnchor(current.session, { ...workState(current.session, options), ...gitState });
     const saved = saveCurrent(scope, { ...current, session: anchored });
     const command = "git memnyx checkpoint --commit";
-    const commit = options.commit && (await transportOf(scope).commit(scope, saved, "checkpoint", command)).commit;
+    const { commit, warnings = [] } = options.commit
+      ? await transportOf(scope).commit(scope, saved, "checkpoint", command)
+      : {};
     return {
       session: saved.session.id,
       path: saved.session.path,
       commit: commit || null,
       warnings: [
         ...current.warnings,
+        ...warnings,
         ...scope.journal.warnings(),
         ...(commit ? [] : delayWarnings(scope, saved.record)),
       ],

@@ -22,7 +22,7 @@ import { exporterOf } from "../roster/authority.js";
 import { withCaller } from "../sessions/create.js";
 import { currentOrNew, findCurrent } from "../sessions/current.js";
 import { findNamed } from "../sessions/find.js";
-import { leftBehindWarnings } from "../sessions/left-behind.js";
+import { inOtherChanges, leftBehindWarnings } from "../sessions/left-behind.js";
 import { noticeEdits } from "../sessions/notice.js";
 import { lookUpPullRequest, type PullRequestLookup } from "../sessions/pull-request.js";
 import { type JournaledSession, withParsedText } from "../sessions/save.js";
@@ -129,9 +129,11 @@ async function closeSession(
     drift,
     pr: session.marker.pr ?? null,
     fold,
-    warnings: exporter
-      ? [`Not folded: ${exporter.name} is an exporter. A writer's \`git memnyx fold\` does that.`]
-      : [],
+    warnings: [
+      ...(committed.warnings ?? []),
+      ...(fold?.warnings ?? []),
+      ...(exporter ? [`Not folded: ${exporter.name} is an exporter. A writer's \`git memnyx fold\` does that.`] : []),
+    ],
   };
 }
 
@@ -156,7 +158,7 @@ async function sessionToFinalize(
   }
   if (options.outcome || options.done?.length || scope.journal.opening(placeOf(scope)))
     return currentOrNew(scope, current, { lookup });
-  const [leftBehind] = leftBehindWarnings(scope, scope.here.branch);
+  const [leftBehind] = [...leftBehindWarnings(scope, scope.here.branch), ...inOtherChanges(scope)];
   const hint = leftBehind ?? "Record something with `git memnyx remember`, or give an --outcome.";
   throw new MemnyxError("no-session", "No session is open here.", hint);
 }

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { loadConfig } from "../config/load.js";
 import type { Env } from "../env.js";
@@ -12,7 +12,7 @@ import { mapThree } from "../merge/basics/three-way.js";
 import { merge } from "../model/session/merge.js";
 import type { WriteOptions } from "../project/options.js";
 import { applierFor } from "../store/dry-run.js";
-import { MAX_FILE_BYTES, tryDecodeText } from "../store/files.js";
+import { MAX_FILE_BYTES, readUnlessLarge, tryDecodeText } from "../store/files.js";
 import { writeAtomically } from "../store/writes.js";
 
 export interface MergeFileOptions extends WriteOptions {
@@ -59,9 +59,10 @@ export async function mergeFile(env: Env, options: MergeFileOptions): Promise<Me
   return { clean: conflicts.length === 0, path, mergedBy: "memnyx", conflicts, notices: [...warnings, ...notices] };
 }
 
-function readVersion(file: string): Buffer {
+/** Undefined for one that is too large to read. */
+function readVersion(file: string): Buffer | undefined {
   try {
-    return readFileSync(file);
+    return readUnlessLarge(file);
   } catch (error) {
     if (!["ENOENT", "ENOTDIR", "EISDIR"].includes(systemCode(error) ?? "")) throw error;
     const hint = "Name three files: base, ours and theirs. Where there is no base, name an empty file.";
@@ -69,8 +70,8 @@ function readVersion(file: string): Buffer {
   }
 }
 
-function obstacleIn(content: Buffer): string | undefined {
-  if (content.length > MAX_FILE_BYTES) return `larger than ${MAX_FILE_BYTES / 1024 ** 2} MB`;
+function obstacleIn(content: Buffer | undefined): string | undefined {
+  if (!content) return `larger than ${MAX_FILE_BYTES / 1024 ** 2} MB`;
   return tryDecodeText(content)?.includes("\0") === false ? undefined : "not UTF-8 text";
 }
 

@@ -5,6 +5,7 @@ import { requireHead } from "../git/repository.js";
 import { fields } from "../git/run.js";
 import { isShallow } from "../git/shallow.js";
 import { anyHoldsSecret } from "../model/secrets.js";
+import { commitSubject } from "../model/session/commit-message.js";
 import { noteLine, readNote } from "../model/session/note.js";
 import { parseCopy, type Session } from "../model/session/session.js";
 import { openRepositoryScope } from "../project/open/repository.js";
@@ -47,7 +48,7 @@ export async function rebuildNotes(env: Env, options: WriteOptions = {}): Promis
     const line = noteLine(leaks ? { ...session, goal: undefined } : session);
     additions.set(commit, [...(additions.get(commit) ?? []), line]);
   }
-  scope.apply(() => addToNotes(git, additions, "Rebuild notes from the session files"));
+  scope.apply(() => addToNotes(git, additions, commitSubject("rebuild notes from the session files")));
 
   return {
     sessions: [...new Set(links.map(({ session }) => session.id))].sort(),

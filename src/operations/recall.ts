@@ -1,5 +1,4 @@
-import { realpathSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { join } from "node:path";
 import { callerFrom } from "../agents/caller.js";
 import type { Delivery } from "../delivery/judging/verdict.js";
 import type { Env } from "../env.js";
@@ -21,7 +20,7 @@ import { branchChanges, filesToSearchBy } from "../sources/reading/changes.js";
 import { citingSubjects } from "../sources/reading/citing-commits.js";
 import { beginReading, keepEditsSeen, type Reading } from "../sources/reading/reading.js";
 import { statIfPresent } from "../store/files.js";
-import { isInside } from "../store/paths.js";
+import { pathFromTop } from "../store/paths.js";
 
 export interface RecallOptions {
   /** Words, or an entry's id. Without any, the freshest entries come first. */
@@ -136,14 +135,10 @@ async function describe(
 
 /** As git takes a path: relative to the current folder. A folder ends with a slash, and the top is empty. */
 function pathInProject({ env, here }: Scope, given: string): string {
-  // The current folder may have been reached through a symbolic link, and git names the top by its real path.
-  const path = given.replaceAll("\\", "/");
-  const spellings = [path, relative(env.cwd, resolve(env.cwd, path))].map((one) => resolve(realpathSync(env.cwd), one));
-  const inside = spellings.find((one) => isInside(here.root, one));
-  if (!inside)
+  const found = pathFromTop(here.root, env.cwd, given.replaceAll("\\", "/"));
+  if (found === undefined)
     throw new MemnyxError("usage", `${given} is outside the work tree.`, "Give --path a file or folder inside it.");
-  const found = relative(here.root, inside).replaceAll("\\", "/");
-  return found && statIfPresent(inside)?.isDirectory() ? `${found}/` : found;
+  return found && statIfPresent(join(here.root, found))?.isDirectory() ? `${found}/` : found;
 }
 
 function toRecalled(entry: MemoryEntry, delivery: Delivery | undefined, doubt: string | undefined): RecalledEntry {

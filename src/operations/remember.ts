@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from "node:fs";
-import { relative, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import {
@@ -21,7 +21,7 @@ import { currentOrNew, findCurrent, saveCurrent } from "../sessions/current.js";
 import { addPrivateEntry } from "../sessions/private.js";
 import { delayWarnings } from "../sessions/save.js";
 import { requireKnownEntries } from "../sources/references.js";
-import { isInside } from "../store/paths.js";
+import { pathFromTop } from "../store/paths.js";
 import { unwrapped } from "../text/compare.js";
 import { timestamp } from "../text/time.js";
 
@@ -79,18 +79,19 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
   });
 }
 
+export function entryTooLarge(): MemnyxError {
+  const message = `An entry holds at most ${MAX_ENTRY_CHARACTERS} characters, so nothing was stored.`;
+  const hint = "Keep the long text in a file, and record what it shows with --evidence PATH.";
+  return new MemnyxError("too-large", message, hint);
+}
+
 function toEntry(env: Env, options: RememberOptions): Entry {
+  // Tidying takes memory for each line, and only blank space could make so long a text fit.
+  if (options.text.length > MAX_ENTRY_CHARACTERS * 10) throw entryTooLarge();
   const text = normalizeText(Buffer.from(options.text).toString());
   if (text === "")
     throw new MemnyxError("usage", "The entry has no text.", "Give it as an argument, or `-` to read standard input.");
-  if ([text, options.why, options.evidence].join("").length > MAX_ENTRY_CHARACTERS) {
-    const message = `An entry holds at most ${MAX_ENTRY_CHARACTERS} characters, so nothing was stored.`;
-    throw new MemnyxError(
-      "too-large",
-      message,
-      "Keep the long text in a file, and record what it shows with --evidence PATH.",
-    );
-  }
+  if ([text, options.why, options.evidence].join("").length > MAX_ENTRY_CHARACTERS) throw entryTooLarge();
   const kind = requireKind(options.kind ?? "note");
   if (options.decay && !DECAYS.includes(options.decay)) {
     throw new MemnyxError("usage", `"${options.decay}" is not a decay.`, `Use one of ${DECAYS.join(", ")}.`);
@@ -120,8 +121,9 @@ function saysTheSame(a: Entry, b: Entry): boolean {
 
 /** Readers look for a cited path from the top of the work tree, and the user may be in a subfolder. */
 function fromTheTop({ env, here: { root } }: Scope, evidence: string): string {
-  const [, name = "", place = ""] = /^(.*?)((?::\d+(?:[-:]\d+)?|#[\w-]+)?)$/s.exec(evidence) ?? [];
-  const path = resolve(realpathSync(env.cwd), name);
-  if (path === root || !isInside(root, path) || !existsSync(path)) return evidence;
-  return `${relative(root, path).replaceAll("\\", "/")}${name.endsWith("/") ? "/" : ""}${place}`;
+  const [, name = "", place = ""] = /^(.*?)((?::\d+(?:[-:]\d+)?|#[\w$.-]+)?)$/s.exec(evidence) ?? [];
+  const path = pathFromTop(root, env.cwd, name);
+  // A relative name that is no file may be a commit, a link or prose.
+  if (!path || !(isAbsolute(name) || existsSync(join(root, path)))) return evidence;
+  return `${path}${name.endsWith("/") ? "/" : ""}${place}`;
 }

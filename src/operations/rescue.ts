@@ -29,7 +29,7 @@ export interface Rescued {
   id: string;
   from: string | null;
   onto: string;
-  /** Null in a dry run. */
+  /** Null in a dry run, and where jj or GitButler makes the commits. */
   commit: string | null;
   entries: number;
 }
@@ -60,11 +60,13 @@ export async function rescue(env: Env, options: RescueOptions = {}): Promise<Res
       const { id } = judged.session;
       try {
         const onto = chooseBranch(judged, options.onto);
-        const rescued = onto && (await rescueOne(scope, found, judged, onto));
+        const { rescued, warning } = onto ? await rescueOne(scope, found, judged, onto) : {};
         if (rescued) result.rescued.push(rescued);
         else result.unchanged.push({ id, reason: onto ? `${onto} has it already` : judged.reason });
         const holder = onto ?? judged.record?.rescuedTo?.find((name) => judged.belongsTo.includes(name));
-        if (holder) toPush.add(holder);
+        // Until the other tool has committed, there is nothing to push.
+        if (warning) result.warnings.push(warning);
+        else if (holder) toPush.add(holder);
       } catch (error) {
         if (options.session || !(error instanceof MemnyxError)) throw error;
         result.failed.push({ id, message: error.message, hint: error.hint });
@@ -122,7 +124,7 @@ async function rescueOne(
   found: Survey,
   judged: JudgedSession,
   onto: string,
-): Promise<Rescued | undefined> {
+): Promise<{ rescued?: Rescued; warning?: string | undefined }> {
   // Read again for each session: the last one may have moved this branch.
   const refs = scope.store.refs();
   const destination = destinationOn(
@@ -132,10 +134,12 @@ async function rescueOne(
     onto,
     refs.defaultTips[0]?.tip ?? scope.repository.head,
   );
-  const { changed, commit, session } = await carry(scope, found, judged, destination);
-  return changed
-    ? { id: session.id, from: branchOf(judged) ?? null, onto, commit: commit ?? null, entries: session.entries.length }
-    : undefined;
+  const { changed, commit = null, session, warning } = await carry(scope, found, judged, destination);
+  if (!changed) return {};
+  return {
+    rescued: { id: session.id, from: branchOf(judged) ?? null, onto, commit, entries: session.entries.length },
+    warning,
+  };
 }
 
 function push(scope: RepositoryScope, branch: string): string {

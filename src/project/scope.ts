@@ -2,7 +2,7 @@ import { join } from "node:path";
 import type { Config } from "../config/config.js";
 import type { Env } from "../env.js";
 import { isReadOnlyError, MemnyxError } from "../errors.js";
-import type { Repository, Worktree } from "../git/repository.js";
+import { catchUp, type Repository, type Worktree } from "../git/repository.js";
 import type { Layout } from "../model/layout.js";
 import type { Cache } from "../store/cache.js";
 import type { Apply } from "../store/dry-run.js";
@@ -65,7 +65,9 @@ export async function withScopeLock<S extends Scope, T>(
   const lockAt = (path: string) => {
     const lockedWork = () => {
       isHeld = true;
+      // Whoever had the lock since this scope was opened may have written to the journal, and committed.
       locked.journal.refresh();
+      if (scope.repository) catchUp(scope.repository, scope.env);
       return work(locked);
     };
     // A dry run changes nothing, so it has nobody to wait for.

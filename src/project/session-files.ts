@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { listFiles } from "../git/history.js";
 import { readObjects } from "../git/objects.js";
 import { isFolder, readText } from "../store/files.js";
@@ -18,6 +19,10 @@ export function hasOptedIn(scope: Scope): boolean {
 
 export function readSessionFile(scope: Scope, id: string, checkout?: Checkout): string | undefined {
   return readText(memoryFile(scope, scope.layout.session(id), checkout));
+}
+
+export function hasSessionFile(scope: Scope, id: string): boolean {
+  return existsSync(memoryFile(scope, scope.layout.session(id)));
 }
 
 export function writeMemoryFile(scope: Locked, path: string, text: string, checkout?: Checkout): void {

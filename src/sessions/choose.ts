@@ -2,6 +2,7 @@ import { callerFrom } from "../agents/caller.js";
 import { MemnyxError } from "../errors.js";
 import { placeOf } from "../project/places.js";
 import type { Scope } from "../project/scope.js";
+import { hasSessionFile } from "../project/session-files.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
 
 // Readers use this file too, so it imports no parser and takes no lock.
@@ -20,13 +21,19 @@ export function candidateSessions(
   const wantedIds = wanted ? idsMatching(wanted, journal.live()) : [];
   const caller = callerFrom(env.variables)?.sessionId ?? "";
   const open = journal.live().filter(({ state }) => state === "open");
-  const here = open.filter((record) => isAt(record, placeOf(scope)) && accepts(record));
+  const here = open.filter((record) => isHere(scope, record) && accepts(record));
   const choices = [
     open.filter(({ id }) => wantedIds.includes(id)),
     here.filter(({ callers }) => callers.includes(caller)),
     here.filter(store.mayWrite),
   ];
   return choices.find(({ length }) => length > 0) ?? [];
+}
+
+/** jj and GitButler go from one piece of work to another with no branch to show it. A session's file goes with its work. */
+export function isHere(scope: Scope, record: SessionRecord): boolean {
+  if (!isAt(record, placeOf(scope))) return false;
+  return !scope.here.managedBy || record.observed === null || hasSessionFile(scope, record.id);
 }
 
 /** For a reader, to which several candidates are no error. */

@@ -9,7 +9,7 @@ import type { Locked } from "../project/scope.js";
 import { isAt, isGivenUp, type SessionRecord } from "../store/journal.js";
 import { compareTimes } from "../text/time.js";
 import { adoptNewFiles } from "./adopt.js";
-import { ambiguous, candidateSessions, unknownSession, wantedSession } from "./choose.js";
+import { ambiguous, candidateSessions, isHere, unknownSession, wantedSession } from "./choose.js";
 import { createSession, type NewSessionFacts, withCaller } from "./create.js";
 import { findNamed } from "./find.js";
 import { noticeEdits, type SessionProblem } from "./notice.js";
@@ -42,7 +42,7 @@ export async function findCurrent(
 ): Promise<CurrentSession> {
   const here = placeOf(scope);
   if (scope.journal.live().some((record) => isAt(record, here))) scope.store.leaveReusedBranches(scope);
-  const atHome = () => scope.journal.live().filter((record) => isAt(record, here));
+  const atHome = () => scope.journal.live().filter((record) => isHere(scope, record));
   const wanted = fresh ? undefined : wantedSession(scope, named);
   const chosen = wanted ? await findWanted(scope, wanted) : undefined;
   if (chosen?.state === "open") return { found: withParsedText(scope, chosen) };

@@ -4,9 +4,10 @@ import { sameText } from "../markdown/lines.js";
 import { placeOf } from "../project/places.js";
 import type { Scope } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
-import type { SessionRecord } from "../store/journal.js";
+import { isAt, type SessionRecord } from "../store/journal.js";
 import { count } from "../text/display.js";
 import { shellWord } from "../text/shell.js";
+import { isHere } from "./choose.js";
 
 // The hooks' quick paths use this file, so it imports no parser.
 
@@ -36,4 +37,15 @@ export function leftBehindWarnings(scope: Scope, branch: string | undefined): st
       : `If it belongs here, run \`git memnyx start --resume ${shellWord(id)}\`, then \`git memnyx finalize --session ${shellWord(id)}\`.`;
     return `${id} (${count(entries, "entry", "entries")}) was left open on ${home ?? "a detached HEAD"}, and its work may be on ${branch}. ${remedy}`;
   });
+}
+
+/** Names each open session whose file jj or GitButler has taken out of the work tree, with the work that it was part of. */
+export function inOtherChanges(scope: Scope): string[] {
+  const away = scope.journal.live().filter((record) => isAt(record, placeOf(scope)) && !isHere(scope, record));
+  return away
+    .filter(({ state, entries }) => state === "open" && entries > 0)
+    .map(
+      ({ id }) =>
+        `${id} is open in other work. Go back to that with ${scope.here.managedBy}, or bring it here with \`git memnyx start --resume ${shellWord(id)}\`.`,
+    );
 }

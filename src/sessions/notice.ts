@@ -68,7 +68,9 @@ async function noticeFile(scope: Locked, worktree: Checkout, record: SessionReco
   if (!atHome && isCommitted) return;
 
   await requireNoSecret(text, scope.config.secrets.allow, path);
-  const next = absorb(scope, record, text, isCommitted && record.versions.includes(versionOf(text)));
+  // Such a tool also puts back versions that HEAD does not have.
+  const isFromGit = isCommitted || worktree.managedBy !== undefined;
+  const next = absorb(scope, record, text, isFromGit && record.versions.includes(versionOf(text)));
   journal.save({
     ...next,
     ...home,

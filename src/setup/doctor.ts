@@ -1,14 +1,16 @@
 import { rmSync } from "node:fs";
 import type { Env } from "../env.js";
 import { MemnyxError, toMemnyxError } from "../errors.js";
+import { askForPullRequest } from "../forge/gh.js";
 import { cloneAround } from "../git/clone-files.js";
+import { listRemotes } from "../git/refs.js";
 import { openRepository } from "../git/repository.js";
 import { gitIsAtLeast } from "../git/version.js";
 import type { Finding } from "../model/finding.js";
 import { requireCount } from "../project/limits.js";
 import { findPlacement, openScope } from "../project/open/any-scope.js";
 import { scopeDespiteConfig } from "../project/open/repository.js";
-import type { RepositoryScope } from "../project/scope.js";
+import { isShared, type RepositoryScope } from "../project/scope.js";
 import { realPathOf } from "../project/workspace/locate.js";
 import { ownClone, type Placement, settingsFolders } from "../project/workspace/placement.js";
 import { readText } from "../store/files.js";
@@ -86,7 +88,7 @@ async function examineClone(env: Env): Promise<Finding[]> {
       findings.push(fromError(error));
     }
   }
-  return [...findings, ...lastHookFault(scope, findings)];
+  return [...findings, ...lastHookFault(scope, findings), ...examineGh(scope)];
 }
 
 function examineGit(scope: RepositoryScope): Finding[] {
@@ -99,6 +101,18 @@ function examineGit(scope: RepositoryScope): Finding[] {
     findings.push(finding("no-default-branch", "warning", "The default branch is not known here.", hint));
   }
   return findings;
+}
+
+/** Commands say nothing where gh is not in use, so this is the one place that does. */
+function examineGh(scope: RepositoryScope): Finding[] {
+  const { repository, env, config } = scope;
+  if (!isShared(scope) || listRemotes(repository.git).length === 0) return [];
+  const answer = askForPullRequest(repository.root, env.variables, config.gh);
+  if (!("reason" in answer)) return [];
+  const message = `gh ${answer.reason}, so memnyx does not look up pull requests. It judges by git alone.`;
+  const hint =
+    "On GitHub, install gh and run `gh auth login`. Elsewhere, `gh.enabled: false` in .memnyxrc ends this notice.";
+  return [finding("gh-unavailable", "notice", message, hint)];
 }
 
 function examineJournal({ journal }: RepositoryScope): Finding[] {

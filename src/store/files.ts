@@ -52,6 +52,33 @@ export function readStart(path: string, most: number): string | undefined {
   }
 }
 
+/** All of a file, a pipe or a descriptor, or else undefined as soon as it has proved larger than 16 MB. */
+export function readUnlessLarge(source: string | number): Buffer | undefined {
+  const descriptor = typeof source === "number" ? source : openSync(source, "r");
+  const bytes = Buffer.allocUnsafe(MAX_FILE_BYTES + 1);
+  try {
+    for (let size = 0; size < bytes.length; ) {
+      const count = readSync(descriptor, bytes, size, bytes.length - size, null);
+      if (count === 0) return Buffer.from(bytes.subarray(0, size));
+      size += count;
+    }
+    return undefined;
+  } finally {
+    if (descriptor !== source) closeSync(descriptor);
+  }
+}
+
+/** Like `readUnlessLarge`, and refuses what is larger. */
+export function readInput(source: string | number, name: string): Buffer {
+  const bytes = readUnlessLarge(source);
+  if (bytes) return bytes;
+  throw inputTooLarge(name);
+}
+
+export function inputTooLarge(name: string): MemnyxError {
+  return new MemnyxError("too-large", `${name} is larger than 16 MB, so nothing was done.`, "Give less at a time.");
+}
+
 /** The one place where bytes become text. A BOM is kept. Anything but UTF-8 is refused: a rewrite would change it. */
 export function decodeText(bytes: Uint8Array, name: string): string {
   try {

@@ -1,8 +1,9 @@
-import { existsSync, rmSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { State } from "../model/session/marker.js";
 import { type Apply, applyChange } from "./dry-run.js";
 import { listFolder, readJson } from "./files.js";
+import { deleteFile } from "./retry.js";
 import { writeAtomically } from "./writes.js";
 
 export const JOURNAL_FORMAT = 1;
@@ -223,7 +224,7 @@ export class Journal {
   #write(shelf: JournalFolder, name: string, value: object | undefined): void {
     this.#lastRead.delete(`${shelf}/${name}`);
     const isStored = this.applyInGitDir(() => {
-      if (value === undefined) rmSync(this.#path(shelf, name), { force: true });
+      if (value === undefined) deleteFile(this.#path(shelf, name));
       else writeAtomically(this.#path(shelf, name), JSON.stringify(value), { durable: shelf !== "opened" });
       return true;
     });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { randomHex } from "../env.js";
 import { MemnyxError, systemCode } from "../errors.js";
 import { listFolder } from "./files.js";
+import { deleteFile, retryWhileInUse } from "./retry.js";
 import { ifPossible } from "./writes.js";
 
 declare const HELD: unique symbol;
@@ -29,7 +30,7 @@ export async function withLock<T>(path: string, work: (lock: Lock) => T | Promis
   const deadline = Date.now() + waitMs;
   while (!take(path, holder)) {
     const dead = listFolder(path).filter((name) => isDead(path, name));
-    for (const name of dead) rmSync(join(path, name), { force: true });
+    for (const name of dead) deleteFile(join(path, name));
     if (Date.now() > deadline) {
       const hint = `Run the command again. If no memnyx is running, delete ${path}.`;
       throw new MemnyxError("busy", "Another memnyx command is still writing.", hint);
@@ -39,7 +40,7 @@ export async function withLock<T>(path: string, work: (lock: Lock) => T | Promis
   try {
     return await work({} as Lock);
   } finally {
-    rmSync(join(path, holder), { force: true });
+    deleteFile(join(path, holder));
     removeIfEmpty(path);
   }
 }
@@ -50,10 +51,16 @@ function take(path: string, holder: string): boolean {
   try {
     mkdirSync(candidate, { recursive: true });
     writeFileSync(join(candidate, holder), "");
-    // Windows does not rename over an empty folder.
-    if (process.platform === "win32") removeIfEmpty(path);
-    renameSync(candidate, path);
-    return true;
+    const isTaken = retryWhileInUse(() => {
+      // Windows gives the same error for a place that is taken as for one that is in use.
+      if (listFolder(path).length > 0) return false;
+      // It does not rename over an empty folder either.
+      if (process.platform === "win32") removeIfEmpty(path);
+      renameSync(candidate, path);
+      return true;
+    });
+    if (!isTaken) rmSync(candidate, { recursive: true, force: true });
+    return isTaken;
   } catch (error) {
     if (listFolder(candidate).length > 0 || !["EROFS", "EACCES"].includes(systemCode(error) ?? "")) {
       rmSync(candidate, { recursive: true, force: true });

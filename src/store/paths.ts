@@ -1,5 +1,5 @@
-import { lstatSync } from "node:fs";
-import { isAbsolute, join, relative, sep } from "node:path";
+import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { MemnyxError } from "../errors.js";
 import { unlessMissing } from "./files.js";
 
@@ -25,6 +25,21 @@ export function pathWithin(root: string, path: string): string {
     }
   }
   return join(root, ...parts);
+}
+
+/**
+ * A path that the user gave, from the top of the work tree: empty for the top itself, undefined if it is outside. The
+ * way to the top may hold a link, as /tmp does on macOS. Below the top none is followed.
+ */
+export function pathFromTop(root: string, cwd: string, given: string): string | undefined {
+  const parts = resolve(realpathSync(cwd), given).split(sep);
+  for (let depth = 1; depth <= parts.length; depth++) {
+    const folder = parts.slice(0, depth).join(sep) + sep;
+    if (!existsSync(folder)) break;
+    const real = realpathSync(folder);
+    if (isInside(root, real)) return displayPath({ root }, join(real, ...parts.slice(depth)));
+  }
+  return undefined;
 }
 
 /** A file as results name it: from the root where it is inside, else in full. */

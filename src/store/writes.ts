@@ -6,9 +6,7 @@ import {
   linkSync,
   mkdirSync,
   openSync,
-  renameSync,
   rmdirSync,
-  rmSync,
   statSync,
   writeFileSync,
 } from "node:fs";
@@ -17,6 +15,7 @@ import { randomHex } from "../env.js";
 import { systemCode } from "../errors.js";
 import { isFolder, listFolder, unlessMissing } from "./files.js";
 import { isInside } from "./paths.js";
+import { deleteFile, renamePath } from "./retry.js";
 
 interface FileOptions {
   mode?: number;
@@ -43,9 +42,9 @@ export function writeAtomically(path: string, content: string | Uint8Array, opti
     }
     if (mode !== undefined) chmodSync(temporary, mode & 0o777);
     mkdirSync(dirname(path), { recursive: true });
-    renameSync(temporary, path);
+    renamePath(temporary, path);
   } catch (error) {
-    rmSync(temporary, { force: true });
+    deleteFile(temporary);
     if (systemCode(error) !== "EXDEV" || !options.scratchDir) throw error;
     writeAtomically(path, content, { ...options, scratchDir: undefined });
   }
@@ -73,14 +72,15 @@ export function createOnce(path: string, content: string): void {
     writeFileSync(temporary, content);
     linkSync(temporary, path);
   });
-  if (existsSync(temporary)) rmSync(temporary);
+  if (existsSync(temporary)) deleteFile(temporary);
 }
 
 /** Removes a file, then the folders that this leaves empty, up to but not including `root`. */
 export function removeFile(path: string, root: string): void {
-  rmSync(path, { force: true });
+  deleteFile(path);
   for (let folder = dirname(path); folder !== root && isInside(root, folder); folder = dirname(folder)) {
     if (!isFolder(folder) || listFolder(folder).length > 0) return;
-    rmdirSync(folder);
+    // Git ignores an empty folder, so one that is in use may stay.
+    ifPossible(() => rmdirSync(folder));
   }
 }

@@ -83,7 +83,7 @@ jobs:
             open=$(gh pr list --head memnyx/fold --base "$branch" --json isCrossRepository \
               --jq 'map(select(.isCrossRepository | not)) | length')
             [ "$open" != 0 ] || gh pr create --head memnyx/fold --base "$branch" \
-              --title 'Fold landed sessions into shared memory' --body 'Kept up to date by the memnyx workflow.'
+              --title 'docs(sessions): fold landed sessions into shared memory' --body 'Kept up to date by the memnyx workflow.'
           fi
           node "$MEMNYX_CLI" notes sync
           node "$MEMNYX_CLI" notes rebuild

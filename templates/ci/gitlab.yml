@@ -67,7 +67,7 @@ memnyx-fold:
       @@FOLD@@
       if [ "$refused" = yes ]; then
         git push --force -o merge_request.create -o "merge_request.target=$branch" \
-          -o 'merge_request.title=Fold landed sessions into shared memory' origin HEAD:refs/heads/memnyx/fold
+          -o 'merge_request.title=docs(sessions): fold landed sessions into shared memory' origin HEAD:refs/heads/memnyx/fold
       fi
       node "$MEMNYX_CLI" notes sync
       node "$MEMNYX_CLI" notes rebuild

@@ -153,3 +153,18 @@ test("reconcile shows the diff, and writes only when told to, even what the comm
   expect((await call("reconcile", { ...input, yes: true })).files).toMatchObject([{ outcome: "written" }]);
   expect(work.read("PROJECT_MEMORY.md")).toContain("Add rate limits");
 });
+
+test("calls that are in flight together run in the order they were sent", async () => {
+  const work = onBranch();
+  const call = await inProcess(work.env);
+  const results = await Promise.all([
+    call("remember", { text: "First" }),
+    call("finalize"),
+    call("finalize"),
+    call("remember", { text: "Second" }),
+    call("finalize"),
+    call("status"),
+  ]);
+  expect(results.filter(({ isError }) => isError)).toEqual([]);
+  expect(results[5].sessions).toMatchObject(Array(2).fill({ entries: 1, delivery: "committed" }));
+});

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { claudeProjectName } from "../../src/agents/profiles/claude.js";
 import { agentWorktreeName } from "../../src/agents/profiles.js";
-import { finalize, start } from "../../src/index.js";
+import { checkpoint, doctor, finalize, rescue, start, status } from "../../src/index.js";
 import { sessionId } from "../../src/model/naming.js";
 import { record, Team } from "../support/team.js";
 
@@ -58,7 +58,7 @@ describe("gh", () => {
   test.each([
     ["exec sleep 60", "did not answer in 0.2 s"],
     ["sleep 60", "did not answer in 0.2 s"],
-    ["echo 'gh auth login' >&2; exit 4", "is logged out"],
+    ["echo 'HTTP 502' >&2; exit 1", "failed"],
     ["echo '<html>'", "gave an answer that could not be read"],
   ])("that fails (%s) gives an answer from git alone", async (script, reason) => {
     const { work } = withGh(script);
@@ -70,13 +70,28 @@ describe("gh", () => {
     });
   });
 
-  test("may be absent", async () => {
-    const { work, sandbox } = withGh("");
+  test.each([
+    [undefined, "is not installed"],
+    ["echo 'gh auth login' >&2; exit 4", "is logged out"],
+    ["echo 'none of the git remotes point to a known GitHub host' >&2; exit 1", "finds no remote on GitHub"],
+  ])("that is not in use (%s) is mentioned by doctor alone", async (script, reason) => {
+    const { work, sandbox } = withGh(script);
     const bare = sandbox.folder("bare-path");
     work.run("sh", ["-c", `ln -s "$(command -v git)" "${bare.path}"`]);
+    const env = work.envWith({ variables: script ? {} : { PATH: bare.path } });
+    for (const command of [start, checkpoint, status, finalize, rescue])
+      expect((await command(env)).warnings).toEqual([]);
+    const mentions = async () => (await doctor(env)).findings.filter(({ rule }) => rule === "gh-unavailable");
+    expect(await mentions()).toMatchObject([{ severity: "notice", message: expect.stringContaining(`gh ${reason}`) }]);
+    work.write(".memnyxrc", "gh: { enabled: false }\n");
+    expect(await mentions()).toEqual([]);
+  });
+
+  test("is run without colour or telemetry", async () => {
+    const { work } = withGh(`[ "$CLICOLOR_FORCE$GH_FORCE_TTY$GH_TELEMETRY" = false ] && ${answering({})}`);
     await record(work, "Anything");
-    const { warnings } = await finalize(work.envWith({ variables: { PATH: bare.path } }));
-    expect(warnings).toEqual([expect.stringContaining("gh is not installed")]);
+    const variables = { CLICOLOR_FORCE: "1", GH_FORCE_TTY: "1", GH_TELEMETRY: "true" };
+    expect(await finalize(work.envWith({ variables }))).toMatchObject({ pr: 7, warnings: [] });
   });
 });
 

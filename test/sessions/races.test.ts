@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { status } from "../../src/index.js";
+import { checkpoint, finalize, fold, status } from "../../src/index.js";
 import { CLI, PACKAGE } from "../support/sandbox.js";
 import { record, Team } from "../support/team.js";
 
@@ -56,3 +56,32 @@ test("a hook's inherited GIT_DIR and index do not aim a command at the wrong wor
   expect([work.git("status", "--porcelain"), agent.git("status", "--porcelain")]).toEqual(["", ""]);
   expect(agent.git("rev-list", "--count", "main..agent")).toBe("1");
 });
+
+test.each(["loose", "packed"])(
+  "calls in one process run in turn, and see each other's commits (%s refs)",
+  async (refs) => {
+    const { work } = new Team();
+    work.git("switch", "-qc", "feat");
+    await record(work, "First");
+    if (refs === "packed") work.git("pack-refs", "--all");
+    // Calls from two folders share only the lock, as those of two processes do.
+    const elsewhere = work.envWith({ cwd: work.file("docs") });
+    await Promise.all([
+      checkpoint(work.env, { commit: true, tests: "Green" }),
+      checkpoint(elsewhere, { commit: true, next: "Go on" }),
+    ]);
+    const [, ...finalized] = await Promise.all([
+      record(work, "See https://acme.io/second"),
+      finalize(work.env),
+      finalize(work.env),
+    ]);
+    expect(finalized).toMatchObject([
+      { commit: expect.any(String), entries: 2 },
+      { commit: null, delivery: "committed" },
+    ]);
+    const folds = await Promise.all([fold(work.env), fold(elsewhere)]);
+    expect(folds.map(({ promoted }) => promoted).sort()).toEqual([0, 2]);
+    expect(work.git("rev-list", "--count", "main..")).toBe("4");
+    expect(work.git("status", "--porcelain")).toBe("");
+  },
+);

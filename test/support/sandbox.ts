@@ -43,7 +43,7 @@ export class Sandbox {
         "[advice]\ndetachedHead = false\n[gc]\nauto = 0\n[maintenance]\nauto = false\n[core]\nfsync = none\n",
     );
     // A real gh must never be asked.
-    this.program("gh", "echo 'none of the git remotes point to a known GitHub host' >&2; exit 1");
+    this.program("gh", "echo 'no pull requests found for branch' >&2; exit 1");
     if (!keep) onTestFinished(() => this.remove());
   }
 

@@ -1,8 +1,8 @@
-import { RESCUE_SUBJECT } from "../../delivery/commit-sessions.js";
 import { PICKED_FROM } from "../../git/history.js";
 import type { CommitHeader } from "../../git/reader/reader.js";
 import { displayName } from "../../git/refs.js";
 import type { Finding } from "../../model/finding.js";
+import { commitSubject } from "../../model/session/commit-message.js";
 import { readNote } from "../../model/session/note.js";
 import type { Session } from "../../model/session/session.js";
 import { isGivenUp } from "../../store/journal.js";
@@ -53,7 +53,8 @@ function wasRescuedHere({ journal, head }: PullRequestChanges, { id }: Session, 
   const record = journal.get(id);
   if (record?.rescuedTo?.includes(head.branch ?? "")) return true;
   // The commit of a rescue to the parent is inherited too, so the journal has the last word.
-  const isRescue = ({ message }: CommitHeader) => message.includes(RESCUE_SUBJECT) || message.includes(PICKED_FROM);
+  const isRescue = ({ message }: CommitHeader) =>
+    message.includes(commitSubject("rescue")) || message.includes(PICKED_FROM);
   return !isGivenUp(record) && writing.some(isRescue);
 }
 

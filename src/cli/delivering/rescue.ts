@@ -14,12 +14,13 @@ export const command: Command<RescueOptions> = {
   async run({ env, options, wording }) {
     const data = await rescue(env, options);
     const { rescued, unchanged, failed, pushed } = data;
-    const unpushed = new Set(rescued.map(({ onto }) => onto).filter((branch) => !pushed.includes(branch)));
+    const unpushed = new Set(rescued.flatMap(({ onto, commit }) => (commit && !pushed.includes(onto) ? onto : [])));
     const text = lines(
       rescued.length + unchanged.length + failed.length === 0 && "Nothing is stranded.",
       rescued.map(({ id, entries, onto, commit }) => {
-        const what = `${id} (${count(entries, "entry", "entries")}) onto ${onto}`;
-        return commit ? `Rescued ${what} as ${commit.slice(0, 10)}` : `Would rescue ${what}`;
+        const what = `${id} (${count(entries, "entry", "entries")})`;
+        if (commit) return `Rescued ${what} onto ${onto} as ${commit.slice(0, 10)}`;
+        return wording(`Wrote ${what} to the work tree, for ${onto}`, `Would rescue ${what} onto ${onto}`);
       }),
       unchanged.map(({ id, reason }) => `${id} needs no rescue: ${reason}.`),
       pushed.map((branch) => `${wording("Pushed", "Would push")} ${branch}`),

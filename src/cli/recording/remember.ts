@@ -1,4 +1,4 @@
-import { type RememberOptions, remember } from "../../operations/remember.js";
+import { entryTooLarge, type RememberOptions, remember } from "../../operations/remember.js";
 import { REMEMBER_OPTIONS } from "../../options/writing.js";
 import type { Command } from "../terminal/command.js";
 import { readStandardInput } from "../terminal/streams.js";
@@ -13,7 +13,7 @@ export const command: Command<RememberOptions> = {
   async run({ env, options, wording }) {
     const data = await remember(env, {
       ...options,
-      text: options.text === "-" ? await readStandardInput() : options.text,
+      text: options.text === "-" ? await readStandardInput(entryTooLarge) : options.text,
     });
     const verb = data.duplicate ? "Already recorded:" : wording("Recorded", "Would record");
     return { data, text: `${verb} ${data.kind} ${data.id} in ${data.path ?? "this clone only"}` };

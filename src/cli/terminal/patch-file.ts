@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { getNodePath, type Node } from "jsonc-parser";
 import { MemnyxError } from "../../errors.js";
-import { decodeText, isFolder } from "../../store/files.js";
+import { decodeText, isFolder, readInput } from "../../store/files.js";
 import { jsonTree, parseJson, repeatedKeys } from "../../store/json-settings.js";
 import { readStandardInput } from "./streams.js";
 
@@ -24,7 +24,7 @@ function readFile(name: string, cwd: string): string {
     throw new MemnyxError("usage", `There is no patch file ${name}.`, hint);
   }
   // Read as a stream of bytes, so that a pipe such as <(…) will do.
-  return decodeText(readFileSync(file), name);
+  return decodeText(readInput(file, name), name);
 }
 
 /** The first value of a repeated key would be lost without a word. */

@@ -1,6 +1,6 @@
 import { isatty } from "node:tty";
 import { plainText } from "../../markdown/lines.js";
-import { decodeText } from "../../store/files.js";
+import { decodeText, inputTooLarge, MAX_FILE_BYTES } from "../../store/files.js";
 import { printable } from "../../text/display.js";
 
 /** Memory text comes from anyone's branch, so all that reaches a terminal goes through here. A CI runner would obey `##[`. */
@@ -16,9 +16,15 @@ export function printJson(data: object): void {
   process.stdout.write(`${json}\n`);
 }
 
-export async function readStandardInput(): Promise<string> {
+/** Stops reading as soon as there is more than 16 MB, and throws `refusal`. */
+export async function readStandardInput(refusal = () => inputTooLarge("Standard input")): Promise<string> {
   const chunks: Buffer[] = [];
-  for await (const chunk of process.stdin) chunks.push(chunk as Buffer);
+  let size = 0;
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size > MAX_FILE_BYTES) throw refusal();
+    chunks.push(chunk);
+  }
   return plainText(decodeText(Buffer.concat(chunks), "Standard input"));
 }
 

@@ -131,10 +131,11 @@ async function rescueOnto(
   try {
     // Read again for each session: the last one may have moved this branch.
     const destination = destinationOn(scope, scope.store.refs(), found.worktrees, onto);
-    const { commit } = await carry(scope, found, { ...judged, record: journal.get(id) }, destination);
+    const { commit, warning } = await carry(scope, found, { ...judged, record: journal.get(id) }, destination);
     const record = journal.get(id);
-    if (!commit || !record) return undefined;
+    if (!(commit || warning) || !record) return undefined;
     journal.save({ ...record, stoppedPushes: [...stopped, update.remoteRef] });
+    if (!commit) return { kind: "missing", line: `${onto} lacks the memory of ${id}. ${warning}` };
     return {
       kind: "rescued",
       line: `${onto} lacked the memory of ${id}, so it was cherry-picked there as ${commit.slice(0, 10)}.`,

@@ -21,7 +21,8 @@ export function deliveryWarnings(judged: JudgedSession): string[] {
     return [
       `${id} is meant for ${target}, which lacks it. ${rescueCommand(id)} carries it there, and so does pushing that branch.`,
     ];
-  if (judged.delivery !== "committed" || judged.carriers.some(({ branch }) => branch)) return [];
+  if (judged.delivery !== "committed" || judged.home?.managedBy || judged.carriers.some(({ branch }) => branch))
+    return [];
   return [`${id} is committed on a detached HEAD. Put it on a branch with \`git switch -c NAME\`.`];
 }
 

@@ -6,7 +6,7 @@ import { readBlobs, readFileAt } from "../../git/objects.js";
 import { localBranch } from "../../git/refs.js";
 import type { Worktree } from "../../git/repository.js";
 import { sameText } from "../../markdown/lines.js";
-import { isEmpty } from "../../model/session/session.js";
+import { isEmpty, type Session } from "../../model/session/session.js";
 import { deletesOnPurpose } from "../../project/deletions.js";
 import { placeOf } from "../../project/places.js";
 import { newRecord } from "../../project/records.js";
@@ -54,14 +54,16 @@ export function judge(context: DeliveryContext, subject: SessionToJudge): Judged
   const carriers = tips.filter(({ commit }) => snapshot.holdsAt(commit, session));
   const workLanded = hasWorkLanded(context, subject);
   const byForge = forgeVerdict(context, subject, carriers);
+  const home = record && worktrees.find((worktree) => isAt(record, placeOf(scope, worktree)));
   const hasMerged = (tip: Tip) => {
+    // That HEAD is no branch with a pull request: jj or GitButler moves it from one piece of work to the next.
+    if (home?.managedBy && isOwnTip(tip, subject)) return false;
     const asked = isOwnTip(tip, subject) || tip.branch?.name === session.marker.target ? byForge : undefined;
     return asked ?? evidence.hasMerged(tip, subject, isHome(tip), workLanded && isOwnTip(tip, subject));
   };
 
   const ownTips = tips.filter((tip) => isOwnTip(tip, subject));
   const ownTip = ownTips.find(({ branch }) => !branch?.remote);
-  const home = record && worktrees.find((worktree) => isAt(record, placeOf(scope, worktree)));
   const isOnDefault = name !== undefined && name === refs.defaultBranch;
   const fate = ownTip ? (hasMerged(ownTip) ? "merged" : "live") : home || isOnDefault ? "live" : "gone";
   const isDeletedIn = (commits: readonly Commit[]) =>
@@ -70,12 +72,11 @@ export function judge(context: DeliveryContext, subject: SessionToJudge): Judged
     !snapshot.sessionsBeyond(commit).includes(session.id) && isDeletedIn(unlanded.ancestry(commit));
   const isHeld = snapshot.defaultCommits.some((commit) => snapshot.holdsAt(commit, session));
   const isRemoved = isDeletedIn(mainline.commits) && !snapshot.textAt(snapshot.defaultCommits[0] ?? "", session.id);
-  const route = routeOfWork(
-    snapshot,
-    subject,
-    carriers.filter((tip) => !hasMerged(tip)),
-    hasMerged,
-  );
+  const live = carriers.filter((tip) => !hasMerged(tip));
+  const route = routeOfWork(snapshot, subject, live, hasMerged);
+  // git cannot see what such a tool holds on no branch, so a session is in its hands until a branch has it.
+  const isWithTool = () =>
+    !isHeld && live.length === 0 && (carriers.length === 0 || isInWorkTree(snapshot, session, home));
   const history = [
     ...mainline.commits,
     ...[...carriers, ...ownTips].flatMap(({ commit }) => unlanded.ancestry(commit)),
@@ -93,7 +94,12 @@ export function judge(context: DeliveryContext, subject: SessionToJudge): Judged
       merged: hasMerged(tip),
     })),
     branch: { name: name ?? record?.formerBranch, fate },
-    worktree: worktreeFate(context, subject, home, ownTip?.commit ?? localBranch(refs, name)?.tip),
+    worktree: home?.managedBy
+      ? isWithTool()
+        ? "waiting"
+        : "clean"
+      : worktreeFate(context, subject, home, ownTip?.commit ?? localBranch(refs, name)?.tip),
+    managedBy: home?.managedBy,
     workTravelsOn: route.travelsOn,
     movedWorktree: record && !home ? findMovedWorktree(scope.repository, worktrees, record.worktree) : undefined,
   };
@@ -138,14 +144,16 @@ function worktreeFate(
   if (!home && !worktrees.some((worktree) => placeOf(snapshot.scope, worktree).worktree === record.worktree))
     return "gone";
   if (tip && sameText(snapshot.textAt(tip, session.id), session.text)) return "clean";
-  // After `reset --soft` the commit is gone and the file is still there to be committed again.
   // An open session is written to its file again by the next command, whatever became of an earlier commit.
   if (home && record.state === "open") return "waiting";
+  // After `reset --soft` the commit is gone and the file is still there to be committed again.
+  return !record.committed || isInWorkTree(snapshot, session, home) ? "waiting" : "clean";
+}
+
+function isInWorkTree({ scope }: GitSnapshot, session: Session, home: Worktree | undefined): boolean {
+  if (!home || home.operation) return false;
   // What is wrong with a file that cannot be read has been reported already.
-  const file =
-    home && !home.operation ? attempt(() => readSessionFile(snapshot.scope, session.id, home)).value : undefined;
-  const isInWorkTree = sameText(file, session.text);
-  return !record.committed || isInWorkTree ? "waiting" : "clean";
+  return sameText(attempt(() => readSessionFile(scope, session.id, home)).value, session.text);
 }
 
 /** Whether the session's pull request has merged without it. Undefined when gh has not said. */

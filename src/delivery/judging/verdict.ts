@@ -28,6 +28,8 @@ export interface DeliveryFacts {
   worktree: "waiting" | "clean" | "gone";
   /** Where its worktree is now, if that or the clone was moved and git has lost the link between them. */
   movedWorktree: string | undefined;
+  /** The tool that makes the commits in its worktree, if git's user does not. */
+  managedBy?: string | undefined;
   /** The live branch that its work travels on without it. */
   workTravelsOn: string | undefined;
 }
@@ -59,6 +61,7 @@ export function judgeDelivery(facts: DeliveryFacts): DeliveryVerdict {
 
   const live = facts.carriers.filter(({ merged }) => !merged);
   const waiting = worktree === "waiting" && branch.fate === "live";
+  if (waiting && facts.managedBy) return verdict("uncommitted", `${facts.managedBy} has not put it on a branch yet`);
   if (waiting) return verdict("uncommitted", "it has changes that are not committed");
   const carrier = live.find(({ pushed }) => pushed) ?? live[0];
   if (carrier) return verdict(carrier.pushed ? "pushed" : "committed", `it is on ${carrier.name}`);

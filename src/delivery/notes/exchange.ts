@@ -2,6 +2,7 @@ import { attempt, type MemnyxError } from "../../errors.js";
 import { isAncestor } from "../../git/history.js";
 import { addToNotes, commitsNoting, mergeNotes, notesTip, readNotes } from "../../git/notes.js";
 import { type GitResult, gitFailure } from "../../git/run.js";
+import { commitSubject } from "../../model/session/commit-message.js";
 import { abandonedLine, NOTES_REF, readNote } from "../../model/session/note.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import { isGivenUp } from "../../store/journal.js";
@@ -68,7 +69,7 @@ function markAbandoned({ repository: { git }, journal }: RepositoryScope): void 
     const named = readNote(text).filter(({ id }) => givenUp.includes(id));
     return [commit, named.map(({ id }) => abandonedLine(id))];
   });
-  addToNotes(git, new Map(marks), "Mark abandoned sessions");
+  addToNotes(git, new Map(marks), commitSubject("mark abandoned sessions"));
 }
 
 /** Fetches nothing, so notes that the remote has beyond ours may turn out to hold ours already. */

@@ -2,6 +2,7 @@ import type { Commit, Span } from "../../git/commit-graph.js";
 import { readCommits } from "../../git/history.js";
 import { readPatches } from "../../git/patch-ids.js";
 import { shallowCommits } from "../../git/shallow.js";
+import { namesSession } from "../../model/session/commit-message.js";
 import type { RepositoryScope } from "../../project/scope.js";
 
 // Without notes, the files tie a commit to a session in two ways: it adds the session's file, as a squash does, or
@@ -14,7 +15,7 @@ const PATCHES_AT_ONCE = 500;
 export function sessionsDeliveredBy({ layout }: RepositoryScope, { changes, subject }: Commit): string[] {
   return changes.flatMap(({ path, blob, previous }) => {
     const id = layout.sessionAt(path);
-    return id && blob && (previous.length === 0 || subject.endsWith(` ${id}`)) ? [id] : [];
+    return id && blob && (previous.length === 0 || namesSession(subject, id)) ? [id] : [];
   });
 }
 

@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { dirname, posix } from "node:path";
 import { callerFrom } from "../../agents/caller.js";
 import type { Refs } from "../../git/refs.js";
@@ -9,6 +9,7 @@ import { FORMAT } from "../../model/session/marker.js";
 import { asNarrative } from "../../model/session/narrative.js";
 import { reparse } from "../../model/session/session.js";
 import { pathWithin } from "../../store/paths.js";
+import { renamePath } from "../../store/retry.js";
 import { timestamp } from "../../text/time.js";
 import { placeOf } from "../places.js";
 import { isAnotherAgents } from "../records.js";
@@ -52,7 +53,7 @@ export function folderStore(scope: ScopeWithoutStore): SessionStore {
       if (from === to) return path;
       apply(() => {
         mkdirSync(dirname(to), { recursive: true });
-        renameSync(from, to);
+        renamePath(from, to);
       });
       return path;
     },

@@ -3,6 +3,7 @@ import { localBranch, type Refs } from "../../git/refs.js";
 import { isAt, type Opening, type SessionRecord } from "../../store/journal.js";
 import { placeOf } from "../places.js";
 import type { Locked, RepositoryScope, Scope } from "../scope.js";
+import { hasSessionFile } from "../session-files.js";
 import { leaveReusedBranches } from "./reused-branches.js";
 
 // No hook fires for `git branch -m`, and none need have fired for `git switch -c`: both are worked out afterwards.
@@ -10,7 +11,18 @@ import { leaveReusedBranches } from "./reused-branches.js";
 export function followBranches(scope: Locked<RepositoryScope>, refs: Refs, { nameMayBeReused = false } = {}): void {
   followRenames(scope, refs, nameMayBeReused);
   leaveReusedBranches(scope);
-  followToNewBranch(scope, refs);
+  if (scope.here.managedBy) followToTool(scope);
+  else followToNewBranch(scope, refs);
+}
+
+/** A session that was under way on a branch when jj or GitButler took the work tree over goes on there. */
+function followToTool(scope: Locked<RepositoryScope>): void {
+  const here = placeOf(scope);
+  const isUnderWay = (record: SessionRecord) =>
+    record.worktree === here.worktree && !isAt(record, here) && (record.state === "open" || !record.committed);
+  for (const record of scope.journal.live().filter(isUnderWay)) {
+    if (hasSessionFile(scope, record.id)) scope.journal.save({ ...record, ...here });
+  }
 }
 
 function followRenames(scope: Locked<RepositoryScope>, refs: Refs, nameMayBeReused: boolean): void {
