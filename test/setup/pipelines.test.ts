@@ -208,7 +208,7 @@ describe("GitLab", () => {
     const clone = gitLabRun(team, { depth: 0, runsIn: team.sandbox.clone(work, "fork.git", "--bare") });
     expect(runGitLabJob(clone, "memnyx-check", clone.ci)).toMatchObject({
       status: 0,
-      stdout: expect.stringContaining("4 commits with 1 session"),
+      stdout: expect.stringContaining("3 commits with 1 session"),
     });
     expect(clone.read("memnyx-summary.md")).toContain("Decision about login");
     expect(clone.read("memnyx-code-quality.json")).not.toContain("merge-conflict");
