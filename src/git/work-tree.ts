@@ -1,3 +1,5 @@
+import { join, posix } from "node:path";
+import { statIfPresent } from "../store/files.js";
 import { count } from "../text/display.js";
 import { excluding, literal } from "./history.js";
 import { type CommitReader, fields, type Git } from "./run.js";
@@ -34,12 +36,33 @@ export function checkedOutFiles(git: Git): Map<string, string> {
 export async function uncommittedPaths(git: Git, excluded: string): Promise<string[]> {
   const outside = excluding(excluded);
   // Asked for untracked files, `status` would walk every session's folder. An ignore pattern keeps git out of them.
-  const pattern = `/${excluded.replaceAll(/[\\*?[]/g, "\\$&")}/`;
+  const pattern = `/${asPattern(excluded)}/`;
   const [status, untracked] = await Promise.all([
     git.runLater(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--", outside]),
     git.runLater(["ls-files", "-z", "--others", "--exclude-standard", `--exclude=${pattern}`]),
   ]);
   return [...fields(status, "\0").map((line) => line.slice(3)), ...fields(untracked, "\0")];
+}
+
+/** An index of this size has some 20,000 files, and git needs about a tenth of a second to look at them all. */
+const LARGE_INDEX_BYTES = 2 * 1024 * 1024;
+
+export function hasManyFiles({ gitDir }: { gitDir: string }): boolean {
+  return (statIfPresent(join(gitDir, "index"))?.size ?? 0) > LARGE_INDEX_BYTES;
+}
+
+/** The staged files, and the edited ones that are directly in these folders. To find new ones, git walks every folder. */
+export async function uncommittedPathsIn(git: Git, folders: readonly string[]): Promise<string[]> {
+  const patterns = folders.map((folder) => `:(top,glob)${posix.join(asPattern(folder), "*")}`);
+  const [staged, status] = await Promise.all([
+    git.runLater(["diff", "--cached", "--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-relative"]),
+    git.runLater(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--", ...patterns]),
+  ]);
+  return [...fields(status, "\0").map((line) => line.slice(3)), ...fields(staged, "\0")];
+}
+
+function asPattern(path: string): string {
+  return path.replaceAll(/[\\*?[]/g, "\\$&");
 }
 
 /** How many there are, and the first few. */

@@ -77,7 +77,7 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
   const scope = await openScope(env, { anywhere: true });
   const named = options.path === undefined ? undefined : pathInProject(scope, options.path);
   const own = beginReading(scope);
-  const changing = options.diff || (words && !named) ? branchChanges(own) : undefined;
+  const changing = options.diff || (words && !named) ? branchChanges(own, { exact: options.diff }) : undefined;
   const hosted = words ? [hostedMemory(words, callerFrom(env.variables)?.agent)] : [];
   const { results: scopes, warnings } = await acrossScopes(scope, async (one) => {
     const reading = one === scope ? own : beginReading(one);

@@ -60,13 +60,14 @@ export function rank(views: readonly CatalogView[], query: SearchQuery, lists: r
       if ((needsWords && !wordMatch) || (onlyAboutFiles && !citing && !naming) || hidden.has(row)) continue;
       const { decay, weight, wanting } = plans[category[row] ?? 0] as (typeof plans)[number];
       const relevance = wordMatch + NAMED_IN_FILES * naming + CITES_FILES * citing;
-      const match = Math.max(wordMatch, naming, citing);
+      const fileMatch = Math.max(naming, citing);
+      const match = Math.max(wordMatch, fileMatch);
       if (match === 0 && row >= catalog.shown) continue;
       const score = (relevance + BASE_RELEVANCE) * decayOf(decay, time[row] ?? 0, now) * weight;
       for (let at = 0; at < wanting.length; at++) {
         const list = wanting[at] as Shortlist;
         const value = list.order === "score" ? score : list.order === "time" ? time[row] : relevance;
-        if (!value || match < list.minMatch) continue;
+        if (!value || match < list.minMatch || fileMatch < list.minFileMatch) continue;
         list.total++;
         if (value >= list.floor) list.offer(catalog, row, value);
       }

@@ -9,6 +9,8 @@ export interface HitFilter {
   minMatch?: number;
   /** Default: `score`, which also weighs age and kind. `time` leaves out undated entries. */
   order?: "score" | "relevance" | "time";
+  /** From 0 to 1: how closely an entry must concern the files, whatever its words. */
+  minFileMatch?: number;
 }
 
 /** The best entries, best first. Each is decoded only when it is reached. */
@@ -29,6 +31,7 @@ export class Shortlist implements Hits {
   readonly filter: HitFilter;
   readonly order: HitFilter["order"];
   readonly minMatch: number;
+  readonly minFileMatch: number;
   total = 0;
   /** A row that is worth less would not be kept. */
   floor = Number.NEGATIVE_INFINITY;
@@ -39,6 +42,7 @@ export class Shortlist implements Hits {
     this.filter = filter;
     this.order = filter.order ?? "score";
     this.minMatch = filter.minMatch ?? 0;
+    this.minFileMatch = filter.minFileMatch ?? 0;
   }
 
   offer(catalog: Catalog, row: number, value: number): void {

@@ -1,9 +1,10 @@
 import { TextColumn } from "./text-column.js";
 
 /** A long text is also searched in passages of about a paragraph or two. */
-const PASSAGE_TERMS = 150;
-const LAST_PASSAGE = 254;
-export const IN_TITLE = 255;
+export const PASSAGE_TERMS = 150;
+/** How many places a row has: its passages, and last its title. */
+export const PLACES = 256;
+export const IN_TITLE = PLACES - 1;
 
 /** For each term, the rows that have it. */
 export interface TermIndex {
@@ -26,8 +27,8 @@ export function indexTerms(texts: readonly { title: string; text: string }[]): T
   let total = 0;
   function add(term: string, row: number, place: number): void {
     const found = byTerm.get(term);
-    if (found) found.push(row * 256 + place);
-    else byTerm.set(term, [row * 256 + place]);
+    if (found) found.push(row * PLACES + place);
+    else byTerm.set(term, [row * PLACES + place]);
     total++;
   }
   const lengths = Uint32Array.from(texts, ({ title, text }, row) => {
@@ -40,8 +41,8 @@ export function indexTerms(texts: readonly { title: string; text: string }[]): T
   let end = 0;
   const ends = Uint32Array.from(byTerm.values(), (ofTerm) => {
     for (const rowAndPlace of ofTerm) {
-      rows[end] = Math.floor(rowAndPlace / 256);
-      places[end++] = rowAndPlace % 256;
+      rows[end] = Math.floor(rowAndPlace / PLACES);
+      places[end++] = rowAndPlace % PLACES;
     }
     return end;
   });
@@ -49,13 +50,5 @@ export function indexTerms(texts: readonly { title: string; text: string }[]): T
 }
 
 function passageAt(position: number): number {
-  return Math.min(LAST_PASSAGE, Math.floor(position / PASSAGE_TERMS));
-}
-
-/** With the passages of all rows numbered in turn: where each row's begin, and last of all how many there are. */
-export function passageStarts({ lengths }: TermIndex): Uint32Array {
-  const starts = new Uint32Array(lengths.length + 1);
-  for (let row = 0; row < lengths.length; row++)
-    starts[row + 1] = (starts[row] ?? 0) + passageAt(lengths[row] ?? 0) + 1;
-  return starts;
+  return Math.min(IN_TITLE - 1, Math.floor(position / PASSAGE_TERMS));
 }

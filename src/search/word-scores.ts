@@ -1,6 +1,6 @@
 import type { Catalog } from "./catalog.js";
 import type { TermsByName } from "./mentions.js";
-import { IN_TITLE, passageStarts, type TermIndex } from "./term-index.js";
+import { IN_TITLE, PASSAGE_TERMS, PLACES, type TermIndex } from "./term-index.js";
 import { TextColumn } from "./text-column.js";
 
 // BM25, for a row as a whole and for its best passage. A library's index would take longer to load than a warm read takes.
@@ -14,112 +14,102 @@ const PASSAGE_SATURATION = 1;
 const PREFIX_WEIGHT = 0.6;
 const SPACE = 0x20;
 
-/** The rows of one catalog that have a word, and the passages. */
+/** The rows of one catalog that have a word. By row: how often, whether whole or only as a start, and whether in the title. */
 export interface Occurrences {
   rows: number[];
-  /** Each passage, followed by its row. */
-  passages: number[];
+  times: Uint32Array;
+  isWhole: Uint8Array;
+  isInTitle: Uint8Array;
+  /** How often each passage of a long row has it. The key is `row * PLACES + place`. */
+  timesInPassage: Map<number, number>;
 }
 
-/** Adds up one catalog's scores, word by word: `find` a word, and then `add` it. */
+/** Adds up one catalog's scores, word by word. */
 export class WordScores {
   readonly #index: TermIndex;
-  readonly #starts: Uint32Array;
   /** The subjects of the commits that name a row count as part of its text. */
   readonly #subjects: { column: TextColumn; rows: number[] };
   readonly #ofRows: Float64Array;
-  readonly #ofPassages: Float64Array;
-  readonly #bestPassage: Float64Array;
-  // Of the word at hand: how often each row and passage has it, and whether a row has it whole, and in its title.
-  readonly #times: Uint32Array;
-  readonly #timesInPassage: Uint32Array;
-  readonly #isWhole: Uint8Array;
-  readonly #isInTitle: Uint8Array;
+  readonly #ofPassages = new Map<number, number>();
+  #best = 0;
 
   constructor(catalog: Catalog, subjects: TermsByName) {
     this.#index = catalog.index();
-    this.#starts = passageStarts(this.#index);
     const cited = catalog.names.filter(([name]) => subjects.has(name));
     const column = TextColumn.of(cited.map(([name]) => subjects.get(name) ?? ""));
     this.#subjects = { column, rows: cited.map(([, row]) => row) };
-    const [rows, passages] = [this.#index.lengths.length, this.#starts.at(-1) ?? 0];
-    this.#ofRows = new Float64Array(rows);
-    this.#ofPassages = new Float64Array(passages);
-    this.#bestPassage = new Float64Array(rows);
-    this.#times = new Uint32Array(rows);
-    this.#timesInPassage = new Uint32Array(passages);
-    this.#isWhole = new Uint8Array(rows);
-    this.#isInTitle = new Uint8Array(rows);
+    this.#ofRows = new Float64Array(this.#index.lengths.length);
   }
 
   /** Terms stand between spaces, so a needle with no closing space finds the terms that begin with it too. */
   find(needle: string): Occurrences {
-    const { terms, rows, places, ends } = this.#index;
-    const [starts, titlePlace] = [this.#starts, IN_TITLE];
-    const [times, timesInPassage] = [this.#times.fill(0), this.#timesInPassage.fill(0)];
-    const [isWhole, isInTitle] = [this.#isWhole.fill(0), this.#isInTitle.fill(0)];
-    const found: Occurrences = { rows: [], passages: [] };
+    const { terms, rows: rowAt, places, ends, lengths } = this.#index;
+    // In the bundle an import is read through a getter, which is too slow for these loops.
+    const [titlePlace, passageTerms, placesInRow] = [IN_TITLE, PASSAGE_TERMS, PLACES];
+    const size = lengths.length;
+    const [times, isWhole, isInTitle] = [new Uint32Array(size), new Uint8Array(size), new Uint8Array(size)];
+    const [rows, timesInPassage] = [[] as number[], new Map<number, number>()];
     const mayBePrefix = needle.startsWith(" ") && !needle.endsWith(" ");
     function count(row: number, nextByte: number): void {
-      if (times[row] === 0) found.rows.push(row);
+      if (times[row] === 0) rows.push(row);
       times[row] = (times[row] ?? 0) + 1;
       if (!mayBePrefix || nextByte === SPACE) isWhole[row] = 1;
     }
     terms.search(needle, (term, nextByte) => {
       for (let at = ends[term - 1] ?? 0, end = ends[term] ?? 0; at < end; at++) {
-        const row = rows[at] ?? 0;
+        const row = rowAt[at] ?? 0;
         if (places[at] === titlePlace) {
           isInTitle[row] = 1;
           continue;
         }
         count(row, nextByte);
-        const passage = (starts[row] ?? 0) + (places[at] ?? 0);
-        if (timesInPassage[passage] === 0) found.passages.push(passage, row);
-        timesInPassage[passage] = (timesInPassage[passage] ?? 0) + 1;
+        if ((lengths[row] ?? 0) <= passageTerms) continue;
+        const passage = row * placesInRow + (places[at] ?? 0);
+        timesInPassage.set(passage, (timesInPassage.get(passage) ?? 0) + 1);
       }
     });
     this.#subjects.column.search(needle, (at, nextByte) => count(this.#subjects.rows[at] ?? 0, nextByte));
-    return found;
+    return { rows, times, isWhole, isInTitle, timesInPassage };
   }
 
-  add({ rows, passages }: Occurrences, weight: number, averageLength: number): void {
-    const { lengths } = this.#index;
-    const [ofRows, ofPassages, bestPassage] = [this.#ofRows, this.#ofPassages, this.#bestPassage];
-    const [times, timesInPassage, isWhole, isInTitle] = [
-      this.#times,
-      this.#timesInPassage,
-      this.#isWhole,
-      this.#isInTitle,
-    ];
+  add({ rows, times, isWhole, isInTitle, timesInPassage }: Occurrences, weight: number, averageLength: number): void {
+    const [{ lengths }, ofRows, passageTerms] = [this.#index, this.#ofRows, PASSAGE_TERMS];
     const [least, perTerm] = [SATURATION * (1 - LENGTH_WEIGHT), (SATURATION * LENGTH_WEIGHT) / averageLength];
     const ofPrefix = weight * PREFIX_WEIGHT;
+    let best = this.#best;
     for (let at = 0; at < rows.length; at++) {
       const row = rows[at] ?? 0;
       const count = times[row] ?? 0;
-      const gain = count / (count + least + perTerm * (lengths[row] ?? 0)) + (isInTitle[row] ? TITLE_WEIGHT : 0);
-      ofRows[row] = (ofRows[row] ?? 0) + (isWhole[row] ? weight : ofPrefix) * gain;
+      const length = lengths[row] ?? 0;
+      let gain = count / (count + least + perTerm * length);
+      if (isInTitle[row]) gain += TITLE_WEIGHT;
+      // A short row is its own best passage.
+      if (length <= passageTerms) gain += passageGain(count);
+      const score = (ofRows[row] ?? 0) + (isWhole[row] ? weight : ofPrefix) * gain;
+      ofRows[row] = score;
+      if (score > best) best = score;
     }
-    for (let at = 0; at < passages.length; at += 2) {
-      const passage = passages[at] ?? 0;
-      const row = passages[at + 1] ?? 0;
-      const count = timesInPassage[passage] ?? 0;
-      const score =
-        (ofPassages[passage] ?? 0) + ((isWhole[row] ? weight : ofPrefix) * count) / (count + PASSAGE_SATURATION);
-      ofPassages[passage] = score;
-      if (score > (bestPassage[row] ?? 0)) bestPassage[row] = score;
+    this.#best = best;
+    for (const [passage, count] of timesInPassage) {
+      const gain = (isWhole[Math.floor(passage / PLACES)] ? weight : ofPrefix) * passageGain(count);
+      this.#ofPassages.set(passage, (this.#ofPassages.get(passage) ?? 0) + gain);
     }
   }
 
   /** For each row; 0 where it has none of the words. */
   totals(): { scores: Float64Array; best: number } {
-    const [ofRows, bestPassage] = [this.#ofRows, this.#bestPassage];
-    const scores = new Float64Array(ofRows.length);
-    let best = 0;
-    for (let row = 0; row < scores.length; row++) {
-      const score = (ofRows[row] ?? 0) + PASSAGE_WEIGHT * (bestPassage[row] ?? 0);
+    const scores = this.#ofRows.slice();
+    let best = this.#best;
+    for (const [passage, ofPassage] of this.#ofPassages) {
+      const row = Math.floor(passage / PLACES);
+      const score = Math.max(scores[row] ?? 0, (this.#ofRows[row] ?? 0) + ofPassage);
       scores[row] = score;
       if (score > best) best = score;
     }
     return { scores, best };
   }
+}
+
+function passageGain(count: number): number {
+  return (PASSAGE_WEIGHT * count) / (count + PASSAGE_SATURATION);
 }

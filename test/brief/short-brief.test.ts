@@ -39,6 +39,16 @@ test("with an intent: the best in full, further matches by title, what holds for
   expect([entries.length, omitted]).toEqual([18, 27]);
   expect(text).toMatch(/Left out: 27 entries \(25 decisions, 2 pitfalls\)\. Search with `git memnyx recall WORDS`\.$/);
 
+  work.write("pay/charge.ts", "2");
+  const changing = await brief(work.env, { intent: "drain the queue" });
+  expect(linesUnder(changing.text, "Relevant to this work")).toEqual([
+    full,
+    full,
+    full,
+    expect.stringContaining("idempotent"),
+  ]);
+  work.git("checkout", "pay/charge.ts");
+
   const unrelated = await brief(work.env, { intent: "kubernetes" });
   expect(unrelated.text).toContain("No entry matches the intent.");
   expect(unrelated.text).not.toMatch(/Queue|Colour/);
@@ -51,13 +61,15 @@ test("with no goal the intent is the branch's name, commits and files; with none
   expect(overview).toMatch(/## Decisions and facts[\s\S]*Fonts load late/);
   expect(overview.length).toBeLessThanOrEqual(4000);
 
-  work.git("switch", "-qc", "feat/new-colours");
+  work.git("switch", "-qc", "ada/fix-new-colours");
+  const byName = (await brief(work.env)).text;
+  expect(byName).toContain("Colour number");
+  expect(byName).not.toContain("Queue number");
+
   work.commit({ "pay/charge.ts": "2" }, "Charge once");
   const { text } = await brief(work.env);
   expect(text).toContain("Intent, from the branch: new colours; Charge once; changes pay/charge.ts\n");
   expect(linesUnder(text, "Relevant to this work")[0]).toContain("must be idempotent");
-  expect(text).toContain("Colour number");
-  expect(text).not.toContain("Queue number");
 });
 
 test("a record that is only proposed says so, and so does one that no longer holds, where it matches", async () => {

@@ -1,6 +1,9 @@
 import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
-import { finalize, recall } from "../../src/index.js";
+import { finalize, recall, start } from "../../src/index.js";
+import { openScope } from "../../src/project/open/any-scope.js";
+import { branchChanges } from "../../src/sources/reading/changes.js";
+import { beginReading } from "../../src/sources/reading/reading.js";
 import { record, Team } from "../support/team.js";
 import { memoryOf, recordOf } from "./memory-of.js";
 
@@ -107,4 +110,30 @@ test("recall reads the branch's files and the commits that cite a record, and fo
   symlinkSync("../outside", work.file("linked"));
   expect(await recall(work.env, { diff: true })).toMatchObject({ entries: [{ id }], warnings: [] });
   expect((await recall(work.env, { path: "linked/notes.txt" })).entries).toEqual([]);
+});
+
+test("among very many files, ranking counts committed, staged and nearby changes, and --diff counts all", async () => {
+  const { work, sandbox } = new Team();
+  const paths = ["a[1]/committed.ts", "a[1]/near.ts", "b/staged.ts", "c/here.ts", "d/far.ts"];
+  work.commit(Object.fromEntries(paths.map((path) => [path, "1"])));
+  // Files that a sparse checkout leaves out make the index large, and need not be written.
+  const blob = work.git("rev-parse", "HEAD:d/far.ts");
+  const many = Array.from({ length: 2500 }, (_, n) => `${"long/".repeat(180)}${n}`);
+  work.run("git", ["update-index", "--index-info"], {
+    input: many.map((path) => `100644 ${blob}\t${path}\n`).join(""),
+  });
+  work.run("git", ["update-index", "--skip-worktree", "--stdin"], { input: many.join("\n") });
+  work.git("commit", "-qm", "Add many files");
+  work.git("push", "-q");
+  work.git("switch", "-qc", "topic");
+  work.write(paths[0], "2");
+  work.git("commit", "-qam", "Change one");
+  for (const path of paths.slice(1)) work.write(path, "2");
+  work.git("add", "b");
+
+  const reading = beginReading(await openScope(sandbox.folder("work/c").env));
+  expect((await branchChanges(reading)).all.sort()).toEqual(paths.slice(0, 4));
+  expect((await branchChanges(reading, { exact: true })).all.sort()).toEqual(paths);
+  await start(work.env, { goal: "Go on" });
+  expect((await start(work.env)).brief).toContain("Uncommitted: 4 files");
 });

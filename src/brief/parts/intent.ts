@@ -17,6 +17,7 @@ export interface Intent {
 const MOST_SUBJECTS = 3;
 const FILES_NAMED = 3;
 const FILES_SEARCHED = 10;
+const SAYS_NOTHING = /^(feat|feature|fix|bugfix|hotfix|chore|task|topic|issue|patch|wip|dev|develop|worktree)$/i;
 
 export function statedIntent(text: string): Intent {
   return { text, words: text, isStated: true };
@@ -26,15 +27,21 @@ export function statedIntent(text: string): Intent {
 export function intentOfBranch({ scope, refs, commits }: Reading, { all }: Changes): Intent | undefined {
   const { branch, head } = scope.repository ?? {};
   const base = refs.defaultTips[0]?.tip;
-  // In `feat/rotate-tokens` and `ada/rotate-tokens`, only the last part says what the work is.
-  const name = branch && branch !== refs.defaultBranch ? branch.replace(/^.*\//, "").replaceAll(/[-_]+/g, " ") : "";
+  const name = branch && branch !== refs.defaultBranch ? subjectOfBranch(branch) : "";
   const range = head && base && head !== base && { base, tip: head, outside: scope.layout.dir, most: MOST_SUBJECTS };
   const said = [name, ...(commits && range ? subjectsSince(commits, range) : [])].filter(Boolean);
   const more = all.length > FILES_NAMED ? ` and ${count(all.length - FILES_NAMED, "more file")}` : "";
   const changed = all.length > 0 ? [`changes ${all.slice(0, FILES_NAMED).join(", ")}${more}`] : [];
   const text = [...said, ...changed].join("; ");
-  // The names of settings and documents, such as those that `init` writes, tell nothing of the work.
-  const code = all.filter((path) => !/^\.|\.md$/i.test(path)).slice(0, FILES_SEARCHED);
-  const words = [...said, ...code.map((path) => posix.parse(path).name)].join("\n");
+  // The names of settings and of the top folder's documents, such as those that `init` writes, tell nothing of the work.
+  const code = all.filter((path) => !/^\.|^[^/]*\.md$/i.test(path)).slice(0, FILES_SEARCHED);
+  const names = code.map((path) => posix.parse(path)).map(({ dir, name }) => `${posix.basename(dir)} ${name}`);
+  const words = [...said, ...names].join("\n");
   return text ? { text, words, isStated: false } : undefined;
+}
+
+/** `rotate tokens` for `ada/rotate-tokens` and for `fix-rotate-tokens`. */
+function subjectOfBranch(branch: string): string {
+  const words = posix.basename(branch).split(/[-_]+/);
+  return words.filter((word) => !SAYS_NOTHING.test(word)).join(" ");
 }

@@ -51,10 +51,23 @@ const BY_KIND: Record<Kind, KindGroup | undefined> = {
 const KIND_GROUPS = ["decisions", "state", "open", "learnings", "notes"] as const;
 
 /** How many entries a brief has at most, of a memory that is not shown whole. */
-const MOST = { best: 3, further: 12, unmergedPitfalls: 10, unmerged: 3, latest: 3, state: 3, open: 5, preferences: 3 };
+const MOST = {
+  best: 3,
+  aboutFiles: 3,
+  further: 12,
+  furtherOfGuess: 6,
+  unmergedPitfalls: 10,
+  unmerged: 3,
+  latest: 3,
+  state: 3,
+  open: 5,
+  preferences: 3,
+};
 const SMALL_MEMORY = 10;
 /** Below this, an entry shares no more than a common word with the intent. */
 const MATCHES_FROM = 0.25;
+/** Below this, an entry only cites a wide folder around a changed file, or many other files too. */
+const ABOUT_FILES_FROM = 0.4;
 /** For so long, an entry is shown whatever its subject: nobody knows yet to ask for it. */
 const NEW_FOR_DAYS = 7;
 /** What a line holds besides the entry's text, at the least. */
@@ -62,10 +75,11 @@ const LINE_OVERHEAD = 50;
 const USUAL_LINE = 200;
 
 export function selectEntries(memory: Memory, query: SearchQuery, options: SelectionOptions): Selection {
-  const { session, budget, isStated, reader, shownElsewhere } = options;
-  const lists = memory.searchEach({ ...query, includeMisses: true }, filtersFor(budget, reader));
+  const { session, budget, isStated, shownElsewhere } = options;
+
   const placed = new Set(shownElsewhere);
   const isSmall = memory.size <= Math.min(SMALL_MEMORY, budget / USUAL_LINE);
+  const lists = memory.searchEach({ ...query, includeMisses: true }, filtersFor(options, isStated && !isSmall));
   const matches = lists.matches.total;
   // A guess may be wrong, so it narrows only a memory that an overview could not hold anyway.
   const isFocused = isStated || (matches >= MOST.best && memory.size * USUAL_LINE > budget / 2);
@@ -76,14 +90,17 @@ export function selectEntries(memory: Memory, query: SearchQuery, options: Selec
   const recorded = (session ? memory.from(session) : []).filter(({ done }) => !done).reverse();
   recorded.sort((a, b) => (b.time ?? 0) - (a.time ?? 0));
   const isNew = ({ time = 0 }: MemoryEntry) => daysSince(time, query.now) <= NEW_FOR_DAYS;
+  const bestMatches = () => few(lists.matches, MOST.best);
+  const aboutFiles = () => few(lists.aboutFiles, MOST.aboutFiles);
   // An entry goes to the first group that takes it.
   const leading = {
     permanent: take(lists.permanent, placed, { room: budget }),
     own: take(recorded, placed, { room: budget }),
-    best: few(lists.matches, MOST.best),
+    // The files are surer than words that were guessed.
+    best: isStated ? [...bestMatches(), ...aboutFiles()] : [...aboutFiles(), ...bestMatches()],
     unmerged: [...few(lists.unmergedPitfalls, MOST.unmergedPitfalls), ...few(lists.unmerged, MOST.unmerged)],
     latest: isSmall ? [] : few(isFocused ? [...lists.latest].filter(isNew) : lists.latest, MOST.latest),
-    further: few(lists.matches, MOST.further),
+    further: few(lists.matches, isStated ? MOST.further : MOST.furtherOfGuess),
   };
   if (extent === "focused") {
     const [state, open] = [few(lists.state, MOST.state), few(lists.open, MOST.open)];
@@ -96,7 +113,9 @@ export function selectEntries(memory: Memory, query: SearchQuery, options: Selec
   return { extent, matches, groups: { ...leading, ...byKind } };
 }
 
-function filtersFor(budget: number, reader: string | undefined) {
+function filtersFor({ budget, reader, isStated }: SelectionOptions, isFocused: boolean) {
+  // A large memory is quicker to search without the lists that will not be shown.
+  const isNeeded = (group: KindGroup) => !isFocused || group === "state" || group === "open";
   const limit = Math.ceil(budget / LINE_OVERHEAD);
   const mayShow = ({ done, loadedBy }: EntryCategory) => !done && !loadedBy.includes(reader ?? "");
   // A rule for certain files, and a record that no longer holds, are shown only where they match the work.
@@ -106,9 +125,15 @@ function filtersFor(budget: number, reader: string | undefined) {
   });
   const merged = (accepts: (kind: Kind) => boolean) => general(({ kind, unmerged }) => !unmerged && accepts(kind));
   return {
-    ...mapKindGroups((group) => merged((kind) => BY_KIND[kind] === group)),
+    ...mapKindGroups((group) => merged((kind) => isNeeded(group) && BY_KIND[kind] === group)),
     permanent: general(({ decay }) => decay === "permanent"),
     matches: { limit, minMatch: MATCHES_FROM, accepts: (one) => mayShow(one) && one.kind !== "breadcrumb" },
+    // A pitfall or a rule for a changed file applies whatever the work on it is.
+    aboutFiles: {
+      limit,
+      minFileMatch: ABOUT_FILES_FROM,
+      accepts: (one) => mayShow(one) && (one.kind === "pitfall" || one.hasGlobs || (!isStated && isDurable(one.kind))),
+    },
     unmergedPitfalls: general(({ kind, unmerged }) => unmerged && kind === "pitfall"),
     unmerged: general(({ kind, unmerged }) => unmerged && kind !== "pitfall" && kind !== "breadcrumb"),
     latest: { ...merged((kind) => isDurable(kind) || kind === "note"), limit: MOST.latest, order: "time" },

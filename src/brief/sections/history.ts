@@ -35,9 +35,12 @@ export function chainSections({ memory, selection, reading }: BriefContext): Bri
   }
 
   const now = reading.scope.env.now().getTime();
+  const shown = new Set(Object.values(selection.groups).flatMap((group) => group.map(({ id }) => id)));
   // A superseded entry's words stay out of the brief: a reader could take them for current.
   const replaced = [...memory.successors]
-    .filter(([, { time }]) => daysSince(time, now) <= RECENT_DAYS)
+    .filter(
+      ([, { id, time }]) => daysSince(time, now) <= RECENT_DAYS && (selection.extent !== "focused" || shown.has(id)),
+    )
     .sort(([, a], [, b]) => b.time - a.time)
     .slice(0, MOST_REPLACED)
     .flatMap(([old, { id }]) => {

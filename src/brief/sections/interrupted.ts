@@ -1,6 +1,6 @@
 import { callerFrom } from "../../agents/caller.js";
 import type { Repository } from "../../git/repository.js";
-import { describeFiles, lastCommitOf } from "../../git/work-tree.js";
+import { describeFiles, lastCommitOf, uncommittedPaths } from "../../git/work-tree.js";
 import { daysSince, isOld } from "../../model/entry/decay.js";
 import type { Anchor } from "../../model/session/anchor.js";
 import { DETACHED } from "../../model/session/marker.js";
@@ -22,12 +22,13 @@ export async function interruptedSections(context: BriefContext): Promise<BriefS
   const { memory, reading, visit } = context;
   if (visit?.how === "fresh") return [];
   const open = memory.sessions.filter(({ state }) => state === "open");
-  const offered = open
-    .sort((a, b) => Number(b.id === context.session) - Number(a.id === context.session) || newestFirst(a, b))
-    .flatMap((session) => {
-      const record = reading.records.find(({ id }) => id === session.id);
-      return sessionSection(context, session, record) ?? [];
-    });
+  open.sort((a, b) => Number(b.id === context.session) - Number(a.id === context.session) || newestFirst(a, b));
+  const offered: BriefSection[] = [];
+  for (const session of open) {
+    const record = reading.records.find(({ id }) => id === session.id);
+    const section = await sessionSection(context, session, record);
+    if (section && section.lines.length > 0) offered.push(section);
+  }
   const more = offered.length - MOST_OFFERED;
   const rest = more > 0 ? [`${more} more are open: \`git memnyx status\` lists them.`] : [];
   return [
@@ -41,11 +42,11 @@ function newestFirst(a: SessionSummary, b: SessionSummary): number {
   return compareTimes(b.startedAt, a.startedAt);
 }
 
-function sessionSection(
+async function sessionSection(
   context: BriefContext,
   session: SessionSummary,
   record: SessionRecord | undefined,
-): BriefSection | undefined {
+): Promise<BriefSection | undefined> {
   const { reading, visit, memory, intent } = context;
   const isHere = record ? isAt(record, reading.here) : session.branch === (reading.here.branch ?? DETACHED);
   const isCurrent = session.id === visit?.session;
@@ -62,6 +63,8 @@ function sessionSection(
   // A hook opens a session on every new branch. Until something is in it, there is nothing to resume.
   if (!task && !session.anchor && entries.length === 0) return undefined;
   const isOurs = isCurrent ? visit.how === "continued" : !visit && isReadersOwn(context, session, record);
+  // With no checkpoint, the reader's own session could tell it only what `git status` does.
+  const needsGitState = isHere && (!isOurs || session.anchor);
   const resume = isCurrent ? "It is resumed." : `Resume it: \`git memnyx start --resume ${shellWord(session.id)}\`.`;
   const offer = `${quoted(session.id)} was left open. ${resume} To start fresh: \`git memnyx start --fresh\`.`;
   // The current session's own questions are shown with its other entries.
@@ -72,13 +75,13 @@ function sessionSection(
     branch: repository && (record?.branch ?? session.branch),
     ...session.anchor,
     // The work tree knows better than a checkpoint, which may be hours old or missing.
-    ...(isHere && repository && gitStateNow(repository, context)),
+    ...(needsGitState && repository && (await gitStateNow(repository, context))),
     task,
     questions: [...(session.anchor?.questions ?? []), ...questions],
   };
   if (!isOurs) return plainSection("Interrupted session", [offer, ...anchorLines(anchor)], SHARE);
-  // The head has the branch and the intent, and with no checkpoint the rest is only what `git status` says.
-  const news = { ...(session.anchor && anchor), branch: undefined, task: task === intent?.text ? undefined : task };
+  // The head has the branch and the intent.
+  const news = { ...anchor, branch: undefined, task: task === intent?.text ? undefined : task };
   return plainSection("Where this session stands", anchorLines(news), SHARE);
 }
 
@@ -96,11 +99,14 @@ function isReadersOwn(context: BriefContext, session: SessionSummary, record: Se
   return times.some((time) => time && daysSince(time, env.now().getTime()) < 1);
 }
 
-function gitStateNow({ head, branch, git }: Repository, { reading, changes }: BriefContext): Partial<Anchor> {
+async function gitStateNow(
+  { head, branch, git }: Repository,
+  { reading, changes }: BriefContext,
+): Promise<Partial<Anchor>> {
   return {
     branch: branch ?? "(detached HEAD)",
     lastCommit: head && lastCommitOf(reading.commits ?? git, head),
-    uncommitted: describeFiles(changes.uncommitted),
+    uncommitted: describeFiles(changes.uncommitted ?? (await uncommittedPaths(git, reading.scope.layout.dir))),
   };
 }
 

@@ -1,11 +1,14 @@
-import { changesSinceFork, uncommittedPaths } from "../../git/work-tree.js";
+import { realpathSync } from "node:fs";
+import { posix } from "node:path";
+import { changesSinceFork, hasManyFiles, uncommittedPaths, uncommittedPathsIn } from "../../git/work-tree.js";
 import type { SearchedFiles } from "../../search/file-match.js";
 import { readStart } from "../../store/files.js";
-import { pathWithin } from "../../store/paths.js";
+import { displayPath, isInside, pathWithin } from "../../store/paths.js";
 import type { Reading } from "./reading.js";
 
 export interface Changes {
-  uncommitted: string[];
+  /** Undefined where git was asked about some folders only. */
+  uncommitted: string[] | undefined;
   /** Those, and what the branch has committed since it left the default branch. */
   all: string[];
   warnings: string[];
@@ -13,13 +16,18 @@ export interface Changes {
 
 /** A branch that changes more than this is about no file in particular. */
 const MOST_FILES = 200;
+const MOST_FOLDERS = 10;
 const MOST_FILES_READ = 50;
 const MOST_BYTES_OF_FILE = 64 * 1024;
 const MOST_BYTES = 1024 * 1024;
 
-/** The files that this branch changes, memory aside. git looks for them while the caller goes on. */
-export function branchChanges(reading: Reading): Promise<Changes> {
-  const changes = findChanges(reading);
+/**
+ * The files that this branch changes, memory aside. git looks for them while the caller goes on. To look at every file
+ * of a very large work tree takes longer than a whole search. Unless the answer must be `exact`, an unstaged change counts
+ * there only in a tracked file of the current folder, or beside a file that the branch has committed.
+ */
+export function branchChanges(reading: Reading, { exact = false } = {}): Promise<Changes> {
+  const changes = findChanges(reading, exact);
   // A failure is for whoever awaits the answer.
   changes.catch(() => {});
   return changes;
@@ -35,18 +43,25 @@ export function filesToSearchBy({ scope, files }: Reading, paths: readonly strin
   return { paths: paths.slice(0, most), texts };
 }
 
-async function findChanges({ scope, refs, commits }: Reading): Promise<Changes> {
-  const { repository, layout } = scope;
+async function findChanges({ scope, refs, commits }: Reading, exact: boolean): Promise<Changes> {
+  const { repository, layout, env } = scope;
   if (!repository || !commits) return { uncommitted: [], all: [], warnings: [] };
-  const { git, head } = repository;
-  const uncommitted = await uncommittedPaths(git, layout.dir);
+  const { git, head, root } = repository;
   const base = refs.defaultTips[0]?.tip;
-  const committed = head && base ? changesSinceFork(commits, base, head) : undefined;
-  const paths = (committed ?? []).map(({ path }) => path).filter((path) => !layout.contains(path));
+  const sinceFork = head && base ? changesSinceFork(commits, base, head) : undefined;
+  const isWork = (path: string) => !layout.contains(path);
+  const committed = (sinceFork ?? []).map(({ path }) => path).filter(isWork);
   const cannotTell = "Cannot tell where this branch left the default branch, so only uncommitted changes count.";
-  return {
-    uncommitted,
-    all: [...new Set([...uncommitted, ...paths])],
-    warnings: head && !committed ? [cannotTell] : [],
-  };
+  const warnings = head && !sinceFork ? [cannotTell] : [];
+  if (exact || !hasManyFiles(repository)) {
+    const uncommitted = await uncommittedPaths(git, layout.dir);
+    return { uncommitted, all: [...new Set([...uncommitted, ...committed])], warnings };
+  }
+  const current = realpathSync(env.cwd);
+  const folders = new Set([
+    isInside(root, current) ? displayPath(repository, current) || "." : ".",
+    ...committed.map((path) => posix.dirname(path)),
+  ]);
+  const nearby = await uncommittedPathsIn(git, [...folders].slice(0, MOST_FOLDERS));
+  return { uncommitted: undefined, all: [...new Set([...nearby.filter(isWork), ...committed])], warnings };
 }
