@@ -107,7 +107,7 @@ export function examineSites({ repository: { root }, layout: { dir } }: Reposito
   const move = `set \`dir: .agent-sessions\` in .memnyxrc, run \`mv ${shellWord(dir)} .agent-sessions\`, and run \`git memnyx init\` again`;
   const warn = (site: string, hint: string) => {
     const message = `${dir}/ is in the source of ${site}, so sessions would be published, and their text can break its build.`;
-    return finding("folder-published", "warning", message, hint, dir);
+    return finding("folder-published", "warning", message, hint);
   };
   const sites = sitesAround(root, dir);
   const sign =

@@ -47,7 +47,7 @@ export function commitAdvice(scope: RepositoryScope, changes: readonly SetupChan
 
 function describeIgnored(scope: RepositoryScope, ignored: readonly string[]): string {
   const need = `git ignores ${count(ignored.length, "file")} that teammates and new worktrees need.`;
-  return `${need} If nothing private is there, also commit:\n  ${addCommand(scope, ignored, true)}`;
+  return `${need} If nothing private is there, run this before you commit:\n  ${addCommand(scope, ignored, true)}`;
 }
 
 /** The paths are written for the folder that the user is in. */
