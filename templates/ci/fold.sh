@@ -1,6 +1,11 @@
 fetch_branch() { git fetch --quiet --no-tags origin "+refs/heads/$branch:refs/remotes/origin/$branch"; }
-# Every fold adds to FOLDED.md, whatever a merge has made of its commit's message.
-day_of_last_fold() { TZ=UTC git log -1 --first-parent --date=short-local --format=%cd -- ':(glob)**/FOLDED.md'; }
+last_day() { TZ=UTC git log -1 --first-parent --date=short-local --format=%cd "$@"; }
+# A merge may reword a fold's message, and a fold that only removes entries may leave FOLDED.md alone.
+folded_today() {
+  today=$(date -u +%Y-%m-%d)
+  [ "$(last_day -- ':(glob)**/FOLDED.md')" = "$today" ] ||
+    [ "$(last_day --grep='^docs(sessions): fold' --grep='Fold landed sessions' --grep='memnyx/fold' --)" = "$today" ]
+}
 fetch_branch
 git remote set-head origin "$branch"
 refused=no
@@ -8,7 +13,7 @@ refused=no
 while :; do
   tip=$(git rev-parse "refs/remotes/origin/$branch")
   git checkout --quiet -B "$branch" "$tip"
-  if [ "$(day_of_last_fold)" = "$(date -u +%Y-%m-%d)" ]; then
+  if folded_today; then
     echo "This branch has had its fold for today (UTC). Agents read the newer sessions all the same."
     break
   fi

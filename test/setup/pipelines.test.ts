@@ -8,7 +8,7 @@ import { completeSession } from "../check/branches.js";
 import { gitHubRun, gitLabRun, pushRun } from "../check/forges.js";
 import { evaluated, runGitHubJob, WORKFLOW } from "../support/github-job.js";
 import { PACKAGE, PROJECT, Sandbox } from "../support/sandbox.js";
-import { DIR, Team } from "../support/team.js";
+import { DIR, sessionPath, Team } from "../support/team.js";
 
 const HOSTILE_BRANCH = 'x$(id>pwned)";`id`';
 const init = (env, options) => initAll(env, { agents: ["none"], ...options });
@@ -320,6 +320,20 @@ test.each(["squash", "merge"])("a fold that lands by a %s counts for the day on 
   const { squash } = await landSession(team, "two");
   expect(FOLD_JOBS.github(pushRun(team)).stdout).toContain("has had its fold for today");
   expect(team.remote.git("rev-parse", "main")).toBe(squash);
+});
+
+test("a fold that only removes an entry is the fold of its day", async () => {
+  const team = await withPipeline("github");
+  const runFold = () => FOLD_JOBS.github(pushRun(team)).stdout;
+  setDay(team, "2099-01-01");
+  const { session } = await landSession(team, "one");
+  runFold();
+  setDay(team, "2099-01-02");
+  team.editOnRemote("main", sessionPath(session), (text) => text.replace(/^- .*Decision about one.*\n( .*\n)*/m, ""));
+  runFold();
+  expect(team.remote.git("show", `main:${DIR}/MEMORY.md`)).not.toContain("Decision about one");
+  await landSession(team, "two");
+  expect(runFold()).toContain("has had its fold for today");
 });
 
 test("a new workflow's check has a name of its own, and an upgrade keeps the name that a rule may require", async () => {
