@@ -1,5 +1,6 @@
 import { MemnyxError } from "../errors.js";
 import { shortHash } from "../text/hash.js";
+import { isPlainWords } from "./scanning/placeholders.js";
 
 /** Says where a secret is, and never what it is. */
 export interface Secret {
@@ -10,11 +11,14 @@ export interface Secret {
   fingerprint: string;
 }
 
-/** Every secret that we know has a long word in it, or is part of a URL. Most entries have neither. */
-const MAY_HOLD_ONE = /[\w+/=.~\\-]{20}|:\/\/|[?&;]p\w+=/i;
+/** Every secret that we know is a password in a URL, or has a long stretch that is not plain words. Few entries do. */
+function mayHoldSecret(text: string): boolean {
+  if ((text.includes("://") && text.includes("@")) || /[?&;]p(?:asswor|assw|w)d=/i.test(text)) return true;
+  return (text.match(/[\w+/=.~%\\-]{20,}/g) ?? []).some((stretch) => !isPlainWords(stretch));
+}
 
 export async function findSecrets(text: string, allowed: readonly string[] = []): Promise<Secret[]> {
-  if (!MAY_HOLD_ONE.test(text)) return [];
+  if (!mayHoldSecret(text)) return [];
   const { scan } = await import("./scanning/scan.js");
   const secrets = (await scan(text)).map(({ line, rule, value }) => ({
     line,

@@ -12,7 +12,11 @@ const NAMES_A_VARIABLE = /^(?:[A-Z]+_)+[A-Z]+$|^(?:[a-z]+[-_])+(?:pass(?:word)?|
 
 /** `sk_live_xxxxxxxx…`, `xoxb-your-bot-token`, or an identifier such as `hf_hub_download_with_retries`. */
 export function isPlaceholderToken(token: string): boolean {
-  return FILLER.test(token) || SAYS_SO.test(token) || token.split(/[-_.:/]/).every((part) => WORD.test(part));
+  return FILLER.test(token) || SAYS_SO.test(token) || isPlainWords(token);
+}
+
+export function isPlainWords(text: string): boolean {
+  return text.split(/[-_.:/]/).every((part) => WORD.test(part));
 }
 
 export function isPlaceholderPassword(password: string): boolean {

@@ -42,7 +42,7 @@ export function commitAdvice(scope: RepositoryScope, changes: readonly SetupChan
   if (toAdd.length === 0) return { command: null, leftOut };
   // git refuses even a tracked file in an ignored folder.
   const needsForce = git.ask(["check-ignore", "--no-index", "--", ...toAdd]) !== undefined;
-  return { command: `${addCommand(scope, toAdd, needsForce)} && git commit -m "Set up memnyx"`, leftOut };
+  return { command: `${addCommand(scope, toAdd, needsForce)} && git commit -m "chore: set up memnyx"`, leftOut };
 }
 
 function describeIgnored(scope: RepositoryScope, ignored: readonly string[]): string {
