@@ -3,6 +3,9 @@ import { MemnyxError } from "../errors.js";
 import { openRepository } from "../git/repository.js";
 import { scopeIn } from "../project/open/repository.js";
 import { isShared } from "../project/scope.js";
+import { foundPlaces } from "../sources/all.js";
+import type { FoundPlace } from "../sources/found/places.js";
+import { beginReading } from "../sources/reading/reading.js";
 import { applierFor } from "../store/dry-run.js";
 import { withLock } from "../store/lock.js";
 import { lockPath, writeHint } from "../store/state.js";
@@ -21,6 +24,8 @@ export interface InitResult extends SetupResult {
   /** One line for each area in which something changed. */
   summary: { area: string; text: string }[];
   commit: CommitAdvice;
+  /** The memory that the repository has already, the largest first. */
+  found: FoundPlace[];
 }
 
 /** Sets a repository up, or a clone of one that is. It commits nothing, and a second run changes nothing. */
@@ -58,5 +63,6 @@ export async function init(env: Env, options: InitOptions = {}): Promise<InitRes
       changes.length > 0 && summary ? [{ area, text: summary }] : [],
     ),
     commit,
+    found: await foundPlaces(beginReading(scope)),
   };
 }

@@ -4,7 +4,8 @@ import { expect, test } from "vitest";
 import { audit, recall, reconcile, sources } from "../../src/index.js";
 import { chooseMemory } from "../../src/sources/found/choose.js";
 import { shapeOf } from "../../src/sources/found/shapes.js";
-import { record, Team } from "../support/team.js";
+import { Sandbox } from "../support/sandbox.js";
+import { record, setUp, Team } from "../support/team.js";
 
 const decision = (title) =>
   `# ${title}\n\nStatus: Accepted\n\n## Context\n\nIt was slow.\n\n## Decision\n\nWe do so.\n`;
@@ -154,4 +155,10 @@ test("audit does not tend, and reconcile does not write to, what was found by it
   await reconcile(work.env, { yes: true });
   expect(work.git("diff", "--name-only")).toBe("PROJECT_MEMORY.md");
   expect(readdirSync(work.file(".squad/decisions/inbox"))).toEqual(["a.md"]);
+});
+
+test("init ends by saying what it found", () => {
+  const work = new Sandbox().repository();
+  work.commit({ "why/1-a.md": decision("A"), "why/2-b.md": decision("B"), "tasks/lessons.md": LESSON });
+  expect(setUp(work).stdout).toMatch(/\nFound 2 decision records in why\/, 1 lesson in tasks\/lessons.md.\n$/);
 });

@@ -135,3 +135,16 @@ test("the ids that the release gave to records and passages still resolve, and k
   expect(text.match(/builds on Migrations lock/g)).toHaveLength(1);
   expect(text.match(/since superseded.*/g)).toEqual([expect.stringContaining("by The queue is on disk now")]);
 });
+
+test("a title that tells nothing by itself takes its file's subject, or the record's first words", () => {
+  const [session] = read("sessions/2026-05-03-1200.md", "# Session (2026-05-03T12:00Z)\n\nMoved to pnpm. It works.\n");
+  expect([session.title, session.text]).toEqual(["Moved to pnpm.", "Moved to pnpm. It works."]);
+  const [commands] = read("memory/cli.md", "# The CLI\n\n## Commands\n\nEach is one file.\n");
+  expect(commands.text).toBe("The CLI, Commands: Each is one file.");
+  const values = "## Project state\n\n- **Phase:** beta\n- **Owner:** Ada\n- **Review:** weekly\n";
+  expect(read("memory/now.md", values)).toMatchObject([{ kind: "status", title: "Project state" }]);
+});
+
+test("a heading in a script without spaces states a lesson too", () => {
+  expect(read("lessons.md", "## 重启之前必须先清空队列\n\n- 队列在内存里\n- 否则任务丢失\n")).toHaveLength(1);
+});

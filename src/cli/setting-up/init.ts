@@ -1,6 +1,7 @@
 import { listOfAgents } from "../../agents/profiles.js";
 import { init } from "../../setup/init.js";
 import { CI_SYSTEMS, type InitOptions } from "../../setup/plan/step.js";
+import { describePlaces } from "../../sources/found/places.js";
 import { type Command, lines } from "../terminal/command.js";
 import { describeChanges } from "../terminal/setup-report.js";
 
@@ -40,6 +41,7 @@ export const command: Command<Omit<InitOptions, "agents"> & { agents?: string }>
       leftOut && ["", leftOut],
       "",
       'Then, on a branch: git memnyx remember "TEXT" --kind decision',
+      describePlaces(data.found),
     );
     return { data, text, followUp, warnings: data.warnings.filter((warning) => warning !== leftOut) };
   },

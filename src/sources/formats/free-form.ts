@@ -10,7 +10,7 @@ import { kindSuggestedBy } from "./foreign-kinds.js";
 import { readPassages } from "./foreign-passages.js";
 import { withoutLinks } from "./gist.js";
 import { fileRecord } from "./record.js";
-import { hasParts, isDetail } from "./record-parts.js";
+import { hasParts, isDetail, isOnlyDetails } from "./record-parts.js";
 import { kindByParts, recordsIn } from "./record-sections.js";
 
 const HAND_OFF = /hand[-_ ]?(off|over)/i;
@@ -133,5 +133,13 @@ function saysNothing({ top }: ForeignFile, { text, kind, start = 0 }: IndexInput
   const isAboutFile =
     start < (first?.children[0]?.start ?? first?.start ?? top.blocks[1]?.start ?? 0) && ABOUT_THE_FILE.test(text);
   const isStamp = UPDATED_LINE.test(text) && text.length < 80;
-  return start < top.start || isPreface || isAboutFile || isStamp || ONLY_CODE.test(text) || POINTER.test(text);
+  return (
+    start < top.start ||
+    isPreface ||
+    isAboutFile ||
+    isStamp ||
+    isOnlyDetails(text) ||
+    ONLY_CODE.test(text) ||
+    POINTER.test(text)
+  );
 }

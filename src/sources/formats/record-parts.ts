@@ -7,9 +7,10 @@ import { kindNamed } from "../../model/entry/kinds.js";
 
 // A record has parts, such as Context and Decision. Each is under a heading, or after a label such as `**Fix:**`.
 
+export const DECISION_PART = /^(the )?decision( outcome| made)?$/;
 /** The parts that say what to do or to believe, the best first. */
 export const CORE_PARTS = [
-  /^(the )?decision( outcome| made)?$/,
+  DECISION_PART,
   /^(the |key )?(lesson( learned)?|learning|takeaway|rule|insight)$/,
   /^(the )?(solution|fix|resolution|workaround|guidance)$/,
   /^what$/,
@@ -95,6 +96,12 @@ export function detailNamed(prose: readonly string[], name: RegExp): string | un
   const isOwn = (line: string, index: number) => index < (headings[1] ?? Infinity) || !labelOn(line);
   const line = partNamed(prose.filter(isOwn), name)?.find((one) => one.trim());
   return line && (labelOn(line)?.rest || line).trim();
+}
+
+/** Whether a text is nothing but details, such as who wrote a record and when. */
+export function isOnlyDetails(text: string): boolean {
+  const lines = text.split("\n");
+  return lines.length > 1 && lines.every(isDetail);
 }
 
 export function isDetail(line: string): boolean {

@@ -1,14 +1,15 @@
-import type { Document } from "../../markdown/document.js";
+import type { Block, Document } from "../../markdown/document.js";
 import { parseListItem } from "../../markdown/list-item.js";
 import { headingKey, listItems, type Section } from "../../markdown/sections.js";
 import type { Kind } from "../../model/entry/entry.js";
 import { kindNamed } from "../../model/entry/kinds.js";
 import type { IndexInput } from "../../search/indexing.js";
 import { findDate } from "../../text/dates.js";
+import { isUnspaced } from "../../text/words.js";
 import { type ForeignFile, recordId } from "./foreign-file.js";
 import { kindSuggestedBy, kindUnder } from "./foreign-kinds.js";
 import { SKIPPED_SECTION } from "./foreign-passages.js";
-import { sectionRecord } from "./record.js";
+import { sectionRecord, titleIn } from "./record.js";
 import { CORE_PARTS, hasParts, hasSignature, partNamed, proseOf, withPartsNested } from "./record-parts.js";
 
 /** A longer list under one heading is a list of separate things. */
@@ -32,12 +33,25 @@ export function recordsIn(file: ForeignFile, fileKind: Kind, recordLevel?: numbe
     }
     // In a file of lessons, "Stale cache state" is a lesson and no status.
     const kind = outerKind === "note" ? (suggested ?? kindByParts(document, section) ?? outerKind) : outerKind;
-    const record = sectionRecord(file, section, { kind, at, body: context });
+    const record = sectionRecord(file, section, { kind, at, body: context, title: titleUnder(file, title) });
     const isTaken = found.some(({ id }) => id === record.id);
     found.push(isTaken ? { ...record, id: recordId(file.path, `${title}\n${record.text}`) } : record);
   }
   visit(file.top, fileKind, undefined, file.name);
   return found;
+}
+
+/** In a file about one subject, a heading such as "Commands" needs the file's title before it. */
+function titleUnder({ top }: ForeignFile, heading: string): string | undefined {
+  const [subject, own] = [titleIn(top.heading?.text ?? ""), titleIn(heading)];
+  const isShort =
+    own !== undefined && own.split(" ").length < 5 && !findDate(heading, "compact") && !NUMBERED.test(own);
+  const isSubject =
+    subject &&
+    subject.split(" ").length < 6 &&
+    !kindSuggestedBy(subject) &&
+    !/\b(notes|(project|agent) memory)$/i.test(subject);
+  return isShort && isSubject ? `${subject}, ${own}` : own;
 }
 
 export function kindByParts(document: Document, section: Section): Kind | undefined {
@@ -55,13 +69,16 @@ function isRecord(document: Document, section: Section, kind: Kind): boolean {
   if (hasParts(document, section) || (isSigned(section) && !children.some(isSigned) && !kindSuggestedBy(title)))
     return true;
   const date = findDate(title, "compact");
-  const words = headingKey(title.replace(date?.text ?? "", "").replaceAll(/\(.*?\)/g, "")).match(/\S*\p{L}\S*/gu) ?? [];
+  const words = wordsIn(title.replace(date?.text ?? "", "").replaceAll(/\(.*?\)/g, ""));
   const items = listItems(section);
   // An open item is ticked by itself, and so is a row of a register closed.
   const hasTasks = items.some(({ start }) => parseListItem(document.lines[start] ?? "").checkbox);
   if (children.length > 0 || blocks.length === 0 || words.length === 0 || hasTasks) return false;
 
   const namesKind = kindSuggestedBy(title) !== undefined;
+  // `**Last review:** May` means little without the other values of its status.
+  const isValue = ({ start }: Block) => /^[-*+] \*\*[\w ]{1,30}:\*\* /.test(document.lines[start] ?? "");
+  if (kindSuggestedBy(title) === "status" && items.length > 2 && items.every(isValue)) return true;
   if (items.length > 0 && namesKind && words.length < 4) return false;
   const isLesson = kind === "pitfall" || kind === "decision";
   const states = words.length > (isLesson ? 3 : 5) || (isLesson && NUMBERED.test(title) && words.length > 2);
@@ -70,4 +87,10 @@ function isRecord(document: Document, section: Section, kind: Kind): boolean {
   const isLedIn = (index: number) => /:\W*$/.test(blocks[index - 1]?.text ?? "") && items.length <= MOST_POINTS;
   const isLoose = blocks.some(({ type }, index) => type === "table" || (type === "list" && !isLedIn(index)));
   return blocks[0]?.type === "paragraph" && !isLoose;
+}
+
+/** In a script that has no spaces, two characters count as a word. */
+function wordsIn(heading: string): string[] {
+  const words = headingKey(heading).match(/\S*\p{L}\S*/gu) ?? [];
+  return words.flatMap((word) => (isUnspaced(word) ? (word.match(/.{1,2}/gu) ?? []) : word));
 }

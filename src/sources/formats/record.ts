@@ -7,11 +7,12 @@ import { isRetired, type RecordStatus } from "../../search/source-contents.js";
 import { outlineText } from "../../text/compare.js";
 import { findDate } from "../../text/dates.js";
 import { shorten } from "../../text/display.js";
+import { sentencesOf } from "../../text/sentences.js";
 import { beginsWithTitle } from "../../text/titles.js";
 import { type ForeignFile, recordId } from "./foreign-file.js";
 import { visibleText } from "./foreign-passages.js";
 import { gistOf, opening, withoutLinks } from "./gist.js";
-import { CORE_PARTS, detailNamed, partNamed, proseOf } from "./record-parts.js";
+import { DECISION_PART, detailNamed, partNamed, proseOf } from "./record-parts.js";
 
 const STATUSES: [RegExp, RecordStatus][] = [
   [/^(partial\w*|partly) |^[a-z]+[ -](in[ -]part|partial)/i, "accepted"],
@@ -21,6 +22,7 @@ const STATUSES: [RegExp, RecordStatus][] = [
   [/^(proposed|proposal|draft|pending|under review|in review)/i, "proposed"],
   [/^(accepted|approved|adopted|active|decided|implemented|amended)/i, "accepted"],
 ];
+const TITLE_CHARACTERS = 100;
 const STRUCK_OUT = /^~~.*~~/;
 const LEADING_DATE = /^\W*\d{4}-\d\d-\d\d(?:[-T ][\d:.]{4,}Z?)?[^\p{L}\p{N}`*_"'./#@]*(?=\S)/u;
 const NUMBERED_TITLE = /^\W*([A-Z]{1,8})[-_ ]?0*(\d{1,5})(?![\w.]\w|-\d)/;
@@ -73,21 +75,19 @@ export function sectionRecord(
   const { document, path } = file;
   const heading = section.heading?.text ?? "";
   const prose = proseOf(document, section);
-  const title = given.title ?? titleIn(heading);
+  const written = given.title ?? titleIn(heading);
+  const gist = gistUnder(written, withoutPart(prose, /^status$/));
+  const title = tellsNothing(written) ? shorten(sentencesOf(gist)[0] ?? written ?? "", TITLE_CHARACTERS) : written;
   const isStruckOut = STRUCK_OUT.test(heading) || prose.some((line) => /^\W*~~\W*superseded/i.test(line));
-  const [, prefix, number] = NUMBERED_TITLE.exec(title ?? "") ?? [];
+  const [, prefix, number] = NUMBERED_TITLE.exec(written ?? "") ?? [];
   const names = new Set([...(given.names ?? []), ...(prefix ? [`${prefix}-${number}`] : [])]);
   const status = detailNamed(prose, /^status$/);
-  const withoutStatus = withoutPart(prose, /^status$/);
-  const decision = opening(partNamed(prose, CORE_PARTS[0] as RegExp) ?? [], Infinity);
-  // `reconcile` titles a record with the first words of an entry, and its copy is known by the whole of them.
-  const isCopy = title && beginsWithTitle(decision, title);
   return asEntry({
     id: recordId(path, outlineText(heading)),
     start: section.heading?.start ?? section.start,
     end: section.end,
     lastLine: section.end,
-    gist: isCopy ? decision : gistOf(withoutStatus),
+    gist,
     evidence:
       detailNamed(prose, /^files$/)
         ?.replaceAll("`", "")
@@ -101,6 +101,25 @@ export function sectionRecord(
         ?.date ?? given.at,
     body: [given.body, heading, withLinksFromTop(bodyOf(file, section), path)].filter(Boolean).join("\n"),
   });
+}
+
+function gistUnder(title: string | undefined, prose: readonly string[]): string {
+  const decision = opening(partNamed(prose, DECISION_PART) ?? [], Infinity);
+  if (!title || !beginsWithTitle(decision, title)) return gistOf(prose);
+  const reason = opening(partNamed(prose, /^rationale$/) ?? []);
+  if (reason) return opening([decision.replace(/[.!?]?$/, "."), "", reason]);
+  // `reconcile` titles a record with the first words of an entry, and its copy is known by the whole of them.
+  return decision;
+}
+
+/** Such as "Session 2026-05-03" and "Context". */
+function tellsNothing(title: string | undefined): boolean {
+  const words = title?.replace(findDate(title, "compact")?.text ?? "", "").match(/\p{L}{2,}/gu) ?? [];
+  return (
+    title !== undefined &&
+    words.every((word) => /^(session|log|notes?|entry|context|utc)$/i.test(word)) &&
+    /\p{L}{2}|\d{4}/u.test(title)
+  );
 }
 
 /** The record that a whole file is. */
@@ -121,7 +140,7 @@ export function bodyOf({ document }: ForeignFile, { heading, start, end }: Secti
   return visibleText(linesIn(document, { start: heading?.end ?? start, end }));
 }
 
-function titleIn(heading: string): string | undefined {
+export function titleIn(heading: string): string | undefined {
   const plain = withoutLinks(visibleText([heading])).replaceAll(/~~| *\{#[\w-]+\}$/g, "");
   return plain.replace(LEADING_DATE, "").trim() || undefined;
 }

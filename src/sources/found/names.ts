@@ -13,7 +13,7 @@ const DECISIONS = "m?adrs?|decisions|decision[-_ ]?(?:records?|log)";
 const OWNED_MEMORY = "(?:project|agents?|team|repo|ai|claude|session|shared|working)[-_ ]memor(?:y|ies)";
 
 const NAMED_FILE = new RegExp(
-  `^(?:.*[-_. ])?(?:${LESSONS}|${HAND_OFFS}|${DECISIONS})(?:[-_. ](?:notes?|log|\\d.*))?$|^(?:${HAND_OFFS}|lessons[-_ ]learn(?:ed|t))[-_. ]|^(?:project[-_ ]memory|risk[-_ ]register)$`,
+  `^(?:.*[-_. ])?(?:${LESSONS}|${HAND_OFFS}|${DECISIONS})(?<!.[-_. ]adrs?)(?:[-_. ](?:notes?|log|\\d.*))?$|^(?:${HAND_OFFS}|lessons[-_ ]learn(?:ed|t))[-_. ]|^(?:project[-_ ]memory|risk[-_ ]register)$`,
   "i",
 );
 const MEMORY_FILE = new RegExp(`^(?:memor(?:y|ies)|${OWNED_MEMORY}|continuity|project[-_ ]status)$`, "i");

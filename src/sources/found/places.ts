@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Kind } from "../../model/entry/entry.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
-import { count } from "../../text/display.js";
+import { count, quoted } from "../../text/display.js";
 
 /** A file or folder in which memory was found. */
 export interface FoundPlace {
@@ -41,4 +41,16 @@ function holdingsIn(entries: readonly MemoryEntry[]): string {
   const [, noun] = Object.entries(NOUNS).find(([kind]) => isMostly((entry) => entry.kind === kind)) ?? [];
   if (noun === undefined) return count(entries.length, "entry", "entries");
   return count(entries.length, noun === "decision" && isMostly(({ status }) => status) ? "decision record" : noun);
+}
+
+const PLACES_NAMED = 4;
+
+/** "Found 52 decision records in docs/adr/, 25 lessons in LESSONS.md." */
+export function describePlaces(places: readonly FoundPlace[]): string {
+  if (places.length === 0)
+    return "Found no decision records or lessons. If you have some, list them under `sources.paths` in .memnyxrc.";
+  const named = places.slice(0, PLACES_NAMED).map(({ holds, place }) => `${holds} in ${quoted(place)}`);
+  const others = places.length - named.length;
+  const more = others > 0 ? `, and more in ${count(others, "other place")}. \`git memnyx sources\` lists them all` : "";
+  return `Found ${named.join(", ")}${more}.`;
 }

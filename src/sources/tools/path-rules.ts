@@ -13,7 +13,7 @@ export function read(text: string, path: string): ParsedFile {
   const file = openFile(text, path);
   const { values, top } = file;
   // A package's own rules are about that package.
-  const folder = path.replace(/(?<=^|\/)\.(?:(?:claude|cursor|github|kiro|windsurf|devin)\/|windsurfrules$).*$/i, "");
+  const folder = path.replace(/(?<=^|\/)\.(?:claude|cursor|github|kiro|windsurf|devin)\/.*$/i, "");
   const isAlways = values("alwaysApply", "inclusion", "trigger").some((value) => /^(true|always)/.test(value));
   const written = isAlways ? [] : values(...GLOB_KEYS).flatMap(globsIn);
   const globs = (written.length > 0 ? written : ["**"]).map((glob) => folder + fromAnyFolder(glob, path));

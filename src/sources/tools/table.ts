@@ -29,12 +29,12 @@ const TOOL_SOURCES: readonly ToolSource[] = [
   { claims: under(/\.claude\/rules\/.+\.md/), load: rules, loadedBy: "claude" },
   { claims: under(/\.cursor\/rules\/.+\.mdc?/), load: rules, loadedBy: "cursor" },
   {
-    claims: under(/\.github\/(instructions\/.+\.instructions|copilot-instructions)\.md/),
+    claims: under(/\.github\/instructions\/.+\.instructions\.md/),
     load: rules,
     loadedBy: "copilot",
   },
   { claims: under(/\.kiro\/steering\/.+\.md/), load: rules, loadedBy: "kiro" },
-  { claims: under(/\.(windsurf|devin)\/rules\/.+\.md|\.windsurfrules/), load: rules, loadedBy: "windsurf" },
+  { claims: under(/\.(windsurf|devin)\/rules\/.+\.md/), load: rules, loadedBy: "windsurf" },
 ];
 
 export function toolSourceOf(path: string): ToolSource | undefined {
