@@ -58,6 +58,8 @@ export interface SessionRecord extends Opening {
   callers: string[];
   /** Of a session begun on no work branch: the branches there were. It follows the user to any other. */
   earlierBranches?: string[];
+  /** The folder of the journal that stored it last. */
+  savedIn?: string;
   /** Its branch was deleted, and the name has since been given to another. */
   formerBranch?: string;
   /** The branches that its work may have moved to when it was parked. A detached HEAD is "". */
@@ -77,6 +79,12 @@ export interface SessionRecord extends Opening {
   announced?: boolean;
   /** Why it is on the closed shelf. */
   closedAs?: "landed" | "abandoned" | "empty";
+}
+
+export interface SavedAt {
+  /** In milliseconds since 1970. */
+  time: number;
+  isExact: boolean;
 }
 
 /** What may be done with a journal without the lock. An opening is a file of its own, which a hook writes at once. */
@@ -138,9 +146,10 @@ export class Journal {
     return this.#names("journal-closed");
   }
 
-  /** When a live record was last stored, in milliseconds since 1970. */
-  savedAt(id: string): number | undefined {
-    return statSync(this.#path("journal", id), { throwIfNoEntry: false })?.mtimeMs;
+  /** When a live record was last stored. In a copy of the clone, a file's time says only when it was copied. */
+  savedAt(id: string): SavedAt | undefined {
+    const time = statSync(this.#path("journal", id), { throwIfNoEntry: false })?.mtimeMs;
+    return time === undefined ? undefined : { time, isExact: this.get(id)?.savedIn === this.#folder };
   }
 
   /** Deletes a closed record for good. */
@@ -161,7 +170,7 @@ export class Journal {
     const [shelf, other] = record.closedAs
       ? (["journal-closed", "journal"] as const)
       : (["journal", "journal-closed"] as const);
-    this.#write(shelf, record.id, record);
+    this.#write(shelf, record.id, { ...record, savedIn: this.#folder });
     this.#write(other, record.id, undefined);
     return record;
   }

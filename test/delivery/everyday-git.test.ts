@@ -166,6 +166,7 @@ test("work that two clones finalize on the default branch, and then move to bran
     clone.git("switch", "-qc", branch);
     clone.git("branch", "-f", "main", "origin/main");
     push(clone, branch);
+    expect((await status(clone.env)).sessions).toMatchObject([{ branch, delivery: "pushed" }]);
   }
   for (const branch of Object.keys(clones)) team.land(branch);
   expect((await texts(team.forge)).sort()).toEqual(["Decision of one", "Decision of two"]);

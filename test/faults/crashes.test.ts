@@ -90,7 +90,7 @@ describe.each(["kill", "ENOSPC", "EACCES"])("after a fault (%s) at each write st
     let step = 1;
     for (; ; step++) {
       const work = team.sandbox.folder(`copy-${step}`);
-      cpSync(team.work.path, work.path, { recursive: true, preserveTimestamps: true });
+      cpSync(team.work.path, work.path, { recursive: true });
       const { stderr, status: exitCode } = withFault(work, { FAULT, FAULT_AT: String(step) }, args);
       if (!stderr.includes("fault injected")) break;
       if (FAULT !== "kill" && exitCode !== 0) expect(stderr).toMatch(/Free some disk space|writable|read-only/);

@@ -192,7 +192,7 @@ export async function deliverEverything(world: World) {
       for (const { id, delivery, reason } of waiting) {
         world.log.push(`deliver ${id}: ${delivery}, ${reason}`);
         const carrier = reason.replace(/^it is on (origin\/)?/, "");
-        if (delivery === "uncommitted") await finalize(root.env, { session: id });
+        if (delivery === "uncommitted") await finalizeAnywhere(root, id);
         else if (delivery === "stranded") await rescue(root.env, { session: id });
         else if (carrier === "a detached HEAD")
           await rescue(root.env, { session: id, onto: branchOffDefault(world, root) });
@@ -203,6 +203,12 @@ export async function deliverEverything(world: World) {
     }
   }
   await foldOnForge(world);
+}
+
+/** A session that was begun on the default branch and has landed is committed there, and must then be pushed. */
+async function finalizeAnywhere(root, session) {
+  const { commit } = await finalize(root.env, { session });
+  if (commit === root.git("rev-parse", "HEAD")) root.git("push", "-q", "origin", "main");
 }
 
 function branchOffDefault(world: World, root) {

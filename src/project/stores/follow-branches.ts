@@ -1,5 +1,5 @@
 import { type ReflogEntry, readReflogs, renameIn } from "../../git/reflog.js";
-import { localBranch, type Refs } from "../../git/refs.js";
+import { type Branch, localBranch, type Refs } from "../../git/refs.js";
 import { isAt, type Opening, type SessionRecord } from "../../store/journal.js";
 import { placeOf } from "../places.js";
 import type { Locked, RepositoryScope, Scope } from "../scope.js";
@@ -13,6 +13,7 @@ export function followBranches(scope: Locked<RepositoryScope>, refs: Refs, { nam
   leaveReusedBranches(scope);
   if (scope.here.managedBy) followToTool(scope);
   else followToNewBranch(scope, refs);
+  followOffDefaultBranch(scope, refs);
 }
 
 /** A session that was under way on a branch when jj or GitButler took the work tree over goes on there. */
@@ -81,4 +82,19 @@ function wasMovedHere({ here, layout, store }: Scope, refs: Refs, { id, branch, 
   const own = localBranch(refs, branch)?.tip;
   const holdsIt = (commit: string | undefined) => store.committedText(layout.session(id), commit) !== undefined;
   return !committed && own !== undefined && holdsIt(here.head) && !holdsIt(own);
+}
+
+/** A session that was finalized on the default branch goes with its commit, when the user moves that to a new branch. */
+function followOffDefaultBranch({ journal, store, layout }: Locked, refs: Refs): void {
+  const finalized = journal
+    .live()
+    .filter(({ state, branch }) => state === "finalized" && branch === refs.defaultBranch);
+  for (const record of finalized) {
+    const holdsIt = ({ tip }: Branch) => store.committedText(layout.session(record.id), tip) !== undefined;
+    const newer = refs.branches.filter(
+      ({ name, remote }) => !remote && record.earlierBranches?.includes(name) === false,
+    );
+    const [only, ...others] = newer.length === 0 || refs.defaultTips.some(holdsIt) ? [] : newer.filter(holdsIt);
+    if (only && others.length === 0) journal.save({ ...record, branch: only.name, earlierBranches: undefined });
+  }
 }

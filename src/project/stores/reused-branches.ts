@@ -2,7 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type ReflogEntry, readReflogs } from "../../git/reflog.js";
 import type { Repository } from "../../git/repository.js";
-import type { SessionRecord } from "../../store/journal.js";
+import type { SavedAt, SessionRecord } from "../../store/journal.js";
 import { ifPossible } from "../../store/writes.js";
 import type { Locked, RepositoryScope } from "../scope.js";
 import type { SessionStore } from "../session-store.js";
@@ -16,7 +16,7 @@ type Clone = Pick<RepositoryScope, "repository" | "journal" | "layout"> & {
 export function isOnReusedName(scope: Clone, { id, branch }: SessionRecord): boolean {
   const { repository, journal, store, layout } = scope;
   const savedAt = journal.savedAt(id);
-  const creation = branch === null || savedAt === undefined ? undefined : creationOf(repository, branch, savedAt);
+  const creation = branch !== null && savedAt && creationOf(repository, branch, savedAt);
   // One that is made from the remote's branch of that name, or from the session's own commits, is the old one again.
   if (!creation || creation.message.endsWith(`/${branch}`)) return false;
   const [inherited, landed] = [creation.commit, store.refs().defaultTips[0]?.tip].map((commit) =>
@@ -31,8 +31,12 @@ export function leaveReusedBranches(scope: Locked<RepositoryScope>): void {
   }
 }
 
-/** The first entry of a branch's reflog, if the branch was created after `since`. */
-function creationOf({ commonDir, git }: Repository, branch: string, since: number): ReflogEntry | undefined {
+/** The first entry of a branch's reflog, if the branch was created after the record was saved. */
+function creationOf(
+  { commonDir, git }: Repository,
+  branch: string,
+  { time: since, isExact }: SavedAt,
+): ReflogEntry | undefined {
   const ref = `refs/heads/${branch}`;
   // Mostly the log has not been written since, and then git need not be asked.
   const files = [join(commonDir, "logs", ref), join(commonDir, "reftable/tables.list")];
@@ -45,7 +49,7 @@ function creationOf({ commonDir, git }: Repository, branch: string, since: numbe
   if (!first?.message.startsWith("branch: Created")) return undefined;
   // A reflog counts whole seconds. Within one, the file's own time tells, while the creation is all that it holds.
   const second = Math.floor(since / 1000);
-  const isOnlyEntry = log.length === 1 && existsSync(files[0] ?? "") && writtenAt < (first.time + 2) * 1000;
+  const isOnlyEntry = isExact && log.length === 1 && existsSync(files[0] ?? "") && writtenAt < (first.time + 2) * 1000;
   const isLater = first.time > second || (first.time === second && isOnlyEntry);
   return isLater && first.time * 1000 <= Date.now() ? first : undefined;
 }
