@@ -79,3 +79,11 @@ test("a follow-up in the words of a ticked item is a new open item, before the f
   expect(work.read(`${DIR}/workstreams/ops.md`).match(/\[.\] Renew/g)).toEqual(["[x] Renew", "[ ] Renew"]);
   expect((await brief(work.env)).text).toContain("Renew the certificate");
 });
+
+test("a decision whose record has a shortened title is shown once", async () => {
+  const work = withFiles({ "docs/decisions/README.md": "# Decisions\n" });
+  const text = `Carts are stored in Redis${", and stay there".repeat(8)}. They expire.`;
+  await record(work, text);
+  await reconcile(work.env, { yes: true });
+  expect(await texts(work, "carts")).toEqual([text]);
+});

@@ -42,7 +42,7 @@ export interface RecordInput extends Partial<Omit<IndexInput, "text" | "context"
 export function asEntry({ gist, body, status: said = "", ...record }: RecordInput): IndexInput {
   const { title = "", supersededBy } = record;
   const named = STATUSES.find(([sign]) => sign.test(said.replace(/^[^\p{L}\p{N}]+/u, "")))?.[1];
-  const repeatsTitle = outlineText(gist).startsWith(outlineText(title).replace(/…$/, ""));
+  const repeatsTitle = outlineText(gist).startsWith(outlineText(title.replace(/…$/, "")));
   const lead = repeatsTitle && gist ? "" : title.replace(/[.:]$/, "");
   return {
     evidence: [],
