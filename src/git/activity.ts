@@ -33,23 +33,25 @@ export function unknownObjects(git: Git, ids: readonly string[]): Set<string> {
   return new Set(fields(stdout.toString()).flatMap((line) => /^(\S+) missing$/.exec(line)?.[1] ?? []));
 }
 
-export function readHistory({ git, head, branch, commonDir }: Repository): ProjectHistory {
-  const log = (...args: string[]) => (head ? fields(git.run(["log", "--no-notes", ...args, head, "--"])) : []);
+/** Its authors and subjects are those of the commits that change more than `ignored`. */
+export function readHistory({ git, head, branch, commonDir }: Repository, ignored: readonly string[]): ProjectHistory {
+  const log = (options: string[], paths = allBut(ignored)) =>
+    head ? fields(git.run(["log", "--no-notes", ...options, head, ...paths])) : [];
   const remotes = listRemotes(git);
   const remote = remotes.includes("origin") ? "origin" : remotes[0];
   const url = remote && git.ask(["config", "--get", `remote.${remote}.url`]);
   const commitsBy = new Map<string, number>();
-  for (const author of log("-1000", "--format=%aN")) commitsBy.set(author, (commitsBy.get(author) ?? 0) + 1);
+  for (const author of log(["-1000", "--format=%aN"])) commitsBy.set(author, (commitsBy.get(author) ?? 0) + 1);
   return {
     branch,
     // A URL may hold a token, and a remote that is a path says nothing to another machine.
     remote: url && /^\w+:\/\/[^/]|^[\w.-]+@/.test(url) ? url.replace(/(?<=:\/\/)[^/]*@|\?.*/g, "") : undefined,
-    started: isShallow({ commonDir }) ? undefined : log("--max-parents=0", "--format=%as").sort()[0],
+    started: isShallow({ commonDir }) ? undefined : log(["--max-parents=0", "--format=%as"], ["--"]).sort()[0],
     authors: [...commitsBy]
       .sort((a, b) => b[1] - a[1])
       .map(([author]) => author)
       .filter((author) => !author.endsWith("[bot]")),
-    commits: log("-3", "--no-merges", "--format=%s"),
+    commits: log(["-3", "--no-merges", "--format=%s"]),
   };
 }
 

@@ -50,8 +50,7 @@ export function parseDocument(text: string): Document {
   const source = splitLines(text);
   const frontMatter = findFrontMatter(source.lines);
   const bodyStart = frontMatter?.end ?? 0;
-  // A lone CR would count as a line break to the parser, and shift every range after it.
-  const body = source.lines.slice(bodyStart).map((line) => `${withoutEnding(line).replaceAll("\r", " ")}\n`);
+  const body = source.lines.slice(bodyStart).map((line) => `${withoutEnding(line)}\n`);
   const tokens: Tokens = [];
   parser.block.parse(body.join(""), parser, {}, tokens);
   const tooDeep = tokens.find(({ level, map }) => map && level > 2 * MAX_NESTING + 1)?.map?.[0];

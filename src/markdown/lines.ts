@@ -9,28 +9,33 @@ export interface Lines {
   bom: "" | "\uFEFF";
   lines: readonly string[];
   /** The ending that new lines get: the one that most lines have. */
-  eol: "\n" | "\r\n";
+  eol: "\n" | "\r\n" | "\r";
 }
+
+const LONE_CR = /\r(?!\r?\n)/g;
 
 export interface LineEdit extends LineRange {
   /** The lines that replace the range, without endings. */
   lines: readonly string[];
 }
 
+/** As in Markdown, a line ends in LF, CRLF or a lone CR. CRLF that was converted twice is still one ending. */
 export function splitLines(text: string): Lines {
   const bom = text.startsWith("\uFEFF") ? "\uFEFF" : "";
-  return { bom, lines: linesOf(text.slice(bom.length)), eol: usualEnding(text) ?? "\n" };
+  const lines = text.slice(bom.length).match(/[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+/g) ?? [];
+  return { bom, lines, eol: usualEnding(text) ?? "\n" };
 }
 
-/** Lines with their endings. */
+/** Lines as git counts them, with their endings: a lone CR ends none. */
 export function linesOf(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
 /** The ending that most lines have. Undefined if no line has one. */
 export function usualEnding(text: string): Lines["eol"] | undefined {
-  if (!text.includes("\r\n")) return text.includes("\n") ? "\n" : undefined;
-  return (text.match(/\r\n/g)?.length ?? 0) > (text.match(/(?<!\r)\n/g)?.length ?? 0) ? "\r\n" : "\n";
+  if (!text.includes("\r")) return text.includes("\n") ? "\n" : undefined;
+  const [lf = 0, crlf = 0, cr = 0] = [/(?<!\r)\n/g, /\r\n/g, LONE_CR].map((ending) => text.match(ending)?.length ?? 0);
+  return cr > lf + crlf ? "\r" : crlf > lf ? "\r\n" : "\n";
 }
 
 export function joinLines({ bom, lines }: Lines): string {
@@ -38,7 +43,8 @@ export function joinLines({ bom, lines }: Lines): string {
 }
 
 export function withoutEnding(line: string): string {
-  return line.endsWith("\r\n") ? line.slice(0, -2) : line.endsWith("\n") ? line.slice(0, -1) : line;
+  const cr = line.indexOf("\r", line.length - "\r\r\n".length);
+  return cr >= 0 ? line.slice(0, cr) : line.endsWith("\n") ? line.slice(0, -1) : line;
 }
 
 export function isBlank(line: string | undefined): boolean {
@@ -53,7 +59,7 @@ export function linesIn({ lines }: Lines, { start, end }: LineRange): string[] {
 /** Applies edits that do not overlap. Every other byte stays, a missing final newline included. */
 export function editLines(source: Lines, edits: readonly LineEdit[]): string {
   const last = source.lines.at(-1);
-  const unterminated = last !== undefined && !last.endsWith("\n");
+  const unterminated = last !== undefined && withoutEnding(last) === last;
   const lines = unterminated ? [...source.lines.slice(0, -1), last + source.eol] : source.lines;
   let text = "";
   let next = 0;
@@ -80,5 +86,5 @@ export function sameText(a: string | undefined, b: string | undefined): boolean 
 }
 
 export function plainText(text: string): string {
-  return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  return text.replace(/^\uFEFF/, "").replaceAll(/\r{1,2}\n|\r/g, "\n");
 }

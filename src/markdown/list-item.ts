@@ -1,5 +1,5 @@
-const MARKER = String.raw`[^\S\n]*(?:(?:([-*+])|(\d{1,9})[.)])(?: {1,4}(?=\S)|[ \t]|(?=\r?\n|$)))?`;
-const OPENING = new RegExp(String.raw`^(${MARKER})(\[([ xX~/-])\](?:[ \t]+|(?=\r?\n|$)))?`);
+const MARKER = String.raw`[^\S\n]*(?:(?:([-*+])|(\d{1,9})[.)])(?: {1,4}(?=\S)|[ \t]|(?=[\r\n]|$)))?`;
+const OPENING = new RegExp(String.raw`^(${MARKER})(\[([ xX~/-])\](?:[ \t]+|(?=[\r\n]|$)))?`);
 
 /** `  - [x] Ship it` has the marker `  - `, the checkbox `[x] ` and the content `Ship it`. */
 export interface ListItem {

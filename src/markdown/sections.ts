@@ -71,3 +71,29 @@ export function findSection(
 export function withoutSuffix(heading: string): string {
   return heading.replace(/(?:\(|\s[-–—]\s).*$/s, "");
 }
+
+// "Backlog (Q3)", "TODO: auth", "Roadmap 2027", "Next steps for v2" and "TODO list", but not "Roadmap history".
+const QUALIFIER = /[(:[,|—–]|\s-+\s|\s(?:as of|updated|on|for|so far|list|items|tasks|log)\b|\s[vq]?\d/i;
+const CLOSED =
+  /(?<!\b(?:not|not yet|be) )\b(?:completed?|done|finished|shipped|delivered|closed|resolved|answered|archived?|history|old|past|previous|obsolete|superseded|deprecated|rejected|cancell?ed|abandoned|dropped)\b/;
+
+/** Whether a heading says that what stands under it is over. */
+export function isClosed(heading: string): boolean {
+  return CLOSED.test(headingKey(heading));
+}
+
+/**
+ * Of these sections, the one to add to: that with the earliest of the titles, else one with a title and a qualifier.
+ * Unlike `findSection`, which is for reading, it passes over "Roadmap (done)".
+ */
+export function sectionToExtend(sections: readonly Section[], titles: readonly string[]): Section | undefined {
+  const keys = titles.map(headingKey);
+  const headed = sections.flatMap((section) => (section.heading ? { section, text: section.heading.text } : []));
+  const exact = keys.flatMap((key) => headed.filter(({ text }) => headingKey(text) === key));
+  const isQualified = ({ text }: { text: string }) => {
+    const start = Math.max(text.search(/\p{L}/u), 0);
+    const cut = start + text.slice(start).search(QUALIFIER);
+    return cut > start && keys.includes(headingKey(text.slice(0, cut))) && !isClosed(text.slice(cut));
+  };
+  return (exact[0] ?? headed.find(isQualified))?.section;
+}

@@ -1,7 +1,23 @@
-import { oneLine } from "./display.js";
+import { splitAtCode } from "./code-spans.js";
+import { unwrapped } from "./compare.js";
+
+const END = /[.!?][)"'”’*_]{0,3}\s+(?=\S)|[。！？]\s*/g;
+const ABBREVIATION =
+  /(?:(?<![\p{L}\d])(?:\p{L}|vs|al|cf|etc|approx|incl|excl|resp|esp|min|max|ver|fig|no|nr|mrs?|ms|dr|st|inc|ltd|jan|feb|aug|sept?|oct|nov|dec)|[\s./]|^)$/iu;
+
+/** Cuts a text after each sentence and the space that follows it, so that joining the parts gives the text. */
+export function splitSentences(text: string): string[] {
+  const masked = splitAtCode(text)
+    .map((part, index) => (index % 2 === 1 ? "0".repeat(part.length) : part))
+    .join("");
+  const ends = [...masked.matchAll(END)]
+    .filter(
+      ({ index, 0: end }) => !end.startsWith(".") || !ABBREVIATION.test(masked.slice(Math.max(index - 8, 0), index)),
+    )
+    .map(({ index, 0: end }) => index + end.length);
+  return [0, ...ends].map((start, index) => text.slice(start, ends[index])).filter(Boolean);
+}
 
 export function sentencesOf(text: string): string[] {
-  return oneLine(text)
-    .split(/(?<=[.!?])(?<!\b(?:e\.g|i\.e|vs|et al|[A-Z])\.)\s+(?=[\p{Lu}\d`*])/u)
-    .filter(Boolean);
+  return splitSentences(unwrapped(text)).map((sentence) => sentence.trim());
 }

@@ -151,6 +151,29 @@ test("of AGENTS.md and CLAUDE.md, the one that is no link gets the conventions",
 });
 
 test.each([
+  [{ "CLAUDE.md": "# Claude\n", "GEMINI.md": "# Gemini\n" }, ["AGENTS.md", "CLAUDE.md", "GEMINI.md"]],
+  [{ "CLAUDE.md": "@AGENTS.md\n" }, ["AGENTS.md"]],
+  [{ ".claude/CLAUDE.md": "Read `@../AGENTS.md`\n" }, ["AGENTS.md", ".claude/CLAUDE.md"]],
+  [{ "CLAUDE.md": "## Conventions\n\n- Prices are whole cents\n" }, ["AGENTS.md"]],
+])("beside AGENTS.md and %j, a convention is written to %j", async (files, written) => {
+  const work = projectWith({ "AGENTS.md": "# Agents\n", ...files });
+  await record(work, "Prices are whole cents", { kind: "preference" });
+  expect(outcomes(await run(work))).toEqual(written.map((path) => `${path} written`));
+  for (const path of written) expect(work.read(path)).toContain("## Conventions\n\n- Prices are whole cents\n");
+  expect((await run(work)).files).toEqual([]);
+});
+
+test("a new PROJECT_MEMORY.md tells of the project's commits, and not of memnyx's", async () => {
+  const work = projectWith({});
+  work.commit({ "pay.js": "" }, "Take payments through Stripe");
+  await record(work, "Orders live in Postgres");
+  await finalize(work.env);
+  await run(work, { file: "PROJECT_MEMORY.md" });
+  expect(work.read("PROJECT_MEMORY.md")).toContain("Recent commits: Take payments through Stripe;");
+  expect(work.read("PROJECT_MEMORY.md")).not.toContain("docs(sessions)");
+});
+
+test.each([
   [{}, "0001-use-redis.md", "# 1. Use Redis"],
   [
     { "README.md": "", "ADR-009-a.md": "# ADR-009: A", "ADR-002-b.md": "" },

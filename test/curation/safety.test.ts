@@ -159,7 +159,7 @@ test("what it must not write is refused with the cause", async () => {
     ".claude/memory/feedback_tests.md": "- a\n",
     "notes.md": "---\nname: Me\ndescription: a: b\ntype: user\n---\n",
     "wide.md": Buffer.from("\uFEFF## TODO\n", "utf16le"),
-    "mac.md": "## TODO\r\r- a\r",
+
     "pasted.md": "## TODO\n\n-\u00A0a\n",
     "open.md": "## TODO\n\n```\n",
     "torn.md": "## TODO\n\n<<<<<<< ours\n- a\n=======\n- b\n>>>>>>> theirs\n",
@@ -173,7 +173,6 @@ test("what it must not write is refused with the cause", async () => {
     "notes.md": "never touches",
     [claudeFolder(work).file("reference_api.md")]: "never touches",
     "wide.md": "not valid UTF-8",
-    "mac.md": "CR alone",
     "pasted.md": "pasted.md:3 has a no-break space",
     "open.md": "open.md:3 opens a code fence",
     "torn.md": "torn.md:3 holds conflict markers",

@@ -93,6 +93,25 @@ describe("list items", () => {
     expect(revise(text, patch).text).toBe(text);
   });
 
+  test.each([
+    "## Roadmap complete: all specs done",
+    "## Roadmap (completed)",
+    "## Backlog — archived",
+    "## TODO comments in the code",
+    "## Done\n\n### Next Steps",
+  ])("a task goes to a backlog, and not under %j", (heading) => {
+    const text = `# Shop\n\n${heading}\n\n- [x] Ship\n`;
+    expect(revise(text, item("Sell gift cards")).text).toBe(`${text}\n## Backlog\n\n- [ ] Sell gift cards\n`);
+  });
+
+  test.each(["Backlog (Q3)", "Roadmap 2027", "Next steps for v2", "TODO list", "📌 TODO: not done yet"])(
+    "a task goes under %j",
+    (heading) => {
+      const text = `## ${heading}\n\n- [ ] Ship\n`;
+      expect(revise(text, item("Sell gift cards")).text).toBe(`${text}- [ ] Sell gift cards\n`);
+    },
+  );
+
   test("a name of several words finds the feature that opens with it", () => {
     const text = "## Features\n\n- MCP server with 5 tools\n- Search results are cached\n";
     const items = ["MCP server: 8 tools", "Search: by title"].map((one) => ({ text: one, kind: "fact" }));
@@ -177,6 +196,7 @@ describe("files as people save them", () => {
   };
   test.each([
     ["CRLF and a BOM", (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
+    ["lone CRs", (text) => text.replaceAll("\n", "\r")],
     ["* bullets", (text) => text.replaceAll(/^- /gm, "* ")],
     ["setext headings", (text) => text.replaceAll(/^## (.*)/gm, "$1\n---")],
     ["emoji", (text) => text.replaceAll(/^## /gm, "## 📌 ")],

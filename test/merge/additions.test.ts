@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { merge } from "../../src/index.js";
 import { conflictsOf, md, merged } from "./support.js";
 
 describe("both sides add", () => {
@@ -100,6 +101,26 @@ describe("both sides add", () => {
   test("the file itself", () => {
     const file = (...items) => md("# Notes", "", "Shared intro.", "", "## Facts", "", ...items);
     expect(merged("", file("- common", "- red"), file("- common", "- blue"))).toBe(file("- common", "- red", "- blue"));
+  });
+});
+
+describe("both sides add one group", () => {
+  const file = (...children) => md("- Core:", "  - fast", "- Parsers:", ...children);
+  const long = (name) => `  - Added support for the ${name} format in the main reader of files`;
+
+  test.each([
+    ["other children", ["  - json"], ["  - yaml"], ["  - yaml"]],
+    ["children with one category", ["  - Fix: json"], ["  - Fix: yaml"], ["  - Fix: yaml"]],
+    ["children of one pattern", [long("JSON")], [long("YAML")], [long("YAML")]],
+    ["another indent and bullet", ["  - json"], ["    * yaml", "      * tags"], ["  - yaml", "    * tags"]],
+    ["numbered children", ["  1. json", "  2. csv"], ["  1. yaml"], ["  3. yaml"]],
+  ])("with %s: it stands once, with both", (_, ours, theirs, added) => {
+    const result = merge(md("- Core:", "  - fast"), file(...ours), file(...theirs));
+    expect(result).toMatchObject({ text: file(...ours, ...added), conflicts: [] });
+  });
+
+  test("with two values for one name: a conflict", () => {
+    conflictsOf(md("- Core:", "  - fast"), file("  - Depth: 8"), file("  - Depth: 9"));
   });
 });
 

@@ -91,6 +91,37 @@ describe("both changes apply", () => {
   });
 });
 
+describe.each([
+  ["a paragraph", (text) => md("## Notes", "", text)],
+  ["an item", (text) => md("- first", `- ${text}`, "- last")],
+  ["an entry", (text) => md(`- ${text} <!-- memnyx id=aa kind=fact -->`)],
+  ["a quote", (text) => md(`> ${text}`)],
+  ["a wrapped item", (text) => md(`- ${text.replace("cached ", "cached\n  ")}`)],
+])("the sentences of %s", (_, file) => {
+  const base = "Tokens expire after an hour. They are cached in Redis, e.g. Sessions. Run `make. Test` to check it.";
+  const [first, second] = [(text) => text.replace("an hour", "a day"), (text) => text.replace("Redis", "Valkey")];
+
+  test.each([
+    ["two neighbours are edited", first, second],
+    ["the first and the last are edited", first, (text) => text.replace("check it", "be sure")],
+    ["one is edited and one added", (text) => text.replace("check it", "be sure"), (text) => `${text} Ask Ann first.`],
+    ["one is edited and one deleted", second, (text) => text.replace("Tokens expire after an hour. ", "")],
+  ])("merge where %s", (_, ours, theirs) => {
+    expect(merged(file(base), file(ours(base)), file(theirs(base)))).toBe(file(ours(theirs(base))));
+  });
+
+  test.each([
+    ["one is edited twice", first, (text) => text.replace("Tokens", "Keys")],
+    ["one is edited around an abbreviation", second, (text) => text.replace("Sessions", "Carts")],
+    ["one is edited around code", (text) => text.replace("Run", "Try"), (text) => text.replace("check", "prove")],
+    ["one is edited and deleted", first, (text) => text.replace("Tokens expire after an hour. ", "")],
+    ["both add one at the end", (text) => `${text} Ask Ann.`, (text) => `${text} Never ask.`],
+    ["both add one, in two places", (text) => `Ask Ann first. ${text}`, (text) => `${text} Ask Ann first.`],
+  ])("conflict where %s", (_, ours, theirs) => {
+    conflictsOf(file(base), file(ours(base)), file(theirs(base)));
+  });
+});
+
 describe("a deletion stays", () => {
   test("beside an addition", () => {
     expect(merged(md("- a", "- b"), md("- a"), md("- a", "- b", "- c"))).toBe(md("- a", "- c"));

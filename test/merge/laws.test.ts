@@ -61,7 +61,9 @@ test("the quick reading of plain blocks agrees with the Markdown parser", () => 
         return [type, start - offset, end - offset, type === "heading" && text, nests];
       });
   const law = (text) => {
-    expect(shapes(blocksOf(linesOf(text)), 0)).toEqual(shapes(parseDocument(`\n${text}`).blocks, 1));
+    expect(shapes(blocksOf(linesOf(text)), 0)).toEqual(
+      shapes(parseDocument(`\n${text.replaceAll(/\r(?!\n)/g, " ")}`).blocks, 1),
+    );
   };
   fc.assert(fc.property(anyText, law), { ...SETTINGS, numRuns: SETTINGS.numRuns * 10 });
 });

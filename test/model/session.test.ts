@@ -108,6 +108,7 @@ const TYPED = `${blank().text.replace("## Approach", "- Use a queue\n\n## Approa
 test.each([
   ["a BOM", (saved) => `\uFEFF${saved}`],
   ["CRLF", (saved) => saved.replaceAll("\n", "\r\n")],
+  ["lone CRs", (saved) => saved.replaceAll("\n", "\r")],
   ["no final newline", (saved) => saved.trimEnd()],
   ["stars", (saved) => saved.replace("- Use", "*   Use")],
   ["numbers", (saved) => saved.replace("- Use", "1) Use")],
@@ -121,6 +122,6 @@ test.each([
 
   const updated = stampEntries(addEntries(session, [entry("bbb", "Added")]), AT);
   expect(updated.entries.map(({ text }) => text)).toEqual(["Use a queue", "Added"]);
-  const withoutOurs = updated.text.replace(/^(entries:|.*Added).*\r?\n/gm, "").replace(/ <!-- memnyx.*-->/, "");
+  const withoutOurs = updated.text.replace(/^(entries:|.*Added).*(?:\r?\n|\r)/gm, "").replace(/ <!-- memnyx.*-->/, "");
   expect(withoutOurs).toBe(session.text);
 });

@@ -1,9 +1,10 @@
+import { plainText } from "../../markdown/lines.js";
 import type { Finding } from "../../model/finding.js";
 import type { MemoryFile } from "../pull-request/memory-files.js";
 import { type CheckRule, reporter } from "./rule.js";
 
 // One marker is enough: a half-resolved conflict leaves the rest. `=======` alone also underlines a heading.
-const CONFLICT_MARKER = /^\uFEFF?(<{7,}|>{7,}|\|{7,})( |\r?$)/;
+const CONFLICT_MARKER = /^(<{7,}|>{7,}|\|{7,})( |$)/;
 
 const report = reporter({ "conflict-markers": "error", "malformed-marker": "error", "unreadable-file": "error" });
 
@@ -15,7 +16,7 @@ export const wellFormed: CheckRule = {
 
 function faultsIn({ path, head, sessionId }: MemoryFile): Finding[] {
   if (!head) return [];
-  const lines = path.endsWith(".md") ? head.bytes.toString().split("\n") : [];
+  const lines = path.endsWith(".md") ? plainText(head.bytes.toString()).split("\n") : [];
   const conflict = lines.findIndex((line) => CONFLICT_MARKER.test(line));
   if (conflict >= 0) {
     const hint = "Resolve the conflict, keeping the entries of both sides. If it is an example, indent it.";

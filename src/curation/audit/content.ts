@@ -13,7 +13,7 @@ import { allowHint, findSecrets } from "../../model/secrets.js";
 import { readDurable } from "../../model/shared/durable.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
 import { displayPath } from "../../store/paths.js";
-import { dateIn } from "../../text/dates.js";
+import { dateIn, leadingDate } from "../../text/dates.js";
 import { ageInDays } from "../../text/time.js";
 import { citationsIn, proseBlocks } from "../document/citations.js";
 import { nearDuplicates } from "../document/duplicates.js";
@@ -28,7 +28,7 @@ import type { Site } from "../site/site.js";
 import type { AllMemory, AuditedDocument } from "./documents.js";
 import { warning } from "./findings.js";
 
-const STATUS_LINE = /^[\W_]*(?:current )?status\b[^:]{0,40}:[*_]*(?: ?[[(]?\d{4}-\d\d-\d\d)?/i;
+const STATUS_LABEL = /^[\W_]*(?:current )?status\b[^:]{0,40}:/i;
 
 /** The entries that are still only in a session of this work tree, or private. */
 function unfolded(site: Site, { entries }: AllMemory): (MemoryEntry & { path: string })[] {
@@ -91,13 +91,19 @@ export function staleStatuses(site: Site, { document, path, role, local }: Audit
   const inline = proseBlocks(document.blocks)
     .filter(({ type }) => type === "paragraph")
     .flatMap((block) => linesIn(document, block).map((line, offset) => ({ line, start: block.start + offset })))
-    .map(({ line, start }) => ({ start, date: dateIn(STATUS_LINE.exec(line)?.[0] ?? "", now) }));
+    .map(({ line, start }) => ({ start, date: dateOfStatusLine(line, now) }));
   return [...headed, ...inline].flatMap(({ start, date }) => {
     const age = date ? ageInDays(date, now) : 0;
     if (age <= STATUS_LIFE_DAYS) return [];
     const hint = "Record the present one with `git memnyx remember --kind status`, then run `git memnyx reconcile`.";
     return [warning("stale-status", path, start + 1, `The Status is ${age} days old.`, hint)];
   });
+}
+
+/** "Status (May 3): green" and "Status: 2026-05-03, green" are dated. A date further on is part of what they say. */
+function dateOfStatusLine(line: string, now: Date): string | undefined {
+  const label = STATUS_LABEL.exec(line)?.[0];
+  return label && (dateIn(label, now) ?? leadingDate(line.slice(label.length).replace(/^_+/, "")));
 }
 
 export function oversized({ path, text, indexed }: AuditedDocument): Finding[] {

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path";
+import { INSTRUCTION_FILES } from "../../agents/instruction-files.js";
 import { type Document, parseDocument } from "../../markdown/document.js";
 import { layoutIn } from "../../model/layout.js";
 import { scopeIn } from "../../project/open/repository.js";
@@ -8,7 +9,7 @@ import { FileReader } from "../../sources/reading/file-reader.js";
 import { beginReading } from "../../sources/reading/reading.js";
 import { displayPath } from "../../store/paths.js";
 import { PROJECT_MEMORY } from "../files/project-memory.js";
-import { DECISION_FOLDERS, type Home, INSTRUCTION_FILES, presentAt, STATUS_FILES } from "../site/homes.js";
+import { DECISION_FOLDERS, type Home, presentAt, STATUS_FILES } from "../site/homes.js";
 import type { Site } from "../site/site.js";
 
 /**

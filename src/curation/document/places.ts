@@ -1,5 +1,12 @@
 import type { Document } from "../../markdown/document.js";
-import { headingKey, listItems, type Section, sectionTree } from "../../markdown/sections.js";
+import {
+  headingKey,
+  isClosed,
+  listItems,
+  type Section,
+  sectionToExtend,
+  sectionTree,
+} from "../../markdown/sections.js";
 import { type SectionPolicies, sectionPolicy } from "../../merge/basics/policies.js";
 import { headingsOf } from "../../model/entry/kinds.js";
 import type { ItemKind } from "./patch.js";
@@ -50,11 +57,16 @@ export function isTitled(heading: string, titles: readonly string[]): boolean {
   return titles.some((title) => `${headingKey(heading)} `.startsWith(`${headingKey(title)} `));
 }
 
-/** The section with the earliest of these titles. A heading with a suffix counts only when none is exact. */
+/** The section that items with these titles go to. An open task goes under no heading such as "Archive". */
 export function findPlace(document: Document, titles: readonly string[]): TitledSection | undefined {
-  const places = placesIn(document).filter(({ trail }) => trail.length > 0);
-  const exact = titles.flatMap((title) => places.filter((place) => headingKey(titleOf(place)) === headingKey(title)));
-  return exact[0] ?? places.find((place) => isTitled(titleOf(place), titles));
+  const isShelved = ({ trail }: TitledSection) =>
+    titles.some((title) => BACKLOG.includes(title)) && trail.slice(0, -1).some(isClosed);
+  const places = placesIn(document).filter((place) => place.trail.length > 0 && !isShelved(place));
+  const section = sectionToExtend(
+    places.map((place) => place.section),
+    titles,
+  );
+  return places.find((place) => place.section === section);
 }
 
 /** A heading, then those that mean the same: a patch may say Backlog where the file says TODO. */

@@ -9,9 +9,6 @@ export function unclosedBlockAt(text: string): number | undefined {
 
 /** Refuses a file whose sections cannot be told, since an edit would land in the wrong place. */
 export function requireSound(text: string, path: string): void {
-  if (/\r(?!\n)/.test(text) && !text.trimEnd().includes("\n")) {
-    throw new MemnyxError("bad-file", `${path} ends its lines with CR alone.`, "Save it with LF or CRLF line endings.");
-  }
   const { lines, blocks } = parseDocument(text);
   const fenced = (line: number) =>
     blocks.some(({ type, start, end }) => type === "fence" && line > start && line < end);

@@ -55,7 +55,7 @@ export function folderTree({ root, repository, config }: Site): string[] {
 }
 
 /** What the project's files and history say about it. A file that cannot be read becomes a warning. */
-export function gather(site: Site, warnings: string[]): Gathered {
+export function gather(site: Site, memoryPaths: readonly string[], warnings: string[]): Gathered {
   const { root, repository } = site;
   const facts = describingFiles(namesIn(root, "isFile")).flatMap((name): ProjectFacts[] => {
     try {
@@ -72,6 +72,6 @@ export function gather(site: Site, warnings: string[]): Gathered {
     .flatMap((name) => [name, ...namesIn(join(root, name), "isDirectory").map((sub) => `${name}/${sub}`)])
     .flatMap((folder) => namesIn(join(root, folder), "isFile").map((name) => `${folder}/${name}`))
     .filter((path) => DATA_FILE.test(path));
-  const history = repository && readHistory(repository);
+  const history = repository && readHistory(repository, memoryPaths);
   return { folderName: basename(root), facts, dataFiles, tree: folderTree(site), history };
 }

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { INSTRUCTION_FILES } from "../../agents/instruction-files.js";
 import { countUncommitted, lastChange, subjectsSince } from "../../git/activity.js";
 import { isShared } from "../../project/scope.js";
 import { evictedName } from "../../store/archive.js";
@@ -21,7 +22,6 @@ import {
   DECISION_FOLDERS,
   type Home,
   homeAt,
-  INSTRUCTION_FILES,
   isProjectMemory,
   readRecords,
   STATUS_FILES,
@@ -141,7 +141,9 @@ function planProjectMemory(site: Site, { home, update }: DocumentUpdate, plannin
   const { source, plan } = planning;
   const archive = archiveOf(site, home);
   const isNew = !home.text?.replace(/^\uFEFF/, "").trim();
-  const start = isNew ? bootstrapProjectMemory(gather(site, plan.warnings), planning.context.now) : (home.text ?? "");
+  const start = isNew
+    ? bootstrapProjectMemory(gather(site, memoryPaths(site, home), plan.warnings), planning.context.now)
+    : (home.text ?? "");
   const context = {
     ...planning.context,
     // Whoever asks for the file anew wants all of it.

@@ -1,3 +1,4 @@
+import { INSTRUCTION_FILES } from "../../agents/instruction-files.js";
 import { MemnyxError } from "../../errors.js";
 import { parseDocument } from "../../markdown/document.js";
 import type { Skipped } from "../document/draft.js";
@@ -8,7 +9,7 @@ import { hasClaim } from "../document/wording.js";
 import { isOffLimits } from "../files/local-memory.js";
 import { PROJECT_MEMORY } from "../files/project-memory.js";
 import { titlesOf } from "../patch/revise.js";
-import { decisionFolder, firstHome, type Home, homeAt, INSTRUCTION_FILES, STATUS_FILES } from "../site/homes.js";
+import { decisionFolder, firstHome, type Home, homeAt, instructionHomes, STATUS_FILES } from "../site/homes.js";
 import type { Site } from "../site/site.js";
 
 export interface DocumentUpdate {
@@ -59,6 +60,7 @@ export function routeTo(home: Home, update: PreparedPatch, fromSession: boolean)
 export function route(site: Site, update: PreparedPatch): Routing {
   const folder = decisionFolder(site);
   const instructions = INSTRUCTION_FILES.flatMap((path) => firstHome(site, [path]) ?? []);
+  const forEveryAgent = instructionHomes(site).map(({ path }) => path);
   const status = firstHome(site, STATUS_FILES);
   const memory = firstHome(site, [PROJECT_MEMORY]);
   const local = localHome(site, update);
@@ -90,23 +92,34 @@ export function route(site: Site, update: PreparedPatch): Routing {
     return orElse(status ?? memory, "state", local);
   }
 
+  /** A convention that goes to one agent's instructions goes to the others' too. */
+  function homesOf(item: PreparedItem): Home[] {
+    const home = homeOf(item);
+    if (!home || item.kind !== "preference" || !instructions.includes(home)) return home ? [home] : [];
+    const listing = instructions.filter((one) => lists(one, item));
+    if (item.remove) return listing.length > 0 ? listing : [home];
+    return instructions.filter((one) => listing.includes(one) || forEveryAgent.includes(one.path));
+  }
+
   const isRecord = (item: PreparedItem) =>
     folder !== undefined && item.kind === "decision" && !item.section && !item.private && !item.remove;
-  const placed = update.items.filter((item) => !isRecord(item)).map((item) => ({ item, home: homeOf(item) }));
+  const placed = update.items.filter((item) => !isRecord(item)).map((item) => ({ item, homes: homesOf(item) }));
   const rewritten = update.goal !== undefined || update.identity ? (memory ?? state) : state;
   const homes = [...instructions, status, memory, local].flatMap((home) => home ?? []);
   const routes = homes.map((home) => ({
     home,
     update: {
       ...(home === rewritten ? update : {}),
-      items: placed.filter((one) => one.home === home).map(({ item }) => item),
+      items: placed.filter((one) => one.homes.includes(home)).map(({ item }) => item),
     },
     holdsState: home === state || home === memory,
   }));
   return {
     routes: routes.filter((one) => one.holdsState || one.update.items.length > 0),
     decisions: folder === undefined ? undefined : { folder, items: update.items.filter(isRecord) },
-    skipped: placed.filter(({ home }) => !home).map(({ item }) => ({ text: item.text, reason: "It has no home yet." })),
+    skipped: placed
+      .filter((one) => one.homes.length === 0)
+      .map(({ item }) => ({ text: item.text, reason: "It has no home yet." })),
     suggestions: [...suggestions],
   };
 }

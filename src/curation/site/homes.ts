@@ -1,5 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { INSTRUCTION_FILES, importedInstructions } from "../../agents/instruction-files.js";
+import { PROFILES } from "../../agents/profiles.js";
 import { attempt, MemnyxError } from "../../errors.js";
 import { layoutIn } from "../../model/layout.js";
 import type { Archive } from "../../store/archive.js";
@@ -12,7 +14,7 @@ import { PROJECT_MEMORY } from "../files/project-memory.js";
 import type { Site } from "./site.js";
 
 export const STATUS_FILES = ["docs/PROJECT_STATUS.md", "PROJECT_STATUS.md"];
-export const INSTRUCTION_FILES = ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"];
+
 export const DECISION_FOLDERS = ["docs/decisions", "docs/adr", "docs/adrs", "doc/adr"];
 
 /** A curated document, as it was when it was read. */
@@ -45,6 +47,19 @@ export function presentAt({ root }: Site, path: string): string | undefined {
 export function firstHome(site: Site, paths: readonly string[]): Home | undefined {
   const file = paths.map((path) => presentAt(site, path)).find(Boolean);
   return file === undefined ? undefined : homeAt(site, file);
+}
+
+/** The fewest instruction files that reach every agent which has one. A file that imports another gives way to it. */
+export function instructionHomes(site: Site): Home[] {
+  const present = INSTRUCTION_FILES.flatMap((path) => firstHome(site, [path]) ?? []);
+  const among = (paths: readonly string[]) => paths.flatMap((path) => present.filter((home) => home.path === path));
+  const chosen = new Set<Home | undefined>();
+  for (const { instructions } of PROFILES) {
+    const read = new Set(among(instructions).slice(0, 1));
+    for (const { path, text } of read) for (const home of among(importedInstructions(path, text ?? ""))) read.add(home);
+    if (![...read].some((home) => chosen.has(home))) chosen.add([...read].at(-1));
+  }
+  return present.filter((home) => chosen.has(home));
 }
 
 export function decisionFolder(site: Site): string | undefined {

@@ -7,6 +7,7 @@ import type { Part } from "../parts/outline.js";
 import { idOf, isCode, keyOf } from "../parts/traits.js";
 import { mergeMarkup } from "./markup.js";
 import { mergeRecordLines } from "./record-lines.js";
+import { mergeSentences } from "./sentences.js";
 
 /** Merges the own lines of a part that both sides have. */
 export function mergeHeads(base: Part | undefined, ours: Part, theirs: Part, context: MergeContext): Piece[] {
@@ -15,12 +16,15 @@ export function mergeHeads(base: Part | undefined, ours: Part, theirs: Part, con
   if (whole !== undefined) return [whole];
 
   const settleLine = (lines: Three<string>) => (isCode(ours) ? undefined : laterLine(lines, context));
-  return mergeLines(heads).map((piece) => {
+  const pieces = mergeLines(heads).map((piece): Piece => {
     if (!isDispute(piece)) return piece;
     const records = settleLine(piece) ?? (base && mergeRecordLines(piece, base, settleLine));
     const settled = records ?? (isCode(ours) || ours.kind === "item" ? undefined : mergeMarkup(piece));
     return settled ?? (!base && idOf(ours) ? { ...piece, reason: "id" } : piece);
   });
+  const isProse = ours.kind === "paragraph" || ours.kind === "quote";
+  const bySentence = isProse && pieces.some(isDispute) ? mergeSentences(heads) : undefined;
+  return bySentence === undefined ? pieces : [bySentence];
 }
 
 function mergeByKind(heads: Three<string>, base: Part | undefined, ours: Part, theirs: Part): string | undefined {
@@ -62,5 +66,5 @@ function settleFacet(name: keyof Facets, values: Three<string>, isNew: boolean):
   if (name !== "wording") return undefined;
   const lines = mergeLines(mapThree(values, (wording) => `${wording}\n`));
   const pieces = lines.map((piece) => (isDispute(piece) ? (mergeMarkup(piece) ?? piece) : piece));
-  return cleanly(pieces)?.slice(0, -1);
+  return cleanly(pieces)?.slice(0, -1) ?? mergeSentences(values);
 }

@@ -16,6 +16,7 @@ import {
   openingOf,
   serialOf,
 } from "../parts/traits.js";
+import { continueOurList, isNewGroup } from "./groups.js";
 import { DISTINCTIVE_WORDS } from "./match.js";
 import { snapshotName } from "./snapshots.js";
 import { isAddition, isUntouched, partOf, type Unit, type Units } from "./units.js";
@@ -25,6 +26,9 @@ const TWIN_WORDS = 10;
 const TWIN_SIMILARITY = 0.8;
 /** Less is needed where they also lead with the same label. */
 const NAMESAKE_SIMILARITY = 0.5;
+/** A label that says what sort of item follows, and not which. */
+const CATEGORY =
+  /^item (?:add(?:ed)?|new|fix(?:ed)?|feat(?:ure)?|changed?|removed?|deprecated|breaking|docs|chore|note|todo)$/i;
 /** A line of six words or more after its marker says the same wherever it stands. */
 const STATEMENT = /^\s*(?:\S+ +){6}\S/;
 
@@ -39,6 +43,7 @@ export function joinAdditions(root: Unit, units: Units): void {
     const parent = units.of(part);
     if (!parent.theirs || parent.conflict || part.children.length === 0 || isUntouched(parent)) continue;
     new Family(parent, [part.children, parent.theirs.children], units).join();
+    if (isNewGroup(parent)) continueOurList(parent, units);
   }
   joinAcrossSections([added(ours), added(theirs)], units);
 }
@@ -82,9 +87,13 @@ class Family {
     for (const [a, b] of this.alone(serialOf)) this.contest(a, b, this.continuesSeries(a) ? "id" : "added");
     const labelled = this.alone(labelOf);
     if (labelled.length > 0 && this.goesByLabels()) {
-      for (const [a, b] of labelled) if (!areTwoEvents(a, b)) this.contest(a, b, a.kind === "row" ? "id" : "added");
+      const namesakes = labelled.filter(([a, b]) => !areTwoEvents(a, b) && !CATEGORY.test(labelOf(a) ?? ""));
+      for (const [a, b] of namesakes) this.contest(a, b, a.kind === "row" ? "id" : "added");
     }
-    for (const [a, b] of bestPairs(...this.added(), twinScore)) this.contest(a, b, "added");
+    for (const [a, b] of bestPairs(...this.added(), twinScore)) {
+      // The items of a group often follow one pattern, and differ in a name.
+      if (!isNewGroup(this.parent) || extendsOther(a, b)) this.contest(a, b, "added");
+    }
   }
 
   private joinIdentical(): void {
@@ -154,10 +163,17 @@ class Family {
 function twinScore(a: Part, b: Part): number {
   const first = wordSetOf(a);
   const second = wordSetOf(b);
-  const fewer = Math.min(first.size, second.size);
-  const extended = fewer >= 3 && first.size !== second.size && sharedWords(first, second) === fewer;
-  if (!extended && (fewer < TWIN_WORDS || similarity(a, b) < TWIN_SIMILARITY)) return 0;
+  const isLong = Math.min(first.size, second.size) >= TWIN_WORDS;
+  if (!extendsOther(a, b) && (!isLong || similarity(a, b) < TWIN_SIMILARITY)) return 0;
   return areTwoEvents(a, b) || areDistinct(a, b) ? 0 : likeness(first, second);
+}
+
+/** Whether one has all of the other's words, and more. */
+function extendsOther(a: Part, b: Part): boolean {
+  const first = wordSetOf(a);
+  const second = wordSetOf(b);
+  const fewer = Math.min(first.size, second.size);
+  return fewer >= 3 && first.size !== second.size && sharedWords(first, second) === fewer;
 }
 
 /** A log may say the same thing twice, for example on two days. */

@@ -53,8 +53,9 @@ function opensBlock(lines: readonly string[], at: number): boolean {
 function parseFrom(lines: readonly string[], start: number): { blocks: Block[]; end: number } {
   for (let end = start + 1; ; end += end - start) {
     while (end < lines.length && !opensBlock(lines, end)) end++;
-    // The leading blank line keeps a rule from being read as front matter.
-    const parsed = parseDocument(`\n${lines.slice(start, end + 1).join("")}`).blocks;
+    // The leading blank line keeps a rule from being read as front matter. A stray CR would shift every range after it.
+    const stretch = lines.slice(start, end + 1).join("");
+    const parsed = parseDocument(`\n${stretch.replaceAll(/\r(?!\n)/g, " ")}`).blocks;
     const blocks = parsed.flatMap((each) => (each.type === "list" ? each.children : each));
     for (const each of blocks) shift(each, start - 1);
     if (end >= lines.length) return { blocks, end };

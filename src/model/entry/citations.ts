@@ -1,3 +1,5 @@
+import { withoutComments } from "../../markdown/comments.js";
+import { withoutFences } from "../../markdown/fences.js";
 import type { Entry } from "./entry.js";
 
 export interface Citation {
@@ -24,8 +26,7 @@ const WELL_KNOWN = /^(Makefile|Dockerfile|Gemfile|Justfile|Procfile|CODEOWNERS|g
 const PRODUCT = /^(node|next|nuxt|vue|react|express|nest|three|d3|chart|ember|angular|alpine|solid)\.js$/i;
 const HOST = /^(localhost|[\w-]+(\.[\w-]+)*\.(com|org|net|io|dev|app|ai|co|in|edu|gov))$/i;
 
-const URL_OR_COMMENT = /\b[a-z][a-z\d+.-]*:\/\/[^\s`]+|<!--[\s\S]*?-->/gi;
-const FENCE = /^[ \t>]*(`{3,}|~{3,})[^\n`]*\n[\s\S]*?(?:^[ \t>]*\1[^\n]*$|(?![\s\S]))/gm;
+const URL = /(?<![a-z\d+.-])[a-z\d+.-]{1,40}:\/\/[^\s`]+/gi;
 const CODE_SPAN = /`([^`\n]+)`/g;
 const LINK = /\[[^[\]\n]*\]\(([^()\s]+)(?: "[^"\n]*")?\)/g;
 // "Every Makefile" and "a package.json" name no one file.
@@ -39,18 +40,19 @@ const MENTION =
 
 /** All that a text refers to, each once. URLs, comments and absolute paths are left out. */
 export function findCitations(text: string): Citation[] {
-  const visible = text.replaceAll(URL_OR_COMMENT, " ");
-  const prose = visible.replaceAll(FENCE, " ");
+  const visible = withoutComments(text, " ").replaceAll(URL, " ");
+  const prose = withoutFences(visible);
   const found = new Map<string, Citation>();
   const add = (ref: string, form: Citation["form"]) => found.has(ref) || found.set(ref, { ref, form });
-  for (const path of pathsIn(prose)) add(path, path.startsWith("../") && prose.includes(`](${path}`) ? "link" : "path");
+  for (const path of new Set(pathsIn(prose)))
+    add(path, path.startsWith("../") && prose.includes(`](${path}`) ? "link" : "path");
   for (const [, path = ""] of prose.matchAll(BARE_PATH)) add(path, "bare");
   for (const [whole, labelled, id = labelled ?? ""] of prose.matchAll(COMMIT)) {
     if (/^commit/i.test(whole) || (/\d/.test(id) && /[a-f]/i.test(id))) add(id, "commit");
   }
   for (const word of visible.split(/[\s`'"(),;]+/).map(trimmed)) if (MENTION.test(word)) add(word, "mention");
   // This may be a command, or a path with a space in it.
-  for (const [, code = ""] of prose.matchAll(CODE_SPAN)) if (/^\S+\/.* /.test(code)) add(code, "mention");
+  for (const [, code = ""] of prose.matchAll(CODE_SPAN)) if (/^\S[^\s/]*\/.* /.test(code)) add(code, "mention");
   return [...found.values()];
 }
 

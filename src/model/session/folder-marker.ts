@@ -8,7 +8,7 @@ import { readFolderSessionId } from "../naming.js";
  * valid YAML and may have no front matter at all, so the file's place and name fill the gaps.
  */
 export function folderMarkerKeys(source: string, id: string, path: string): Record<string, unknown> {
-  const keys = readLeniently(withLineFeeds(source), "open_item_summary");
+  const keys = readLeniently(source, "open_item_summary");
   const named = readFolderSessionId(id);
   const time = (key: string) => (typeof keys[key] === "string" && ISO_TIME.test(keys[key]) ? keys[key] : undefined);
   // A tool that closes a session only moves its file.
@@ -22,9 +22,4 @@ export function folderMarkerKeys(source: string, id: string, path: string): Reco
     workstream_slug: keys.workstream_slug || named.workstream,
     agent_session_ids: keys.agent_session_ids || keys.cc_session_id,
   };
-}
-
-/** A file whose lines all end in a lone CR would read as one line. */
-export function withLineFeeds(text: string): string {
-  return text.includes("\n") ? text : text.replaceAll("\r", "\n");
 }

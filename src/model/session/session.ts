@@ -33,7 +33,7 @@ export interface Session {
 /** Throws when the marker is malformed, or when entries could be misread as removed. */
 export function parseSession(text: string, id: string, path: string): Session {
   const document = parseDocument(text);
-  const conflict = document.lines.findIndex((line) => /^<{7}( |\r?\n)/.test(line));
+  const conflict = document.lines.findIndex((line) => /^<{7}[ \r\n]/.test(line));
   if (conflict >= 0 && document.lines.slice(conflict).some((line) => /^>{7}(\s|$)/.test(line))) {
     const hint = "Resolve the conflict, keeping the entries of both sides.";
     const place = { source: path, line: conflict + 1, problem: "this holds conflict markers." };

@@ -2,7 +2,7 @@ import { parseDocument } from "../../markdown/document.js";
 import { fenceAfter } from "../../markdown/fences.js";
 import { splitLines, withoutLines } from "../../markdown/lines.js";
 import { appendItems, emptyDocument, insertBlock } from "../../markdown/section-edits.js";
-import { findSection } from "../../markdown/sections.js";
+import { allSections, sectionToExtend, sectionTree } from "../../markdown/sections.js";
 import { readEntries } from "../entry/entries.js";
 import { type Entry, KIND_NAMES, type Kind, type PlacedEntry } from "../entry/entry.js";
 import { renderEntry } from "../entry/entry-syntax.js";
@@ -54,7 +54,10 @@ export function promote(
     if (items.length === 0) continue;
     const document = parseDocument(current);
     const heading = asLessons ? LESSON_HEADINGS[kind] : KINDS[kind].durableHeading;
-    const section = findSection(document, asLessons && heading ? [heading] : headingsOf(kind));
+    const section = sectionToExtend(
+      allSections(sectionTree(document)),
+      asLessons && heading ? [heading] : headingsOf(kind),
+    );
     current = section
       ? appendItems(document, section, items)
       : insertBlock(document, [`## ${heading}`, "", ...items.flat()]);

@@ -1,7 +1,7 @@
 import { type Block, type Document, parseDocument } from "../../markdown/document.js";
 import { containsLine, editLines, type Lines, splitLines, withoutEnding } from "../../markdown/lines.js";
 import { appendItems, contentBlocks, insertBlock, restyle } from "../../markdown/section-edits.js";
-import { findSection } from "../../markdown/sections.js";
+import { allSections, findSection, sectionToExtend, sectionTree } from "../../markdown/sections.js";
 import { compareText, unwrapped } from "../../text/compare.js";
 import { oneLine } from "../../text/display.js";
 import { readEntries } from "../entry/entries.js";
@@ -146,7 +146,7 @@ export function withoutDay(text: string): string {
 function appendUnder(source: string, kind: "followup" | "decision", item: readonly string[]): string {
   const document = parseDocument(source);
   const title = kind === "followup" ? "Open Items" : "Decisions";
-  const section = findSection(document, [title]) ?? findSection(document, headingsOf(kind));
+  const section = sectionToExtend(allSections(sectionTree(document)), [title, ...headingsOf(kind)]);
   if (section) return appendItems(document, section, [item]);
   return insertBlock(document, [headingLike(document, title), "", ...item]);
 }

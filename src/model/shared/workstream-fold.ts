@@ -2,7 +2,6 @@ import { oneLine } from "../../text/display.js";
 import { dateOf } from "../../text/time.js";
 import type { Entry } from "../entry/entry.js";
 import { slugify } from "../naming.js";
-import { withLineFeeds } from "../session/folder-marker.js";
 import type { Session } from "../session/session.js";
 import { byEnd, type Contribution, WORKSTREAM_KEY } from "./workstream.js";
 import { addDecision, addItems, listsItem, newWorkstream, setStatus, tickItem, titleOf } from "./workstream-file.js";
@@ -42,7 +41,7 @@ export function contributionOf(session: Session): Contribution | undefined {
 /** A workstream's file after taking in its sessions. */
 export function foldWorkstream(source: string | undefined, slug: string, unfolded: readonly Unfolded[]): string {
   const started = dateOf(unfolded[0]?.session.marker.started_at ?? "");
-  let text = source?.trim() ? withLineFeeds(source) : newWorkstream(slug, started);
+  let text = source?.trim() ? source : newWorkstream(slug, started);
   const endIn = ({ session }: Unfolded) => ({ at: endOf(session), ticks: session.marker.done ?? [] });
   const inOrder = unfolded.toSorted((a, b) => byEnd(endIn(a), endIn(b)));
   // A session may complete what a session that finalized after it has listed. Such a tick waits until the end.
@@ -62,8 +61,7 @@ export function foldWorkstream(source: string | undefined, slug: string, unfolde
     }
   }
   text = waiting.reduce(tickItem, text);
-  const hadLoneCrs = source?.trim() && withLineFeeds(source) !== source;
-  return hadLoneCrs ? text.replaceAll("\n", "\r") : text;
+  return text;
 }
 
 function followupsOf({ entries }: { entries: readonly Entry[] }): Entry[] {

@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { attempt } from "../../errors.js";
 import { ACTIVE_FOLDER, type Layout } from "../../model/layout.js";
-import { withLineFeeds } from "../../model/session/folder-marker.js";
 import { parseCopy } from "../../model/session/session.js";
 import { type Apply, skipChange } from "../../store/dry-run.js";
 import { listFolder, readJson, readText } from "../../store/files.js";
@@ -116,7 +115,7 @@ export class FolderJournal extends Journal {
     const { root, layout } = this.#folder;
     // One damaged marker must not stop the other sessions. Readers warn of it, and naming it gives the error.
     const text = attempt(() => readText(pathWithin(root, layout.session(id)))).value;
-    const session = parseCopy(text && withLineFeeds(text), id, layout.session(id));
+    const session = parseCopy(text, id, layout.session(id));
     if (!text || !session) return undefined;
     const { started_at: openedAt, agent_session_ids: callers = [] } = session.marker;
     const opening = { id, openedAt, base: null, branch: null, worktree: "." };

@@ -1,6 +1,5 @@
-import { dirname, join } from "node:path";
+import { importedInstructions } from "../../agents/instruction-files.js";
 import type { AgentProfile } from "../../agents/profiles/profile.js";
-import { PROFILES } from "../../agents/profiles.js";
 import { MemnyxError } from "../../errors.js";
 import { editLines, isBlank, splitLines } from "../../markdown/lines.js";
 import { type Fences, hasBlock, withBlock, withoutBlock, withParagraph } from "../plan/blocks.js";
@@ -13,8 +12,6 @@ export const FENCES: Fences = {
   open: "<!-- memnyx: begin. `init` rewrites these lines. -->",
   close: "<!-- memnyx: end -->",
 };
-
-const USUAL_FILES = [...new Set(PROFILES.flatMap(({ instructions }) => instructions))];
 
 /** A short block in the instructions that the agent reads, once, however those files link to or import each other. */
 export const instructions: WiringPart = {
@@ -62,13 +59,8 @@ function configuredFiles(files: PlannedFiles, { instructionsSetting }: AgentProf
   return [listed].flat().filter((name): name is string => typeof name === "string" && /\.md$/i.test(name));
 }
 
-/** The other agents' instructions that a file takes in with `@path`. */
 function importsOf(files: PlannedFiles, name: string): string[] {
-  const prose = (files.read(name) ?? "").replaceAll(/(```|~~~)[\s\S]*?\1|`[^`\n]*`|<!--[\s\S]*?-->/g, " ");
-  const paths = [...prose.matchAll(/(?<!\S)@(\S+\.md)\b/g)].map(([, path = ""]) => path);
-  // Where git makes no symbolic links, a link is a file that holds only its target.
-  const targets = [...paths, ...(/^\S+\.md$/.test(prose) ? [prose] : [])].map((path) => join(dirname(name), path));
-  return USUAL_FILES.filter((file) => targets.includes(join(file)) && files.locate(file) !== undefined);
+  return importedInstructions(name, files.read(name) ?? "").filter((file) => files.locate(file) !== undefined);
 }
 
 /** With one fence gone, a later run would take its owner's text for part of our block. */
