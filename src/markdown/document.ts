@@ -42,6 +42,8 @@ const BLOCK_TYPES: Record<string, BlockType> = {
   hr: "rule",
 };
 
+const TABLE_RULE_IN_ITEM = /^ {2}[:-][ :-]*\|[ |:-]*\n/;
+
 // Link definitions leave no token, so they are read as the paragraphs that they look like.
 const parser = new MarkdownIt({ html: true }).disable("reference");
 type Tokens = ReturnType<typeof parser.parse>;
@@ -51,6 +53,10 @@ export function parseDocument(text: string): Document {
   const frontMatter = findFrontMatter(source.lines);
   const bodyStart = frontMatter?.end ?? 0;
   const body = source.lines.slice(bodyStart).map((line) => `${withoutEnding(line)}\n`);
+  // The parser would take the first line of an item that opens with a table for the header of a table outside the list.
+  for (const [index, line] of body.entries()) {
+    if (TABLE_RULE_IN_ITEM.test(line) && body[index - 1]?.startsWith("- ")) body[index] = line.replaceAll("|", "!");
+  }
   const tokens: Tokens = [];
   parser.block.parse(body.join(""), parser, {}, tokens);
   const tooDeep = tokens.find(({ level, map }) => map && level > 2 * MAX_NESTING + 1)?.map?.[0];

@@ -1,6 +1,6 @@
 import matter from "gray-matter";
 import { parse as parseYaml } from "yaml";
-import { findFrontMatter, keyOnLine } from "./front-matter-lines.js";
+import { findFrontMatter, flowList, keyOnLine, withListsJoined } from "./front-matter-lines.js";
 import { editLines, type LineEdit, linesIn, splitLines } from "./lines.js";
 
 export type FrontMatter =
@@ -28,7 +28,7 @@ export function readFrontMatter(text: string): FrontMatter {
 function linesBetweenRules(text: string): string[] | undefined {
   const source = splitLines(text);
   const range = findFrontMatter(source.lines);
-  return range && linesIn(source, { start: 1, end: range.end - 1 });
+  return range && withListsJoined(linesIn(source, { start: 1, end: range.end - 1 }));
 }
 
 function readYaml(lines: readonly string[]): FrontMatter {
@@ -79,7 +79,7 @@ const PLAIN_LINE = new RegExp(
 /** Reads what `writeFrontMatter` usually writes: words, phrases and lists of words. It spares hooks the YAML parser. */
 function readPlainKeys(lines: readonly string[]): Record<string, unknown> | undefined {
   const data = new Map<string, string | string[]>();
-  for (const line of lines) {
+  for (const line of lines.filter(Boolean)) {
     const [, key, word, list = ""] = PLAIN_LINE.exec(line)?.map((part) => part?.replaceAll('"', "")) ?? [];
     if (key === undefined || data.has(key)) return undefined;
     data.set(key, word ?? list.split(", "));
@@ -91,8 +91,10 @@ function readPlainKeys(lines: readonly string[]): Record<string, unknown> | unde
 export function writeFrontMatter(text: string, values: Record<string, FrontMatterValue | undefined>): string {
   const source = splitLines(text);
   const range = findFrontMatter(source.lines);
-  const linesOf = (key: string, value: FrontMatterValue | undefined) =>
-    value === undefined ? [] : [`${key}: ${yamlValue(value)}`];
+  const linesOf = (key: string, value: FrontMatterValue | undefined) => {
+    if (typeof value === "object") return flowList(`${key}:`, value.map(yamlValue));
+    return value === undefined ? [] : [`${key}: ${yamlValue(value)}`];
+  };
   if (!range) {
     const lines = Object.entries(values).flatMap(([key, value]) => linesOf(key, value));
     return editLines(source, [{ start: 0, end: 0, lines: ["---", ...lines, "---", ""] }]);
@@ -110,11 +112,14 @@ export function writeFrontMatter(text: string, values: Record<string, FrontMatte
   return editLines(source, edits);
 }
 
-function yamlValue(value: FrontMatterValue): string {
+function yamlValue(value: string | number): string {
   if (typeof value === "number") return String(value);
-  if (typeof value !== "string") return `[${value.map(yamlValue).join(", ")}]`;
+
   // Quoted wherever a reader with YAML's default schema would see anything but this string.
   const plain = /^[\p{L}\p{N}](?:[\p{L}\p{N}_./+-]|:(?=\d))*$/u.test(value);
   const typed = /^(?:true|false|null|yes|no|on|off|y|n|[\d._:+-]+|[\d._]+e[+-]?\d+|0[xob][\da-f_]+)$/i.test(value);
-  return plain && !typed ? value : JSON.stringify(value);
+  if (plain && !typed) return value;
+  // As a formatter would have it: single quotes where they spare every escape.
+  const quoted = JSON.stringify(value);
+  return value.includes('"') && !/\\[^"]/.test(quoted) ? `'${value.replaceAll("'", "''")}'` : quoted;
 }

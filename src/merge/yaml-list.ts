@@ -1,3 +1,4 @@
+import { flowList } from "../markdown/front-matter-lines.js";
 import { linesOf } from "../markdown/lines.js";
 import { mapThree, type Three } from "./basics/three-way.js";
 
@@ -11,16 +12,16 @@ const unquoted = (item: string) => item.replace(/^(["'])(.*)\1$/, "$2");
 
 /** Reads one front-matter key whose value is `[a, b]`, or `- a` lines. `write` gives the same key with other items. */
 function readList(field: string): { items: string[]; write(items: string[]): string } | undefined {
-  const [, key, flow, ending] = /^([^:]+:\s+)\[([^\0]*)\](\s*)$/.exec(field) ?? [];
+  const eol = field.endsWith("\r\n") ? "\r\n" : "\n";
+  const [, key = "", flow, ending] = /^([^:]+:)\s+\[([^\0]*)\](\s*)$/.exec(field) ?? [];
   if (flow !== undefined) {
     if (/[^\s,]/.test(flow.replaceAll(FLOW_ITEMS, ""))) return undefined;
-    return { items: flow.match(FLOW_ITEMS) ?? [], write: (items) => `${key}[${items.join(", ")}]${ending}` };
+    return { items: flow.match(FLOW_ITEMS) ?? [], write: (items) => flowList(key, items).join(eol) + ending };
   }
   const [first = "", ...rest] = linesOf(field);
   const matches = rest.map((line) => BLOCK_ITEM.exec(line));
   const bullet = matches[0]?.[1];
   if (!first.trimEnd().endsWith(":") || !bullet || matches.some((match) => match?.[1] !== bullet)) return undefined;
-  const eol = field.endsWith("\r\n") ? "\r\n" : "\n";
   const write = (items: string[]) =>
     items.length > 0 ? first + items.map((item) => bullet + item + eol).join("") : `${first.trimEnd()} []${eol}`;
   return { items: matches.map((match) => match?.[2]?.trimEnd() ?? ""), write };

@@ -84,6 +84,7 @@ export function asItem(text: string): string {
 /** Text as paragraphs of their own, such as a goal or an outcome. */
 export function escapeProse(text: string): string[] {
   return normalizeText(text)
+    .replaceAll(/\n{3,}/g, "\n\n")
     .split("\n")
     .map((line) => applyEscapes(PARAGRAPH_RULES, "escape", line.trimStart()))
     .map((line) => line.replace(/^\d+(?=\\*[.)](?:\s|$))/, "$&\\"));

@@ -6,7 +6,8 @@ import { oneLine } from "../../text/display.js";
 import { dateOf, spanOf } from "../../text/time.js";
 import { escapeText } from "../entry/escaping.js";
 import { ANCHOR_HEADING } from "./anchor.js";
-import { reparse, type Session } from "./session.js";
+import type { Session } from "./session.js";
+import { rewritten } from "./session-edits.js";
 
 /** The sections of a closed session in a folder, each with the title that it has while the session is open. */
 const TITLES = {
@@ -38,7 +39,7 @@ export function asNarrative(session: Session): Session {
     const anchor = findSection(current, [ANCHOR_HEADING]);
     if (!findSection(current, [title])) text = insertBlock(current, [`## ${title}`], anchor?.start);
   }
-  return reparse(session, text);
+  return rewritten(session, text);
 }
 
 function factsOf({ marker }: Session): string[] {

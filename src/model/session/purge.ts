@@ -1,4 +1,5 @@
 import { type Document, parseDocument } from "../../markdown/document.js";
+import { withEmptiedLists } from "../../markdown/formatters.js";
 import { editLines, type LineEdit, linesIn } from "../../markdown/lines.js";
 import { outlineText } from "../../text/compare.js";
 import { readEntries } from "../entry/entries.js";
@@ -27,7 +28,7 @@ export function purgeEntry(source: string, idSeed: string, id: string): Purged |
   );
   if (doomed.length === 0) return undefined;
   const text = editLines(document, [
-    ...doomed.map((entry) => ({ ...entry, lines: [] })),
+    ...withEmptiedLists(document, doomed).map((range) => ({ ...range, lines: [] })),
     ...keepingIds(document, entries, doomed),
   ]);
   // Of two hand-typed items in the same words, the second now has the first one's id.

@@ -1,5 +1,6 @@
 import { MemnyxError } from "../../errors.js";
 import { type Document, parseDocument } from "../../markdown/document.js";
+import { shielded, withEmptiedLists } from "../../markdown/formatters.js";
 import { containsLine, editLines, isBlank, linesIn, withoutLines } from "../../markdown/lines.js";
 import { appendItems, contentBlocks, emptyDocument, insertBlock, replaceBody } from "../../markdown/section-edits.js";
 import { findSection } from "../../markdown/sections.js";
@@ -54,11 +55,16 @@ export function addEntries(session: Session, entries: readonly Entry[]): Session
     text = section ? appendItems(document, section, items) : withSection(document, KINDS[kind].heading, items.flat());
   }
   const listed = [...new Set([...knownIds(session), ...entries.map(({ id }) => id)])];
-  const next = reparse(session, withKeys(session, text, { entries: listed }));
+  const next = rewritten(session, withKeys(session, text, { entries: listed }));
   const found = new Set(next.entries.map(({ id }) => id));
   if ([...session.entries, ...entries].every(({ id }) => found.has(id))) return next;
   const hint = "Close any code fence or comment that is open in that file, then record it again.";
   throw new MemnyxError("bad-file", `The entry would not read back from ${session.path}.`, hint);
+}
+
+/** The session with a text that we have added to. */
+export function rewritten(session: Session, text: string): Session {
+  return reparse(session, shielded(session.text, text));
 }
 
 /** A new section goes before the replay anchor, which stays last. */
@@ -70,7 +76,8 @@ function withSection(document: Document, title: string, lines: readonly string[]
 export function removeEntries(session: Session, ids: ReadonlySet<string>): Session {
   const doomed = session.entries.filter(({ id }) => ids.has(id));
   if (doomed.length === 0) return session;
-  return updateMarker(reparse(session, withoutLines(session.document, doomed)), { entries: [...knownIds(session)] });
+  const text = withoutLines(session.document, withEmptiedLists(session.document, doomed));
+  return updateMarker(reparse(session, text), { entries: [...knownIds(session)] });
 }
 
 /** Gives each item that was typed by hand its id. */
@@ -79,7 +86,7 @@ export function stampEntries(session: Session, at: string): Session {
     .filter(({ stamped }) => !stamped)
     .map((entry) => ({ ...entry, at: entry.at ?? at }))
     .map((entry) => ({ ...entry, lines: stampItem(linesIn(session.document, entry), entry) }));
-  return updateMarker(reparse(session, editLines(session.document, edits)), { entries: [...knownIds(session)] });
+  return updateMarker(rewritten(session, editLines(session.document, edits)), { entries: [...knownIds(session)] });
 }
 
 /** Fills Goal or Outcome. What someone has written there stays, and the new text follows it. */
@@ -89,17 +96,19 @@ export function addProse(session: Session, title: "Goal" | "Outcome", prose: str
   if (lines.every(isBlank) || `\n${existing ?? ""}\n`.includes(`\n${unescapeProse(lines)}\n`)) return session;
   const { document } = session;
   const section = findSection(document, [title]);
-  if (!section) return reparse(session, withSection(document, title, lines));
+  if (!section) return rewritten(session, withSection(document, title, lines));
   const last = contentBlocks(document, section).at(-1);
-  return reparse(session, last ? insertBlock(document, lines, last.end) : replaceBody(document, section, lines));
+  return rewritten(session, last ? insertBlock(document, lines, last.end) : replaceBody(document, section, lines));
 }
 
 export function setAnchor(session: Session, anchor: Anchor): Session {
   const { document } = session;
   const section = findSection(document, [ANCHOR_HEADING]);
-  if (!section) return reparse(session, insertBlock(document, renderAnchor(anchor)));
+  if (!section) return rewritten(session, insertBlock(document, renderAnchor(anchor)));
   const gap = section.end < document.lines.length ? [""] : [];
-  const replaced = reparse(session, editLines(document, [{ ...section, lines: [...renderAnchor(anchor), ...gap] }]));
+  // The old anchor's lines count as new, since their shields go with it.
+  const text = editLines(document, [{ ...section, lines: [...renderAnchor(anchor), ...gap] }]);
+  const replaced = reparse(session, shielded(withoutLines(document, [section]), text));
   // An entry that someone moved into the old anchor must not be lost with it.
   const displaced = session.entries.filter(({ start }) => containsLine(section, start));
   return addEntries(replaced, displaced);

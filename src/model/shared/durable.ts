@@ -1,6 +1,7 @@
 import { parseDocument } from "../../markdown/document.js";
 import { fenceAfter } from "../../markdown/fences.js";
-import { splitLines, withoutLines } from "../../markdown/lines.js";
+import { withEmptiedLists } from "../../markdown/formatters.js";
+import { withoutLines } from "../../markdown/lines.js";
 import { appendItems, emptyDocument, insertBlock } from "../../markdown/section-edits.js";
 import { allSections, sectionToExtend, sectionTree } from "../../markdown/sections.js";
 import { readEntries } from "../entry/entries.js";
@@ -37,7 +38,7 @@ export function readDurable(text: string): PlacedEntry[] {
   return readEntries(parseDocument(text), "MEMORY.md", "fact").map((entry) => {
     const [prefix = "", plainDate, date = plainDate] =
       /^(?:(\d{4}-\d\d-\d\d):|\*\*\[(\d{4}-\d\d-\d\d)\]\*\*)\s/.exec(entry.text) ?? [];
-    const [suffix = "", source] = /\s\(source: `?([^()`\n]+)`?\)$/.exec(entry.text) ?? [];
+    const [suffix = "", source] = /\s\(source:\s`?([^()`\n]+)`?\)$/.exec(entry.text) ?? [];
     const bare = entry.text.slice(prefix.length, entry.text.length - suffix.length).trim();
     return { ...entry, text: bare || entry.text, at: entry.at ?? date, source };
   });
@@ -77,5 +78,8 @@ function renderPromotion({ entry, date, source }: Promotion, asLesson: boolean):
 }
 
 export function removeDurable(text: string, doomed: (entry: PlacedEntry) => boolean): string {
-  return withoutLines(splitLines(text), readDurable(text).filter(doomed));
+  const items = readDurable(text).filter(doomed);
+  if (items.length === 0) return text;
+  const document = parseDocument(text);
+  return withoutLines(document, withEmptiedLists(document, items));
 }

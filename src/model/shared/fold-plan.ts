@@ -1,4 +1,5 @@
 import { attempt } from "../../errors.js";
+import { shielded } from "../../markdown/formatters.js";
 import { addTo, groupBy } from "../../merge/basics/align.js";
 import { compareTimes, dateOf } from "../../text/time.js";
 import type { Entry, PlacedEntry } from "../entry/entry.js";
@@ -41,7 +42,10 @@ export function planFold(input: FoldInput): FoldPlan {
   const plan = planAdditions({ ...input, sessions, read: (path) => files.get(path) ?? input.read(path) }, record);
   return {
     ...plan,
-    files: new Map([...files, ...plan.files]),
+    files: new Map([
+      ...files,
+      ...[...plan.files].map(([path, text]) => [path, shielded(input.read(path), text)] as const),
+    ]),
     sessions: [...new Set([...plan.sessions, ...removed.keys()])],
     removed: [...removed.values()].reduce((sum, ids) => sum + ids.size, 0),
   };

@@ -1,0 +1,74 @@
+import { type Block, type Document, parseDocument } from "./document.js";
+import { containsLine, editLines, isBlank, type LineRange, linesIn, splitLines, withoutEnding } from "./lines.js";
+import { parseListItem } from "./list-item.js";
+
+// A formatter rewrites `__init__.py` as `**init**.py`, and nothing can tell afterwards what was meant. Escaping would
+// stop that, but earlier versions would read the backslashes as text. A comment stops it too, and no reader shows one.
+
+const IGNORE = "<!-- prettier-ignore -->";
+const USUAL_WIDTH = 80;
+
+const CLOSING_COMMENT = / <!-- [\w =:.,%+-]* -->$/;
+/** Markup that formatters leave as it is: simple code, a bold label, a date in brackets, an escaped marker and `snake_case`. */
+const SETTLED =
+  /(?<![`\\\w])`[^`\s](?:[^`]*[^`\s])?`(?!`)|^\*\*(?:\w[\w ]*\w|\[[\d-]+\])\*\*(?=[: ])|^\[[\d-]+\](?= )|^\\[>+]|^\d+\\{1,2}[.)]|(?<=[a-z\d])_(?=[a-z\d])/gi;
+/** Signs of Markdown, an opening that could begin a block, and the joint between Latin and CJK text. */
+const UNSETTLED = /[*_\\`<~|$[\]{}]|&[#\w]+;|^(?:[^\p{L}\p{N}("']|\d+[.)](?: |$))|\w[\u2E80-\uFFFF]|[\u2E80-\uFFFF]\w/u;
+
+/** Whether a formatter might change what this line says. */
+function isAtRisk(line: string, { type }: Block): boolean {
+  const { marker, bullet, number, content } = parseListItem(line);
+  const text = content.replace(CLOSING_COMMENT, "");
+  const isNested = marker.startsWith(" ");
+  // A further line of an item may be anything. A reason that a formatter wraps would read as part of the text.
+  const isItem = bullet !== undefined || number !== undefined;
+  if (
+    type === "list" &&
+    (!isItem ||
+      (isNested && (!/^(?:Why|Evidence): /.test(text) || line.length - content.length + text.length > USUAL_WIDTH)))
+  )
+    return true;
+  return / {2}|[^\S ]/.test(text) || UNSETTLED.test(text.replaceAll(SETTLED, "x"));
+}
+
+/** `after`, with a comment that keeps formatters off each list and paragraph that has gained a line they might change. */
+export function shielded(before: string | undefined, after: string): string {
+  const [had, has] = [before ?? "", after].map(countLines);
+  const isNew = (line: string) => (has?.get(line) ?? 0) > (had?.get(line) ?? 0) && !isBlank(line);
+  const document = parseDocument(after);
+  const exposed = document.blocks.filter(
+    (block) =>
+      ["list", "paragraph", "table"].includes(block.type) &&
+      !isShielded(document, block) &&
+      linesIn(document, block).some((line) => isNew(line) && isAtRisk(line, block)),
+  );
+  return editLines(
+    document,
+    exposed.map(({ start }) => ({ start, end: start, lines: [IGNORE] })),
+  );
+}
+
+function countLines(text: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of splitLines(text).lines.map(withoutEnding)) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
+}
+
+function isShielded({ lines }: Document, { start }: LineRange): boolean {
+  return lines[start - 1]?.trim() === IGNORE || (isBlank(lines[start - 1]) && lines[start - 2]?.trim() === IGNORE);
+}
+
+/** The lines to delete with these items. A list that loses them all takes its shield and its gap with it. */
+export function withEmptiedLists(document: Document, items: readonly LineRange[]): LineRange[] {
+  const starts = new Set(items.map(({ start }) => start));
+  const emptied = document.blocks.filter(
+    ({ type, children }) => type === "list" && children.every(({ start }) => starts.has(start)),
+  );
+  const { lines } = document;
+  const whole = emptied.map(({ start, end }) => {
+    const top = lines[start - 1]?.trim() === IGNORE ? start - 1 : start;
+    const leavesTwoGaps = isBlank(lines[top - 1]) && (end === lines.length || isBlank(lines[end]));
+    return { start: leavesTwoGaps ? top - 1 : top, end };
+  });
+  return [...whole, ...items.filter(({ start }) => !emptied.some((list) => containsLine(list, start)))];
+}
