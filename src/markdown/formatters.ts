@@ -8,27 +8,24 @@ import { parseListItem } from "./list-item.js";
 const IGNORE = "<!-- prettier-ignore -->";
 const USUAL_WIDTH = 80;
 
-const CLOSING_COMMENT = / <!-- [\w =:.,%+-]* -->$/;
-/** Markup that formatters leave as it is: simple code, a bold label, a date in brackets, an escaped marker and `snake_case`. */
+const CLOSING_COMMENT = /(?:^| )<!-- [\w =:.,%+-]* -->$/;
+/** Markup that formatters leave as it is: simple code, bold words, a date in brackets, an escaped marker and `snake_case`. */
 const SETTLED =
-  /(?<![`\\\w])`[^`\s](?:[^`]*[^`\s])?`(?!`)|^\*\*(?:\w[\w ]*\w|\[[\d-]+\])\*\*(?=[: ])|^\[[\d-]+\](?= )|^\\[>+]|^\d+\\{1,2}[.)]|(?<=[a-z\d])_(?=[a-z\d])/gi;
+  /(?<![`\\\w])`[^`\s](?:[^`]*[^`\s])?`(?!`)|(?<!\S)\*\*(?:[a-z\d](?:[a-z\d ]*[a-z\d])?|\[[\d-]+\])\*\*(?![^:,. ])|^\[[\d-]+\](?= )|^\\[>+]|^\d+\\{1,2}[.)]|(?<=[a-z\d])_(?=[a-z\d])/gi;
 /** Signs of Markdown, an opening that could begin a block, and the joint between Latin and CJK text. */
 const UNSETTLED = /[*_\\`<~|$[\]{}]|&[#\w]+;|^(?:[^\p{L}\p{N}("']|\d+[.)](?: |$))|\w[\u2E80-\uFFFF]|[\u2E80-\uFFFF]\w/u;
 
-/** Whether a formatter might change what this line says. */
-function isAtRisk(line: string, { type }: Block): boolean {
-  const { marker, bullet, number, content } = parseListItem(line);
+/** Whether a formatter might change what this line of a block says. */
+function isAtRisk(line: string, previous: string, { type }: Block): boolean {
+  const { marker, content } = parseListItem(line);
   const text = content.replace(CLOSING_COMMENT, "");
-  const isNested = marker.startsWith(" ");
-  // A further line of an item may be anything. A reason that a formatter wraps would read as part of the text.
-  const isItem = bullet !== undefined || number !== undefined;
-  if (
-    type === "list" &&
-    (!isItem ||
-      (isNested && (!/^(?:Why|Evidence): /.test(text) || line.length - content.length + text.length > USUAL_WIDTH)))
-  )
-    return true;
-  return / {2}|[^\S ]/.test(text) || UNSETTLED.test(text.replaceAll(SETTLED, "x"));
+  // A reason that a formatter wraps would read as part of the text.
+  const isDetail = marker === "  - " && /^(?:Why|Evidence): /.test(text) && marker.length + text.length <= USUAL_WIDTH;
+  // Under a checkbox, a formatter indents the further lines anew.
+  const isWrapped = marker === "  " && !line.startsWith("  [") && parseListItem(previous).tick === undefined;
+  const isInPlace =
+    type === "list" ? /^\S/.test(marker) || ((isDetail || isWrapped) && !isBlank(previous)) : marker === "";
+  return !isInPlace || / {2}|[^\S ]/.test(text) || UNSETTLED.test(text.replaceAll(SETTLED, "x"));
 }
 
 /** `after`, with a comment that keeps formatters off each list and paragraph that has gained a line they might change. */
@@ -40,7 +37,7 @@ export function shielded(before: string | undefined, after: string): string {
     (block) =>
       ["list", "paragraph", "table"].includes(block.type) &&
       !isShielded(document, block) &&
-      linesIn(document, block).some((line) => isNew(line) && isAtRisk(line, block)),
+      linesIn(document, block).some((line, index, all) => isNew(line) && isAtRisk(line, all[index - 1] ?? "", block)),
   );
   return editLines(
     document,
