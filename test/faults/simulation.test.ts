@@ -25,9 +25,11 @@ test.each(seeds)("history %i loses no entry, misplaces none, doubles none and br
       let turn = 0;
       world.log.push(name);
       const changed = await act(world, (options) => options[choices[turn++ % choices.length] % options.length]);
-      if (changed) await expectPromisesKept(world, changed);
-      else expectNothingReturned(world);
+      // `status` also brings the journal up to date, and people do not run it after every step.
+      if (!changed) expectNothingReturned(world);
+      else if (choices[5] % 3 === 0) await expectPromisesKept(world, changed);
     }
+    for (const clone of world.clones) await expectPromisesKept(world, clone);
     await deliverEverything(world);
     await expectAllLanded(world);
   } catch (error) {

@@ -23,7 +23,7 @@ export function gistOf(prose: readonly string[]): string {
 /** The first sentences that fit. */
 export function opening(prose: readonly string[], limit = GIST_CHARACTERS): string {
   let text = "";
-  for (const sentence of blocksOf(prose).flatMap(sentencesOf)) {
+  for (const sentence of blocksOf(prose).flatMap(wholeSentencesOf)) {
     if (sentence === LEFT_OUT && !text.endsWith(":")) continue;
     const longer = text ? `${text} ${sentence}` : sentence;
     if (longer.length > limit) return text.length < ENOUGH_CHARACTERS ? shorten(longer, limit) : withoutLeadIn(text);
@@ -64,4 +64,11 @@ function withoutLeadIn(text: string): string {
 
 export function withoutLinks(text: string): string {
   return text.replaceAll(LINK, "$1");
+}
+
+/** The number of a list item is no sentence of its own. */
+function wholeSentencesOf(block: string): string[] {
+  const [first = "", second, ...rest] = sentencesOf(block);
+  if (second === undefined) return [first];
+  return /^\d+\.$/.test(first) ? [`${first} ${second}`, ...rest] : [first, second, ...rest];
 }
