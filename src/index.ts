@@ -5,7 +5,9 @@ export type { Delivery } from "./delivery/judging/verdict.js";
 export type { SyncNotesResult } from "./delivery/notes/exchange.js";
 export { createEnv, type Env, type Progress } from "./env.js";
 export { type ErrorCode, MemnyxError } from "./errors.js";
+export type { ChangedCitation } from "./freshness/branch-changes.js";
 export type { Drift } from "./freshness/drift.js";
+export type { CitationVerdict } from "./freshness/verdicts.js";
 export type { SectionPolicies, SectionPolicy } from "./merge/basics/policies.js";
 export type {
   Conflict,
@@ -25,10 +27,21 @@ export { type AuditOptions, type AuditResult, audit } from "./operations/audit.j
 export { brief } from "./operations/brief.js";
 export { type CheckOptions, type CheckResult, check } from "./operations/check.js";
 export type { CheckpointOptions, CheckpointResult } from "./operations/checkpoint.js";
+export type { ConfirmOptions, ConfirmResult } from "./operations/confirm.js";
 export type { FinalizeOptions, FinalizeResult } from "./operations/finalize.js";
 export type { FoldOptions } from "./operations/fold.js";
 export type { ForgetOptions, ForgetResult } from "./operations/forget.js";
-export { abandon, checkpoint, finalize, fold, forget, remember, rescue, start } from "./operations/in-order.js";
+export {
+  abandon,
+  checkpoint,
+  confirm,
+  finalize,
+  fold,
+  forget,
+  remember,
+  rescue,
+  start,
+} from "./operations/in-order.js";
 export { type MergeFileOptions, type MergeFileResult, mergeFile } from "./operations/merge-file.js";
 export { type RebuildNotesResult, rebuildNotes } from "./operations/rebuild-notes.js";
 export { type RecalledEntry, type RecallOptions, type RecallResult, recall } from "./operations/recall.js";

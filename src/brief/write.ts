@@ -2,7 +2,7 @@ import { callerFrom } from "../agents/caller.js";
 import type { AgentProfile } from "../agents/profiles/profile.js";
 import { PROFILES } from "../agents/profiles.js";
 import { fingerprintOf, type LoadedEntries, loadedOf } from "../freshness/fingerprint.js";
-import { doubtsAbout } from "../freshness/staleness.js";
+import { verdictsOn } from "../freshness/verdicts.js";
 import { type Identity, withoutGreeting } from "../model/roster.js";
 import { isSameItem } from "../model/shared/workstream.js";
 import { identityOf } from "../roster/identity.js";
@@ -126,9 +126,9 @@ async function gatherContext(reading: Reading, options: BriefOptions, visit: Vis
     { words: intent?.words, typos: isStated, subjects, files, now: env.now().getTime() },
     { session: record?.id, budget, isStated, reader: profile?.id ?? caller, shownElsewhere: itemIds(memory) },
   );
-  const doubts = doubtsAbout(env, Object.values(selection.groups).flat());
+  const verdicts = await verdictsOn(reading, Object.values(selection.groups).flat());
   const reader = { identity, profile, intent, session: record?.id, visit, work };
-  return { ...reader, reading, memory, selection, doubts, changes, budget };
+  return { ...reader, reading, memory, selection, verdicts, changes, budget };
 }
 
 function profileCalled(name: string | undefined): AgentProfile | undefined {

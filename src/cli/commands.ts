@@ -14,6 +14,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, () => Promise<{ comma
   Recording: {
     start: () => import("./recording/start.js"),
     remember: () => import("./recording/remember.js"),
+    confirm: () => import("./recording/confirm.js"),
     checkpoint: () => import("./recording/checkpoint.js"),
     finalize: () => import("./recording/finalize.js"),
     abandon: () => import("./recording/abandon.js"),

@@ -1,6 +1,6 @@
 import type { Kind } from "../model/entry/entry.js";
 import type { Finding } from "../model/finding.js";
-import type { Digest, DigestEntry } from "../model/session/digest.js";
+import type { Digest, DigestEntry, RevisitedEntry } from "../model/session/digest.js";
 import { count, oneLine, printable, shorten } from "../text/display.js";
 
 /** GitHub drops a summary of over 1 MiB whole, and the step's other commands may add to it. */
@@ -18,20 +18,41 @@ const GROUPS: Record<string, Kind[]> = {
 };
 
 /** Markdown for a reviewer: what each session has learned, then the verdict and what to mend. */
-export function stepSummary(verdict: string, findings: readonly Finding[], sessions: readonly Digest[]): string {
+export function stepSummary(
+  verdict: string,
+  findings: readonly Finding[],
+  sessions: readonly Digest[],
+  revisited: readonly RevisitedEntry[] = [],
+): string {
   let bytes = 0;
   const fits = (line: string) => {
     bytes += Buffer.byteLength(line) + 1;
     return bytes <= MAX_BYTES;
   };
-  const learned = ["## Memory", ...sessions.flatMap(section)];
-  const judged = ["", asText(verdict), ...(findings.length > 0 ? ["", ...findings.map(findingItem)] : [])];
+  const isAboutCode = ({ rule }: Finding) => rule === "cited-code-changed";
+  const others = findings.filter((finding) => !isAboutCode(finding));
+  const learned = [
+    "## Memory",
+    ...part("This changes code that these decisions rest on", findings.filter(isAboutCode).map(findingItem)),
+    ...part("This replaces", revisited.filter(({ supersededBy }) => supersededBy).map(revisitedItem)),
+    ...part("This confirms", revisited.filter(({ supersededBy }) => !supersededBy).map(revisitedItem)),
+    ...sessions.flatMap(section),
+  ];
+  const judged = ["", asText(verdict), ...(others.length > 0 ? ["", ...others.map(findingItem)] : [])];
   // The verdict comes last, and is the first to be given room.
   const end = judged.filter(fits);
   const kept = [...learned.filter(fits), ...end];
   const left = learned.length + judged.length - kept.length;
   const notice = left > 0 ? ["", `${count(left, "more line")} did not fit. The session files have all of it.`] : [];
   return `${[...kept, ...notice].join("\n")}\n`;
+}
+
+function part(title: string, items: readonly string[]): string[] {
+  return items.length > 0 ? ["", `### ${title}`, "", ...items] : [];
+}
+
+function revisitedItem({ id, kind, text, supersededBy }: RevisitedEntry): string {
+  return `- ${kind} ${code(id)}: ${asText(text)}${supersededBy ? `<br>*Now:* ${asText(supersededBy.text)}` : ""}`;
 }
 
 function findingItem({ severity, rule, path, line, message, hint }: Finding): string {

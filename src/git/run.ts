@@ -183,6 +183,11 @@ export function gitIn(cwd: string, variables: Env["variables"]): Git {
   };
 }
 
+/** A partial clone would otherwise fetch what it lacks, and write it to .git. */
+export function gitWithoutFetching(cwd: string, variables: Env["variables"]): Git {
+  return gitIn(cwd, { ...variables, GIT_NO_LAZY_FETCH: "1" });
+}
+
 export function gitFailure(args: readonly string[], { stderr }: GitResult): MemnyxError {
   const lines = stderr.trim().split("\n");
   const reason = lines.findLast((line) => /^(fatal|error):/.test(line)) ?? lines[0];

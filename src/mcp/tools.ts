@@ -2,13 +2,20 @@ import type { BriefResult } from "../brief/write.js";
 import { patchSchema } from "../curation/patch/patch-schema.js";
 import { brief } from "../operations/brief.js";
 import { checkpoint } from "../operations/checkpoint.js";
+import { confirm } from "../operations/confirm.js";
 import { finalize } from "../operations/finalize.js";
 import { recall } from "../operations/recall.js";
 import { type ReconcileOptions, reconcile } from "../operations/reconcile.js";
 import { remember } from "../operations/remember.js";
 import { status } from "../operations/status.js";
 import { BRIEF_OPTIONS, RECALL_OPTIONS, STATUS_OPTIONS } from "../options/reading.js";
-import { CHECKPOINT_OPTIONS, FINALIZE_OPTIONS, RECONCILE_OPTIONS, REMEMBER_OPTIONS } from "../options/writing.js";
+import {
+  CHECKPOINT_OPTIONS,
+  CONFIRM_OPTIONS,
+  FINALIZE_OPTIONS,
+  RECONCILE_OPTIONS,
+  REMEMBER_OPTIONS,
+} from "../options/writing.js";
 import { inputFor, type Tool } from "./tool.js";
 
 // Only a person may bring back what someone has removed.
@@ -35,6 +42,13 @@ export const TOOLS: Record<string, Tool> = {
     effect: "adds",
     input: inputFor(REMEMBER_OPTIONS),
     run: remember,
+  },
+  confirm: {
+    description:
+      "Says that entries still hold for the code as it is now. Call it for one that is marked stale, or whose cited code you changed, after checking it. If it no longer holds, supersede it with `remember`.",
+    effect: "adds",
+    input: inputFor(CONFIRM_OPTIONS),
+    run: confirm,
   },
   checkpoint: {
     description: "Saves where the work stands, for whoever resumes it after an interruption.",

@@ -62,7 +62,7 @@ async function examine(site: Site): Promise<Fixable[]> {
   const found = [
     ...ofSessions,
     ...memory.unread.map((message) => warning("unreadable", null, null, message, "")),
-    ...staleCitations(site, memory),
+    ...(await staleCitations(site, memory)),
     ...duplicates(site, memory),
     ...sessionDumps(memory.documents),
     ...completedInProject(site),

@@ -1,10 +1,11 @@
 import { forDisplay, judgePullRequest } from "../check/judge.js";
+import { revisitedBy } from "../check/pull-request/bearing.js";
 import { openContext } from "../check/pull-request/context.js";
 import { readPullRequest } from "../check/pull-request/pull-request.js";
 import { judgeTree } from "../check/tree-only.js";
 import type { Env } from "../env.js";
 import type { Finding } from "../model/finding.js";
-import { type Digest, digestOf } from "../model/session/digest.js";
+import { type Digest, digestOf, type RevisitedEntry } from "../model/session/digest.js";
 
 export interface CheckOptions {
   /** Default: the CI's base, else the default branch. */
@@ -33,6 +34,8 @@ export interface CheckResult {
   dir: string;
   /** The sessions that the pull request delivers. */
   sessions: Digest[];
+  /** The earlier entries that those supersede or confirm. */
+  revisited: RevisitedEntry[];
 }
 
 /** Says whether a pull request's memory will land, complete and clean. It writes nothing and uses no network. */
@@ -61,6 +64,7 @@ export async function checkForPeople(
     commits: pull?.commits.length ?? null,
     dir: config.dir,
     sessions: await Promise.all(judged.sessions.map((session) => digestOf(session, config.secrets.allow))),
+    revisited: pull ? await revisitedBy(pull, judged.sessions) : [],
   };
   return { result, actionable: findings.filter(({ notJudged }) => !notJudged?.quiet) };
 }

@@ -4,7 +4,10 @@ import { transportOf } from "../delivery/transport.js";
 import { missingHookWarnings } from "../delivery/wiring/route.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
+import type { ChangedCitation } from "../freshness/branch-changes.js";
 import type { Drift } from "../freshness/drift.js";
+import { changedOnThisBranch } from "../freshness/on-this-branch.js";
+import { withBaselines } from "../freshness/recording.js";
 import { closeDrift, driftOf } from "../freshness/session-drift.js";
 import { isDurable } from "../model/entry/kinds.js";
 import { requireNoSecret } from "../model/secrets.js";
@@ -53,6 +56,8 @@ export interface FinalizeResult {
   placeholders: string[];
   /** What has changed under the session since its brief, and its entries that resemble existing ones. */
   drift: Drift[];
+  /** The entries whose cited code this branch changes, and which it has neither confirmed nor superseded. */
+  citedCodeChanged: ChangedCitation[];
   pr: number | null;
   delivery: Delivery;
   reason: string;
@@ -86,19 +91,21 @@ export async function finalize(env: Env, options: FinalizeOptions = {}): Promise
     ...missingHookWarnings(scope),
     ...(scope.apply(() => advice) ?? []),
   ];
-  return { ...closed, delivery, reason, warnings };
+  return { ...closed, citedCodeChanged: await changedOnThisBranch(scope), delivery, reason, warnings };
 }
 
 async function closeSession(
   scope: Locked,
   options: FinalizeOptions,
   lookup: PullRequestLookup,
-): Promise<Omit<FinalizeResult, "delivery" | "reason">> {
+): Promise<Omit<FinalizeResult, "delivery" | "reason" | "citedCodeChanged">> {
   const transport = transportOf(scope);
   const current = await sessionToFinalize(scope, options, lookup);
   const isOpen = current.session.marker.state === "open";
   const settled = isOpen ? await withItemsSettled(scope, current.session, options.done ?? []) : current.session;
-  const session = completed(scope, { ...current, session: settled }, options, lookup);
+  const finished = completed(scope, { ...current, session: settled }, options, lookup);
+  // Another worktree's session is about that worktree's code.
+  const session = isOpen && isAt(current.record, placeOf(scope)) ? await withBaselines(scope, finished) : finished;
   // A finalized file no longer shows which sections were left empty, and which its author had taken out.
   const omittedSections = isOpen ? absentSections(settled.document) : current.record.omittedSections;
   const empty = session.marker.follows ? [] : emptySections(session.document);

@@ -1,6 +1,7 @@
 import type { Env } from "../env.js";
 import { abandon as abandonNow } from "./abandon.js";
 import { checkpoint as checkpointNow } from "./checkpoint.js";
+import { confirm as confirmNow } from "./confirm.js";
 import { finalize as finalizeNow } from "./finalize.js";
 import { fold as foldNow } from "./fold.js";
 import { forget as forgetNow } from "./forget.js";
@@ -29,6 +30,7 @@ function inOrder<Rest extends unknown[], Result>(operation: (env: Env, ...rest: 
 
 export const abandon: typeof abandonNow = inOrder(abandonNow);
 export const checkpoint: typeof checkpointNow = inOrder(checkpointNow);
+export const confirm: typeof confirmNow = inOrder(confirmNow);
 export const finalize: typeof finalizeNow = inOrder(finalizeNow);
 export const fold: typeof foldNow = inOrder(foldNow);
 export const forget: typeof forgetNow = inOrder(forgetNow);

@@ -3,7 +3,8 @@ import { callerFrom } from "../agents/caller.js";
 import type { Delivery } from "../delivery/judging/verdict.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
-import { doubtsAbout } from "../freshness/staleness.js";
+import { entriesMovedTo } from "../freshness/moved-here.js";
+import { type CitationVerdict, NO_VERDICT, type Verdict, verdictsOn, withJudge } from "../freshness/verdicts.js";
 import type { Kind } from "../model/entry/entry.js";
 import { requireKind } from "../model/entry/kinds.js";
 import { type DigestEntry, digestEntry } from "../model/session/digest.js";
@@ -12,7 +13,7 @@ import { acrossScopes, openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
 import type { Catalog } from "../search/catalog.js";
 import { Memory, workstreamsIn } from "../search/memory.js";
-import { isAside, isRetired, type MemoryEntry, type RecordStatus, sourceOf } from "../search/source-contents.js";
+import { isAside, type MemoryEntry, type RecordStatus, sourceOf } from "../search/source-contents.js";
 import { readCatalogs } from "../sources/all.js";
 import { deliveriesOf } from "../sources/entry-delivery.js";
 import { hostedMemory } from "../sources/hosted.js";
@@ -54,6 +55,8 @@ export interface RecalledEntry extends DigestEntry {
   private: boolean;
   stale: boolean;
   staleReason: string | null;
+  /** What became of each file, folder, symbol and range of lines that it cites. */
+  citations: CitationVerdict[];
   supersedes: string[];
   buildsOn: string[];
   /** In a workspace: the slug of the project that has it, or `workspace`. */
@@ -93,7 +96,11 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
   // Where the changed files only order the results, a search can do without them.
   const changes = await (options.diff ? changing : changing?.catch(() => undefined));
   const paths = [...(named ? [named] : []), ...(changes?.all ?? [])];
-  const files = filesToSearchBy(own, paths, onlyAboutFiles ? paths.length : undefined);
+  const moved = named ? await withJudge(own, (judge) => entriesMovedTo(judge, memory, [named])) : [];
+  const files = {
+    ...filesToSearchBy(own, paths, onlyAboutFiles ? paths.length : undefined),
+    movedHere: moved.map(({ id }) => id),
+  };
 
   const hits = memory.search(
     { words, subjects, files, onlyAboutFiles, now: env.now().getTime() },
@@ -120,13 +127,13 @@ async function describe(
   catalogs: readonly Catalog[],
   found: readonly MemoryEntry[],
 ): Promise<[MemoryEntry, RecalledEntry][]> {
-  const { env, placement } = reading.scope;
+  const { placement } = reading.scope;
   const deliveries = await deliveriesOf(reading, found);
-  const doubts = doubtsAbout(env, found);
+  const verdicts = await verdictsOn(reading, found);
   // An item counts as done from the moment that a session ticks it, which its file shows only after the fold.
   const ticked = workstreamsIn(catalogs).flatMap(({ items }) => items.filter(({ done }) => done));
   return found.map((entry) => {
-    const described = toRecalled(entry, deliveries.get(entry.id), doubts.get(entry.id));
+    const described = toRecalled(entry, deliveries.get(entry.id), verdicts.get(entry.id) ?? NO_VERDICT);
     if (ticked.some(({ id }) => id === entry.id)) described.done = true;
     if (placement) described.project = entry.origin.reach === "workspace" ? "workspace" : placement.slug;
     return [entry, described];
@@ -141,7 +148,7 @@ function pathInProject({ env, here }: Scope, given: string): string {
   return found && statIfPresent(join(here.root, found))?.isDirectory() ? `${found}/` : found;
 }
 
-function toRecalled(entry: MemoryEntry, delivery: Delivery | undefined, doubt: string | undefined): RecalledEntry {
+function toRecalled(entry: MemoryEntry, delivery: Delivery | undefined, verdict: Verdict): RecalledEntry {
   const { origin } = entry;
   const inFile = !["private", "history", "hosted"].includes(origin.reach);
   const unmerged = origin.reach === "unmerged";
@@ -158,8 +165,7 @@ function toRecalled(entry: MemoryEntry, delivery: Delivery | undefined, doubt: s
     unmerged,
     branch: (unmerged && origin.branch) || null,
     private: origin.reach === "private",
-    stale: isRetired(entry) || doubt !== undefined,
-    staleReason: (isRetired(entry) ? entry.status : doubt) ?? null,
+    ...verdict,
     supersedes: [...entry.supersedes],
     buildsOn: [...entry.buildsOn],
   };

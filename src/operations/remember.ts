@@ -2,6 +2,8 @@ import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
+import { landedTwinOf } from "../freshness/landed-twin.js";
+import { citationsOf, splitPlace } from "../model/entry/citations.js";
 import {
   DECAYS,
   type Decay,
@@ -45,8 +47,10 @@ export interface RememberResult {
   kind: Kind;
   /** The session's file; null for a private entry. */
   path: string | null;
-  /** The session had this very entry already, and `id` is that one's. */
+  /** The session had this very entry already, or one that has landed says the same, and `id` is that one's. */
   duplicate: boolean;
+  /** It had landed, and is now confirmed. */
+  confirmed: boolean;
   warnings: string[];
 }
 
@@ -54,19 +58,42 @@ export interface RememberResult {
 export async function remember(env: Env, options: RememberOptions): Promise<RememberResult> {
   const given = toEntry(env, options);
   const scope = await openScope(env, options);
+
   const entry = { ...given, evidence: given.evidence.map((piece) => fromTheTop(scope, piece)) };
   await requireNoSecret(
     [entry.text, entry.why, ...entry.evidence, ...entry.supersedes, ...entry.buildsOn].join("\n"),
     scope.config.secrets.allow,
   );
+  const landed = options.private ? undefined : await landedTwinOf(scope, entry);
+  const isCiting = !landed && citationsOf(entry).some(({ form }) => form !== "mention");
+  const cited = isCiting ? await (await import("../freshness/recording.js")).noteCitations(scope, entry) : undefined;
   return withScopeLock(scope, async (scope) => {
     const current = currentOrNew(scope, await findCurrent(scope, options.session));
     const { record, session } = current;
     await requireKnownEntries(scope, session, [...entry.supersedes, ...entry.buildsOn]);
-    const result = { id: entry.id, session: session.id, kind: entry.kind, path: session.path, duplicate: false };
+    const result = {
+      id: entry.id,
+      session: session.id,
+      kind: entry.kind,
+      path: session.path,
+      duplicate: false,
+      confirmed: false,
+    };
+    if (landed) {
+      const { warnings } = await (await import("../freshness/confirming.js")).recordConfirmations(scope, current, [
+        landed,
+      ]);
+      return {
+        ...result,
+        id: landed.id,
+        duplicate: true,
+        confirmed: true,
+        warnings: [...current.warnings, ...warnings],
+      };
+    }
     if (options.private) {
-      addPrivateEntry(scope, current, entry);
-      return { ...result, path: null, warnings: current.warnings };
+      addPrivateEntry(scope, current, { ...entry, baseline: cited?.baseline });
+      return { ...result, path: null, warnings: [...current.warnings, ...(cited?.warnings ?? [])] };
     }
     // A command that is retried must not record twice. Breadcrumbs repeat by nature.
     const twin =
@@ -75,6 +102,7 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
         : session.entries.find((other) => other.stamped && saysTheSame(other, entry));
     const saved = saveCurrent(scope, { record, session: twin ? session : addEntries(session, [entry]) });
     const warnings = [...current.warnings, ...scope.journal.warnings(), ...delayWarnings(scope, saved.record)];
+    if (!twin) warnings.push(...(cited?.warnings ?? []));
     return { ...result, id: twin?.id ?? entry.id, duplicate: twin !== undefined, warnings };
   });
 }
@@ -121,7 +149,7 @@ function saysTheSame(a: Entry, b: Entry): boolean {
 
 /** Readers look for a cited path from the top of the work tree, and the user may be in a subfolder. */
 function fromTheTop({ env, here: { root } }: Scope, evidence: string): string {
-  const [, name = "", place = ""] = /^(.*?)((?::\d+(?:[-:]\d+)?|#[\w$.-]+)?)$/s.exec(evidence) ?? [];
+  const [name, place] = splitPlace(evidence);
   const path = pathFromTop(root, env.cwd, name);
   // A relative name that is no file may be a commit, a link or prose.
   if (!path || !(isAbsolute(name) || existsSync(join(root, path)))) return evidence;

@@ -4,6 +4,8 @@ import { memoryCommits, patchesOf, sessionsDeliveredBy } from "../delivery/notes
 import { SessionTexts } from "../delivery/notes/session-texts.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
+import { entriesMovedTo } from "../freshness/moved-here.js";
+import { Judge, NO_VERDICT, type Verdict } from "../freshness/verdicts.js";
 import { literal } from "../git/history.js";
 import { notesTip, readNotes } from "../git/notes.js";
 import { requireHead } from "../git/repository.js";
@@ -11,10 +13,13 @@ import { fields } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
 import { citationsOf } from "../model/entry/citations.js";
 import { isDurable } from "../model/entry/kinds.js";
+import { isSessionId } from "../model/naming.js";
 import { type Digest, type DigestEntry, digestOf } from "../model/session/digest.js";
 import { readNote } from "../model/session/note.js";
 import { openRepositoryScope } from "../project/open/repository.js";
 import type { RepositoryScope } from "../project/scope.js";
+import { sourceOf } from "../search/source-contents.js";
+import { readMemory } from "../sources/all.js";
 import {
   citesPath,
   explainingMessages,
@@ -22,6 +27,7 @@ import {
   type WhyMessage,
   type WhyRecord,
 } from "../sources/behind-path.js";
+import { beginReading } from "../sources/reading/reading.js";
 import { isInside } from "../store/paths.js";
 
 export interface WhyOptions {
@@ -35,7 +41,7 @@ export interface WhySession extends Digest {
   /** Those of the commits in question that are its work. None when it only cites the path. */
   commits: string[];
   /** Its durable entries. Of a session that only cites the path, those that do. */
-  entries: (DigestEntry & { supersededBy: string | null })[];
+  entries: (DigestEntry & Verdict & { supersededBy: string | null })[];
 }
 
 export interface WhyResult {
@@ -45,7 +51,7 @@ export interface WhyResult {
   /** Newest work first. */
   sessions: WhySession[];
   /** For a path: the records in other tools' files that cite it, the best first. */
-  records: WhyRecord[];
+  records: (WhyRecord & Verdict)[];
   /** For a path with no session behind it: those of its commits whose messages explain something, newest first. */
   messages: WhyMessage[];
   /** Sessions that a note names, and whose file is not at hand. */
@@ -65,7 +71,19 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
   const looked = commits.slice(0, limit);
   const texts = new SessionTexts(scope, commit);
   const behind = sessionsBehind(scope, looked, texts, commit !== null);
-  const citing = path === null ? [] : texts.holding(path);
+  const reading = beginReading(scope);
+  const memory = await readMemory(reading);
+  const judge = new Judge(reading);
+  const verdictOn = async (id: string) => {
+    const entry = memory.find(id);
+    return entry ? judge.verdict(entry) : NO_VERDICT;
+  };
+  const moved = path ? await entriesMovedTo(judge, memory, [judge.code.has(`${path}/`) ? `${path}/` : path]) : [];
+  const movedIds = moved.map(({ id }) => id);
+  const citing =
+    path === null
+      ? []
+      : [...texts.holding(path), ...moved.map(sourceOf).filter((id) => isSessionId(id) && texts.session(id))];
 
   const forgotten = scope.journal.forgotten();
   const sessions: WhySession[] = [];
@@ -75,16 +93,22 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
     if (!session) missing.push(id);
     if (!session || session.marker.state === "abandoned") continue;
     const cites = new Set(
-      session.entries.filter((entry) => path && citesPath(citationsOf(entry), path)).map(({ id }) => id),
+      session.entries
+        .filter((entry) => movedIds.includes(entry.id) || (path && citesPath(citationsOf(entry), path)))
+        .map(({ id }) => id),
     );
     const digest = await digestOf(session, scope.config.secrets.allow);
-    const entries = digest.entries
-      .filter((entry) => !forgotten.has(entry.id) && (cites.has(entry.id) || (behind.has(id) && isDurable(entry.kind))))
-      .map((entry) => ({ ...entry, supersededBy: texts.successorOf(entry.id) ?? null }));
+    const entries = [];
+    for (const entry of digest.entries) {
+      if (forgotten.has(entry.id) || !(cites.has(entry.id) || (behind.has(id) && isDurable(entry.kind)))) continue;
+      entries.push({ ...entry, ...(await verdictOn(entry.id)), supersededBy: texts.successorOf(entry.id) ?? null });
+    }
     if (behind.has(id) || entries.length > 0) sessions.push({ ...digest, commits: behind.get(id) ?? [], entries });
   }
 
-  const cited = path ? await recordsCiting(scope, path) : undefined;
+  const records = [];
+  for (const record of path ? recordsCiting(scope, memory, path, movedIds) : [])
+    records.push({ ...record, ...(await verdictOn(record.id)) });
   const hasSession = sessions.some((session) => session.commits.length > 0);
   const messages = path === null || hasSession ? [] : explainingMessages(scope.repository.git, looked);
 
@@ -93,9 +117,9 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
   const warnings = [
     ...(complete ? [] : ["This clone is shallow, so some history is out of sight. Run `git fetch --unshallow`."]),
     ...(commits.length > limit ? [`Only the latest ${limit} commits were looked at. --limit takes more.`] : []),
-    ...(cited?.warnings ?? []),
+    ...(path ? memory.warnings : []),
   ];
-  return { commit, path, sessions, records: cited?.records ?? [], messages, missing, complete, warnings };
+  return { commit, path, sessions, records, messages, missing, complete, warnings };
 }
 
 /** A file in the work tree; else a commit; else a file that history has had. */

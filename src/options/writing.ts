@@ -1,5 +1,6 @@
 import { DECAYS, KIND_NAMES } from "../model/entry/entry.js";
 import type { CheckpointOptions } from "../operations/checkpoint.js";
+import type { ConfirmOptions } from "../operations/confirm.js";
 import type { FinalizeOptions } from "../operations/finalize.js";
 import type { ReconcileOptions } from "../operations/reconcile.js";
 import type { RememberOptions } from "../operations/remember.js";
@@ -20,6 +21,11 @@ export const REMEMBER_OPTIONS: OptionTable<RememberOptions> = {
   supersedes: { type: "list", value: "id", help: "the ids of the entries that it replaces" },
   buildsOn: { type: "list", value: "id", help: "the ids of the entries that it rests on" },
   private: { type: "switch", help: "keep it in this clone only" },
+  session: SESSION_OPTION,
+};
+
+export const CONFIRM_OPTIONS: OptionTable<ConfirmOptions> = {
+  ids: { type: "list", argument: "<id...>", help: "the ids of the entries that you have checked against the code" },
   session: SESSION_OPTION,
 };
 

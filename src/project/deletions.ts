@@ -16,15 +16,30 @@ export function deletesOnPurpose(
   const path = layout.session(id);
   const touching = commits.filter(({ changes }) => changes.some((change) => change.path === path));
   const deletes = ({ changes }: Commit) => changes.some((change) => change.path === path && !change.blob);
-  const committedAlong = touching.filter((commit) => !deletes(commit)).flatMap(({ changes }) => changes);
-  const undoesCode = ({ path, blob }: PathChange) =>
-    !layout.contains(path) && committedAlong.some((earlier) => earlier.path === path && earlier.previous[0] === blob);
-  const isRevert = ({ subject, changes }: Commit) => REVERT_OF_USERS_COMMIT.test(subject) || changes.some(undoesCode);
+
   const wasOpen = ({ changes }: Commit) => {
     const deleted = read(changes.find((change) => change.path === path)?.previous ?? []);
     return [...deleted.values()].some((text) => /^state: *["']?open\b/m.test(text));
   };
-  return touching.some((commit) => deletes(commit) && !(isRevert(commit) && wasOpen(commit)));
+  return touching.some((commit) => deletes(commit) && !(revertsWork(commit, touching, id, layout) && wasOpen(commit)));
+}
+
+/**
+ * Whether a commit that deletes a session's file undoes that session's work, as housekeeping does not. `touching` are
+ * the commits that touch the file, each with all that it changes.
+ */
+export function revertsWork(
+  { subject, changes }: Commit,
+  touching: readonly Commit[],
+  id: string,
+  layout: Layout,
+): boolean {
+  const file = layout.session(id);
+  const writes = touching.filter((commit) => commit.changes.some(({ path, blob }) => path === file && blob));
+  const committedAlong = writes.flatMap((commit) => commit.changes);
+  const undoesCode = ({ path, blob }: PathChange) =>
+    !layout.contains(path) && committedAlong.some((earlier) => earlier.path === path && earlier.previous[0] === blob);
+  return REVERT_OF_USERS_COMMIT.test(subject) || changes.some(undoesCode);
 }
 
 const REVERT_OF_USERS_COMMIT = /^revert\b(?!.*docs\(sessions\))/i;

@@ -1,9 +1,11 @@
+import { symbolRefs } from "../model/entry/citations.js";
 import type { Decay, Kind } from "../model/entry/entry.js";
 import { KINDS } from "../model/entry/kinds.js";
 import type { Contribution, Workstream } from "../model/shared/workstream.js";
 import { searchTerms, writtenWords } from "../text/words.js";
 import { namesOf, seriesOf } from "./mentions.js";
 import {
+  type Confirmation,
   type FileFormat,
   isRetired,
   type MemoryEntry,
@@ -14,7 +16,7 @@ import {
 import { indexTerms, type TermIndex } from "./term-index.js";
 import { TextColumn } from "./text-column.js";
 
-const TEXTS = ["ids", "digests", "sources", "paths"] as const;
+const TEXTS = ["ids", "digests", "sources", "paths", "cited"] as const;
 /** Most of these lists are empty, and are then not stored. */
 const EMPTY_LISTS = { evidence: [], supersedes: [], buildsOn: [], citations: [] };
 
@@ -41,6 +43,7 @@ export interface CatalogFacts {
   searched: number;
   /** Each superseded id, with its successor's id and time. */
   successors: [old: string, successor: string, time: number][];
+  confirmations: Confirmation[];
   sessions: SessionSummary[];
   workstreams: Workstream[];
   contributions: Contribution[];
@@ -92,6 +95,7 @@ export function catalogOf(rows: readonly MemoryEntry[], facts: CatalogFacts): Ca
       digests: text(({ digest }) => digest),
       sources: text(sourceOf),
       paths: text(({ citations }) => ` ${citations.map(({ ref }) => ref).join(" ")} `.replaceAll("/ ", " ")),
+      cited: text(citedRefs),
     },
     passages: passagesOf(rows),
     numbers: {
@@ -129,6 +133,12 @@ export function recordWithPassage({ passages }: Catalog, id: string): { row: num
 export function rowsWithId(catalog: Catalog, id: string): number[] {
   const rows = catalog.texts.ids.rowsEqualTo(id);
   return rows.length > 0 ? rows : [recordWithPassage(catalog, id)?.row ?? []].flat();
+}
+
+/** The paths and symbols that an entry rests on, each on a line of its own. */
+function citedRefs(entry: MemoryEntry): string {
+  const paths = entry.citations.flatMap(({ ref, form }) => (form === "path" || form === "bare" ? ref : []));
+  return paths.length === 0 ? "" : `\n${[...paths, ...symbolRefs(entry, entry.citations)].join("\n")}\n`;
 }
 
 function categoryOf(entry: MemoryEntry): EntryCategory {

@@ -3,6 +3,7 @@ import { repeats } from "../model/entry/entry-digest.js";
 import { withoutItems } from "../model/shared/workstream.js";
 import { compareTimes } from "../text/time.js";
 import { type Catalog, catalogOf } from "./catalog.js";
+import { confirmationsAmong } from "./confirmations.js";
 import { isRetired, type MemoryEntry, type SessionSummary, type SourceContents } from "./source-contents.js";
 
 /** Decides which of a source's entries are shown: each once, and none that is superseded or forgotten. */
@@ -11,8 +12,13 @@ export function toCatalog(contents: SourceContents, forgotten: ReadonlySet<strin
   const successors = new Map<string, MemoryEntry>();
   const isKept = ({ id }: MemoryEntry) => !forgotten.has(id);
   for (const entry of contents.entries.filter(isKept)) if (!byId.has(entry.id)) byId.set(entry.id, entry);
-  const present = [...byId.values()];
   const retired = contents.retired?.filter(isKept) ?? [];
+  // An earlier version's fold leaves these out of shared memory. The session still has them.
+  for (const { id, baseline, confirms } of retired) {
+    const folded = (baseline || confirms) && byId.get(id);
+    if (folded) byId.set(id, { ...folded, baseline: folded.baseline ?? baseline, confirms });
+  }
+  const present = [...byId.values()];
   // Fold takes a superseded line out of shared memory. What that line superseded in its turn must not come back.
   for (const entry of [...retired, ...present]) {
     for (const old of entry.supersedes) if (old !== entry.id) successors.set(old, entry);
@@ -25,7 +31,7 @@ export function toCatalog(contents: SourceContents, forgotten: ReadonlySet<strin
     const { id, digest, supersededBy } = entry;
     const successor = supersededBy ? byId.get(supersededBy) : undefined;
     if (successor) successors.set(id, successor);
-    if (supersededBy !== undefined || successors.has(id) || isRepeat(entry)) continue;
+    if (supersededBy !== undefined || successors.has(id) || entry.confirms || isRepeat(entry)) continue;
     shown.push(entry);
     addTo(shownByDigest, digest, entry);
   }
@@ -38,6 +44,7 @@ export function toCatalog(contents: SourceContents, forgotten: ReadonlySet<strin
     shown: shown.length,
     searched: searched.size,
     successors: [...successors].map(([old, { id, time = 0 }]) => [old, id, time]),
+    confirmations: confirmationsAmong(present),
     sessions: sessionsForBriefs(contents.sessions ?? []),
     workstreams: (contents.workstreams ?? []).map((one) => withoutItems(one, forgotten)),
     contributions: (contents.contributions ?? []).map((one) => withoutItems(one, forgotten)),

@@ -9,6 +9,8 @@ export interface SearchedFiles {
   paths: readonly string[];
   /** The texts of some of them. */
   texts: readonly string[];
+  /** The ids of the entries whose cited code has moved into them. */
+  movedHere?: readonly string[];
 }
 
 /** For each row of one catalog, from 0 to 1. */
@@ -22,14 +24,18 @@ export interface FileMatches {
 /** A glob covers many files, so it says less than citing the very file does. */
 const COVERED_BY_GLOB = 0.7;
 
-export function matchFiles(catalogs: readonly Catalog[], { paths, texts }: SearchedFiles): FileMatches[] {
+export function matchFiles(
+  catalogs: readonly Catalog[],
+  { paths, texts, movedHere = [] }: SearchedFiles,
+): FileMatches[] {
   const cited = matchPaths(
     catalogs,
     paths.map((path) => path.replace(/\/$/, "")),
   );
   const namedByText = texts.map((text) => rowsNamedIn(catalogs, text));
-  return catalogs.map(({ globs, numbers }, index) => {
+  return catalogs.map(({ globs, numbers, texts: { ids } }, index) => {
     const cites = cited[index] ?? new Float64Array();
+    for (const row of movedHere.flatMap((id) => ids.rowsEqualTo(id))) cites[row] = 1;
     for (const [glob, row] of paths.length > 0 ? globs : [])
       if (coversAny(glob, paths)) cites[row] = Math.max(cites[row] ?? 0, COVERED_BY_GLOB);
     const named = new Float64Array(numbers.category.length);

@@ -3,6 +3,7 @@ import type { Kind } from "../model/entry/entry.js";
 import { repeats } from "../model/entry/entry-digest.js";
 import { afterFold, type Workstream } from "../model/shared/workstream.js";
 import { type Catalog, type EntryCategory, recordWithPassage, rowsWithId } from "./catalog.js";
+import { withConfirmations } from "./confirmations.js";
 import { type CatalogView, rank, type SearchQuery } from "./ranking.js";
 import { type HitFilter, type Hits, Shortlist } from "./shortlist.js";
 import { type MemoryEntry, newest, type SessionSummary } from "./source-contents.js";
@@ -19,7 +20,7 @@ export class Memory {
   readonly #views: CatalogView[];
 
   constructor(catalogs: readonly Catalog[]) {
-    this.#views = catalogs.map((catalog) => ({ catalog, hidden: new Set() }));
+    this.#views = withConfirmations(catalogs).map((catalog) => ({ catalog, hidden: new Set() }));
     this.sessions = catalogs.flatMap(({ sessions }) => sessions);
     this.workstreams = workstreamsIn(catalogs);
     this.warnings = [...new Set(catalogs.flatMap(({ warnings }) => warnings))];
@@ -90,6 +91,32 @@ export class Memory {
   /** The entries of one session or file that may be shown. */
   from(source: string): MemoryEntry[] {
     return this.#shownAmong(({ texts }) => texts.sources.rowsEqualTo(source));
+  }
+
+  /** Each path and symbol that some entry cites, once. */
+  citedRefs(): string[] {
+    return [
+      ...new Set(this.#views.flatMap(({ catalog }) => catalog.texts.cited.bytes.toString().match(/[^\n\0]+/g) ?? [])),
+    ];
+  }
+
+  /** The entries that may be shown and cite one of these. */
+  citing(refs: readonly string[]): MemoryEntry[] {
+    return this.#shownAmong(({ texts }) => {
+      const rows = new Set<number>();
+      for (const ref of refs) texts.cited.search(`\n${ref}\n`, (row) => rows.add(row));
+      return [...rows].sort((a, b) => a - b);
+    });
+  }
+
+  /** The digests of all entries, as one text. */
+  get digests(): string {
+    return this.#views.map(({ catalog }) => catalog.texts.digests.bytes.toString().replaceAll("\0", " ")).join("");
+  }
+
+  /** The entries that may be shown and have this digest. */
+  withDigest(digest: string): MemoryEntry[] {
+    return this.#shownAmong(({ texts }) => texts.digests.rowsEqualTo(digest));
   }
 
   /** Also finds an entry that is superseded, or is another's duplicate. A passage's id finds its record. */

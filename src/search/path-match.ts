@@ -32,7 +32,7 @@ export function matchPaths(catalogs: readonly Catalog[], targets: readonly strin
 }
 
 /** `b/c.ts` and `c.ts` for `a/b/c.ts`: the shorter ways to cite it. */
-function endingsOf(path: string): string[] {
+export function endingsOf(path: string): string[] {
   const parts = path.split("/");
   return parts.slice(1).map((_, index) => parts.slice(index + 1).join("/"));
 }

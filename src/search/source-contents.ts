@@ -55,12 +55,22 @@ export interface MemoryEntry extends Omit<Entry, "at">, RecordFacts {
   /** It was typed by hand. Its id is derived from its text, so a reworded version has another. */
   typed?: true | undefined;
   citations: Citation[];
+  /** The latest first. The entry's `date` and `time` are then that one's. */
+  confirmations?: Confirmation[] | undefined;
   /** See `searchTerms`. */
   terms: string;
   /** Equal for two entries that may say the same. See `entryDigest`. */
   digest: string;
   /** How well a hosted source found it to match the query, from 0 to 1. */
   similarity?: number | undefined;
+}
+
+/** Someone has said that the entry `id` holds for the code that `baseline` describes. */
+export interface Confirmation {
+  id: string;
+  time: number;
+  date: string | undefined;
+  baseline: string[];
 }
 
 export interface SessionSummary {

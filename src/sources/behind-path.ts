@@ -3,10 +3,9 @@ import type { Git } from "../git/run.js";
 import type { Citation } from "../model/entry/citations.js";
 import type { Kind } from "../model/entry/entry.js";
 import type { Scope } from "../project/scope.js";
+import type { Memory } from "../search/memory.js";
 import type { RecordStatus } from "../search/source-contents.js";
 import { oneLine } from "../text/display.js";
-import { readMemory } from "./all.js";
-import { beginReading } from "./reading/reading.js";
 
 /** A record in another tool's file, or in a commit's trailers, that cites a path. */
 export interface WhyRecord {
@@ -39,17 +38,16 @@ export function citesPath(citations: readonly Citation[], path: string): boolean
   return citations.some(({ ref }) => `/${ref}/`.includes(`/${path}/`));
 }
 
-/** The best first. */
-export async function recordsCiting(scope: Scope, path: string): Promise<{ records: WhyRecord[]; warnings: string[] }> {
-  const memory = await readMemory(beginReading(scope));
+/** The best first. `movedHere` are the ids of the entries whose cited code has moved to the path. */
+export function recordsCiting(scope: Scope, memory: Memory, path: string, movedHere: readonly string[]): WhyRecord[] {
   const hits = memory.search(
-    { files: { paths: [path], texts: [] }, onlyAboutFiles: true, now: scope.env.now().getTime() },
+    { files: { paths: [path], texts: [], movedHere }, onlyAboutFiles: true, now: scope.env.now().getTime() },
     { limit: Number.MAX_SAFE_INTEGER, accepts: ({ format }) => format === "foreign" },
   );
   // `auth/login.ts` is a way to cite `src/auth/login.ts`. A name alone could be any folder's file.
   const isEnding = ({ ref }: Citation) => ref.includes("/") && path.endsWith(`/${ref}`);
-  const records = [...hits]
-    .filter(({ citations }) => citesPath(citations, path) || citations.some(isEnding))
+  return [...hits]
+    .filter(({ id, citations }) => movedHere.includes(id) || citesPath(citations, path) || citations.some(isEnding))
     .map(({ id, kind, text, origin, date = null, status = null }) => ({
       id,
       kind,
@@ -58,7 +56,6 @@ export async function recordsCiting(scope: Scope, path: string): Promise<{ recor
       date,
       status,
     }));
-  return { records, warnings: memory.warnings };
 }
 
 export function explainingMessages(git: Git, commits: readonly string[]): WhyMessage[] {

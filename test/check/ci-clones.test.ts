@@ -21,6 +21,7 @@ describe("a shallow clone", () => {
       "merge-conflict",
       "no-session",
       "missing-path",
+      "cited-code-changed",
       "foreign-edit",
     ]);
     const run = clone.run(process.execPath, [CLI, "check"], { variables: clone.ci });

@@ -14,7 +14,7 @@ test("finalize reports what changed under the session, and new entries that rese
     "Access tokens expire after 15 minutes",
   ])
     ids[text.split(" ")[0]] = (await record(work, text)).id;
-  await finalize(work.env);
+  await finalize(work.env, { fold: true });
   const topic = work.worktree("topic");
   const opened = await start(topic.env);
   expect(topic.read(opened.path)).toContain(opened.fingerprint);
@@ -43,7 +43,7 @@ test("a fold, and the session's own superseding, are no drift; the chain shows b
   const base = await record(work, "The gateway checks every request");
   const topic = work.worktree("topic");
   await start(topic.env);
-  await finalize(work.env);
+  await finalize(work.env, { fold: true });
   const next = await record(topic, "Access tokens expire after 30 minutes", {
     supersedes: [old.id],
     buildsOn: [base.id],
@@ -58,7 +58,7 @@ test("a fold, and the session's own superseding, are no drift; the chain shows b
 test("what a hook's brief showed an agent counts as loaded, once", async () => {
   const { work } = new Team();
   const { id } = await record(work, "Logs rotate daily");
-  await finalize(work.env);
+  await finalize(work.env, { fold: true });
   const agent = work.envWith({ variables: { CODEX_THREAD_ID: "thread" } });
   await brief(agent);
   work.edit(MEMORY, (text) => text.replace("daily", "hourly"));

@@ -51,7 +51,7 @@ test("the registered server carries a session from its brief to its delivery", a
   const named = (isReadOnly) =>
     tools.filter((one) => one.annotations.readOnlyHint === isReadOnly).map(({ name }) => name);
   expect(named(true)).toEqual(["brief", "recall", "status"]);
-  expect(named(false)).toEqual(["remember", "checkpoint", "finalize", "reconcile"]);
+  expect(named(false)).toEqual(["remember", "confirm", "checkpoint", "finalize", "reconcile"]);
   expect(tools.at(-1).inputSchema.properties.patch.properties).toHaveProperty("items");
 
   const { id, session, path } = await call("remember", { text: "Tokens live in a cookie", kind: "decision" });

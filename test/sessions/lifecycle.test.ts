@@ -169,7 +169,7 @@ describe("fold", () => {
     await finalize(work.env, { fold: true });
     work.edit(`${DIR}/MEMORY.md`, (text) => `${text}\n## Mine\n\nUnfinished\n`);
     await record(work, "Use Valkey", { supersedes: [old.id] });
-    await record(work, "tabs, not spaces.", { kind: "preference" });
+    await record(work, "tabs, not spaces.", { kind: "preference", decay: "long" });
     expect((await finalize(work.env, { fold: true })).fold).toMatchObject({ promoted: 1, duplicates: 1 });
     expect(work.read(`${DIR}/MEMORY.md`).match(/Use \w+|tabs, not|Unfinished/gi)).toEqual([
       "Use Valkey",

@@ -1,4 +1,5 @@
 import type { AgentProfile } from "../../agents/profiles/profile.js";
+import type { Verdict } from "../../freshness/verdicts.js";
 import type { Identity } from "../../model/roster.js";
 import type { Memory } from "../../search/memory.js";
 import type { Changes } from "../../sources/reading/changes.js";
@@ -15,7 +16,7 @@ export interface BriefContext {
   memory: Memory;
   selection: Selection;
   /** For each selected entry that may no longer hold, the reason. */
-  doubts: ReadonlyMap<string, string>;
+  verdicts: ReadonlyMap<string, Verdict>;
   identity: Identity;
   /** The coding agent that reads, where its environment or `--agent` tells. */
   profile: AgentProfile | undefined;

@@ -36,14 +36,14 @@ export function backgroundSections(context: BriefContext): BriefSection[] {
   return sections.map((section) => ({ ...section, isSample: context.selection.extent === "overview" }));
 }
 
-function sectionsOf({ selection, doubts, budget }: BriefContext, parts: readonly EntryGroup[]): BriefSection[] {
+function sectionsOf({ selection, verdicts, budget }: BriefContext, parts: readonly EntryGroup[]): BriefSection[] {
   // One long entry must not take the room of many. `recall` shows it whole.
   const longest = Math.max(120, Math.floor(budget / 16));
   return parts.map(({ group, title, share, byTitle }) => {
     const isShort = (entry: MemoryEntry) =>
       selection.extent !== "whole" && (byTitle === "all" || (byTitle === "records" && entry.title !== undefined));
     const lines = selection.groups[group].map((entry) => {
-      const doubt = doubts.get(entry.id);
+      const doubt = verdicts.get(entry.id)?.staleReason ?? undefined;
       return { text: isShort(entry) ? titleLine(entry, doubt) : entryLine(entry, doubt, longest), shows: entry };
     });
     return { title, share, lines };

@@ -1,5 +1,5 @@
-import type { Code } from "../../freshness/code.js";
-import { codeAtCommit } from "../../freshness/code-at-commit.js";
+import { type CommitCode, codeAround } from "../../freshness/code/at-commit.js";
+import { onceOnly } from "../../freshness/code/code.js";
 import type { Commit } from "../../git/commit-graph.js";
 import type { TreeChange } from "../../git/reader/reader.js";
 import type { BranchTip, CheckContext } from "./context.js";
@@ -22,7 +22,8 @@ export interface PullRequestChanges extends CheckContext, CheckPolicy {
   codePaths: string[];
   /** What the base has changed in memory since the merge base. */
   onBase: TreeChange[];
-  codeAtHead(): Promise<Code>;
+  /** Where the pull request left the base, and at its head. */
+  code(): Promise<{ before: CommitCode; after: CommitCode }>;
 }
 
 /** Undefined when this clone's history does not show which commits are the pull request's. */
@@ -41,7 +42,7 @@ export async function readPullRequest(
   const files = await readMemoryFiles(context, changes.filter(isMemory), onBase);
   const delivered = files.filter((file) => isDelivered(file, context));
 
-  let code: Promise<Code> | undefined;
+  const codeChanges = changes.filter((change) => !isMemory(change));
   return {
     ...context,
     ...(await readPolicy(context, { base, mergeBase }, requireFlag)),
@@ -51,8 +52,8 @@ export async function readPullRequest(
     files,
     delivered,
     liveFiles: files.filter((file) => !delivered.includes(file) || file.head?.session?.marker.state !== "abandoned"),
-    codePaths: changes.filter((change) => !isMemory(change)).map(({ path }) => path),
+    codePaths: codeChanges.map(({ path }) => path),
     onBase,
-    codeAtHead: () => (code ??= codeAtCommit(reader, head)),
+    code: onceOnly(() => codeAround(reader, head, codeChanges)),
   };
 }

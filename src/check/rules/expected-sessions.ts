@@ -58,7 +58,7 @@ async function isAccountedFor(
   const path = pull.layout.session(id);
   const isIn = (changes: readonly { path: string }[]) => changes.some((change) => change.path === path);
   if (isIn(pull.onBase) || pull.files.some((file) => file.path === path && file.head)) return true;
-  if (!pull.commits.some(({ changes }) => isIn(changes))) return (await pull.codeAtHead()).has(path);
+  if (!pull.commits.some(({ changes }) => isIn(changes))) return (await pull.code()).after.has(path);
   const range = { since: pull.base.commit, tip: pull.head.commit };
   return !record || (await deletionOf(pull, id, range)) !== "with reverted code";
 }

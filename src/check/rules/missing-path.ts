@@ -1,5 +1,7 @@
-import { goneCitations, isExempt } from "../../freshness/citation-state.js";
+import { citedPaths, followCitations } from "../../freshness/following/follow.js";
+import { Outlines } from "../../freshness/following/outlines.js";
 import { citationsOf } from "../../model/entry/citations.js";
+import { isExempt } from "../../model/entry/kinds.js";
 import { type CheckRule, reporter } from "./rule.js";
 
 const report = reporter({ "missing-path": "warning" });
@@ -9,13 +11,21 @@ export const missingPath: CheckRule = {
   needsHistory: ["missing-path"],
   async judgeSession(pull, { entries, path }) {
     const superseded = new Set(entries.flatMap(({ supersedes }) => supersedes));
-    const cited = entries
-      .filter((entry) => !superseded.has(entry.id) && !isExempt(entry))
-      .flatMap((entry) => citationsOf(entry).map((one) => ({ ...one, from: path, line: entry.start + 1 })));
-    if (cited.length === 0) return [];
-    const hint = "Correct the path in the entry, or commit the file.";
-    return goneCitations(await pull.codeAtHead(), cited).map(({ ref, line }) =>
-      report("missing-path", { path, line, message: `This entry cites ${ref}, which the branch does not have.`, hint }),
+    const citing = entries.filter(
+      (entry) => !superseded.has(entry.id) && !isExempt(entry) && citationsOf(entry).length > 0,
     );
+    const hint = "Correct the path in the entry, or commit the file.";
+    const findings = [];
+    for (const entry of citing) {
+      const lookout = { code: (await pull.code()).after, outlines: new Outlines() };
+      const gone = citedPaths(lookout.code, citationsOf(entry), path).filter(({ state }) => state === "gone");
+      // The file may have been renamed since, or its cited code moved to another.
+      const followed = await followCitations(lookout, entry, gone, entry.baseline ? [entry.baseline] : []);
+      for (const { ref } of followed.filter(({ place, state }) => !place && state === "gone")) {
+        const message = `This entry cites ${ref}, which the branch does not have.`;
+        findings.push(report("missing-path", { path, line: entry.start + 1, message, hint }));
+      }
+    }
+    return findings;
   },
 };

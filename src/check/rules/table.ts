@@ -1,3 +1,4 @@
+import { citedCodeChanged } from "./cited-code-changed.js";
 import { configChanged } from "./config-changed.js";
 import { conflicts } from "./conflicts.js";
 import { expectedSessions } from "./expected-sessions.js";
@@ -21,5 +22,6 @@ export const CHECK_RULES: readonly CheckRule[] = [
   conflicts,
   noSession,
   missingPath,
+  citedCodeChanged,
   foreignEdits,
 ];

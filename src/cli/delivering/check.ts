@@ -35,7 +35,8 @@ export const command: Command<CheckFlags> = {
     const { result: data, actionable } = await checkForPeople(env, options);
     const verdict = describeVerdict(data);
     const summary = options.summary ?? env.variables.GITHUB_STEP_SUMMARY;
-    if (summary) appendFileSync(outputFile(env.cwd, summary), stepSummary(verdict, actionable, data.sessions));
+    if (summary)
+      appendFileSync(outputFile(env.cwd, summary), stepSummary(verdict, actionable, data.sessions, data.revisited));
     if (options.codeQuality) {
       const report = codeQualityReport(actionable, `${data.dir}/README.md`);
       writeFileSync(outputFile(env.cwd, options.codeQuality), `${JSON.stringify(report, null, 2)}\n`);

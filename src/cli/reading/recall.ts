@@ -13,11 +13,15 @@ export const command: Command<RecallOptions> = {
     const more = data.total - data.entries.length;
     const text = lines(
       data.entries.flatMap(describe),
+      data.entries.some((entry) => entry.stale && !isRetired(entry)) && CONFIRM_HINT,
       more > 0 && `${more} more. Narrow the search, or raise --limit.`,
     );
     return { data, text: text || "No entry matches." };
   },
 };
+
+const CONFIRM_HINT =
+  "If a stale entry still holds, run `git memnyx confirm ID`. If not, `remember --supersedes ID` replaces it.";
 
 function describe(entry: RecalledEntry): string[] {
   const facts = [
@@ -29,7 +33,12 @@ function describe(entry: RecalledEntry): string[] {
     entry.stale && !isRetired(entry) && `possibly stale: ${entry.staleReason}`,
   ];
   const label = [entry.kind, entry.done && "done", entry.status !== "accepted" && entry.status].filter(Boolean);
-  const body = [entry.text, entry.why && `Why: ${entry.why}`, ...entry.evidence.map((one) => `Evidence: ${one}`)];
+  const body = [
+    entry.text,
+    entry.why && `Why: ${entry.why}`,
+    ...entry.evidence.map((one) => `Evidence: ${one}`),
+    ...entry.citations.map(({ ref, state, now }) => state === "moved" && oneLine(`Moved: ${ref} is now ${now}`)),
+  ];
   return [
     oneLine(`${entry.id} ${label.join(", ")} (${facts.filter(Boolean).join("; ")})`),
     ...body.flatMap((part) => (part ? part.split("\n").map((line) => `    ${line}`.trimEnd()) : [])),

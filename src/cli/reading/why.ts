@@ -1,3 +1,4 @@
+import type { Verdict } from "../../freshness/verdicts.js";
 import { type WhyOptions, type WhySession, why } from "../../operations/why.js";
 import type { WhyMessage, WhyRecord } from "../../sources/behind-path.js";
 import { oneLine, quoted } from "../../text/display.js";
@@ -44,6 +45,7 @@ function describe({ id, goal, outcome, commits, entries, withheld }: WhySession)
     entries.flatMap((entry) => [
       `  ${entry.kind} ${entry.id}${entry.supersededBy ? ` (superseded by ${entry.supersededBy})` : ""}: ${oneLine(entry.text)}`,
       ...(entry.why ? [`    Why: ${oneLine(entry.why)}`] : []),
+      ...(entry.supersededBy ? [] : doubtAbout(entry)),
     ]),
   );
 }
@@ -53,11 +55,17 @@ function listed<T>(heading: string, all: readonly T[], most: number, linesOf: (o
   return all.length > 0 ? [lines(`${heading}:`, all.slice(0, most).flatMap(linesOf), more)] : [];
 }
 
-function describeRecord({ id, kind, text, source, date, status }: WhyRecord): string[] {
+function doubtAbout({ staleReason }: Verdict): string[] {
+  return staleReason ? [`    Possibly stale: ${quoted(staleReason, BODY_CHARACTERS)}`] : [];
+}
+
+function describeRecord(record: WhyRecord & Verdict): string[] {
+  const { id, kind, text, source, date, status } = record;
   const standing = status && status !== "accepted" ? ` (${status})` : "";
   return [
     `  ${kind} ${id}${standing}: ${quoted(text, BODY_CHARACTERS)}`,
     `    ${quoted(source)}${date ? `, ${date}` : ""}`,
+    ...(record.staleReason === status ? [] : doubtAbout(record)),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { confirmOrSupersede, describeChangedCitation } from "../../freshness/branch-changes.js";
 import type { Drift } from "../../freshness/drift.js";
 import { type FinalizeOptions, finalize } from "../../operations/finalize.js";
 import { FINALIZE_OPTIONS } from "../../options/writing.js";
@@ -18,6 +19,10 @@ export const command: Command<FinalizeOptions> = {
       data.done.map((item) => `Done: ${quoted(item)}`),
       data.placeholders.length > 0 && `Still placeholders, and left out: ${data.placeholders.join(", ")}`,
       data.drift.map(describeDrift),
+      data.citedCodeChanged.flatMap((change) => [
+        `${describeChangedCitation(change)} [cited-code-changed]`,
+        `  ${confirmOrSupersede({ id: change.entry, kind: change.kind })}`,
+      ]),
       data.fold && describeFold(data.fold, wording),
     );
     const followUp = `Delivery: ${data.delivery} (${data.reason})${data.pr ? `, pull request #${data.pr}` : ""}`;

@@ -15,6 +15,11 @@ export const command: Command<RememberOptions> = {
       ...options,
       text: options.text === "-" ? await readStandardInput(entryTooLarge) : options.text,
     });
+    if (data.confirmed)
+      return {
+        data,
+        text: `Already known: ${data.kind} ${data.id}. ${wording("Confirmed", "Would confirm")} it in ${data.path}`,
+      };
     const verb = data.duplicate ? "Already recorded:" : wording("Recorded", "Would record");
     return { data, text: `${verb} ${data.kind} ${data.id} in ${data.path ?? "this clone only"}` };
   },

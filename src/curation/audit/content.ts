@@ -1,18 +1,17 @@
-import { basename, join } from "node:path";
-import { goneCitations, isExempt } from "../../freshness/citation-state.js";
-import { codeInWorkTree } from "../../freshness/code.js";
+import { basename } from "node:path";
+import { codeInWorkTree } from "../../freshness/code/work-tree.js";
+import { goneCitations } from "../../freshness/following/paths.js";
 import { unchangedSince } from "../../git/activity.js";
 import { isShallow } from "../../git/shallow.js";
 import { linesIn } from "../../markdown/lines.js";
 import { facetsOf } from "../../merge/basics/item-key.js";
 import type { Statement } from "../../model/entry/entry-digest.js";
-import { isDurable } from "../../model/entry/kinds.js";
+import { isDurable, isExempt } from "../../model/entry/kinds.js";
 import { readMetadata } from "../../model/entry/metadata.js";
 import type { Finding } from "../../model/finding.js";
 import { allowHint, findSecrets } from "../../model/secrets.js";
 import { readDurable } from "../../model/shared/durable.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
-import { displayPath } from "../../store/paths.js";
 import { dateIn, leadingDate } from "../../text/dates.js";
 import { ageInDays } from "../../text/time.js";
 import { citationsIn, proseBlocks } from "../document/citations.js";
@@ -25,6 +24,7 @@ import { INDEX, indexLinks } from "../files/local-memory.js";
 import { oversize } from "../files/sizes.js";
 import { goneCommits } from "../site/citations.js";
 import type { Site } from "../site/site.js";
+import { fileOf, judgeEntries } from "./cited-code.js";
 import type { AllMemory, AuditedDocument } from "./documents.js";
 import { warning } from "./findings.js";
 
@@ -33,9 +33,10 @@ const STATUS_LABEL = /^[\W_]*(?:current )?status\b[^:]{0,40}:/i;
 /** The entries that are still only in a session of this work tree, or private. */
 function unfolded(site: Site, { entries }: AllMemory): (MemoryEntry & { path: string })[] {
   return entries.flatMap((entry) => {
-    const { format, reach, path } = entry.origin;
-    if (format !== "private") return format === "session" && reach === "here" ? { ...entry, path } : [];
-    return { ...entry, path: site.scope ? displayPath(site, join(site.scope.stateDir, "private", path)) : path };
+    const { format, reach } = entry.origin;
+    return format === "private" || (format === "session" && reach === "here")
+      ? { ...entry, path: fileOf(site, entry) }
+      : [];
   });
 }
 
@@ -44,7 +45,7 @@ function linesOf({ origin, line, lastLine = line }: MemoryEntry): string[] {
   return Array.from({ length: lastLine - line + 1 }, (_, offset) => `${origin.path}:${line + offset}`);
 }
 
-export function staleCitations(site: Site, memory: AllMemory): Finding[] {
+export async function staleCitations(site: Site, memory: AllMemory): Promise<Finding[]> {
   const exempt = new Set(memory.entries.filter(isExempt).flatMap(linesOf));
   const inDocuments = memory.documents
     .filter(({ role }) => role !== "provenance")
@@ -62,9 +63,14 @@ export function staleCitations(site: Site, memory: AllMemory): Finding[] {
     );
   const cited = [...inDocuments, ...inEntries];
   const hint = "Correct or remove the citation, or supersede the entry.";
-  const paths = goneCitations(codeInWorkTree(site), cited).map(({ path, line, ref }) =>
-    warning("stale-path", path, line, `${ref} does not exist.`, hint),
+  const { findings, accountedFor } = await judgeEntries(site, memory);
+  const gone = goneCitations(codeInWorkTree(site), cited).filter(
+    ({ from, line, ref }) => !accountedFor(from, line, ref),
   );
+  const paths = [
+    ...gone.map(({ path, line, ref }) => warning("stale-path", path, line, `${ref} does not exist.`, hint)),
+    ...findings,
+  ];
   const commits = goneCommits(site, cited).map(({ path, line, ref }) =>
     warning(
       "stale-commit",

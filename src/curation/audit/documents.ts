@@ -6,7 +6,7 @@ import { scopeIn } from "../../project/open/repository.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
 import { readMemory } from "../../sources/all.js";
 import { FileReader } from "../../sources/reading/file-reader.js";
-import { beginReading } from "../../sources/reading/reading.js";
+import { beginReading, type Reading } from "../../sources/reading/reading.js";
 import { displayPath } from "../../store/paths.js";
 import { PROJECT_MEMORY } from "../files/project-memory.js";
 import { DECISION_FOLDERS, type Home, presentAt, STATUS_FILES } from "../site/homes.js";
@@ -32,6 +32,8 @@ export interface AllMemory {
   documents: AuditedDocument[];
   /** The entries that readers are shown, from every source. */
   entries: MemoryEntry[];
+  /** Undefined in a folder that has no memory of its own. */
+  reading: Reading | undefined;
   /** Why some files could not be read. */
   unread: string[];
 }
@@ -43,7 +45,7 @@ const RECORD_FOLDER = /(?:^|\/)(?:adrs?|decisions|kb|session_context)\//;
 export async function readAllMemory(site: Site): Promise<AllMemory> {
   const { root, config, scope, claudeMemory } = site;
   const files = new FileReader();
-  const entries = await currentEntries(site);
+  const { entries, reading } = await currentEntries(site);
   const documents = new Map<string, AuditedDocument>();
   const add = (base: string, name: string, role: Role, path = displayPath(site, join(base, name))) => {
     const file = join(base, name);
@@ -76,13 +78,14 @@ export async function readAllMemory(site: Site): Promise<AllMemory> {
   };
   if (claudeMemory) addAll(claudeMemory.folder, "state");
   if (scope) addAll(join(scope.stateDir, "private"), "provenance");
-  return { documents: [...documents.values()], entries, unread: [...new Set(files.warnings)] };
+  return { documents: [...documents.values()], entries, reading, unread: [...new Set(files.warnings)] };
 }
 
-async function currentEntries({ repository, scope, env, root }: Site): Promise<MemoryEntry[]> {
+async function currentEntries({ repository, scope, env, root }: Site): Promise<Pick<AllMemory, "entries" | "reading">> {
   // As a dry run, it leaves no cache in a repository that has not opted in.
   const read = scope ?? (repository && (await scopeIn(repository, env, { dryRun: true })));
-  if (!read) return [];
+  if (!read) return { entries: [], reading: undefined };
+  const reading = beginReading(read);
   // In a workspace a reader is shown other scopes' entries too.
-  return (await readMemory(beginReading(read))).entries().filter(({ origin }) => origin.root === root);
+  return { entries: (await readMemory(reading)).entries().filter(({ origin }) => origin.root === root), reading };
 }

@@ -1,5 +1,5 @@
-import { type CitationState, goneCitations, judgeCitations } from "../../freshness/citation-state.js";
-import { codeInWorkTree } from "../../freshness/code.js";
+import { codeInWorkTree } from "../../freshness/code/work-tree.js";
+import { type CitationState, goneCitations, judgeCitations } from "../../freshness/following/paths.js";
 import { unknownObjects } from "../../git/activity.js";
 import { isShallow } from "../../git/shallow.js";
 import { parseDocument } from "../../markdown/document.js";

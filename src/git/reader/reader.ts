@@ -2,6 +2,7 @@ import type { Three } from "../../merge/basics/three-way.js";
 import type { Commit } from "../commit-graph.js";
 import type { DefaultBranchHints, Refs } from "../refs.js";
 import type { Repository } from "../repository.js";
+import type { Git } from "../run.js";
 
 export interface TreeFile {
   blob: string;
@@ -36,6 +37,8 @@ export interface Divergence {
 
 /** All that `check` asks of a repository. It writes nothing there and fetches nothing. Commits are given by id. */
 export interface HistoryReader {
+  /** Set where there is a git to run. */
+  git?: Git;
   root: string;
   commonDir: string;
   /** Undefined where there is no git to ask. */

@@ -9,15 +9,15 @@ import { readObjects } from "../objects.js";
 import { readPatches } from "../patch-ids.js";
 import { readRefs } from "../refs.js";
 import type { Repository } from "../repository.js";
-import { fields, type Git, gitIn } from "../run.js";
+import { fields, type Git, gitWithoutFetching } from "../run.js";
 import { shallowCommits } from "../shallow.js";
 import type { CommitHeader, HistoryReader, TreeChange, TreeFile } from "./reader.js";
 
 export function readerWithGit(repository: Repository, env: Env): HistoryReader {
   const { root, commonDir, branch, head } = repository;
-  // A partial clone would otherwise fetch what it lacks, and write it to .git.
-  const git = gitIn(root, { ...env.variables, GIT_NO_LAZY_FETCH: "1" });
+  const git = gitWithoutFetching(root, env.variables);
   return {
+    git,
     root,
     commonDir,
     repository: { ...repository, git },

@@ -34,13 +34,19 @@ const KIND_OF_FILE = /\b(?:an?|any|each|every|no) +[\w.-]+(?![^\s,;:)])/gi;
 const BARE_PATH = /(?<!\b(?:branch|onto):?\W{0,3})`(?:\.\/)?(\.?[\w-][\w.-]*(?:\/[\w.-]+)*\/[\w-]+)`/gi;
 // Hex digits alone could be any id, so they count only where they are called a commit, or are as long as git prints one.
 const COMMIT = /\b(?:commit:?|see|evidence:) `?([0-9a-f]{7,40})(?![\w-])|`([0-9a-f]{7}|[0-9a-f]{40})`/gi;
+// What may follow a file's name: lines as in `:40-60` or `#L40-L60`, or a name as in `#Client.refresh` or `::test_retry`.
+const PLACE = String.raw`:(\d+)(?:[-–](\d+)|:\d+)?|#L(\d+)(?:-L?(\d+))?|(?:#|::)([\p{L}\p{N}_$-]+(?:(?:\.|::)[\p{L}\p{N}_$]+)*)`;
+const PLACE_AT_START = new RegExp(`^(?:${PLACE})`, "u");
+const PLACE_AT_END = new RegExp(`(?:${PLACE}|#)\\(?$`, "u");
 // A word with a slash or an ending, or a name such as LICENSE or Vagrantfile.
 const MENTION =
   /^[\p{L}\p{M}\p{N}_.@-]+\/[\p{L}\p{M}\p{N}_.@/-]*$|^[\w.-]*\.[a-z][\w-]+$|^(README|LICENSE|CHANGELOG|[A-Z]\w+file)$/u;
 
+const withoutUrlsOrComments = (text: string) => withoutComments(text, " ").replaceAll(URL, " ");
+
 /** All that a text refers to, each once. URLs, comments and absolute paths are left out. */
 export function findCitations(text: string): Citation[] {
-  const visible = withoutComments(text, " ").replaceAll(URL, " ");
+  const visible = withoutUrlsOrComments(text);
   const prose = withoutFences(visible);
   const found = new Map<string, Citation>();
   const add = (ref: string, form: Citation["form"]) => found.has(ref) || found.set(ref, { ref, form });
@@ -92,7 +98,7 @@ function trimmed(word: string): string {
   return word
     .replace(/^[("'“‘*]+/, "")
     .replace(/(?:['’]s)?[)"'”’*.,;:!?]*$/, "")
-    .replace(/(?::\d+(?:[-:]\d+)?|#[\w-]*|::\w+)$/, "")
+    .replace(PLACE_AT_END, "")
     .replaceAll("\\", "/")
     .replace(/^\.\//, "");
 }
@@ -117,3 +123,65 @@ function isFileName(name: string): boolean {
   const extension = /.\.([a-z\d]+)$/.exec(name)?.[1] ?? "";
   return WELL_KNOWN.test(name) || (EXTENSIONS.has(extension) && !PRODUCT.test(name));
 }
+
+/** A symbol or some lines of a cited file. */
+export type Place = { symbol: string } | { first: number; last: number };
+
+/** The symbols and lines that an entry names after this file's name. */
+export function citedPlaces({ text, why, evidence }: Pick<Entry, "text" | "why" | "evidence">, path: string): Place[] {
+  const written = withoutUrlsOrComments([text, why, ...evidence].join("\n").replaceAll("\\", "/"));
+  const parts = written.split(path);
+  const matches = parts.slice(1).flatMap((after, index) => {
+    const isWholePath = !/[\w/-]$/.test((parts[index] ?? "").slice(-4).replace(/(?<![\w/-])\.{1,2}\/$/, ""));
+    const match = isWholePath ? PLACE_AT_START.exec(after) : null;
+    return match ? [match] : [];
+  });
+  const places = matches.map(([, from, to, linked = from, linkedTo = to, symbol]): Place => {
+    if (symbol) return { symbol: symbol.replaceAll("::", ".") };
+    const ends = [Number(linked), Number(linkedTo ?? linked)];
+    return { first: Math.min(...ends), last: Math.max(...ends) };
+  });
+  return [...new Map(places.map((place) => [placeRef(path, place), place])).values()];
+}
+
+export function placeRef(path: string, place: Place): string {
+  if ("symbol" in place) return `${path}#${place.symbol}`;
+  return `${path}:${place.first}${place.last > place.first ? `-${place.last}` : ""}`;
+}
+
+/** A piece of evidence as its path, and whatever names a place in that. */
+export function splitPlace(evidence: string): [path: string, place: string] {
+  const at = evidence.search(PLACE_AT_END);
+  return at < 0 ? [evidence, ""] : [evidence.slice(0, at), evidence.slice(at)];
+}
+
+const NAME =
+  /(?<![\p{L}\p{N}_$/#.-])[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::)[\p{L}_$][\p{L}\p{N}_$]*)*(?![\p{L}\p{N}_$/])/gu;
+/** Outside backticks, only a word that prose would not have: camelCase, snake_case, `Type.member` or CAPITALS. */
+const LOOKS_LIKE_CODE = /\p{Ll}\p{Lu}|_|\w\w(\.|::)\w\w|^[A-Z][A-Z\d]{3,}$/u;
+
+/** The words of a text that may be names in code. They are citations where a cited file defines them. */
+export function identifiersIn(text: string): string[] {
+  const prose = withoutFences(withoutUrlsOrComments(text));
+  const spans = [...prose.matchAll(CODE_SPAN)];
+  const names = [...prose.matchAll(NAME)].flatMap(({ 0: name, index }) => {
+    const isQuoted = spans.some((span) => index > span.index && index < span.index + span[0].length);
+    const isCalled = /^\((?!e?s\))/.test(prose.slice(index + name.length, index + name.length + 4));
+    return (isQuoted || isCalled || LOOKS_LIKE_CODE.test(name)) && !isFileName(name) ? name.replaceAll("::", ".") : [];
+  });
+  // In `settings.GRACE_SECONDS`, the first part is whatever the caller named the module or the object.
+  return [...new Set([...names, ...names.map((name) => name.slice(name.lastIndexOf(".") + 1))])];
+}
+
+/** Each symbol that an entry may cite, as `src/a.ts#refresh`. */
+export function symbolRefs(entry: Pick<Entry, "text" | "why" | "evidence">, citations: readonly Citation[]): string[] {
+  const files = citations.filter(({ form, ref }) => form === "path" && !ref.endsWith("/")).slice(0, MOST_PAIRED);
+  const names = files.length > 0 ? identifiersIn(entry.text).slice(0, MOST_PAIRED) : [];
+  return files.flatMap(({ ref }) =>
+    [...citedPlaces(entry, ref), ...names.map((symbol) => ({ symbol }))].flatMap((place) =>
+      "symbol" in place ? placeRef(ref, place) : [],
+    ),
+  );
+}
+
+const MOST_PAIRED = 10;

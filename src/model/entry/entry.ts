@@ -35,6 +35,10 @@ export interface Entry {
   decay?: Decay | undefined;
   supersedes: string[];
   buildsOn: string[];
+  /** The id of the entry that this breadcrumb confirms. */
+  confirms?: string[] | undefined;
+  /** Fingerprints of the cited code as its session left it. A confirmation has those of the entry that it confirms. */
+  baseline?: string[] | undefined;
   /** Set when the item has a checkbox. */
   done?: boolean | undefined;
   /** The session that a line of MEMORY.md was folded from. A line that was typed there has none. */
@@ -56,6 +60,8 @@ export const METADATA_KEYS = [
   { key: "decay", field: "decay", read: (value) => DECAYS.find((decay) => decay === value) },
   { key: "supersedes", field: "supersedes", read: readList },
   { key: "builds-on", field: "buildsOn", read: readList },
+  { key: "confirms", field: "confirms", read: readList },
+  { key: "code", field: "baseline", read: readList },
 ] satisfies {
   [Field in keyof Entry]-?: { key: string; field: Field; read(value: string): Entry[Field] | undefined };
 }[keyof Entry][];

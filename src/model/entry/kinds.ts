@@ -80,3 +80,8 @@ export function requireKind(name: string): Kind {
   if (kind) return kind;
   throw new MemnyxError("usage", `"${name}" is not a kind of entry.`, `Use one of ${KIND_NAMES.join(", ")}.`);
 }
+
+/** Follow-ups and questions are about what does not exist yet, and breadcrumbs about a moment that has passed. */
+export function isExempt({ kind }: { kind: Kind }): boolean {
+  return kind === "followup" || kind === "question" || kind === "breadcrumb";
+}

@@ -41,6 +41,13 @@ export function metadataComment(entry: Entry): string {
 // Another source's id may hold anything, and must not end the comment.
 const encodeListed = (value: string) => encodeURIComponent(value).replaceAll("--", "-%2D");
 
+/** An entry's text with another metadata comment in the place of its own. */
+export function replaceMetadata(text: string, entry: Entry): string {
+  const comment = lastComment(text);
+  if (!comment) return text;
+  return text.slice(0, comment.index) + metadataComment(entry) + text.slice(comment.index + comment[0].length);
+}
+
 export function withoutMetadata(text: string): string {
   return text.includes("memnyx") ? text.replaceAll(COMMENT, "") : text;
 }

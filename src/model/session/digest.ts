@@ -1,4 +1,4 @@
-import type { Entry } from "../entry/entry.js";
+import type { Entry, Kind } from "../entry/entry.js";
 import { anyHoldsSecret } from "../secrets.js";
 import type { State } from "./marker.js";
 import type { Session } from "./session.js";
@@ -34,4 +34,13 @@ export async function digestOf(session: Session, allowedSecrets: readonly string
 
 export function digestEntry({ id, kind, text, why, done }: Entry): DigestEntry {
   return { id, kind, text, why: why ?? null, done: done ?? null };
+}
+
+/** An earlier entry that one of the pull request's sessions supersedes or confirms. */
+export interface RevisitedEntry {
+  id: string;
+  kind: Kind;
+  text: string;
+  /** The entry that takes its place. Null if it is confirmed. */
+  supersededBy: { id: string; text: string } | null;
 }

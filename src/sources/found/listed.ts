@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import type { Config } from "../../config/config.js";
 import { isFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import type { Reading } from "../reading/reading.js";
+import { MARKDOWN } from "./names.js";
 
 /** The usual places. What is there is read even if git does not track it, and in a folder that has no git. */
 const CONVENTIONS = [
@@ -42,6 +44,15 @@ export async function withoutExcluded(paths: readonly string[], exclude: readonl
     { dot: true },
   );
   return paths.filter((path) => !matches(path) && !patterns.some((pattern) => path.startsWith(`${pattern}/`)));
+}
+
+/** Those of a commit's files that are in the usual places, or that `sources.paths` lists. */
+export async function listedAmong(files: readonly string[], { discover, paths }: Config["sources"]): Promise<string[]> {
+  const documents = files.filter((path) => MARKDOWN.test(path));
+  const isUsual = (path: string) =>
+    CONVENTIONS.some((place) => `${path}/`.startsWith(`${place}/`)) && !NOT_MEMORY.test(path);
+  const unlisted = new Set(await withoutExcluded(documents, paths));
+  return documents.filter((path) => !unlisted.has(path) || (discover && isUsual(path)));
 }
 
 function asPattern(given: string): string {

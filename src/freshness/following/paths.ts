@@ -1,41 +1,40 @@
 import { posix } from "node:path";
-import type { Citation } from "../model/entry/citations.js";
-import type { Kind } from "../model/entry/entry.js";
-import { foldersAround } from "../search/path-match.js";
-import type { Code } from "./code.js";
+import type { Citation } from "../../model/entry/citations.js";
+import { foldersAround } from "../../search/path-match.js";
+import type { Code } from "../code/code.js";
 
-/** `unknown`: the path is not there, and need not be, because git ignores it or it is inside a submodule. */
-export type CitationState = "holds" | "gone" | "unknown";
+/** `unknown`: this clone cannot tell, as when git ignores the path or it is inside a submodule. */
+export type CitationState = "holds" | "moved" | "changed" | "gone" | "unknown";
+
+/** Where a cited path stands. */
+export interface PathState {
+  state: Exclude<CitationState, "changed">;
+  /** Where it is, from the top. Undefined also where several paths end as it does. */
+  at?: string | undefined;
+}
 
 /** A citation, and the file that makes it. */
 export interface CitationInFile extends Citation {
   from: string;
 }
 
-/** Follow-ups and questions are about what does not exist yet, and breadcrumbs about a moment that has passed. */
-export function isExempt({ kind }: { kind: Kind }): boolean {
-  return kind === "followup" || kind === "question" || kind === "breadcrumb";
-}
-
 /** The state of each citation of a path in the project. Others are left out, and a link comes back as a path from the top. */
-export function judgeCitations<T extends CitationInFile>(
-  code: Code,
-  citations: readonly T[],
-): (T & { state: CitationState })[] {
+export function judgeCitations<T extends CitationInFile>(code: Code, citations: readonly T[]): (T & PathState)[] {
   const paths = citations
     .map((one) => (one.form === "link" ? { ...one, ref: besideItsFile(one) } : one))
     .filter((one) => namesProjectPath(code, one));
   const absent = paths.filter((one) => !code.has(one.ref) && !code.has(besideItsFile(one)));
   // Listing a work tree's files starts git, which most reads can do without.
   const states = absent.length > 0 ? statesOfAbsent(code, absent) : undefined;
-  return paths.map((one) => ({ ...one, state: states?.get(one) ?? "holds" }));
+  const present = (one: T): PathState => ({ state: "holds", at: code.has(one.ref) ? one.ref : besideItsFile(one) });
+  return paths.map((one) => ({ ...one, ...(states?.get(one) ?? present(one)) }));
 }
 
 export function goneCitations<T extends CitationInFile>(code: Code, citations: readonly T[]): T[] {
   return judgeCitations(code, citations).filter(({ state }) => state === "gone");
 }
 
-function besideItsFile({ ref, from }: CitationInFile): string {
+export function besideItsFile({ ref, from }: CitationInFile): string {
   return posix.join(from.replaceAll("\\", "/"), "..", ref);
 }
 
@@ -45,23 +44,29 @@ function namesProjectPath(code: Code, { ref, form }: Citation): boolean {
   return form !== "bare" || code.has(ref.slice(0, ref.indexOf("/") + 1));
 }
 
-function statesOfAbsent(code: Code, absent: readonly CitationInFile[]): Map<Citation, CitationState> {
+function statesOfAbsent(code: Code, absent: readonly CitationInFile[]): Map<Citation, PathState> {
   const listingOf = (files: readonly string[]) => `\n${files.join("/\n")}/\n`;
   const [tracked, leftOut] = [listingOf(code.trackedFiles()), listingOf(code.leftOut())];
   const asListed = (path: string) => `${path.replace(/\/$/, "")}/`;
   const folders = new Set(absent.flatMap(({ ref }) => foldersAround(ref)));
   const submodules = [...folders].filter((folder) => tracked.includes(`\n${folder}/\n`));
-  const states = new Map<Citation, CitationState>();
+  const states = new Map<Citation, PathState>();
   for (const one of absent) {
     const isLeftOut = [one.ref, besideItsFile(one)].some((path) => leftOut.includes(`\n${asListed(path)}`));
     // A path may be cited by its end, as `auth/login.ts` for `src/auth/login.ts`.
-    if (isLeftOut || tracked.includes(`/${asListed(one.ref)}`)) states.set(one, "holds");
-    else if (submodules.some((folder) => one.ref.startsWith(`${folder}/`))) states.set(one, "unknown");
+    const longer =
+      tracked.includes(`/${asListed(one.ref)}`) && code.trackedFiles().filter((path) => path.endsWith(`/${one.ref}`));
+    if (isLeftOut || longer)
+      states.set(one, { state: "holds", at: longer && longer.length === 1 ? longer[0] : undefined });
+    else if (submodules.some((folder) => one.ref.startsWith(`${folder}/`))) states.set(one, { state: "unknown" });
   }
   // A bare path may be a folder, which a pattern such as `build/` matches only with its slash.
   const spelling = ({ ref, form }: Citation) => (form === "bare" ? `${ref}/` : ref);
   const rest = absent.filter((one) => !states.has(one));
   const ignored = new Set(code.ignored(rest.map(spelling)));
-  for (const one of rest) states.set(one, ignored.has(spelling(one)) ? "unknown" : "gone");
+  for (const one of rest) {
+    const at = ignored.has(spelling(one)) ? undefined : code.trail.renamed(one.ref);
+    states.set(one, { state: at ? "moved" : ignored.has(spelling(one)) ? "unknown" : "gone", at });
+  }
   return states;
 }

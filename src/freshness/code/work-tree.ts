@@ -1,0 +1,85 @@
+import { lstatSync, readFileSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import type { Env } from "../../env.js";
+import { cloneAround } from "../../git/clone-files.js";
+import { ignoredAmong } from "../../git/ignored.js";
+import type { Repository } from "../../git/repository.js";
+import { gitIn, gitWithoutFetching } from "../../git/run.js";
+import type { Layout } from "../../model/layout.js";
+import type { Cache } from "../../store/cache.js";
+import { pathWithin } from "../../store/paths.js";
+import { type Code, type CodeFile, codeFile, MAX_CODE_BYTES, NO_TRAIL, onceEach, onceOnly } from "./code.js";
+import { trailInGit } from "./git-trail.js";
+import { PathHistory } from "./history.js";
+
+/** A folder of code. It need not be in a repository. */
+export interface WorkTree {
+  env: Env;
+  root: string;
+  repository?: Repository | undefined;
+  cache?: Cache | undefined;
+  layout?: Layout | undefined;
+}
+
+export interface WorkTreeCode extends Code {
+  /** Undefined outside the top of a repository, and before its first commit. */
+  history: PathHistory | undefined;
+}
+
+export function codeInWorkTree({ env, root, repository, cache, layout }: WorkTree): WorkTreeCode {
+  const git = () => cloneAround(root) && gitIn(root, env.variables);
+  let index: string | undefined;
+  // Each file follows a letter, its mode, its blob and its stage. The letter is S for one that is left out.
+  const indexed = (pattern: RegExp) => {
+    index ??= `\0${git()?.ask(["ls-files", "-z", "-t", "--stage"]) ?? ""}`;
+    return Array.from(index.matchAll(pattern), ([, path = ""]) => path);
+  };
+  const has = (path: string) => {
+    try {
+      return lstatSync(isAbsolute(path) ? path : join(root, path), { throwIfNoEntry: false }) !== undefined;
+    } catch {
+      return false;
+    }
+  };
+  const read = onceEach((path) => codeFile(path, bytesOf(root, path)));
+  const isTop = repository?.head && repository.root === root;
+  const history =
+    isTop && repository.head
+      ? new PathHistory(gitWithoutFetching(root, env.variables), repository.commonDir, repository.head, cache)
+      : undefined;
+  const trail = history ? trailInGit(history, { has, read, memoryFolder: layout?.dir }) : NO_TRAIL;
+  return {
+    has,
+    trackedFiles: onceOnly(() => indexed(/\0[^\t]+\t([^\0]+)/g)),
+    leftOut: onceOnly(() => indexed(/\0S [^\t]+\t([^\0]+)/g)),
+    ignored(paths) {
+      const inClone = git();
+      return inClone ? ignoredAmong(inClone, paths) : [];
+    },
+    read: async (path) => read(path),
+    history,
+    trail: {
+      ...trail,
+      filesWithBlob: (blob) => indexed(new RegExp(String.raw`\0. 100\d+ ${blob}[^\t]+\t([^\0]+)`, "g")).filter(has),
+      earlierText: async (blob) => cache?.readValue<string>(`cited/${blob}`) ?? trail.earlierText(blob),
+    },
+  };
+}
+
+/** An author goes on editing after citing some lines, and git may never see the version that was cited. */
+export function keepCitedVersion(cache: Cache, { blob, text }: CodeFile): void {
+  cache.writeValue(`cited/${blob}`, text);
+  cache.keepNewest("cited", VERSIONS_KEPT);
+}
+
+const VERSIONS_KEPT = 100;
+
+function bytesOf(root: string, path: string): Buffer | undefined {
+  try {
+    const file = pathWithin(root, path);
+    const stats = lstatSync(file);
+    return stats.isFile() && stats.size <= MAX_CODE_BYTES ? readFileSync(file) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,77 @@
+import { literal } from "../git/history.js";
+import { fields } from "../git/run.js";
+import { groupBy } from "../merge/basics/align.js";
+import { splitPlace } from "../model/entry/citations.js";
+import type { Memory } from "../search/memory.js";
+import type { MemoryEntry } from "../search/source-contents.js";
+import type { Code } from "./code/code.js";
+import type { PathHistory } from "./code/history.js";
+import { isWithin } from "./code/renames.js";
+import { lastPart } from "./following/outlines.js";
+import { seemsToDefine } from "./following/symbols.js";
+import type { Judge } from "./verdicts.js";
+
+const MOST_FILES_READ = 200;
+const MOST_RENAMES_IN_A_ROW = 20;
+
+/** The entries whose cited code has moved into these files or folders. */
+export async function entriesMovedTo(judge: Judge, memory: Memory, targets: readonly string[]): Promise<MemoryEntry[]> {
+  const isTarget = (path: string) => targets.some((target) => isWithin(path, target));
+  const moved = [];
+  for (const entry of memory.citing(await refsThatMayBeIn(judge.code, memory.citedRefs(), targets))) {
+    if ((await judge.follow(entry)).some(({ now }) => now && isTarget(splitPlace(now)[0]))) moved.push(entry);
+  }
+  return moved;
+}
+
+/** Those of the citations that are not where they are cited, and may be in these files or folders. */
+export async function refsThatMayBeIn(
+  code: Code & { history?: PathHistory | undefined },
+  refs: readonly string[],
+  targets: readonly string[],
+): Promise<string[]> {
+  const missing = refs.filter((ref) => !ref.includes("#") && !code.has(ref));
+  const former = missing.length > 0 && code.history?.cut.size === 0 ? formerNames(code.history, targets) : undefined;
+  const found = missing.filter((ref) => !former || former.some((path) => isWithin(path, ref)));
+
+  const symbols = groupBy(
+    refs.filter((ref) => ref.includes("#")),
+    (ref) => lastPart(ref.slice(ref.lastIndexOf("#") + 1)),
+  );
+  const inFolder = (folder: string) => code.trackedFiles().filter((path) => path.startsWith(folder));
+  const files = symbols.size > 0 ? targets.flatMap((path) => (path.endsWith("/") ? inFolder(path) : path)) : [];
+  const defined = new Set<string>();
+  for (const path of files.slice(0, MOST_FILES_READ)) {
+    const file = await code.read(path);
+    for (const word of new Set(file?.text.match(/[\w$]+/g)))
+      if (file && symbols.has(word) && !defined.has(word) && seemsToDefine(file, word)) defined.add(word);
+  }
+  for (const name of defined) {
+    for (const ref of symbols.get(name) ?? []) {
+      const cited = await code.read(ref.slice(0, ref.lastIndexOf("#")));
+      if (!cited || !seemsToDefine(cited, name)) found.push(ref);
+    }
+  }
+  return found;
+}
+
+/** The names that these files, and the files in these folders, have had. A deleted file may be renamed and not committed. */
+function formerNames(history: PathHistory, targets: readonly string[]): string[] {
+  const { git, head } = history;
+  const sourcesOf = (paths: readonly string[]) => {
+    const options = ["--format=", "--full-diff", "-M", "-l3000", "--name-status", "-z", "--no-notes", "--no-relative"];
+    const log = git.ask(["log", ...options, head, "--", ...paths.slice(0, MOST_FILES_READ).map(literal)]) ?? "";
+    const renames = [...log.matchAll(/(?<![^\0\n])R\d+\0([^\0]+)\0([^\0]+)/g)];
+    return renames.flatMap(([, from = "", to = ""]) => (paths.some((path) => isWithin(to, path)) ? from : []));
+  };
+  const ask = (paths: readonly string[]) =>
+    paths.length === 1 ? history.about(paths[0] ?? "", "former names", () => sourcesOf(paths)) : sourcesOf(paths);
+  const uncommitted = fields(git.ask(["diff-index", "--name-only", "-z", "--diff-filter=D", head, "--"]), "\0");
+  const names = new Set(uncommitted);
+  let latest = [...targets, ...uncommitted];
+  for (let step = 0; latest.length > 0 && step < MOST_RENAMES_IN_A_ROW; step++) {
+    latest = [...new Set(ask(latest))].filter((name) => !names.has(name));
+    for (const name of latest) names.add(name);
+  }
+  return [...names];
+}

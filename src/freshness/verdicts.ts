@@ -1,0 +1,211 @@
+import { changesSinceFork } from "../git/work-tree.js";
+import { citedPlaces, identifiersIn, placeRef } from "../model/entry/citations.js";
+import { daysSince, isOld } from "../model/entry/decay.js";
+import { isExempt } from "../model/entry/kinds.js";
+import { isSessionId } from "../model/naming.js";
+import { isRetired, type MemoryEntry, sourceOf } from "../search/source-contents.js";
+import type { Reading } from "../sources/reading/reading.js";
+import { isAt } from "../store/journal.js";
+import { onceEach, onceOnly } from "./code/code.js";
+import { isWithin } from "./code/renames.js";
+import { codeInWorkTree, type WorkTreeCode } from "./code/work-tree.js";
+import { readDraft } from "./drafts.js";
+import {
+  baselineOf,
+  type CitedPath,
+  citedPaths,
+  describeBreak,
+  type Followed,
+  followCitations,
+  isBroken,
+  isSound,
+  shownCitations,
+} from "./following/follow.js";
+import type { Baseline } from "./following/marks.js";
+import { Outlines } from "./following/outlines.js";
+import type { CitationState } from "./following/paths.js";
+import type { Lookout } from "./following/sighting.js";
+import { PastBaselines } from "./past-baselines.js";
+import { type Revert, revertOf } from "./reverts.js";
+import { isProse } from "./syntax/languages.js";
+
+export interface CitationVerdict {
+  /** `src/a.ts`, `docs/`, `src/a.ts#refresh` or `src/a.ts:40-60`. */
+  ref: string;
+  state: CitationState;
+  /** Where it is, if that is not where it is cited. */
+  now: string | null;
+}
+
+/** The one answer to "is this entry still true?". */
+export interface Verdict {
+  stale: boolean;
+  staleReason: string | null;
+  citations: CitationVerdict[];
+}
+
+export const NO_VERDICT: Verdict = { stale: false, staleReason: null, citations: [] };
+
+/** For each of these entries, by id. */
+export async function verdictsOn(reading: Reading, entries: readonly MemoryEntry[]): Promise<Map<string, Verdict>> {
+  return withJudge(reading, async (judge) => {
+    const verdicts = new Map<string, Verdict>();
+    for (const entry of entries) verdicts.set(entry.id, await judge.verdict(entry));
+    return verdicts;
+  });
+}
+
+/** Keeps what the judge has worked out for the next command. */
+export async function withJudge<T>(reading: Reading, work: (judge: Judge) => Promise<T>): Promise<T> {
+  const judge = new Judge(reading);
+  const result = await work(judge);
+  judge.save();
+  return result;
+}
+
+/** Judges entries against a scope's work tree. */
+export class Judge {
+  readonly reading: Reading;
+  readonly outlines: Outlines;
+  readonly code: WorkTreeCode;
+  readonly #codeIn: (root: string) => WorkTreeCode;
+  readonly #past: PastBaselines | undefined;
+
+  constructor(reading: Reading) {
+    const { scope } = reading;
+    this.reading = reading;
+    this.outlines = new Outlines(scope.cache);
+    this.#codeIn = onceEach((root) => codeInWorkTree({ ...scope, root }));
+    this.code = this.#codeIn(scope.here.root);
+    this.#past = this.code.history && new PastBaselines(this.code.history, scope.layout);
+  }
+
+  async verdict(entry: MemoryEntry): Promise<Verdict> {
+    const followed = await this.follow(entry);
+    const retired = isRetired(entry) ? entry.status : undefined;
+    const staleReason = retired ?? this.contradiction(entry, followed) ?? this.#age(entry, followed) ?? null;
+    const citations = followed.map(({ ref, state, now = null }) => ({ ref, state, now }));
+    return { stale: staleReason !== null, staleReason, citations };
+  }
+
+  /** What in the repository speaks against an entry. Its age does not. */
+  contradiction(entry: MemoryEntry, followed: readonly Followed[]): string | undefined {
+    const revert = this.#revertOf(entry);
+    if (revert) return `its pull request was reverted in ${revert.commit.slice(0, 10)}`;
+    const [first, ...others] = followed.filter(isBroken);
+    return first && describeBreak(first) + (others.length > 0 ? `, and ${others.length} more` : "");
+  }
+
+  /** What became of each of an entry's citations. */
+  async follow(entry: MemoryEntry): Promise<Followed[]> {
+    const { origin, citations } = entry;
+    if (isExempt(entry) || origin.reach === "hosted") return [];
+    // The code that another branch's entry cites may be on that branch alone.
+    if (origin.reach === "unmerged") return unjudged(entry);
+    const lookout = { code: this.#codeIn(origin.root), outlines: this.outlines };
+    const paths = citedPaths(lookout.code, citations, origin.path);
+    const baselines = await this.#baselines(entry, paths, lookout);
+    const followed = shownCitations(await followCitations(lookout, entry, paths, baselines), baselines);
+    return followed.map((one) => (isBroken(one) && this.#isBehind(entry, one) ? { ...one, state: "unknown" } : one));
+  }
+
+  /** An entry's baselines, the latest first. */
+  baselines(entry: MemoryEntry): Promise<Baseline[]> {
+    const lookout = { code: this.#codeIn(entry.origin.root), outlines: this.outlines };
+    return this.#baselines(entry, citedPaths(lookout.code, entry.citations, entry.origin.path), lookout);
+  }
+
+  /** An entry's citations as they are now, for a new baseline. */
+  async renew(entry: MemoryEntry): Promise<Followed[]> {
+    if (isExempt(entry)) return [];
+    const lookout = { code: this.#codeIn(entry.origin.root), outlines: this.outlines };
+    const paths = citedPaths(lookout.code, entry.citations, entry.origin.path);
+    return followCitations(lookout, entry, paths, await this.#baselines(entry, paths, lookout), { renewing: true });
+  }
+
+  save(): void {
+    this.outlines.save();
+    this.code.history?.save();
+  }
+
+  async #baselines(entry: MemoryEntry, paths: readonly CitedPath[], lookout: Lookout): Promise<Baseline[]> {
+    const stored = storedBaselines(entry);
+    if (!needsBaseline(entry, paths)) return stored;
+    if (this.#isBeingWritten(entry)) {
+      const draft = readDraft(this.reading.scope.cache, entry.id);
+      return [baselineOf(await followCitations(lookout, entry, paths, draft, { renewing: true }))];
+    }
+    const past = entry.baseline || lookout.code !== this.code ? undefined : await this.#past?.of(entry, paths, lookout);
+    return past ? [...stored, past] : stored;
+  }
+
+  /** Its session is open here, so the code is still its author's to change. */
+  #isBeingWritten(entry: MemoryEntry): boolean {
+    const { records, here, scope } = this.reading;
+    const session = sourceOf(entry);
+    const record = records.find(({ id }) => id === session);
+    if (record) return record.state === "open" && isAt(record, here);
+    if (entry.origin.format === "private") return scope.journal.opening(here)?.id === session;
+    // Where .git is read-only, the journal has never seen the session, and no commit has either.
+    return entry.origin.format === "session" && !entry.baseline && readDraft(scope.cache, entry.id).length > 0;
+  }
+
+  /** The entry came from the default branch, whose changes to the cited file this branch has not merged yet. */
+  #isBehind({ origin }: MemoryEntry, { path }: Followed): boolean {
+    if (origin.reach !== "ahead") return false;
+    const landed = this.#landedPaths();
+    return !landed || landed.some((one) => isWithin(one, path) || one.endsWith(`/${path}`));
+  }
+
+  readonly #landedPaths = onceOnly(() => {
+    const { commits, refs, scope } = this.reading;
+    const { head } = scope.here;
+    const changes = refs.defaultTips.map(({ tip }) =>
+      commits && head ? changesSinceFork(commits, head, tip) : undefined,
+    );
+    return changes.includes(undefined) ? undefined : changes.flatMap((all = []) => all.map(({ path }) => path));
+  });
+
+  #revertOf({ foldedFrom, origin, confirmations = [] }: MemoryEntry): Revert | undefined {
+    const { history } = this.code;
+    const { scope, refs } = this.reading;
+    if (!foldedFrom || !history || !isSessionId(foldedFrom) || origin.root !== scope.here.root) return undefined;
+    if (
+      this.code.has(scope.layout.session(foldedFrom)) &&
+      !this.#landedPaths()?.includes(scope.layout.session(foldedFrom))
+    )
+      return undefined;
+    const tips = new Set([history.head, ...refs.defaultTips.slice(0, 1).map(({ tip }) => tip)]);
+    const revert = [...tips].map((tip) => revertOf(history, scope.layout, foldedFrom, tip)).find(Boolean);
+    return revert && !confirmations.some(({ time }) => time >= revert.time) ? revert : undefined;
+  }
+
+  /** An entry whose symbols and lines are as they were does not go stale by age. */
+  #age(entry: MemoryEntry, followed: readonly Followed[]): string | undefined {
+    const now = this.reading.scope.env.now().getTime();
+    const places = followed.filter(({ place }) => place);
+    if (!isOld(entry, now) || (places.length > 0 && places.every(isSound))) return undefined;
+    return `${Math.floor(daysSince(entry.time ?? now, now))} days old`;
+  }
+}
+
+/** Those of its confirmations, the latest first, and then its own. */
+export function storedBaselines({ confirmations = [], baseline }: MemoryEntry): Baseline[] {
+  return [...confirmations.map((one) => one.baseline), ...(baseline ? [baseline] : [])];
+}
+
+/** A whole file holds while it exists, whatever it was like. */
+function needsBaseline(entry: MemoryEntry, paths: readonly CitedPath[]): boolean {
+  const files = paths.filter(({ ref }) => !ref.endsWith("/"));
+  const hasNames = files.some(({ ref }) => !isProse(ref)) && identifiersIn(entry.text).length > 0;
+  return hasNames || files.some(({ ref }) => citedPlaces(entry, ref).length > 0);
+}
+
+function unjudged(entry: MemoryEntry): Followed[] {
+  return entry.citations
+    .filter(({ form }) => form === "path")
+    .flatMap(({ ref: path }) => {
+      const places = citedPlaces(entry, path).map((place) => placeRef(path, place));
+      return (places.length > 0 ? places : [path]).map((ref): Followed => ({ ref, path, state: "unknown" }));
+    });
+}
