@@ -40,7 +40,13 @@ export function sentence(seed: string): string {
   return `The ${words.slice(0, 6).join(" ")} must ${words.slice(6).join(" ")} before handle${shortHash(seed, 4)} in \`${file}\``;
 }
 
-export function landedSession(number: number): Session {
+/** More code for the first commit, and what each entry, by its number, cites of it. */
+interface CitedCode {
+  code: ReadonlyMap<string, string>;
+  cite(entry: number): Partial<Entry> | undefined;
+}
+
+export function landedSession(number: number, cited?: CitedCode): Session {
   const at = `${new Date(FIRST_DAY + number * 8 * 3_600_000).toISOString().slice(0, 19)}+00:00`;
   const id = `${at.slice(0, 10)}-task-${number}-${shortHash(`session ${number}`, 6)}`;
   const marker = {
@@ -50,19 +56,28 @@ export function landedSession(number: number): Session {
     started_at: at,
     finalized_at: at,
   } as const;
-  const entries = KINDS.map((kind): Entry => {
+  const entries = KINDS.map((kind, index): Entry => {
     const seed = `${number} ${kind}`;
-    return { id: shortHash(seed, 10), kind, text: sentence(seed), at, evidence: [], supersedes: [], buildsOn: [] };
+    const entry = {
+      id: shortHash(seed, 10),
+      kind,
+      text: sentence(seed),
+      at,
+      evidence: [],
+      supersedes: [],
+      buildsOn: [],
+    };
+    return { ...entry, ...cited?.cite(number * KINDS.length + index) };
   });
   return addEntries(addProse(newSession(marker, layout.session(id)), "Goal", sentence(`${number} goal`)), entries);
 }
 
 /** A bare repository whose default branch has that many commits and landed sessions, all folded. Returns its path. */
-export function buildRemote(bench: Bench, size: Size): string {
+export function buildRemote(bench: Bench, size: Size, cited?: CitedCode): string {
   const remote = join(bench.root, `${size.name}.git`);
   mkdirSync(remote);
   bench.git(remote, "init", "-q", "--bare");
-  const sessions = Array.from({ length: size.sessions }, (_, number) => landedSession(number));
+  const sessions = Array.from({ length: size.sessions }, (_, number) => landedSession(number, cited));
   const folded = planFold({ layout, sessions, read: () => undefined, forgotten: new Set() }).files;
 
   const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
@@ -71,6 +86,7 @@ export function buildRemote(bench: Bench, size: Size): string {
     const session = sessions[number / (size.commits / size.sessions)];
     if (session) files.set(session.path, session.text);
     if (number === 0) files.set(`${layout.dir}/README.md`, "# Agent sessions\n");
+    if (number === 0) for (const [path, text] of cited?.code ?? []) files.set(path, text);
     if (number === size.commits - 1) for (const [path, text] of folded) files.set(path, text);
     const header = `commit refs/heads/main\ncommitter Bench <bench@example.invalid> ${FIRST_DAY / 1000 + number * 600} +0000\n`;
     return (

@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { benchCheck } from "./check.js";
+import { benchCitations } from "./citations.js";
 import { Bench } from "./harness.js";
 import { buildRemote, LARGE, SMALL } from "./history.js";
 import { benchHooks } from "./hooks.js";
@@ -13,7 +14,7 @@ const ON_A_HISTORY = { hooks: benchHooks, reading: benchReading, check: benchChe
 const words = process.argv.slice(2);
 const chosen = (names: string[]) =>
   names.some((name) => words.includes(name)) ? names.filter((name) => words.includes(name)) : names;
-const suites = chosen([...Object.keys(ON_A_HISTORY), "merge"]);
+const suites = chosen([...Object.keys(ON_A_HISTORY), "citations", "merge"]);
 const sizes = chosen([SMALL.name, LARGE.name]);
 
 const bench = new Bench();
@@ -23,6 +24,10 @@ for (const size of [SMALL, LARGE].filter(({ name }) => sizes.includes(name) && o
   console.log(`\n${size.commits} commits, ${size.sessions} landed sessions, ${size.sessions * 5} entries`);
   const remote = buildRemote(bench, size);
   for (const [, suite] of onAHistory) suite(bench, size, remote);
+}
+if (suites.includes("citations")) {
+  console.log(`\n${LARGE.sessions * 5} entries, of which half cite a function`);
+  await benchCitations(bench, LARGE);
 }
 if (suites.includes("merge")) {
   console.log("\nmerge-file");
