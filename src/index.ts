@@ -7,6 +7,7 @@ export { createEnv, type Env, type Progress } from "./env.js";
 export { type ErrorCode, MemnyxError } from "./errors.js";
 export type { ChangedCitation } from "./freshness/branch-changes.js";
 export type { Drift } from "./freshness/drift.js";
+export type { RelatedEntry } from "./freshness/related.js";
 export type { CitationVerdict } from "./freshness/verdicts.js";
 export type { SectionPolicies, SectionPolicy } from "./merge/basics/policies.js";
 export type {
@@ -44,7 +45,13 @@ export {
 } from "./operations/in-order.js";
 export { type MergeFileOptions, type MergeFileResult, mergeFile } from "./operations/merge-file.js";
 export { type RebuildNotesResult, rebuildNotes } from "./operations/rebuild-notes.js";
-export { type RecalledEntry, type RecallOptions, type RecallResult, recall } from "./operations/recall.js";
+export {
+  type HistoryEntry,
+  type RecalledEntry,
+  type RecallOptions,
+  type RecallResult,
+  recall,
+} from "./operations/recall.js";
 export { type ReconcileOptions, type ReconcileResult, reconcile } from "./operations/reconcile.js";
 export type { RememberOptions, RememberResult } from "./operations/remember.js";
 export type { Rescued, RescueOptions, RescueResult } from "./operations/rescue.js";

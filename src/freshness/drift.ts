@@ -33,7 +33,9 @@ export function findDrift(
 }
 
 function changeOf(memory: Memory, id: string, hash: string): Drift[] {
-  const successor = memory.find(memory.successors.get(id)?.id ?? "");
+  // Whoever built on the entry should hear of its successor even before that lands.
+  const unmerged = memory.disputes.get(id)?.find(({ over }) => over === undefined)?.by;
+  const successor = memory.find(memory.successors.get(id)?.id ?? "") ?? unmerged;
   if (successor) return [{ type: "superseded", entry: id, other: successor.id, text: successor.text }];
   const now = memory.find(id);
   if (!now || memory.successors.has(id) || now.supersededBy !== undefined)

@@ -38,7 +38,7 @@ export const TOOLS: Record<string, Tool> = {
   },
   remember: {
     description:
-      "Records one entry in the current session. Keep what will still hold in a month, can be checked, and is not plain from the code. It is remembered only if an id comes back.",
+      "Records one entry in the current session. Keep what will still hold in a month, can be checked, and is not plain from the code. It is remembered only if an id comes back. If it replaces one of the `related` entries that come back, repeat the call with that id in `supersedes`, which amends it.",
     effect: "adds",
     input: inputFor(REMEMBER_OPTIONS),
     run: remember,

@@ -1,4 +1,11 @@
-import { duplicates, oversized, secretsIn, staleCitations, staleStatuses } from "../curation/audit/content.js";
+import {
+  disputedEntries,
+  duplicates,
+  oversized,
+  secretsIn,
+  staleCitations,
+  staleStatuses,
+} from "../curation/audit/content.js";
 import { readAllMemory } from "../curation/audit/documents.js";
 import { type Fixable, type Remedy, warning } from "../curation/audit/findings.js";
 import { brokenLinks, completedByUser, completedInProject, sessionDumps } from "../curation/audit/leftovers.js";
@@ -64,6 +71,7 @@ async function examine(site: Site): Promise<Fixable[]> {
     ...memory.unread.map((message) => warning("unreadable", null, null, message, "")),
     ...(await staleCitations(site, memory)),
     ...duplicates(site, memory),
+    ...disputedEntries(site, memory),
     ...sessionDumps(memory.documents),
     ...completedInProject(site),
   ];

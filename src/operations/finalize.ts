@@ -15,7 +15,6 @@ import { DETACHED } from "../model/session/marker.js";
 import type { Session } from "../model/session/session.js";
 import { addProse, asFinalized, stampEntries } from "../model/session/session-edits.js";
 import { absentSections, emptySections } from "../model/session/standard-sections.js";
-import { itemsLike } from "../model/shared/workstream.js";
 import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
 import { placeOf } from "../project/places.js";
@@ -31,11 +30,11 @@ import { lookUpPullRequest, type PullRequestLookup } from "../sessions/pull-requ
 import { type JournaledSession, withParsedText } from "../sessions/save.js";
 import { isAt } from "../store/journal.js";
 import { timestamp } from "../text/time.js";
-import { withItemsSettled } from "../workstreams/binding.js";
+import { completedBy, hasCompleted, withItemsSettled } from "../workstreams/binding.js";
 
 export interface FinalizeOptions extends SessionOptions {
   outcome?: string | undefined;
-  /** The workstream items that the session completed, matched loosely. */
+  /** The workstream items and other follow-ups that the session completed: each one's id, or some of its words. */
   done?: readonly string[] | undefined;
   /** Fold on this branch now, whatever `fold` in the config says. */
   fold?: boolean | undefined;
@@ -117,6 +116,7 @@ async function closeSession(
   await requireNoSecret(session.text, scope.config.secrets.allow, session.path);
   const drift = await driftOf(scope, { ...current, session });
 
+  const done = await completedBy(scope, session);
   const committed = await transport.commitFinalized(scope, { record: { ...current.record, omittedSections }, session });
   const [saved = current] = committed.sessions;
   if (isAt(saved.record, placeOf(scope))) scope.journal.setOpening(placeOf(scope), undefined);
@@ -131,7 +131,7 @@ async function closeSession(
     commit: committed.commit ?? null,
     entries: session.entries.length,
     durable: session.entries.filter(({ kind }) => isDurable(kind)).length,
-    done: session.marker.done ?? [],
+    done,
     placeholders,
     drift,
     pr: session.marker.pr ?? null,
@@ -153,7 +153,7 @@ async function sessionToFinalize(
   const current = await findCurrent(scope, options.session);
   if (current.found) return current.found;
   const { predecessor, resumable } = current;
-  if (predecessor && saysAlready(predecessor, options)) {
+  if (predecessor && (await saysAlready(scope, predecessor, options))) {
     const record = await findNamed(scope, predecessor.id);
     const [problem] = record ? await noticeEdits(scope, scope.here, [record]) : [];
     if (problem) throw problem.error;
@@ -170,9 +170,8 @@ async function sessionToFinalize(
   throw new MemnyxError("no-session", "No session is open here.", hint);
 }
 
-function saysAlready(session: Session, { outcome, done = [] }: FinalizeOptions): boolean {
-  const ticked = (session.marker.done ?? []).map((text) => ({ text, done: true }));
-  return addProse(session, "Outcome", outcome) === session && done.every((item) => itemsLike(item, ticked).length > 0);
+async function saysAlready(scope: Scope, session: Session, { outcome, done = [] }: FinalizeOptions): Promise<boolean> {
+  return addProse(session, "Outcome", outcome) === session && (await hasCompleted(scope, session, done));
 }
 
 function completed(

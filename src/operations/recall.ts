@@ -12,8 +12,10 @@ import { requireCount } from "../project/limits.js";
 import { acrossScopes, openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
 import type { Catalog } from "../search/catalog.js";
+import { describeDispute } from "../search/disputes.js";
+import { historyOf } from "../search/history.js";
 import { Memory, workstreamsIn } from "../search/memory.js";
-import { isAside, type MemoryEntry, type RecordStatus, sourceOf } from "../search/source-contents.js";
+import { isAside, isRetired, type MemoryEntry, type RecordStatus, sourceOf } from "../search/source-contents.js";
 import { readCatalogs } from "../sources/all.js";
 import { deliveriesOf } from "../sources/entry-delivery.js";
 import { hostedMemory } from "../sources/hosted.js";
@@ -30,6 +32,8 @@ export interface RecallOptions {
   path?: string | undefined;
   /** Only entries that concern a file which this branch changes. */
   diff?: boolean | undefined;
+  /** Also the entries of fetched branches that are not merged. Nothing is fetched. */
+  remote?: boolean | undefined;
   kind?: Kind | undefined;
   /** Default: 10. */
   limit?: number | undefined;
@@ -58,13 +62,26 @@ export interface RecalledEntry extends DigestEntry {
   /** What became of each file, folder, symbol and range of lines that it cites. */
   citations: CitationVerdict[];
   supersedes: string[];
+  /** The entries that have replaced it. Such an entry is found only by its id, and counts as stale. */
+  supersededBy: string[];
+  /** The live entries that say otherwise: they replace it on another branch, or replace the same entry as it does. */
+  disputedBy: string[];
+  /** The same in words. */
+  disputeReason: string | null;
   buildsOn: string[];
   /** In a workspace: the slug of the project that has it, or `workspace`. */
   project?: string;
 }
 
+export type HistoryEntry = Pick<
+  RecalledEntry,
+  "id" | "kind" | "text" | "source" | "date" | "unmerged" | "branch" | "supersedes" | "supersededBy"
+>;
+
 export interface RecallResult {
   entries: RecalledEntry[];
+  /** For an id: that entry with all that it replaced and all that replaced it, oldest first. Empty if there are none. */
+  history: HistoryEntry[];
   /** How many entries match, before the limit. */
   total: number;
   warnings: string[];
@@ -86,10 +103,17 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
     const reading = one === scope ? own : beginReading(one);
     // The workspace's own memory is read once, with the workspace.
     const catalogs = await readCatalogs(reading, one === scope ? hosted : [], { alone: one !== scope });
+    const fetched = options.remote
+      ? [await (await import("../sources/own/remote-branches.js")).remoteCatalog(reading)]
+      : [];
     await keepEditsSeen(reading);
-    return { reading, catalogs };
+    return { reading, catalogs, fetched };
   });
-  const memory = new Memory(scopes.flatMap(({ catalogs }) => catalogs));
+  // What was fetched comes last, so that it never stands in for an entry that is here.
+  const memory = new Memory([
+    ...scopes.flatMap(({ catalogs }) => catalogs),
+    ...scopes.flatMap(({ fetched }) => fetched),
+  ]);
 
   const subjects = words ? citingSubjects(own, memory) : undefined;
   const onlyAboutFiles = Boolean(named || options.diff);
@@ -108,16 +132,19 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
   );
   const asked = words && !onlyAboutFiles && !kind ? memory.find(words) : undefined;
   const aside = asked && isAside(asked) ? asked : undefined;
-  const found = aside ? [aside] : [...hits];
+  // No search finds a superseded entry, or one that only repeats another.
+  const hidden = asked && !aside && !isRetired(asked) && !memory.live(asked.id) ? [asked] : [];
+  const found = aside ? [aside] : [...hidden, ...hits].slice(0, options.limit ?? DEFAULT_LIMIT);
   const recalled = new Map<MemoryEntry, RecalledEntry>();
   for (const { reading, catalogs } of scopes) {
     const { root } = reading.scope.here;
     const ofScope = found.filter(({ origin }) => scopes.length === 1 || origin.root === root);
-    for (const [entry, described] of await describe(reading, catalogs, ofScope)) recalled.set(entry, described);
+    for (const [entry, described] of await describe(reading, catalogs, memory, ofScope)) recalled.set(entry, described);
   }
   return {
     entries: found.flatMap((entry) => recalled.get(entry) ?? []),
-    total: aside ? 1 : hits.total,
+    history: (asked ? historyOf(memory, asked.id) : []).map((entry) => toHistoryEntry(memory, entry)),
+    total: aside ? 1 : hidden.length + hits.total,
     warnings: [...warnings, ...memory.warnings, ...((options.diff && changes?.warnings) || [])],
   };
 }
@@ -125,6 +152,7 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
 async function describe(
   reading: Reading,
   catalogs: readonly Catalog[],
+  memory: Memory,
   found: readonly MemoryEntry[],
 ): Promise<[MemoryEntry, RecalledEntry][]> {
   const { placement } = reading.scope;
@@ -133,7 +161,7 @@ async function describe(
   // An item counts as done from the moment that a session ticks it, which its file shows only after the fold.
   const ticked = workstreamsIn(catalogs).flatMap(({ items }) => items.filter(({ done }) => done));
   return found.map((entry) => {
-    const described = toRecalled(entry, deliveries.get(entry.id), verdicts.get(entry.id) ?? NO_VERDICT);
+    const described = toRecalled(memory, entry, deliveries.get(entry.id), verdicts.get(entry.id) ?? NO_VERDICT);
     if (ticked.some(({ id }) => id === entry.id)) described.done = true;
     if (placement) described.project = entry.origin.reach === "workspace" ? "workspace" : placement.slug;
     return [entry, described];
@@ -148,25 +176,47 @@ function pathInProject({ env, here }: Scope, given: string): string {
   return found && statIfPresent(join(here.root, found))?.isDirectory() ? `${found}/` : found;
 }
 
-function toRecalled(entry: MemoryEntry, delivery: Delivery | undefined, verdict: Verdict): RecalledEntry {
+function toRecalled(
+  memory: Memory,
+  entry: MemoryEntry,
+  delivery: Delivery | undefined,
+  verdict: Verdict,
+): RecalledEntry {
   const { origin } = entry;
   const inFile = !["private", "history", "hosted"].includes(origin.reach);
-  const unmerged = origin.reach === "unmerged";
+  const step = toHistoryEntry(memory, entry);
+  const disputes = memory.disputes.get(entry.id) ?? [];
+  const isReplaced = step.supersededBy.length > 0 && !isRetired(entry);
   return {
     ...digestEntry(entry),
+    ...step,
     title: entry.title ?? null,
     status: entry.status ?? null,
     evidence: [...entry.evidence],
-    source: sourceOf(entry),
     path: inFile ? origin.path : null,
     line: inFile ? entry.line : null,
-    date: entry.date ?? null,
     delivery: delivery ?? null,
-    unmerged,
-    branch: (unmerged && origin.branch) || null,
     private: origin.reach === "private",
     ...verdict,
-    supersedes: [...entry.supersedes],
+    ...(isReplaced && { stale: true, staleReason: `superseded by ${step.supersededBy.join(", ")}` }),
+    disputedBy: disputes.map(({ by }) => by.id),
+    disputeReason: disputes.map(describeDispute).join("; ") || null,
     buildsOn: [...entry.buildsOn],
+  };
+}
+
+function toHistoryEntry(memory: Memory, entry: MemoryEntry): HistoryEntry {
+  const { id, kind, text, origin } = entry;
+  const unmerged = origin.reach === "unmerged";
+  return {
+    id,
+    kind,
+    text,
+    source: sourceOf(entry),
+    date: entry.date ?? null,
+    unmerged,
+    branch: (unmerged && origin.branch) || null,
+    supersedes: [...entry.supersedes],
+    supersededBy: memory.supersededBy(id),
   };
 }

@@ -3,6 +3,8 @@ import { isAbsolute, join } from "node:path";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { landedTwinOf } from "../freshness/landed-twin.js";
+import { type RelatedEntry, relatedTo } from "../freshness/related.js";
+import { amendmentOf } from "../model/entry/amendment.js";
 import { citationsOf, splitPlace } from "../model/entry/citations.js";
 import {
   DECAYS,
@@ -15,12 +17,13 @@ import {
 import { normalizeText } from "../model/entry/escaping.js";
 import { requireKind } from "../model/entry/kinds.js";
 import { requireNoSecret } from "../model/secrets.js";
+import { reparse, type Session } from "../model/session/session.js";
 import { addEntries } from "../model/session/session-edits.js";
 import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
 import { type Scope, withScopeLock } from "../project/scope.js";
 import { currentOrNew, findCurrent, saveCurrent } from "../sessions/current.js";
-import { addPrivateEntry } from "../sessions/private.js";
+import { addPrivateEntry, amendPrivateEntry } from "../sessions/private.js";
 import { delayWarnings } from "../sessions/save.js";
 import { requireKnownEntries } from "../sources/references.js";
 import { pathFromTop } from "../store/paths.js";
@@ -51,6 +54,10 @@ export interface RememberResult {
   duplicate: boolean;
   /** It had landed, and is now confirmed. */
   confirmed: boolean;
+  /** The session had an entry in these words, which now supersedes what was given. `id` is that one's. */
+  amended: boolean;
+  /** Up to three live entries with the same citation or nearly the same words, which the new one may replace. */
+  related: RelatedEntry[];
   warnings: string[];
 }
 
@@ -67,7 +74,9 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
   const landed = options.private ? undefined : await landedTwinOf(scope, entry);
   const isCiting = !landed && citationsOf(entry).some(({ form }) => form !== "mention");
   const cited = isCiting ? await (await import("../freshness/recording.js")).noteCitations(scope, entry) : undefined;
-  return withScopeLock(scope, async (scope) => {
+  const isKindGiven = options.kind !== undefined;
+  let added: Session | undefined;
+  const recorded = await withScopeLock(scope, async (scope) => {
     const current = currentOrNew(scope, await findCurrent(scope, options.session));
     const { record, session } = current;
     await requireKnownEntries(scope, session, [...entry.supersedes, ...entry.buildsOn]);
@@ -78,6 +87,7 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
       path: session.path,
       duplicate: false,
       confirmed: false,
+      amended: false,
     };
     if (landed) {
       const { warnings } = await (await import("../freshness/confirming.js")).recordConfirmations(scope, current, [
@@ -92,6 +102,10 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
       };
     }
     if (options.private) {
+      const first = amendPrivateEntry(scope, session.id, entry, isKindGiven);
+      if (first)
+        return { ...result, id: first.id, kind: first.kind, path: null, amended: true, warnings: current.warnings };
+      added = session;
       addPrivateEntry(scope, current, { ...entry, baseline: cited?.baseline });
       return { ...result, path: null, warnings: [...current.warnings, ...(cited?.warnings ?? [])] };
     }
@@ -100,11 +114,33 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
       entry.kind === "breadcrumb"
         ? undefined
         : session.entries.find((other) => other.stamped && saysTheSame(other, entry));
-    const saved = saveCurrent(scope, { record, session: twin ? session : addEntries(session, [entry]) });
+    const amendment = twin ? undefined : amendmentOf(session, entry, isKindGiven);
+    const first = twin ?? amendment?.entry;
+    const next = first ? reparse(session, amendment?.text ?? session.text) : addEntries(session, [entry]);
+    const saved = saveCurrent(scope, { record, session: next });
+    if (!first) added = session;
     const warnings = [...current.warnings, ...scope.journal.warnings(), ...delayWarnings(scope, saved.record)];
-    if (!twin) warnings.push(...(cited?.warnings ?? []));
-    return { ...result, id: twin?.id ?? entry.id, duplicate: twin !== undefined, warnings };
+    if (!first) warnings.push(...(cited?.warnings ?? []));
+    const { id, kind } = first ?? entry;
+    return {
+      ...result,
+      id,
+      kind,
+      duplicate: next === session,
+      amended: first !== undefined && next !== session,
+      warnings,
+    };
   });
+  return { ...recorded, related: added && entry.kind !== "breadcrumb" ? await hintsFor(scope, added, entry) : [] };
+}
+
+/** The entry is safe by now, and the lock is free. Whatever goes wrong here, its writer must still get the id. */
+async function hintsFor(scope: Scope, session: Session, entry: Entry): Promise<RelatedEntry[]> {
+  try {
+    return await relatedTo(scope, session, entry);
+  } catch {
+    return [];
+  }
 }
 
 export function entryTooLarge(): MemnyxError {
@@ -141,10 +177,11 @@ function toEntry(env: Env, options: RememberOptions): Entry {
   };
 }
 
-function saysTheSame(a: Entry, b: Entry): boolean {
-  const essence = ({ kind, text, why, evidence, decay, supersedes, buildsOn, done }: Entry) =>
-    JSON.stringify([kind, text, why, evidence, decay, supersedes, buildsOn, done]);
-  return essence(a) === essence(b);
+/** The recorded entry may since have been amended to supersede more. */
+function saysTheSame(recorded: Entry, given: Entry): boolean {
+  const essence = ({ kind, text, why, evidence, decay, buildsOn, done }: Entry) =>
+    JSON.stringify([kind, text, why, evidence, decay, buildsOn, done]);
+  return essence(recorded) === essence(given) && given.supersedes.every((id) => recorded.supersedes.includes(id));
 }
 
 /** Readers look for a cited path from the top of the work tree, and the user may be in a subfolder. */

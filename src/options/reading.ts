@@ -11,9 +11,10 @@ export const BRIEF_OPTIONS: OptionTable<BriefOptions> = {
 };
 
 export const RECALL_OPTIONS: OptionTable<RecallOptions> = {
-  query: { type: "text", argument: "[query...]", help: "words, or an entry's id" },
+  query: { type: "text", argument: "[query...]", help: "words, or an entry's id for its history too" },
   path: { type: "text", value: "path", help: "only entries that cite this file or folder" },
   diff: { type: "switch", help: "only entries that cite a file which this branch changes" },
+  remote: { type: "switch", help: "also what teammates' fetched, unmerged branches hold" },
   kind: { type: "text", value: "kind", choices: KIND_NAMES, hasSynonyms: true, help: "only entries of this kind" },
   limit: { type: "count", value: "n", help: "the most entries to show (default: 10)" },
 };

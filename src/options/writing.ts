@@ -39,7 +39,11 @@ export const CHECKPOINT_OPTIONS: OptionTable<Omit<CheckpointOptions, "automatic"
 
 export const FINALIZE_OPTIONS: OptionTable<FinalizeOptions> = {
   outcome: { type: "text", help: "where the work stands at the end" },
-  done: { type: "list", value: "item", help: "the workstream items that the user agrees are finished" },
+  done: {
+    type: "list",
+    value: "item",
+    help: "the items or follow-ups that the user agrees are finished, by words or id",
+  },
   fold: { type: "switch", help: "fold into shared memory on this branch, now" },
   strict: { type: "switch", help: "refuse while a section is still a placeholder" },
   session: SESSION_OPTION,

@@ -41,8 +41,10 @@ export interface CatalogFacts {
   shown: number;
   /** The rows between `shown` and here are records that say that they no longer hold. A search that matches finds them. */
   searched: number;
-  /** Each superseded id, with its successor's id and time. */
-  successors: [old: string, successor: string, time: number][];
+  /** Each time that an entry names another as superseded. An unmerged one hides nothing in other catalogs. */
+  successors: [old: string, successor: string, time: number, isUnmerged: boolean][];
+  /** See `SourceContents`. */
+  closed: string[];
   confirmations: Confirmation[];
   sessions: SessionSummary[];
   workstreams: Workstream[];

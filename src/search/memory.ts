@@ -2,31 +2,43 @@ import { addTo } from "../merge/basics/align.js";
 import type { Kind } from "../model/entry/entry.js";
 import { repeats } from "../model/entry/entry-digest.js";
 import { afterFold, type Workstream } from "../model/shared/workstream.js";
-import { type Catalog, type EntryCategory, recordWithPassage, rowsWithId } from "./catalog.js";
+import { type Catalog, type EntryCategory, entriesWithDigest, recordWithPassage, rowsWithId } from "./catalog.js";
+import { withClosed } from "./closing.js";
 import { withConfirmations } from "./confirmations.js";
+import { type Dispute, findDisputes, type Supersession } from "./disputes.js";
+import { rowsNear } from "./near.js";
 import { type CatalogView, rank, type SearchQuery } from "./ranking.js";
 import { type HitFilter, type Hits, Shortlist } from "./shortlist.js";
 import { type MemoryEntry, newest, type SessionSummary } from "./source-contents.js";
 
 /** The catalogs of all sources as one. Of two entries with one id or the same words, the earlier catalog's is shown. */
 export class Memory {
-  /** For each superseded id: its successor's id and time. */
+  /** For each id that is superseded here: its successor's id and time. */
   readonly successors = new Map<string, { id: string; time: number }>();
+  /** All of them, also those that do not count here. */
+  readonly supersessions: Supersession[] = [];
   readonly sessions: SessionSummary[];
   /** As fold will leave them. */
   readonly workstreams: Workstream[];
   readonly warnings: string[];
   readonly notices: string[];
   readonly #views: CatalogView[];
+  #disputes: Map<string, Dispute[]> | undefined;
 
   constructor(catalogs: readonly Catalog[]) {
-    this.#views = withConfirmations(catalogs).map((catalog) => ({ catalog, hidden: new Set() }));
+    this.#views = withClosed(withConfirmations(catalogs)).map((catalog) => ({ catalog, hidden: new Set() }));
     this.sessions = catalogs.flatMap(({ sessions }) => sessions);
     this.workstreams = workstreamsIn(catalogs);
     this.warnings = [...new Set(catalogs.flatMap(({ warnings }) => warnings))];
     this.notices = catalogs.flatMap(({ notices }) => notices);
     for (const view of this.#views) this.#applySuccessors(view);
     hideRepeats(this.#views.filter(({ catalog }) => catalog.shown > 0));
+  }
+
+  /** For each disputed entry's id, who disputes it. */
+  get disputes(): ReadonlyMap<string, Dispute[]> {
+    this.#disputes ??= findDisputes(this.supersessions, (id) => this.live(id));
+    return this.#disputes;
   }
 
   /** How many entries may be shown. */
@@ -119,6 +131,32 @@ export class Memory {
     return this.#shownAmong(({ texts }) => texts.digests.rowsEqualTo(digest));
   }
 
+  /** The ids of the entries that only repeat this one. */
+  repeatsOf(id: string): string[] {
+    const entry = this.find(id);
+    const catalogs = this.#views.map(({ catalog }) => catalog);
+    const twins = entry ? entriesWithDigest(catalogs, entry.digest).filter((twin) => repeats(twin, entry)) : [];
+    return twins.flatMap((twin) => (twin.id === id || twin.done ? [] : twin.id));
+  }
+
+  /** The entry with this id, if it may be shown. */
+  live(id: string): MemoryEntry | undefined {
+    return this.#shownAmong(({ texts }) => texts.ids.rowsEqualTo(id))[0];
+  }
+
+  /** The ids of the entries that have replaced this one. None while it stands here. */
+  supersededBy(id: string): string[] {
+    const all = this.supersessions.filter(({ old }) => old === id);
+    if (all.length === 0 || this.live(id)) return [];
+    const counting = all.filter(({ isUnmerged }) => !isUnmerged);
+    return [...new Set((counting.length > 0 ? counting : all).map(({ successor }) => successor))];
+  }
+
+  /** Some entries that may be shown and are worth comparing with a new one. See `rowsNear`. */
+  near(stems: ReadonlySet<string>, files: readonly string[]): MemoryEntry[] {
+    return this.#shownAmong((catalog) => rowsNear(catalog, stems, files));
+  }
+
   /** Also finds an entry that is superseded, or is another's duplicate. A passage's id finds its record. */
   find(id: string): MemoryEntry | undefined {
     for (const { catalog } of this.#views) {
@@ -139,9 +177,11 @@ export class Memory {
   #applySuccessors(own: CatalogView): void {
     const others = this.#views.filter((view) => view !== own && view.catalog.shown > 0);
     const withRecords = others.filter(({ catalog }) => catalog.passages.owners.length > 0);
-    for (const [given, id, time] of own.catalog.successors) {
+    for (const [given, id, time, isUnmerged] of own.catalog.successors) {
       const old = supersededWith(given, withRecords);
       if (old === undefined) continue;
+      this.supersessions.push({ old, successor: id, isUnmerged });
+      if (isUnmerged) continue;
       this.successors.set(old, { id, time });
       for (const view of others) {
         for (const row of view.catalog.texts.ids.rowsEqualTo(old)) if (isShown(view, row)) view.hidden.add(row);
@@ -151,9 +191,14 @@ export class Memory {
 }
 
 export function workstreamsIn(catalogs: readonly Catalog[]): Workstream[] {
+  const closed = new Set(catalogs.flatMap((catalog) => catalog.closed));
+  const ticked = <T extends Workstream>(one: T): T => ({
+    ...one,
+    items: one.items.map((item) => (closed.has(item.id ?? "") ? { ...item, done: true } : item)),
+  });
   return afterFold(
-    catalogs.flatMap(({ workstreams }) => workstreams),
-    catalogs.flatMap(({ contributions }) => contributions),
+    catalogs.flatMap(({ workstreams }) => workstreams.map(ticked)),
+    catalogs.flatMap(({ contributions }) => contributions.map(ticked)),
   );
 }
 
@@ -189,7 +234,8 @@ function hideRepeats([first, ...others]: readonly CatalogView[]): void {
     const shown: number[] = [];
     for (let row = 0; row < ids.ends.length; row++) {
       const id = ids.at(row);
-      const isRepeat = () => twinsOf(digests.at(row)).some((twin) => repeats(entryAt(row), twin));
+      const isRepeat = () =>
+        twinsOf(digests.at(row)).some((twin) => twin.done === entryAt(row).done && repeats(entryAt(row), twin));
       if (isShown(view, row) && (isSeen(id) || isRepeat())) view.hidden.add(row);
       seenIds.add(id);
       if (isShown(view, row)) shown.push(row);

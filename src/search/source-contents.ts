@@ -90,6 +90,8 @@ export interface SessionSummary {
   foreign?: true | undefined;
   /** The entries that were removed from it on purpose. */
   removed?: string[] | undefined;
+  /** The follow-ups that it completed, apart from its workstream's items. */
+  closes?: string[] | undefined;
 }
 
 /** How a file is read: as one of ours, as another tool's memory, or for its roster or replay anchor. */
@@ -138,6 +140,8 @@ export interface Origin {
   byShape?: true | undefined;
   /** For an unmerged file: the branch that has it. */
   branch?: string | undefined;
+  /** That branch was fetched from a remote. */
+  remote?: true | undefined;
 }
 
 /** What one source holds. */
@@ -146,6 +150,8 @@ export interface SourceContents {
   /** Entries that were folded and are not in shared memory: deleted there, superseded, or duplicates. */
   retired?: MemoryEntry[];
   sessions?: SessionSummary[];
+  /** The ids of the follow-ups that sessions have completed. They may be another source's. */
+  closed?: string[];
   /** Each version of each workstream's file. */
   workstreams?: Workstream[];
   contributions?: Contribution[];

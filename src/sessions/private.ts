@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { readOnlyError } from "../errors.js";
 import { parseDocument } from "../markdown/document.js";
+import { amendmentOf } from "../model/entry/amendment.js";
 import { readEntries } from "../model/entry/entries.js";
 import type { Entry, PlacedEntry } from "../model/entry/entry.js";
 import { renderEntry } from "../model/entry/entry-syntax.js";
@@ -39,4 +40,18 @@ export function addPrivateEntry(
   const file = join(stateDir, "private", `${id}.md`);
   const text = (readText(file) ?? `# Private entries of ${id}\n\n`).replace(/(?<!\n)$/, "\n");
   apply(() => writeAtomically(file, `${text}${renderEntry(entry).join("\n")}\n`, { durable: true, mode: 0o600 }));
+}
+
+/** The amended entry, if the session has a private one that this amends. See `amendmentOf`. */
+export function amendPrivateEntry(
+  scope: Locked,
+  session: string,
+  entry: Entry,
+  isKindGiven: boolean,
+): Entry | undefined {
+  if (entry.supersedes.length === 0 || scope.journal.readOnly) return undefined;
+  const own = readPrivateFiles(scope).find((one) => one.session === session);
+  const amendment = own && amendmentOf({ document: parseDocument(own.text), entries: own.entries }, entry, isKindGiven);
+  if (amendment) scope.apply(() => writeAtomically(own.file, amendment.text, { durable: true, mode: 0o600 }));
+  return amendment?.entry;
 }

@@ -1,3 +1,4 @@
+import type { Scope } from "../project/scope.js";
 import type { Catalog } from "../search/catalog.js";
 import { toCatalog } from "../search/cataloging.js";
 import { Memory } from "../search/memory.js";
@@ -8,7 +9,7 @@ import type { FoundPlace } from "./found/places.js";
 import type { FoundContents } from "./found/stored.js";
 import { ownMemory } from "./own/own.js";
 import { privateMemory } from "./private.js";
-import type { Reading } from "./reading/reading.js";
+import { beginReading, type Reading } from "./reading/reading.js";
 import { trailerMemory } from "./trailers.js";
 import { workspaceMemory } from "./workspace.js";
 
@@ -21,6 +22,14 @@ const LOCAL_SOURCES: readonly Source[] = [privateMemory, existingMemory, trailer
 /** All that a project's local sources hold, and then those in `more`. */
 export async function readMemory(reading: Reading, more: readonly Source[] = []): Promise<Memory> {
   return new Memory(await readCatalogs(reading, more));
+}
+
+/** Shared memory, sessions and private entries, without the search for other tools' files. */
+export async function readOwnMemory(scope: Scope): Promise<Memory> {
+  const [reading, forgotten] = [beginReading(scope), scope.journal.forgotten()];
+  const catalogs = [...(await ownMemory(reading, forgotten)), toCatalog(await privateMemory(reading), forgotten)];
+  reading.files.save();
+  return new Memory(catalogs);
 }
 
 /** The catalogs of several projects make one `Memory` just as those of one do. `alone` leaves out the workspace's. */

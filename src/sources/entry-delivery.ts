@@ -17,8 +17,11 @@ import type { Reading } from "./reading/reading.js";
  * of a session has that session's delivery, as `status` judges it. An entry that git does not carry has none.
  */
 export async function deliveriesOf(reading: Reading, entries: readonly MemoryEntry[]): Promise<Map<string, Delivery>> {
-  const carried = entries.filter(({ origin }) => ["here", "ahead", "unmerged"].includes(origin.reach));
+  const carried = entries.filter(
+    ({ origin }) => !origin.remote && ["here", "ahead", "unmerged"].includes(origin.reach),
+  );
   const deliveries = await furthestCopies(reading, carried);
+  for (const { id, origin } of entries) if (origin.remote) deliveries.set(id, "pushed");
   const isOpen = (id: string) => reading.records.some((record) => record.id === id && record.state === "open");
   const onTheirWay = carried.filter(({ id, origin: { session } }) => {
     // Where git carries nothing, the file is always as far as it will get, though its session may not be.

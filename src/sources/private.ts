@@ -5,7 +5,7 @@ import { holdingsOf } from "./reading/folders.js";
 import type { Reading } from "./reading/reading.js";
 
 /** What `remember --private` has kept in this clone. */
-export function privateMemory({ scope, files }: Reading): Promise<SourceContents> {
+export function privateMemory({ scope, files }: Pick<Reading, "scope" | "files">): Promise<SourceContents> {
   const { journal, here } = scope;
   const folder = join(scope.stateDir, "private");
 

@@ -7,12 +7,15 @@ import { addEntries, updateMarker } from "../model/session/session-edits.js";
 import {
   afterFold,
   isSameItem,
+  itemsLike,
   listOfItems,
   matchItem,
+  pickItem,
   type WorkItem,
   workSlug,
   workstreamSlug,
 } from "../model/shared/workstream.js";
+import { titleOf } from "../model/shared/workstream-file.js";
 import { contributionOf, workstreamOf } from "../model/shared/workstream-fold.js";
 import type { Scope } from "../project/scope.js";
 import type { Memory } from "../search/memory.js";
@@ -80,7 +83,8 @@ export function workWarnings({ env }: Scope, session: string, work: Assignment |
 }
 
 /**
- * Notes in the marker the items that a session completed. Its own item, if that is new and unfinished, becomes a
+ * Notes in the marker the items and other follow-ups that a session completed, each given by its words or its id.
+ * Its own item, if that is new and unfinished, becomes a
  * follow-up, which fold then lists.
  */
 export async function withItemsSettled(scope: Scope, session: Session, done: readonly string[]): Promise<Session> {
@@ -93,12 +97,28 @@ export async function withItemsSettled(scope: Scope, session: Session, done: rea
   const newItem = own && workstream && isNew ? [{ text: own, done: false, workstream }] : [];
 
   const ticks = new Set(session.marker.done);
+  const closes = new Set(session.marker.closes);
+  const everyFollowup = done.length > 0 ? memory.entries(({ kind }) => kind === "followup") : [];
   for (const wanted of done.map(itemText)) {
     const items = [...itemsOf(workstreams, workstream), ...newItem];
-    const item = matchItem(wanted, items);
-    if (!item) throw unknownItem(wanted, workstream, items);
-    workstream = item.workstream;
-    ticks.add(item.text);
+    const others = everyFollowup
+      .map(({ id, text, done = false }) => ({ id, text: titleOf(text), done }))
+      .filter(({ id, text }) => !items.some((item: WorkItem) => item.id === id || isSameItem(item.text, text)));
+    const named = memory.find(wanted);
+    const words = named?.kind === "followup" ? titleOf(named.text) : wanted;
+    const byId = [...items, ...others].filter((item: WorkItem) => item.id === wanted);
+    const found: WorkItem[] = byId.length > 0 ? byId : itemsLike(words, [...items, ...others]);
+    // Of two that match as well, the workstream's own is meant.
+    const isFound = (one: WorkItem) => found.includes(one);
+    const item = pickItem(wanted, items.filter(isFound));
+    const other = item ? undefined : pickItem(wanted, others.filter(isFound));
+    if (item) {
+      workstream = item.workstream;
+      ticks.add(item.text);
+    } else if (other) {
+      // Its twins are hidden behind it, and would otherwise take its place.
+      for (const id of [other.id, ...memory.repeatsOf(other.id)]) closes.add(id);
+    } else throw unknownItem(wanted, workstream, [...items, ...others]);
   }
   const { env } = scope;
   const followups = newItem
@@ -113,7 +133,28 @@ export async function withItemsSettled(scope: Scope, session: Session, done: rea
       supersedes: [],
       buildsOn: [],
     }));
-  return updateMarker(addEntries(session, followups), { workstream_slug: workstream, done: [...ticks] });
+  return updateMarker(addEntries(session, followups), {
+    workstream_slug: workstream,
+    done: [...ticks],
+    closes: [...closes],
+  });
+}
+
+/** The items and other follow-ups that a session completed, in their own words. */
+export async function completedBy(scope: Scope, { marker: { done = [], closes = [] } }: Session): Promise<string[]> {
+  const memory = closes.length > 0 ? await readMemory(beginReading(scope)) : undefined;
+  const closed = closes.flatMap((id) => memory?.find(id) ?? []).map(({ text }) => titleOf(text));
+  return [...new Set([...done, ...closed])];
+}
+
+/** Whether a session has completed each of these already. */
+export async function hasCompleted(scope: Scope, session: Session, done: readonly string[]): Promise<boolean> {
+  if (done.length === 0) return true;
+  const completed = (await completedBy(scope, session)).map((text) => ({ text, done: true }));
+  const isCompleted = (words: string) => itemsLike(words, completed).length > 0;
+  const rest = done.filter((words) => !isCompleted(words));
+  const memory = rest.length > 0 ? await readMemory(beginReading(scope)) : undefined;
+  return rest.every((id) => completed.some(({ text }) => isSameItem(text, titleOf(memory?.find(id)?.text ?? ""))));
 }
 
 function itemsOf(workstreams: Memory["workstreams"], only: string | undefined): (WorkItem & { workstream: string })[] {
@@ -132,7 +173,11 @@ function itemText(given: string): string {
 
 function unknownItem(wanted: string, workstream: string | undefined, items: readonly WorkItem[]): MemnyxError {
   const open = items.filter(({ done }) => !done);
-  const where = workstream ? `Workstream ${workstream} has no` : "No workstream has an";
+  const where = workstream ? `Workstream ${workstream} has no` : "There is no";
   const hint = open.length > 0 ? `Give --done one of these:${listOfItems(open)}` : "No item is open: leave out --done.";
-  return new MemnyxError("unknown-id", `${where} item like "${shorten(wanted, 80)}", so nothing was finalized.`, hint);
+  return new MemnyxError(
+    "unknown-id",
+    `${where} item like "${shorten(wanted, 80)}", and no follow-up either, so nothing was finalized.`,
+    hint,
+  );
 }

@@ -23,6 +23,7 @@ describe("a shallow clone", () => {
       "missing-path",
       "cited-code-changed",
       "foreign-edit",
+      "disputed",
     ]);
     const run = clone.run(process.execPath, [CLI, "check"], { variables: clone.ci });
     expect(run).toMatchObject({ status: 3, stdout: expect.stringContaining("fetch-depth: 0") });

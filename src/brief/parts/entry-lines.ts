@@ -1,3 +1,5 @@
+import { describeDispute } from "../../search/disputes.js";
+import type { Memory } from "../../search/memory.js";
 import { isRetired, type MemoryEntry, sourceOf } from "../../search/source-contents.js";
 import { quoted } from "../../text/display.js";
 
@@ -24,6 +26,12 @@ export function titleLine(entry: MemoryEntry, stale: string | undefined): string
   const title = quoted(entry.title ?? entry.text, TITLE_LENGTH);
   const facts = quoted([entry.id, ...reachOf(entry)].join("; "));
   return `- ${labelOf(entry)}: ${title} (${facts})${doubtOf(entry, stale)}`;
+}
+
+/** What follows the line of an entry that is disputed. */
+export function disputeNote(memory: Memory, id: string): string {
+  const disputes = memory.disputes.get(id);
+  return disputes ? ` [disputed: ${quoted(disputes.map(describeDispute).join("; "), 200)}]` : "";
 }
 
 function doubtOf(entry: MemoryEntry, stale: string | undefined): string {

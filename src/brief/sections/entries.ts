@@ -1,6 +1,6 @@
 import type { MemoryEntry } from "../../search/source-contents.js";
 import type { BriefContext } from "../parts/context.js";
-import { entryLine, titleLine } from "../parts/entry-lines.js";
+import { disputeNote, entryLine, titleLine } from "../parts/entry-lines.js";
 import type { BriefSection } from "../parts/layout.js";
 import type { Group } from "../parts/selection.js";
 
@@ -36,7 +36,10 @@ export function backgroundSections(context: BriefContext): BriefSection[] {
   return sections.map((section) => ({ ...section, isSample: context.selection.extent === "overview" }));
 }
 
-function sectionsOf({ selection, verdicts, budget }: BriefContext, parts: readonly EntryGroup[]): BriefSection[] {
+function sectionsOf(
+  { memory, selection, verdicts, budget }: BriefContext,
+  parts: readonly EntryGroup[],
+): BriefSection[] {
   // One long entry must not take the room of many. `recall` shows it whole.
   const longest = Math.max(120, Math.floor(budget / 16));
   return parts.map(({ group, title, share, byTitle }) => {
@@ -44,7 +47,8 @@ function sectionsOf({ selection, verdicts, budget }: BriefContext, parts: readon
       selection.extent !== "whole" && (byTitle === "all" || (byTitle === "records" && entry.title !== undefined));
     const lines = selection.groups[group].map((entry) => {
       const doubt = verdicts.get(entry.id)?.staleReason ?? undefined;
-      return { text: isShort(entry) ? titleLine(entry, doubt) : entryLine(entry, doubt, longest), shows: entry };
+      const line = isShort(entry) ? titleLine(entry, doubt) : entryLine(entry, doubt, longest);
+      return { text: line + disputeNote(memory, entry.id), shows: entry };
     });
     return { title, share, lines };
   });

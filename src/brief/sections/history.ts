@@ -22,8 +22,9 @@ export function chainSections({ memory, selection, reading }: BriefContext): Bri
   const links: string[] = [];
   for (const entry of chained.values()) {
     for (const base of entry.buildsOn.flatMap((id) => memory.find(id) ?? [])) {
-      const isOver = memory.successors.has(base.id) || (base.supersededBy !== undefined && !isAside(base));
-      const successor = memory.find(memory.successors.get(base.id)?.id ?? "");
+      const successorId = memory.supersededBy(base.id).at(-1);
+      const isOver = successorId !== undefined || (base.supersededBy !== undefined && !isAside(base));
+      const successor = memory.find(successorId ?? "");
       const what = isOver
         ? `${base.id}, since superseded${successor ? ` by ${describe(successor)}` : ""}`
         : describe(base);

@@ -7,7 +7,7 @@ import { oneLine, quoted } from "../../text/display.js";
 import { shellWord } from "../../text/shell.js";
 import { describeActiveSession } from "../../workstreams/claims.js";
 import type { BriefContext } from "../parts/context.js";
-import { provenance } from "../parts/entry-lines.js";
+import { disputeNote, provenance } from "../parts/entry-lines.js";
 import { type BriefLine, type BriefSection, plainSection } from "../parts/layout.js";
 
 const ENTRIES_OF_LAST_SESSION = 5;
@@ -100,7 +100,9 @@ function lastSessionSection({ memory, reading }: BriefContext, workstream: strin
   const entries = memory.from(last.id).filter((entry) => entry.kind === "decision" || entry.kind === "pitfall");
   const lines = [
     ...(parts.length > 0 ? [`- ${parts.join(" ")} (${quoted(reading.scope.layout.session(last.id))})`] : []),
-    ...entries.slice(0, ENTRIES_OF_LAST_SESSION).map((entry) => `- ${entry.kind}: ${quoted(entry.text, 160)}`),
+    ...entries
+      .slice(0, ENTRIES_OF_LAST_SESSION)
+      .map((entry) => `- ${entry.kind}: ${quoted(entry.text, 160)}${disputeNote(memory, entry.id)}`),
   ];
   return plainSection(title, lines, 0.12);
 }
@@ -114,7 +116,7 @@ function openItemsSection(memory: Memory, current: string | undefined): BriefSec
         // A workstream's name goes with its first item, so that the budget never leaves it standing alone.
         const name = index === 0 ? `${quoted(slug)}:\n` : "";
         const origin = shows?.origin.reach === "unmerged" ? ` (${provenance(shows)})` : "";
-        return { text: `${name}  - [ ] ${quoted(text, 200)}${origin}`, shows };
+        return { text: `${name}  - [ ] ${quoted(text, 200)}${origin}${disputeNote(memory, id ?? "")}`, shows };
       });
   const inOrder = memory.workstreams.toSorted((a, b) => Number(b.slug === current) - Number(a.slug === current));
   return { title: "Open items", share: 0.2, lines: inOrder.flatMap(linesOf) };

@@ -28,7 +28,7 @@ import type { PullRequestChanges } from "./pull-request.js";
 
 const texts = new WeakMap<PullRequestChanges, Promise<MemoryTexts>>();
 
-function memoryTextsOf(pull: PullRequestChanges): Promise<MemoryTexts> {
+export function memoryTextsOf(pull: PullRequestChanges): Promise<MemoryTexts> {
   const read = texts.get(pull) ?? readMemoryTexts(pull);
   texts.set(pull, read);
   return read;

@@ -1,6 +1,7 @@
 import { citedCodeChanged } from "./cited-code-changed.js";
 import { configChanged } from "./config-changed.js";
 import { conflicts } from "./conflicts.js";
+import { disputed } from "./disputed.js";
 import { expectedSessions } from "./expected-sessions.js";
 import { foreignEdits } from "./foreign-edits.js";
 import { missingPath } from "./missing-path.js";
@@ -24,4 +25,5 @@ export const CHECK_RULES: readonly CheckRule[] = [
   missingPath,
   citedCodeChanged,
   foreignEdits,
+  disputed,
 ];

@@ -1,7 +1,7 @@
-import { type RecalledEntry, type RecallOptions, recall } from "../../operations/recall.js";
+import { type HistoryEntry, type RecalledEntry, type RecallOptions, recall } from "../../operations/recall.js";
 import { RECALL_OPTIONS } from "../../options/reading.js";
 import { isRetired } from "../../search/source-contents.js";
-import { oneLine } from "../../text/display.js";
+import { oneLine, quoted } from "../../text/display.js";
 import { type Command, lines } from "../terminal/command.js";
 
 export const command: Command<RecallOptions> = {
@@ -13,6 +13,7 @@ export const command: Command<RecallOptions> = {
     const more = data.total - data.entries.length;
     const text = lines(
       data.entries.flatMap(describe),
+      data.history.length > 0 && ["History, oldest first:", ...data.history.flatMap(describeStep)],
       data.entries.some((entry) => entry.stale && !isRetired(entry)) && CONFIRM_HINT,
       more > 0 && `${more} more. Narrow the search, or raise --limit.`,
     );
@@ -29,8 +30,11 @@ function describe(entry: RecalledEntry): string[] {
     entry.source,
     entry.date && !entry.source.includes(entry.date) && entry.date,
     entry.private ? "private" : entry.delivery,
-    entry.unmerged && `unmerged, from ${entry.branch ?? "a detached HEAD"}`,
-    entry.stale && !isRetired(entry) && `possibly stale: ${entry.staleReason}`,
+    branchOf(entry),
+    entry.supersededBy.length > 0
+      ? `no longer holds: superseded by ${entry.supersededBy.join(", ")}`
+      : entry.stale && !isRetired(entry) && `possibly stale: ${entry.staleReason}`,
+    entry.disputeReason && `disputed: ${entry.disputeReason}`,
   ];
   const label = [entry.kind, entry.done && "done", entry.status !== "accepted" && entry.status].filter(Boolean);
   const body = [
@@ -43,4 +47,19 @@ function describe(entry: RecalledEntry): string[] {
     oneLine(`${entry.id} ${label.join(", ")} (${facts.filter(Boolean).join("; ")})`),
     ...body.flatMap((part) => (part ? part.split("\n").map((line) => `    ${line}`.trimEnd()) : [])),
   ];
+}
+
+function describeStep(step: HistoryEntry): string[] {
+  const facts = [
+    step.source,
+    branchOf(step),
+    step.supersedes.length > 0 && `replaces ${step.supersedes.join(", ")}`,
+    step.supersededBy.length > 0 && `superseded by ${step.supersededBy.join(", ")}`,
+  ];
+  const head = oneLine(`${step.date ?? "undated"} ${step.id} ${step.kind} (${facts.filter(Boolean).join("; ")})`);
+  return [`  ${head}`, `      ${quoted(step.text)}`];
+}
+
+function branchOf({ unmerged, branch }: HistoryEntry): string | false {
+  return unmerged && `unmerged, from ${branch ?? "a detached HEAD"}`;
 }

@@ -11,6 +11,7 @@ import { readMetadata } from "../../model/entry/metadata.js";
 import type { Finding } from "../../model/finding.js";
 import { allowHint, findSecrets } from "../../model/secrets.js";
 import { readDurable } from "../../model/shared/durable.js";
+import { rivalryOf } from "../../search/disputes.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
 import { dateIn, leadingDate } from "../../text/dates.js";
 import { ageInDays } from "../../text/time.js";
@@ -38,6 +39,18 @@ function unfolded(site: Site, { entries }: AllMemory): (MemoryEntry & { path: st
       ? { ...entry, path: fileOf(site, entry) }
       : [];
   });
+}
+
+/** The entries of this work tree, and the private ones, that replace the same entry as another live one does. */
+export function disputedEntries(site: Site, memory: AllMemory): Finding[] {
+  const disputed = memory.entries.filter(({ id }) => memory.disputes.has(id));
+  const inFiles = disputed.flatMap((entry) =>
+    ["here", "ahead"].includes(entry.origin.reach) ? { ...entry, path: entry.origin.path } : [],
+  );
+  const privately = unfolded(site, { ...memory, entries: disputed.filter(({ origin }) => origin.reach === "private") });
+  return [...inFiles, ...privately].flatMap(({ id, path, line }) =>
+    rivalryOf(id, memory.disputes.get(id)).map(({ message, hint }) => warning("disputed", path, line, message, hint)),
+  );
 }
 
 /** Where an entry begins, and for a record every further line of it. */

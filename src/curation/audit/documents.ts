@@ -3,6 +3,7 @@ import { INSTRUCTION_FILES } from "../../agents/instruction-files.js";
 import { type Document, parseDocument } from "../../markdown/document.js";
 import { layoutIn } from "../../model/layout.js";
 import { scopeIn } from "../../project/open/repository.js";
+import type { Memory } from "../../search/memory.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
 import { readMemory } from "../../sources/all.js";
 import { FileReader } from "../../sources/reading/file-reader.js";
@@ -32,6 +33,7 @@ export interface AllMemory {
   documents: AuditedDocument[];
   /** The entries that readers are shown, from every source. */
   entries: MemoryEntry[];
+  disputes: Memory["disputes"];
   /** Undefined in a folder that has no memory of its own. */
   reading: Reading | undefined;
   /** Why some files could not be read. */
@@ -45,7 +47,7 @@ const RECORD_FOLDER = /(?:^|\/)(?:adrs?|decisions|kb|session_context)\//;
 export async function readAllMemory(site: Site): Promise<AllMemory> {
   const { root, config, scope, claudeMemory } = site;
   const files = new FileReader();
-  const { entries, reading } = await currentEntries(site);
+  const { entries, disputes, reading } = await currentEntries(site);
   const documents = new Map<string, AuditedDocument>();
   const add = (base: string, name: string, role: Role, path = displayPath(site, join(base, name))) => {
     const file = join(base, name);
@@ -78,14 +80,20 @@ export async function readAllMemory(site: Site): Promise<AllMemory> {
   };
   if (claudeMemory) addAll(claudeMemory.folder, "state");
   if (scope) addAll(join(scope.stateDir, "private"), "provenance");
-  return { documents: [...documents.values()], entries, reading, unread: [...new Set(files.warnings)] };
+  return { documents: [...documents.values()], entries, disputes, reading, unread: [...new Set(files.warnings)] };
 }
 
-async function currentEntries({ repository, scope, env, root }: Site): Promise<Pick<AllMemory, "entries" | "reading">> {
+async function currentEntries({
+  repository,
+  scope,
+  env,
+  root,
+}: Site): Promise<Pick<AllMemory, "entries" | "disputes" | "reading">> {
   // As a dry run, it leaves no cache in a repository that has not opted in.
   const read = scope ?? (repository && (await scopeIn(repository, env, { dryRun: true })));
-  if (!read) return { entries: [], reading: undefined };
+  if (!read) return { entries: [], disputes: new Map(), reading: undefined };
   const reading = beginReading(read);
+  const memory = await readMemory(reading);
   // In a workspace a reader is shown other scopes' entries too.
-  return { entries: (await readMemory(reading)).entries().filter(({ origin }) => origin.root === root), reading };
+  return { entries: memory.entries().filter(({ origin }) => origin.root === root), disputes: memory.disputes, reading };
 }

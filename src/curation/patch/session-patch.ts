@@ -14,11 +14,21 @@ interface SessionsToCarry {
 export function itemsFromSessions({ sessions, privateEntries, textOf }: SessionsToCarry): PreparedItem[] {
   const shared = sessions.flatMap(({ entries }) => entries);
   const superseded = new Set([...shared, ...privateEntries].flatMap(({ supersedes }) => supersedes));
+  const closed = new Set(sessions.flatMap(({ marker }) => marker.closes ?? []));
   const isCurrent = ({ id }: Entry) => !superseded.has(id);
   const toItem = ({ id, text, why, evidence, decay, done, supersedes }: Entry, kind: ItemKind): PreparedItem => {
     const match = supersedes.map(textOf).find(Boolean);
     // An open checkbox in a session does not untick what someone has ticked since.
-    return { text, kind, why, evidence, decay, match, done: done || undefined, origin: `${id} ${text}` };
+    return {
+      text,
+      kind,
+      why,
+      evidence,
+      decay,
+      match,
+      done: done || closed.has(id) || undefined,
+      origin: `${id} ${text}`,
+    };
   };
 
   const latest = sessions.at(-1);
@@ -27,7 +37,12 @@ export function itemsFromSessions({ sessions, privateEntries, textOf }: Sessions
   const aside = (session: Session | undefined, text: string | undefined): PreparedItem[] =>
     session && text ? [{ text, kind: "status", statusOnly: true, origin: `${session.id} ${text}` }] : [];
   const ticks = ({ id, marker }: Session): PreparedItem[] =>
-    (marker.done ?? []).map((text) => ({ text, done: true, onlyIfListed: true, origin: `${id} done ${text}` }));
+    [...(marker.done ?? []), ...(marker.closes ?? []).flatMap((one) => textOf(one) ?? [])].map((text) => ({
+      text,
+      done: true,
+      onlyIfListed: true,
+      origin: `${id} done ${text}`,
+    }));
   const items = [
     ...aside(concluded, concluded?.outcome),
     ...aside(latest, next && `Next: ${next}`),

@@ -40,8 +40,11 @@ export async function readRecorded(scope: Scope | undefined, named: string | und
   const privateFiles = readPrivateFiles(scope);
   const privateEntries = privateFiles.filter(({ session }) => ids.includes(session)).flatMap(({ entries }) => entries);
   const atHand = [...sessions, ...privateFiles].flatMap(({ entries }) => entries);
-  const replaced = atHand.flatMap(({ supersedes }) => supersedes);
-  const memory = replaced.length > 0 ? await readMemory(beginReading(scope)) : undefined;
+  const referredTo = [
+    ...atHand.flatMap(({ supersedes }) => supersedes),
+    ...sessions.flatMap(({ marker }) => marker.closes ?? []),
+  ];
+  const memory = referredTo.length > 0 ? await readMemory(beginReading(scope)) : undefined;
   const textOf = (id: string) => (atHand.find((entry) => entry.id === id) ?? memory?.find(id))?.text;
   const finalizedAt = latest?.marker.finalized_at;
   return {

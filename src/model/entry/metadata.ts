@@ -48,6 +48,14 @@ export function replaceMetadata(text: string, entry: Entry): string {
   return text.slice(0, comment.index) + metadataComment(entry) + text.slice(comment.index + comment[0].length);
 }
 
+/** An item's text with this entry's metadata in place of its own. */
+export function withMetadataOf(text: string, entry: Entry): string {
+  const comment = lastComment(text);
+  return comment
+    ? text.slice(0, comment.index) + metadataComment(entry) + text.slice(comment.index + comment[0].length)
+    : text;
+}
+
 export function withoutMetadata(text: string): string {
   return text.includes("memnyx") ? text.replaceAll(COMMENT, "") : text;
 }

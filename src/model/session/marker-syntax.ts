@@ -40,6 +40,7 @@ const schema = z.object({
   follows: text,
   finalized_at: z.optional(time),
   done: list,
+  closes: list,
   work: list,
   entries: list,
 });

@@ -27,6 +27,8 @@ export interface Marker {
   finalized_at?: string | undefined;
   /** The open items that the session completed. */
   done?: string[] | undefined;
+  /** The ids of the follow-ups that it completed and that are no items of its workstream. */
+  closes?: string[] | undefined;
   /** The patch ids of the session's work. */
   work?: string[] | undefined;
   /** Every entry that the session has had. One that is listed here and absent from the body was removed on purpose. */

@@ -85,7 +85,11 @@ function mayName(wanted: string, item: string): boolean {
 
 /** The one item that `wanted` means, if any. Throws where it could mean several. */
 export function matchItem<T extends WorkItem>(wanted: string, items: readonly T[]): T | undefined {
-  const found = itemsLike(wanted, items);
+  return pickItem(wanted, itemsLike(wanted, items));
+}
+
+/** The same, of the items that `wanted` was found to match. */
+export function pickItem<T extends WorkItem>(wanted: string, found: readonly T[]): T | undefined {
   if (found.length < 2) return found[0];
   const message = `"${shorten(wanted, 80)}" matches several items:${listOfItems(found)}`;
   throw new MemnyxError("ambiguous", message, "Give more of its words, and name its workstream.");

@@ -105,6 +105,7 @@ function parseSessionFile(text: string, path: string): ParsedFile {
         anchor: marker.state === "open" ? anchor : undefined,
         olderForm: session.olderForm || undefined,
         removed: removed.length > 0 ? removed : undefined,
+        closes: marker.closes,
       },
     };
   } catch (error) {

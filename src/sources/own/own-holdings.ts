@@ -37,6 +37,7 @@ export function ownHoldings({ versions, deleted, isAbandoned, sharedWith }: OwnF
   }
 
   const sessions: SessionSummary[] = [];
+  const closed: string[] = [];
   const abandoned = new Set<string | undefined>();
   const unfolded: MemoryEntry[] = [];
   const retired: MemoryEntry[] = [];
@@ -51,6 +52,9 @@ export function ownHoldings({ versions, deleted, isAbandoned, sharedWith }: OwnF
       continue;
     }
     sessions.push(summary);
+    // What another branch has completed is still to do here.
+    for (const { parsed, origin } of ofSession)
+      if (origin.reach !== "unmerged") closed.push(...(parsed.session?.closes ?? []));
     // The older workflow promoted by hand, and fold lets its choice stand.
     const foldedByHand = summary.olderForm && folded === "" && cited.has(id);
     const entries = entriesOf(ofSession);
@@ -65,6 +69,7 @@ export function ownHoldings({ versions, deleted, isAbandoned, sharedWith }: OwnF
     entries: shared.filter((entry) => !abandoned.has(entry.foldedFrom)).concat(unfolded),
     retired,
     sessions,
+    closed,
     workstreams: versions.flatMap(({ parsed }) => (parsed.workstream ? [withoutItems(parsed.workstream, gone)] : [])),
     contributions,
     warnings: versions.flatMap(({ parsed }) => parsed.problem ?? []),

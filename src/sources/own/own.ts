@@ -7,6 +7,7 @@ import { isGivenUp } from "../../store/journal.js";
 import { shortHash } from "../../text/hash.js";
 import { contentIdOf, FileReader } from "../reading/file-reader.js";
 import type { Reading } from "../reading/reading.js";
+import { noteLastCatalog } from "./last-catalog.js";
 import { journalCopies, unjournaledCopies } from "./other-worktrees.js";
 import { type OwnFiles, ownHoldings, removedAfterFold } from "./own-holdings.js";
 import { type FileAtPlace, type MemoryFolder, treeCopies } from "./tree.js";
@@ -69,12 +70,13 @@ async function settledCatalog(reading: Reading, tree: MemoryFolder, forgotten: R
     if (files.warnings.length === 0) scope.cache.writeParts(`catalogs/${key}`, parts);
     scope.cache.keepNewest("catalogs", CATALOGS_KEPT);
   }
+  noteLastCatalog(scope, key);
   const ahead = new Set(tree.copies.filter(({ reach }) => reach === "ahead").map(({ path }) => path));
   const { root } = scope.here;
   return decodeCatalog(parts, (origin) => ({ ...origin, root, reach: ahead.has(origin.path) ? "ahead" : "here" }));
 }
 
-async function holdingsOf(
+export async function holdingsOf(
   { scope }: Reading,
   files: FileReader,
   { copies: listed, forks, closed }: MemoryFolder,
@@ -90,9 +92,9 @@ async function holdingsOf(
     for (const { id } of base?.entries ?? []) if (kept.some((ids) => !ids.has(id))) deleted.add(id);
   }
   const toVersion = (copy: FileAtPlace, index: number) => {
-    const { path, format, reach, branch } = copy;
+    const { path, format, reach, branch, remote } = copy;
     const file = parsed[index] ?? { entries: [] };
-    const origin = { path, root, format, reach, branch, content: contentIdOf(copy), session: file.session?.id };
+    const origin = { path, root, format, reach, branch, remote, content: contentIdOf(copy), session: file.session?.id };
     return { parsed: file, origin };
   };
   return ownHoldings({

@@ -15,6 +15,7 @@ import { type ClosedSessions, closedSessions } from "./closed-sessions.js";
 export interface FileAtPlace extends FileVersion {
   reach: Reach;
   branch?: string | undefined;
+  remote?: true | undefined;
 }
 
 export interface MemoryFolder {

@@ -1,0 +1,40 @@
+import { CLOSE_LIKENESS } from "../text/likeness.js";
+import type { Catalog } from "./catalog.js";
+
+const MOST_ROWS = 12;
+const MOST_STEMS = 64;
+
+/**
+ * The few shown rows that share most of these stems, and the few that share most among those that cite one of the
+ * files. It scores no other row, so it costs a fraction of a search.
+ */
+export function rowsNear(catalog: Catalog, stems: ReadonlySet<string>, files: readonly string[]): number[] {
+  const { terms, rows, ends, lengths } = catalog.index();
+  const asked = [...stems].slice(0, MOST_STEMS);
+  const postings: Uint32Array[] = [];
+  for (const stem of asked)
+    terms.search(` ${stem} `, (term) => postings.push(rows.subarray(ends[term - 1] ?? 0, ends[term])));
+
+  // Even a text that has no other words needs this many to be close.
+  const least = Math.ceil((asked.length * CLOSE_LIKENESS) / (2 - CLOSE_LIKENESS));
+  const shared = new Uint8Array(lengths.length);
+  const alike: number[] = [];
+  for (const ofTerm of postings) {
+    for (let at = 0, last = -1; at < ofTerm.length; at++) {
+      const row = ofTerm[at] as number;
+      if (row === last) continue;
+      last = row;
+      if (++(shared[row] as number) === least) alike.push(row);
+    }
+  }
+  const citing = new Set<number>();
+  for (const file of files) catalog.texts.paths.search(` ${file} `, (row) => citing.add(row));
+
+  const share = (row: number) => (shared[row] ?? 0) / (asked.length + (lengths[row] ?? 0));
+  const best = (among: number[]) =>
+    among
+      .filter((row) => row < catalog.shown)
+      .sort((a, b) => share(b) - share(a) || b - a)
+      .slice(0, MOST_ROWS);
+  return [...new Set([...best(alike), ...best([...citing])])];
+}

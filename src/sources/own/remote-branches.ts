@@ -1,0 +1,47 @@
+import { withProgress } from "../../env.js";
+import { listFiles, readCommits } from "../../git/history.js";
+import { displayName } from "../../git/refs.js";
+import { changesSinceFork } from "../../git/work-tree.js";
+import type { Catalog } from "../../search/catalog.js";
+import { toCatalog } from "../../search/cataloging.js";
+import type { Reading } from "../reading/reading.js";
+import { journalCopies } from "./other-worktrees.js";
+import { holdingsOf } from "./own.js";
+import { type FileAtPlace, treeCopies } from "./tree.js";
+
+/** The entries that only fetched, unmerged branches hold. Nothing is fetched, and nothing else that they say counts. */
+export async function remoteCatalog(reading: Reading): Promise<Catalog> {
+  const { scope, files } = reading;
+  const fetched = fetchedCopies(reading);
+  if (fetched.length === 0) return toCatalog({ entries: [] });
+  // A branch may outlive its merge. Our own copies tell which of its entries were since folded, removed or given up.
+  const paths = new Set(fetched.map(({ path }) => path));
+  const tree = (await treeCopies(reading)).copies;
+  const own = [...tree, ...journalCopies(reading, new Set(tree.map(({ path }) => path)))];
+  const copies = [...own.filter(({ path, format }) => paths.has(path) || format === "folded"), ...fetched];
+  const { entries } = await holdingsOf(reading, files, { copies, forks: [] });
+  files.save();
+  return toCatalog({ entries: entries.filter(({ origin }) => origin.remote) }, scope.journal.forgotten());
+}
+
+function fetchedCopies({ scope: { store, layout, env }, refs, commits }: Reading): FileAtPlace[] {
+  const base = refs.defaultTips[0]?.tip ?? store.carrier?.head;
+  if (!store.carrier || !commits || !base) return [];
+  const { git } = store.carrier;
+  const branches = refs.branches.filter(({ remote, name }) => remote && name !== refs.defaultBranch);
+  const copies: FileAtPlace[] = [];
+  for (const branch of withProgress(branches, "reading branches", env.progress)) {
+    const changes =
+      changesSinceFork(commits, base, branch.tip, layout.dir) ??
+      // A shallow clone shows no fork.
+      [...listFiles(git, branch.tip, layout.dir)].map(([path, after]) => ({ path, after }));
+    for (const { path, after: blob } of changes) {
+      if (!blob || !layout.sessionAt(path)) continue;
+      copies.push({ path, format: "session", blob, reach: "unmerged", branch: displayName(branch), remote: true });
+    }
+  }
+  if (copies.length === 0) return [];
+  const deletions = readCommits(git, { include: [base], exclude: [], path: layout.dir, options: ["--diff-filter=D"] });
+  const deleted = new Set(deletions.flatMap(({ changes }) => changes.map(({ path }) => path)));
+  return copies.filter(({ path }) => !deleted.has(path));
+}
