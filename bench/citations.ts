@@ -25,7 +25,7 @@ function codeOf(file: number): string {
   return functions.flat().join("\n");
 }
 
-/** Every second entry cites a function, and a branch changes one function in each of 50 files. */
+/** Every second entry cites a function, and a branch changes every function in 50 files. */
 export async function benchCitations(bench: Bench, size: Size): Promise<void> {
   const code = new Map(Array.from({ length: CITED_FILES }, (_, file) => [citedFile(file), codeOf(file)]));
   const citations: Partial<Entry>[] = [];
@@ -45,7 +45,7 @@ export async function benchCitations(bench: Bench, size: Size): Promise<void> {
   bench.git(clone, "switch", "-q", "-c", "change");
   for (let file = 0; file < CHANGED_FILES; file++) {
     const path = join(clone, citedFile(file));
-    bench.write(path, readFileSync(path, "utf8").replace("item > limit", "item >= limit"));
+    bench.write(path, readFileSync(path, "utf8").replaceAll("item > limit", "item >= limit"));
   }
   bench.git(clone, "commit", "-q", "-am", "Change 50 files");
   bench.run(bench.memnyx(clone, "finalize", "--outcome", "Changed"));

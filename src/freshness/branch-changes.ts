@@ -1,10 +1,11 @@
+import { type Citation, splitPlace } from "../model/entry/citations.js";
 import type { Entry, Kind } from "../model/entry/entry.js";
 import { isExempt } from "../model/entry/kinds.js";
 import { endingsOf, foldersAround } from "../search/path-match.js";
 import type { MemoryEntry } from "../search/source-contents.js";
 import { quoted } from "../text/display.js";
 import { shellWord } from "../text/shell.js";
-import type { Code } from "./code/code.js";
+import type { Code, CodeFile } from "./code/code.js";
 import {
   baselineOf,
   citedPaths,
@@ -16,6 +17,7 @@ import {
 } from "./following/follow.js";
 import type { Baseline } from "./following/marks.js";
 import type { Outlines } from "./following/outlines.js";
+import type { LineSpan } from "./syntax/parse.js";
 
 /** An entry whose cited code a branch changes. */
 export interface ChangedCitation {
@@ -49,44 +51,50 @@ export async function changedByBranch(
   baselines: readonly Baseline[],
 ): Promise<ChangedCitation[]> {
   if (isExempt(entry)) return [];
-  const follow = (code: Code, known: readonly Baseline[], renewing = false) =>
-    followCitations({ code, outlines }, entry, citedPaths(code, entry.citations, entry.origin.path), known, {
-      renewing,
-    });
-  const broken = async (known: readonly Baseline[]) =>
-    shownCitations(await follow(after, known), known).filter(isBroken);
-  const stale = baselines.length > 0 ? (await broken(baselines)).map(({ ref }) => ref) : undefined;
+  const follow = (code: Code, citations: readonly Citation[], known: readonly Baseline[], renewing = false) =>
+    followCitations({ code, outlines }, entry, citedPaths(code, citations, entry.origin.path), known, { renewing });
+  const broken = async (citations: readonly Citation[], known: readonly Baseline[]) =>
+    shownCitations(await follow(after, citations, known), known).filter(isBroken);
+  const stale = baselines.length > 0 ? await broken(entry.citations, baselines) : undefined;
+  const citations = entry.citations.filter(
+    ({ ref, form }) => form === "link" || (stale?.some(({ path }) => path === ref) ?? true),
+  );
   if (stale?.length === 0) return [];
 
-  const atFork = await follow(before, baselines, true);
+  // Most often the entry held when the branch began, which shows without parsing the code there.
+  const asFound = stale && (await follow(before, citations, baselines));
+  const atFork = asFound?.every(isSound) ? asFound : await follow(before, citations, baselines, true);
   const changes = [];
-  for (const now of await broken([baselineOf(atFork), ...baselines])) {
+  for (const now of await broken(citations, [baselineOf(atFork), ...baselines])) {
     const was = atFork.find(({ ref }) => ref === now.ref);
     // Without a baseline, there is no telling which lines the numbers meant.
-    const isKnown = stale ? stale.includes(now.ref) : !(now.place && "first" in now.place);
-    if (isKnown && was && (was.found || isSound(was))) changes.push(await describeChange(outlines, entry, now, was));
+    const isKnown = stale ? stale.some(({ ref }) => ref === now.ref) : !(now.place && "first" in now.place);
+    if (!isKnown || !was || !(was.found || isSound(was))) continue;
+    changes.push(
+      describeChange(entry, now, was.found?.file ?? (await before.read(splitPlace(was.now ?? was.path)[0]))),
+    );
   }
   return changes;
 }
 
-export async function describeChange(
-  outlines: Outlines,
+/** `earlier` is the file that had the code before the change. */
+export function describeChange(
   { id, kind, text }: MemoryEntry,
   { ref, state, now, path, found }: Followed,
-  was?: Followed,
-): Promise<ChangedCitation> {
-  const line = found && was?.found ? await firstChangedLine(outlines, was.found, found) : found?.span.first;
-  const place = { path: (found ?? was?.found)?.file.path ?? path, line: line ?? null };
+  earlier?: CodeFile,
+): ChangedCitation {
+  const line = found && firstNewLine(found.file.text, found.span, earlier?.text ?? "");
+  const place = { path: (found?.file ?? earlier)?.path ?? path, line: line ?? null };
   return { entry: id, kind, text, ref, state: state === "gone" ? state : "changed", now: now ?? null, ...place };
 }
 
-type Found = NonNullable<Followed["found"]>;
-
-async function firstChangedLine(outlines: Outlines, was: Found, now: Found): Promise<number> {
-  const { tokensOn } = await import("./syntax/line-ranges.js");
-  const tokensOf = async ({ file, span }: Found) => tokensOn((await outlines.parse(file)).tokens, span);
-  const [before, after] = [await tokensOf(was), await tokensOf(now)];
-  return after.find(({ text }, index) => text !== before[index]?.text)?.line ?? now.span.last;
+/** The line up to which the span reads as some part of the earlier text does. */
+function firstNewLine(text: string, { first, last }: LineSpan, earlier: string): number {
+  const linesOf = (source: string) => source.split("\n").map((line) => line.trim());
+  const [lines, before] = [linesOf(text), `\n${linesOf(earlier).join("\n")}\n`];
+  let line = first;
+  while (line < last && before.includes(`\n${lines.slice(first - 1, line).join("\n")}\n`)) line++;
+  return line;
 }
 
 /** What to do about an entry that may no longer hold. */

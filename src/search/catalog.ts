@@ -85,6 +85,7 @@ export function catalogOf(rows: readonly MemoryEntry[], facts: CatalogFacts): Ca
   const names = namesOf(rows);
   let index: TermIndex | undefined;
   let vocabulary: string | undefined;
+  let cited: TextColumn | undefined;
   return {
     ...facts,
     categories: categories.texts.map((category) => JSON.parse(category) as EntryCategory),
@@ -97,7 +98,11 @@ export function catalogOf(rows: readonly MemoryEntry[], facts: CatalogFacts): Ca
       digests: text(({ digest }) => digest),
       sources: text(sourceOf),
       paths: text(({ citations }) => ` ${citations.map(({ ref }) => ref).join(" ")} `.replaceAll("/ ", " ")),
-      cited: text(citedRefs),
+      // Most reads do not ask for it.
+      get cited() {
+        cited ??= text(citedRefs);
+        return cited;
+      },
     },
     passages: passagesOf(rows),
     numbers: {

@@ -116,7 +116,10 @@ export class Memory {
   citing(refs: readonly string[]): MemoryEntry[] {
     return this.#shownAmong(({ texts }) => {
       const rows = new Set<number>();
-      for (const ref of refs) texts.cited.search(`\n${ref}\n`, (row) => rows.add(row));
+      texts.cited.searchAny(
+        refs.map((ref) => `\n${ref}\n`),
+        (row) => rows.add(row),
+      );
       return [...rows].sort((a, b) => a - b);
     });
   }

@@ -20,10 +20,12 @@ export function matchPaths(catalogs: readonly Catalog[], targets: readonly strin
     for (const [depth, folder] of foldersAround(target).reverse().entries())
       want(` ${folder} `, AROUND_TARGET / 2 ** depth);
   }
+  const closestFirst = [...needles].sort((a, b) => b[1] - a[1]).map(([needle]) => needle);
   return catalogs.map(({ texts: { paths } }) => {
     const closest = new Map<number, number>();
-    for (const [needle, closeness] of needles)
-      paths.search(needle, (row) => closest.set(row, Math.max(closest.get(row) ?? 0, closeness)));
+    paths.searchAny(closestFirst, (row, needle) =>
+      closest.set(row, Math.max(closest.get(row) ?? 0, needles.get(needle) ?? 0)),
+    );
     const scores = new Float64Array(paths.ends.length);
     // A record that cites many paths says less about each.
     for (const [row, closeness] of closest) scores[row] = closeness / Math.sqrt(paths.at(row).trim().split(" ").length);

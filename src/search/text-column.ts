@@ -1,5 +1,10 @@
+import { escapeRegExp } from "../text/regexp.js";
+
 /** After so many lookups by scanning, a map is the cheaper way to answer the rest. */
 const SCANS_BEFORE_MAP = 400;
+
+/** A regular expression has a size limit. */
+const MOST_TEXTS_IN_PATTERN = 500;
 
 /** One text for each row, kept as a single run of bytes. It is searched as a whole, and decoded only row by row. */
 export class TextColumn {
@@ -43,6 +48,23 @@ export class TextColumn {
       if (afterSpace && haystack[at - 1] !== " ") continue;
       if (at >= (this.ends[row] ?? 0)) row = this.#rowAt(at);
       found(row, haystack.charCodeAt(at + needle.length));
+    }
+  }
+
+  /** Like `search` for many texts, in one pass. Of two that begin at one place, it finds the one that is listed first. */
+  searchAny(texts: readonly string[], found: (row: number, text: string) => void): void {
+    if (texts.length === 0 || this.ends.length === 0) return;
+    if (texts.length > MOST_TEXTS_IN_PATTERN) {
+      this.searchAny(texts.slice(0, texts.length >> 1), found);
+      this.searchAny(texts.slice(texts.length >> 1), found);
+      return;
+    }
+    this.#searchable ??= this.bytes.toString("latin1");
+    const byBytes = new Map(texts.map((text) => [Buffer.from(text).toString("latin1"), text]));
+    const pattern = new RegExp([...byBytes.keys()].map(escapeRegExp).join("|"), "g");
+    for (let match = pattern.exec(this.#searchable); match; match = pattern.exec(this.#searchable)) {
+      found(this.#rowAt(match.index), byBytes.get(match[0]) ?? "");
+      pattern.lastIndex = match.index + 1;
     }
   }
 

@@ -13,7 +13,7 @@ import { Outlines } from "../../freshness/following/outlines.js";
 import { refsThatMayBeIn } from "../../freshness/moved-here.js";
 import { PastBaselines } from "../../freshness/past-baselines.js";
 import { storedBaselines } from "../../freshness/verdicts.js";
-import { citedPlaces, splitPlace } from "../../model/entry/citations.js";
+import { citedPlaces } from "../../model/entry/citations.js";
 import { isExempt } from "../../model/entry/kinds.js";
 import { anyHoldsSecret } from "../../model/secrets.js";
 import type { RevisitedEntry } from "../../model/session/digest.js";
@@ -43,6 +43,9 @@ export async function changedByPullRequest(pull: PullRequestChanges): Promise<Ch
   const past =
     git && new PastBaselines(new PathHistory(git, commonDir, pull.head.commit), pull.layout, { isCheckedOut: false });
   const own = new Set(pull.delivered.map(({ sessionId }) => sessionId));
+  // An entry with no baseline is compared by all the files that it cites.
+  const unmarked = entries.flatMap(({ baseline, citations }) => (baseline ? [] : citations.map(({ ref }) => ref)));
+  for (const side of [code.before, code.after]) await side.readAll(unmarked);
   const changes = [];
   for (const entry of entries.filter((one) => !isExempt(one) && !isRetired(one))) {
     const baselines = storedBaselines(entry);
@@ -55,7 +58,7 @@ export async function changedByPullRequest(pull: PullRequestChanges): Promise<Ch
         isBroken,
       );
       const wasThere = ({ ref }: Followed) => baselines.some((baseline) => readMark(baseline, ref));
-      for (const one of broken.filter(wasThere)) changes.push(await describeChange(code.outlines, entry, one));
+      for (const one of broken.filter(wasThere)) changes.push(describeChange(entry, one));
       continue;
     }
     // The code where the branch began serves as a symbol's baseline. Which lines some numbers meant, only history says.
@@ -69,6 +72,7 @@ export async function changedByPullRequest(pull: PullRequestChanges): Promise<Ch
 }
 
 const MOST_FILES_READ_AHEAD = 300;
+const EVIDENCE = /- Evidence: ([\w./-]+\.\w+(?:#[\w.$]*\w)?)/g;
 const PATH = /[\p{L}\p{N}_.@+/[\]-]+(?:#[\w.$]*\w)?/gu;
 
 /** Those that cite a file which the pull request edits or deletes, or code that had moved into one. */
@@ -83,10 +87,8 @@ async function entriesConcerned(
   await before.readAll(existing.slice(0, MOST_FILES_READ_AHEAD));
   await after.readAll(codePaths.slice(0, MOST_FILES_READ_AHEAD));
 
-  const evidence = new Set(
-    files.flatMap(({ text }) => text.match(/(?<=- Evidence: )[\w./-]+\.\w+(?:#[\w.$]*\w)?/g) ?? []),
-  );
-  const refs = [...new Set([...evidence].flatMap((ref) => [splitPlace(ref)[0], ref]))];
+  const evidence = new Set(files.flatMap(({ text }) => Array.from(text.matchAll(EVIDENCE), ([, ref = ""]) => ref)));
+  const refs = [...new Set([...evidence].flatMap((ref) => [ref.replace(/#.*/, ""), ref]))];
   const elsewhere = await refsThatMayBeIn(before, refs, existing);
   const emptied = codePaths
     .filter((path) => !after.has(path))
@@ -99,7 +101,9 @@ async function entriesConcerned(
   const names = (text: string) =>
     mayName.test(text) &&
     (text.length > LONG_TEXT ||
-      (text.match(PATH) ?? []).some((word) => isWanted(word) || isWanted(splitPlace(word)[0])));
+      (text.match(PATH) ?? []).some(
+        (word) => word.length > 2 && mayName.test(word) && (isWanted(word) || isWanted(word.replace(/#.*/, ""))),
+      ));
   const memory = excerpt(names);
   return memory.citing([...refsAbout(memory.citedRefs(), codePaths), ...elsewhere]);
 }

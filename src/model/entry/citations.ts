@@ -155,10 +155,9 @@ export function splitPlace(evidence: string): [path: string, place: string] {
   return at < 0 ? [evidence, ""] : [evidence.slice(0, at), evidence.slice(at)];
 }
 
-const NAME =
-  /(?<![\p{L}\p{N}_$/#.-])[\p{L}_$][\p{L}\p{N}_$]*(?:(?:\.|::)[\p{L}_$][\p{L}\p{N}_$]*)*(?![\p{L}\p{N}_$/])/gu;
+const NAME = /(?<![\w$/#.\xc0-\u024f-])[A-Za-z_$][\w$]*(?:(?:\.|::)[A-Za-z_$][\w$]*)*(?![\w$/\xc0-\u024f])/g;
 /** Outside backticks, only a word that prose would not have: camelCase, snake_case, `Type.member` or CAPITALS. */
-const LOOKS_LIKE_CODE = /\p{Ll}\p{Lu}|_|\w\w(\.|::)\w\w|^[A-Z][A-Z\d]{3,}$/u;
+const LOOKS_LIKE_CODE = /[a-z][A-Z]|_|\w\w(\.|::)\w\w|^[A-Z][A-Z\d]{3,}$/;
 
 /** The words of a text that may be names in code. They are citations where a cited file defines them. */
 export function identifiersIn(text: string): string[] {

@@ -57,9 +57,11 @@ test("a path gets the entries that cite it, follows a rename, and marks what is 
     { id: session, commits: [], entries: [{ id }] },
   ]);
   expect(JSON.stringify(await why(work.env, { subject: "src" }))).not.toContain("An image");
+  const behind = await idsBehind(work, "src/login.js");
+  expect(behind[0]).toBe(first.session);
   work.git("mv", "src/login.js", "src/sign-in.js");
   work.git("commit", "-qm", "Rename");
-  expect(await idsBehind(work, "src/sign-in.js")).toEqual([first.session]);
+  expect(await idsBehind(work, "src/sign-in.js")).toEqual(behind);
   expect(await idsBehind(work, "src/login.js")).toContain(first.session);
 });
 
