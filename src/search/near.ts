@@ -1,7 +1,7 @@
 import { CLOSE_LIKENESS } from "../text/likeness.js";
 import type { Catalog } from "./catalog.js";
 
-const MOST_ROWS = 12;
+const MOST_ROWS = 8;
 const MOST_STEMS = 64;
 
 /**
@@ -30,11 +30,16 @@ export function rowsNear(catalog: Catalog, stems: ReadonlySet<string>, files: re
   const citing = new Set<number>();
   for (const file of files) catalog.texts.paths.search(` ${file} `, (row) => citing.add(row));
 
-  const share = (row: number) => (shared[row] ?? 0) / (asked.length + (lengths[row] ?? 0));
-  const best = (among: number[]) =>
-    among
-      .filter((row) => row < catalog.shown)
-      .sort((a, b) => share(b) - share(a) || b - a)
-      .slice(0, MOST_ROWS);
+  // Thousands may be alike, and a typed array sorts without a call for each pair. One number holds a share and a row.
+  const size = lengths.length;
+  function best(among: readonly number[]): number[] {
+    const ranks = new Float64Array(among.length);
+    let count = 0;
+    for (const row of among) {
+      if (row < catalog.shown)
+        ranks[count++] = (((1000 * (shared[row] ?? 0)) / (asked.length + (lengths[row] ?? 0) + 1)) | 0) * size + row;
+    }
+    return Array.from(ranks.subarray(0, count).sort().slice(-MOST_ROWS), (rank) => rank % size).reverse();
+  }
   return [...new Set([...best(alike), ...best([...citing])])];
 }

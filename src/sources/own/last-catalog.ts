@@ -1,24 +1,42 @@
 import type { Scope } from "../../project/scope.js";
 import { type Catalog, decodeCatalog } from "../../search/catalog.js";
+import { stampOf } from "../../store/stamps.js";
 
 const NOTE = "last-catalog.json";
 
-/** Each worktree's last one, by its root. The latest is last. */
-type LastCatalogs = [root: string, key: string][];
+/** The catalog that a worktree last read, and the stamp that its durable memory had then, if that can be trusted. */
+interface LastRead {
+  root: string;
+  key: string;
+  stamp: string | null;
+}
+
 const WORKTREES_KEPT = 50;
 
-export function noteLastCatalog({ cache, here: { root } }: Scope, key: string): void {
-  const known = cache.readValue<LastCatalogs>(NOTE) ?? [];
-  if (known.some((one) => one[0] === root && one[1] === key)) return;
-  cache.writeValue(NOTE, [...known.filter((one) => one[0] !== root), [root, key]].slice(-WORKTREES_KEPT));
+export function noteLastCatalog(scope: Scope, key: string): void {
+  const [{ root }, stamp] = [scope.here, durableStamp(scope)];
+  const known = scope.cache.readValue<LastRead[]>(NOTE) ?? [];
+  if (known.some((one) => one.root === root && one.key === key && one.stamp === stamp)) return;
+  scope.cache.writeValue(
+    NOTE,
+    [{ root, key, stamp }, ...known.filter((one) => one.root !== root)].slice(0, WORKTREES_KEPT),
+  );
 }
 
 /** The settled memory as this worktree last read it, or else as another did. It may be out of date. */
-export function lastCatalog({ cache, here: { root } }: Scope): Catalog | undefined {
-  const known = (cache.readValue<LastCatalogs>(NOTE) ?? []).reverse();
-  for (const [, key] of [...known.filter((one) => one[0] === root), ...known]) {
-    const parts = cache.readParts(`catalogs/${key}`);
-    if (parts) return decodeCatalog(parts, (origin) => ({ ...origin, root }));
+export function lastCatalog(scope: Scope): { catalog: Catalog; isDurableUnchanged: boolean } | undefined {
+  const { root } = scope.here;
+  const known = scope.cache.readValue<LastRead[]>(NOTE) ?? [];
+  for (const { key, stamp } of [...known.filter((one) => one.root === root), ...known]) {
+    const parts = scope.cache.readParts(`catalogs/${key}`);
+    if (!parts) continue;
+    const catalog = decodeCatalog(parts, (origin) => ({ ...origin, root }));
+    return { catalog, isDurableUnchanged: stamp !== null && stamp === durableStamp(scope) };
   }
   return undefined;
+}
+
+function durableStamp({ store, here, layout }: Scope): string | null {
+  const { stamp, isSettled } = stampOf(store.rootOf(here), [layout.durable]);
+  return isSettled ? stamp : null;
 }
