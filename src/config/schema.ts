@@ -11,7 +11,12 @@ const choice = <const T extends readonly [string, ...string[]]>(values: T) => z.
 const folder = z.pipe(
   z.pipe(
     z.string(),
-    z.transform((path) => path.replaceAll("\\", "/").replace(/^\.\//, "").replace(/\/+$/, "")),
+    z.transform((path) =>
+      path
+        .replaceAll("\\", "/")
+        .replace(/^\.\//, "")
+        .replace(/(?<!\/)\/+$/, ""),
+    ),
   ),
   z
     .string()

@@ -1,5 +1,3 @@
-const TRAILING = /(?: ?(?<!\\)<!--(?:(?!<!--|-->).)*-->)+$/s;
-
 /** Without HTML comments, which a reader of the rendered file never sees. */
 export function withoutComments(text: string, replacement = ""): string {
   // Searching only up to the last `-->` keeps many unclosed comments from taking quadratic time.
@@ -9,7 +7,14 @@ export function withoutComments(text: string, replacement = ""): string {
 
 /** The comments that a text ends with, and the space before them. */
 export function trailingComments(text: string): string {
-  return (text.endsWith("-->") && TRAILING.exec(text)?.[0]) || "";
+  let start = text.length;
+  while (text.endsWith("-->", start)) {
+    const open = text.lastIndexOf("<!--", start - "<!---->".length);
+    const isWhole = open >= 0 && text.indexOf("-->", open + "<!--".length) === start - "-->".length;
+    if (!isWhole || text[open - 1] === "\\") break;
+    start = text[open - 1] === " " ? open - 1 : open;
+  }
+  return text.slice(start);
 }
 
 export function isOneComment(text: string): boolean {

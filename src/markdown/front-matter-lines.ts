@@ -13,7 +13,7 @@ export function findFrontMatter(lines: readonly string[]): LineRange | undefined
 
 /** The top-level key that a line begins. */
 export function keyOnLine(line: string): string | undefined {
-  return /^["']?([^\s"'#:-][^"':]*?)["']?\s*:(?:\s|$)/.exec(line)?.[1];
+  return /^["']?([^\s"'#:-][^"':]*)(?:["']\s*)?:(?:\s|$)/.exec(line)?.[1]?.trimEnd();
 }
 
 const WIDTH = 80;

@@ -25,7 +25,7 @@ export interface ServerHealth {
 }
 
 // `${NAME}`, `${NAME:-default}` and `${env:NAME}`.
-const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g;
+const VARIABLE = /\$\{(?:env:)?(\w+)(?::-([^}]{0,4096}))?\}/g;
 
 /**
  * Starts or calls each server that is configured for these folders, all at once, and lists its tools. A branch may

@@ -142,5 +142,5 @@ function sitesAround(root: string, dir: string): Site[] {
 function leavesOut({ tool, config, path }: Site): boolean {
   if ((tool.skips ?? /(^|\/)\./).test(path) || (path !== "" && config.includes(posix.basename(path)))) return true;
   const excluded = /exclude\w*["']?\s*[:=]\s*(\[[^\]]*|(?:-.*\s+)+)/i.exec(config)?.[1] ?? "";
-  return excluded.split(/[\s,"'[]+/).some((item) => path.startsWith(`${item.replace(/\/?\**$/, "")}/`));
+  return excluded.split(/[\s,"'[]+/).some((item) => path.startsWith(`${item.replace(/\/?\*{0,2}$/, "")}/`));
 }

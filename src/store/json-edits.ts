@@ -96,7 +96,7 @@ export function rejoinLines(text: string, original: string, path: JSONPath): str
     const line = sourceOf(original, before);
     const isSame =
       sourceOf(text, now)
-        .replaceAll(/\s*\n\s*/g, " ")
+        .replaceAll(/(?<!\s)\s*\n\s*/g, " ")
         .replaceAll("[ ", "[")
         .replaceAll(" ]", "]") === line;
     if (isSame) return splice(text, now.offset, endOf(now), line);
@@ -120,7 +120,9 @@ export function removeJson(text: string, path: JSONPath): string {
 
   const previous = parent.children[parent.children.indexOf(member) - 1];
   // The line break before it must stay if it ends a comment and no other takes its place.
-  const followsComment = /\/\/[^\n]*$/.test(rest.slice(previous ? endOf(previous) : parent.offset, lead));
+  const followsComment = /(?:^|\n)(?=[^\n]*$)[^\n]*\/\//.test(
+    rest.slice(previous ? endOf(previous) : parent.offset, lead),
+  );
   const keepsBreak = followsComment && !/^[ \t]*\r?\n/.test(tail);
   const removed = rest.slice(0, keepsBreak ? member.offset : lead) + tail;
   const comma = ownComma === undefined && previous ? commaAfter(text, previous) : undefined;

@@ -21,7 +21,7 @@ export function withoutTable(text: string, table: string): string {
   const source = splitLines(text);
   const { lines } = source;
   const headers = lines.flatMap((line, at) => {
-    const name = /^\s*\[\[?([\w\s."'-]+)\]\]?\s*(#.*\s*)?$/.exec(line)?.[1];
+    const name = /^\s*\[\[?([\w\s."'-]+)\]\]?\s*(?:#|$)/.exec(line)?.[1];
     return name ? [{ at, name: name.replaceAll(/[\s"']/g, "") }] : [];
   });
   const edits = headers.flatMap(({ at, name }, index) => {

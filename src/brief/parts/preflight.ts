@@ -14,7 +14,8 @@ export interface PreflightCheck extends Omit<HealthCheck, "command"> {
   summary: string;
 }
 
-const COUNTS = /\d+ (tests? )?(passed|passing|failed|failing|errors?|problems?|issues?|warnings?)\b|^# fail [1-9]/i;
+const COUNTS =
+  /(?<!\d)\d+ (tests? )?(passed|passing|failed|failing|errors?|problems?|issues?|warnings?)\b|^# fail [1-9]/i;
 
 /** Runs the project's tests and analyser, which are the branch's own code: only someone's explicit request may lead here. */
 export async function runPreflight({ here: { root }, config, env, apply }: Scope): Promise<PreflightCheck[]> {

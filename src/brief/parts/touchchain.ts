@@ -26,7 +26,7 @@ export function readTouchchainState(source = ""): TouchchainState {
   const value = (key: string) => {
     const pattern = new RegExp(String.raw`^[ \t>*+|-]*\x60?(?:${key})[\x60*]*[ \t]*[:|](.*)((?:\n[ \t]*- .*)?)`, "im");
     const [, inline, firstItem = ""] = pattern.exec(text) ?? [];
-    const bare = inline?.replace(/\s#.*/, "").replaceAll(/^[\s*`"']+|[\s*`"'|]+$/g, "");
+    const bare = inline?.replace(/\s#.*/, "").replaceAll(/^[\s*`"']+|(?<![\s*`"'|])[\s*`"'|]+$/g, "");
     return bare === "" && /remaining|tickets/.test(key) ? firstItem.trim() : bare;
   };
   const given = (key: string) => (NOTHING.test(value(key) ?? "") ? undefined : value(key));

@@ -71,7 +71,7 @@ function describeActive({ id, scope, workstream, item, startedAt, branch }: Scop
 
 /** What it says besides headings, comments and labels that were never filled in. */
 function identityLines(text: string | undefined): string[] {
-  const isUnfilled = /^(?:[^:]{1,40}:\**\s*)?(?:[_*]*[([<{].*[)\]>}][_*]*|TODO|TBD)?$/i;
+  const isUnfilled = /^(?:[^:]{1,40}:\*{0,3}\s*)?(?:[_*]*[([<{].*[)\]>}][_*]*|TODO|TBD)?$/i;
   return withoutComments(text ?? "")
     .split(/[\r\n]+/)
     .filter((line) => !line.trimStart().startsWith("#"))

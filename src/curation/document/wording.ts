@@ -60,7 +60,7 @@ export function withNameOf(present: string, next: string): string {
 /** Whether `next` has a word that `present` lacks. */
 export function saysMore(next: string, present: string): boolean {
   // A date also counts as a whole, since another date may have the same numbers in it.
-  const words = (text: string) => [...wordsOf(outlineText(text)), ...(text.match(/\d+(?:-\d+)+/g) ?? [])];
+  const words = (text: string) => [...wordsOf(outlineText(text)), ...(text.match(/(?<!\d)\d+(?:-\d+)+/g) ?? [])];
   const known = new Set(words(present));
   return words(next).some((word) => !known.has(word));
 }

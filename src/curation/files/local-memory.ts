@@ -9,7 +9,7 @@ import { findPlace } from "../document/places.js";
 
 export const INDEX = "MEMORY.md";
 const OTHER_TYPES = ["feedback", "user", "reference"];
-const LINK = /(?<!!)\[([^\]]*)\]\((?:<([^>]+)>|([^()\s]+))(?: "[^"]*")?\)/g;
+const LINK = /(?<!!)\[([^[\]]*)\]\((?:<([^<>]+)>|([^()\s]+))(?: "[^"]*")?\)/g;
 
 /** Whether a file is a feedback, user or reference memory. `path` has forward slashes. */
 export function isOffLimits(path: string, text: string | undefined): boolean {

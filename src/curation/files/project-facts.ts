@@ -36,8 +36,8 @@ function fromMarkdown(text: string): ProjectFacts {
   const plain = (markdown: string) =>
     oneLine(
       markdown
-        .replaceAll(/!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])|<[^>]*>/g, "")
-        .replaceAll(/\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])/g, "$1"),
+        .replaceAll(/!\[[^[\]]*\](?:\([^)[]*\)|\[[^[\]]*\])|<[^<>]*>/g, "")
+        .replaceAll(/\[([^[\]]*)\](?:\([^)[]*\)|\[[^[\]]*\])/g, "$1"),
     );
   const { blocks } = parseDocument(text);
   const secondSection = blocks.filter(({ level }) => level > 1)[1]?.start ?? Number.POSITIVE_INFINITY;
@@ -79,13 +79,13 @@ function fromManifest(manifest: unknown): ProjectFacts {
   return {
     title: textOf(fieldOf(manifest, "name")),
     summary: textOf(fieldOf(manifest, "description")),
-    authors: names.map((name) => name.replace(/\s*[<(].*/, "")).filter(Boolean),
+    authors: names.map((name) => name.replace(/[<(].*/, "").trimEnd()).filter(Boolean),
     links: [textOf(fieldOf(manifest, "homepage")) ?? []].flat(),
   };
 }
 
 function fromStata(text: string): ProjectFacts {
-  const loads = text.matchAll(/^\s*(?:use|import \w+(?: using)?)\s+"?([^"\s,$`]+\.\w+)/gm);
+  const loads = text.matchAll(/^[ \t]*(?:use|import \w+(?: using)?)\s+"?([^"\s,$`]+\.\w+)/gm);
   return { data: [...loads].map(([, path = ""]) => path) };
 }
 
@@ -102,7 +102,7 @@ function fromLatex(text: string): ProjectFacts {
     [...source.matchAll(new RegExp(String.raw`\\${command}\s*(?:\[[^\]]*\])?\s*${BRACED}`, "g"))].map(
       ([, one = ""]) => one,
     );
-  const abstract = /\\begin\{abstract\}([\s\S]*?)\\end\{abstract\}/.exec(source)?.[1];
+  const abstract = /\\begin\{abstract\}((?:(?!\\begin\{abstract)[\s\S])*?)\\end\{abstract\}/.exec(source)?.[1];
   // What follows a line break in an author's block is an affiliation.
   const authors = argumentsOf("author")
     .flatMap((one) => one.split(/\\[aA]nd\b/))

@@ -18,7 +18,7 @@ export function locate(cwd: string): CloneFiles {
 }
 
 function unsupportedFeature(commonDir: string): string | undefined {
-  if (/^\s*objectformat\s*=\s*sha256/im.test(readText(join(commonDir, "config")) ?? "")) return "SHA-256 object ids";
+  if (/^[ \t]*objectformat\s*=\s*sha256/im.test(readText(join(commonDir, "config")) ?? "")) return "SHA-256 object ids";
   if (isFolder(join(commonDir, "reftable"))) return "reftable";
   if (readText(join(commonDir, "objects/info/alternates"))?.trim()) return "borrowed objects (alternates)";
   const isPartial = listFolder(join(commonDir, "objects/pack")).some((name) => name.endsWith(".promisor"));

@@ -34,7 +34,9 @@ export const SECTION_POLICIES: SectionPolicies = {
  */
 export function sectionPolicy(heading: string, extra: SectionPolicies = {}): SectionPolicy {
   const key = headingKey(heading);
-  const lead = headingKey(heading.replace(/(?<=\p{L}.*)(?:[(:[,|—–]|\s-+\s|\s(?:as of|updated|on)\s|\s\d).*/iu, ""));
+  const fromFirstLetter = heading.slice(Math.max(heading.search(/\p{L}/u), 0));
+  const suffix = /(?:[(:[,|—–]|\s-+\s|\s(?:as of|updated|on)\s|\s\d).*/isu.exec(fromFirstLetter)?.[0] ?? "";
+  const lead = headingKey(heading.slice(0, heading.length - suffix.length));
   let found: { length: number; policy: SectionPolicy } = { length: 0, policy: "preserve" };
   for (const [title, policy] of [...Object.entries(SECTION_POLICIES), ...Object.entries(extra)]) {
     const wanted = headingKey(title);

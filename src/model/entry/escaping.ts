@@ -19,8 +19,21 @@ function leading(pattern: string): Escape {
   return { escape: (line) => line.replace(bare, "$1\\"), unescape: (line) => line.replace(escaped, "$1") };
 }
 
+/**
+ * Stored texts were escaped by this rule, so it must not change, though Markdown's own is stricter: text is code if
+ * backticks stand on both sides of it, and the closing run then gives up as many as the shorter of the two has.
+ */
 function outsideCodeSpans(line: string, change: (part: string) => string): string {
-  return line.replaceAll(/(`+)[^`]+\1|[^`]+/g, (part, ticks: string | undefined) => (ticks ? part : change(part)));
+  const parts = line.split(/(`+)/);
+  let open = 0;
+  const converted = parts.map((part, index) => {
+    if (index % 2 === 1) {
+      open = part.length - Math.min(open, part.length);
+      return part;
+    }
+    return open > 0 && index + 1 < parts.length ? part : change(part);
+  });
+  return converted.join("");
 }
 
 const html: Escape = {

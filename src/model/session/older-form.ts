@@ -46,7 +46,9 @@ export function fillTable(document: Document, marker: Partial<Marker>): string {
     const field = fields.get(name);
     if (!value || !field || field.value !== undefined) return [];
     const row = withoutEnding(document.lines[field.line] ?? "");
-    const filled = row.replace(/\([^|()]*\)(?=\s*\|?\s*$)/, (old) => value.replaceAll("|", "\\|").padEnd(old.length));
+    const filled = row.replace(/\([^|()]*\)(?=\s*(?:\|\s*)?$)/, (old) =>
+      value.replaceAll("|", "\\|").padEnd(old.length),
+    );
     return [{ start: field.line, end: field.line + 1, lines: [filled] }];
   });
   return editLines(document, edits);

@@ -1,5 +1,5 @@
 import { type Block, type Document, parseDocument } from "../../markdown/document.js";
-import { containsLine, editLines, type Lines, splitLines, withoutEnding } from "../../markdown/lines.js";
+import { editLines, type Lines, linesIn, splitLines, withoutEnding } from "../../markdown/lines.js";
 import { appendItems, contentBlocks, insertBlock, restyle } from "../../markdown/section-edits.js";
 import { allSections, findSection, sectionToExtend, sectionTree } from "../../markdown/sections.js";
 import { compareText, unwrapped } from "../../text/compare.js";
@@ -12,7 +12,7 @@ import { asItem, escapeText } from "../entry/escaping.js";
 import { headingsOf, KINDS } from "../entry/kinds.js";
 import { isSameItem, type WorkItem, type Workstream } from "./workstream.js";
 
-const STATUS_LINE = /^((?:[-*+] +)?\**Status\**) *(?:[([](\d{4}-\d\d-\d\d)[)\]])?\**:(?:\*\*)? *(.*)$/i;
+const STATUS_LINE = /^((?:[-*+] +)?\**Status\*{0,3}) *(?:[([](\d{4}-\d\d-\d\d)[)\]])?\*{0,3}:(?:\*\*)? *(.*)$/is;
 const LEADING_DATE = /^\**[[(]?(\d{4}-\d\d-\d\d)[\])]?\**:?\s*(?:[-–—]\s+)?/;
 
 const SUPERSEDED = /~~ \(superseded by [\w.-]+\)$/;
@@ -161,8 +161,11 @@ function headingLike({ blocks }: Document, title: string): string {
 function statusLine(document: Document): number {
   const end = document.blocks.filter(({ type }) => type === "heading")[1]?.start ?? document.lines.length;
   const prose = document.blocks.filter(({ type, start }) => start < end && (type === "paragraph" || type === "list"));
-  const isProse = (index: number) => prose.some((block) => containsLine(block, index));
-  return document.lines.findIndex((line, index) => isProse(index) && STATUS_LINE.test(withoutEnding(line)));
+  for (const block of prose) {
+    const offset = linesIn(document, block).findIndex((line) => STATUS_LINE.test(line));
+    if (offset >= 0) return block.start + offset;
+  }
+  return -1;
 }
 
 function lineAt({ lines }: Lines, index: number): string {

@@ -11,7 +11,7 @@ const KEY = "memnyx.workspace";
 export function readLink({ root, commonDir }: CloneFiles, env: Env): string | undefined {
   const file = join(commonDir, "config");
   // A clone that has no link pays no call to git.
-  const mayHaveOne = existsSync(file) && /^\s*\[memnyx\][^[]*\bworkspace\s*=/im.test(readFileSync(file, "latin1"));
+  const mayHaveOne = existsSync(file) && /^[ \t]*\[memnyx\][^[]*\bworkspace\s*=/im.test(readFileSync(file, "latin1"));
   return mayHaveOne ? gitIn(root, env.variables).ask(["config", "--file", file, "--get", KEY]) : undefined;
 }
 

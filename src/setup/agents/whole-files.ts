@@ -72,7 +72,7 @@ function stamped(body: string): string {
 }
 
 function isUnedited(text: string): boolean {
-  const stamp = /<!-- Written by memnyx \((\w+)\)[^>]*-->/.exec(text);
+  const stamp = /<!-- Written by memnyx \((\w+)\)[^<>]*-->/.exec(text);
   return stamp !== null && stamp[1] === digest(text.replace(stamp[0], ""));
 }
 

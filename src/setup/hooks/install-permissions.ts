@@ -19,7 +19,7 @@ export function permissionsToInstall(root: string, manifest: PackageManifest, sp
   const uses = managersOf(root, manifest);
   const read = (name: string) => readText(join(root, name)) ?? "";
   const npmNeeds = (setting: string) =>
-    uses("npm") && !new RegExp(`^\\s*${setting}\\s*=\\s*(root|all)`, "m").test(read(".npmrc"))
+    uses("npm") && !new RegExp(`^[ \\t]*${setting}\\s*=\\s*(root|all)`, "m").test(read(".npmrc"))
       ? [`npm 12 installs memnyx from there only with this line in .npmrc:\n  ${setting}=root`]
       : [];
   const url = gitUrlOf(spec);

@@ -28,7 +28,7 @@ const UPDATED_KEY = /^(last)?(updated?|modified|mod|revised|reviewed|verified)(a
 export const UPDATED_LINE =
   /^[^\p{L}\p{N}]*(?:(?:last|date)[ _-]?(?:updated?|modified|revised|reviewed|verified|edited)|updated|modified|(?:status |current )?as of)(?![a-z])/iu;
 const UPDATED_WITHIN_LINE = /\blast[ _-](?:updated|modified)\b.*/i;
-const TOML_LINE = /^(title|description|status|date|updated|lastmod) *= *["']?(.*?)["']?\s*$/;
+const TOML_LINE = /^(title|description|status|date|updated|lastmod) *= *["']?(.*[^\s"']|)/;
 const FOOTER_LINES = 4;
 
 export function openFile(text: string, path: string): ForeignFile {

@@ -12,7 +12,7 @@ import { kindByParts } from "./record-sections.js";
 /** These are records by their paths alone. */
 const NAMED_AS_DECISION = /(^|\/)((adrs?|[\w-]*decisions|decision-records)\/\d|adr[-_]?\d)[^/]*$/i;
 const NUMBERED_NAME = /^(?:([a-z]{1,8})[-_ ]?)?0*(\d{1,5})(?![a-z\d])/i;
-const SUPERSEDES_LINK = /^\W*Supersedes\W+\[[^\]\n]*\]\((?:\.\/)?([^()/\s]+)\)/gim;
+const SUPERSEDES_LINK = /^[^\w\n]*Supersedes\W{1,20}\[[^[\]\n]*\]\((?:\.\/)?([^()/\s]+)\)/gim;
 
 /** Memory that another tool or a person keeps in Markdown. Its shape says how it is read. */
 export function readForeignFile(text: string, path: string): ParsedFile {

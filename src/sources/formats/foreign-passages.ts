@@ -103,7 +103,7 @@ function passagesOf(document: Document, section: Section): Passage[] {
 
 function itemPassage(document: Document, item: Block): Passage {
   const { text, why, evidence, done } = entryAt(document, item);
-  const created = /<!--[^>]*\bcreated: *([\d-]+)/.exec(text)?.[1];
+  const created = /<!--(?:(?!<!--)[^>])*\bcreated: *([\d-]+)/.exec(text)?.[1];
   const whole = visibleText([text, ...(why ? [`Why: ${why}`] : []), ...evidence]);
   return { text: whole, start: item.start, at: findDate(created ?? "", "compact")?.date ?? leadingDate(text), done };
 }

@@ -58,7 +58,7 @@ function withoutDetails(block: string): string {
 
 function withoutLeadIn(text: string): string {
   const sentences = sentencesOf(text);
-  if (!/:\W*$/.test(text) || text.endsWith(LEFT_OUT)) return text;
+  if (!/:[^\w:]*$/.test(text) || text.endsWith(LEFT_OUT)) return text;
   return sentences.length > 1 ? sentences.slice(0, -1).join(" ") : `${text} ${LEFT_OUT}`;
 }
 

@@ -65,10 +65,8 @@ function parseWorkstreamFile(text: string, path: string): ParsedFile {
   const all = readEntries(document, `workstreams/${nameOf(path)}`);
   // A folded decision is read from durable memory, so that deleting it there is enough.
   const entries = all.filter(({ stamped, kind }) => !(stamped && isDurable(kind)));
-  const items = readItems(document).map(({ line, ...item }) => ({
-    ...item,
-    id: entries.find(({ start }) => start === line)?.id,
-  }));
+  const idAt = new Map(entries.map(({ start, id }) => [start, id]));
+  const items = readItems(document).map(({ line, ...item }) => ({ ...item, id: idAt.get(line) }));
   const slug = slugify(nameOf(path));
   return {
     entries: entries.map((entry) => {

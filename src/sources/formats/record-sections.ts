@@ -14,7 +14,7 @@ import { CORE_PARTS, hasParts, hasSignature, partNamed, proseOf, withPartsNested
 
 /** A longer list under one heading is a list of separate things. */
 const MOST_POINTS = 8;
-const NUMBERED = /^\W*(\p{L}+[-_ ]?)?\d+[.:)]? /u;
+const NUMBERED = /^[^\p{L}\w]*(\p{L}+[-_ ]?)?\d+[.:)]? /u;
 
 /** The sections of a file that are each one lesson, decision or note. */
 export function recordsIn(file: ForeignFile, fileKind: Kind, recordLevel?: number): IndexInput[] {
@@ -69,7 +69,7 @@ function isRecord(document: Document, section: Section, kind: Kind): boolean {
   if (hasParts(document, section) || (isSigned(section) && !children.some(isSigned) && !kindSuggestedBy(title)))
     return true;
   const date = findDate(title, "compact");
-  const words = wordsIn(title.replace(date?.text ?? "", "").replaceAll(/\(.*?\)/g, ""));
+  const words = wordsIn(title.replace(date?.text ?? "", "").replaceAll(/\([^()]*\)/g, ""));
   const items = listItems(section);
   // An open item is ticked by itself, and so is a row of a register closed.
   const hasTasks = items.some(({ start }) => parseListItem(document.lines[start] ?? "").checkbox);
@@ -84,13 +84,13 @@ function isRecord(document: Document, section: Section, kind: Kind): boolean {
   const states = words.length > (isLesson ? 3 : 5) || (isLesson && NUMBERED.test(title) && words.length > 2);
   if (date || (states && items.length <= MOST_POINTS)) return true;
   // Under a short heading, prose is about one thing, and so is a list that the prose leads in to.
-  const isLedIn = (index: number) => /:\W*$/.test(blocks[index - 1]?.text ?? "") && items.length <= MOST_POINTS;
+  const isLedIn = (index: number) => /:[^\w:]*$/.test(blocks[index - 1]?.text ?? "") && items.length <= MOST_POINTS;
   const isLoose = blocks.some(({ type }, index) => type === "table" || (type === "list" && !isLedIn(index)));
   return blocks[0]?.type === "paragraph" && !isLoose;
 }
 
 /** In a script that has no spaces, two characters count as a word. */
 function wordsIn(heading: string): string[] {
-  const words = headingKey(heading).match(/\S*\p{L}\S*/gu) ?? [];
+  const words = headingKey(heading).match(/(?<!\S)[^\s\p{L}]*\p{L}\S*/gu) ?? [];
   return words.flatMap((word) => (isUnspaced(word) ? (word.match(/.{1,2}/gu) ?? []) : word));
 }

@@ -26,7 +26,7 @@ const TITLE_CHARACTERS = 100;
 const STRUCK_OUT = /^~~.*~~/;
 const LEADING_DATE = /^\W*\d{4}-\d\d-\d\d(?:[-T ][\d:.]{4,}Z?)?[^\p{L}\p{N}`*_"'./#@]*(?=\S)/u;
 const NUMBERED_TITLE = /^\W*([A-Z]{1,8})[-_ ]?0*(\d{1,5})(?![\w.]\w|-\d)/;
-const RELATIVE_LINK = /\]\((\.\.?\/[^()\s#]*)[^()\s]*\)/g;
+const RELATIVE_LINK = /\]\((\.\.?\/[^()\s#]*)(?:#[^()\s]*)?\)/g;
 
 /** What any record is made of. `body` is searched and cited, and not shown. */
 export interface RecordInput extends Partial<Omit<IndexInput, "text" | "context" | "status">> {
@@ -78,7 +78,7 @@ export function sectionRecord(
   const written = given.title ?? titleIn(heading);
   const gist = gistUnder(written, withoutPart(prose, /^status$/));
   const title = tellsNothing(written) ? shorten(sentencesOf(gist)[0] ?? written ?? "", TITLE_CHARACTERS) : written;
-  const isStruckOut = STRUCK_OUT.test(heading) || prose.some((line) => /^\W*~~\W*superseded/i.test(line));
+  const isStruckOut = STRUCK_OUT.test(heading) || prose.some((line) => /^[^\w~]*~~\W*superseded/i.test(line));
   const [, prefix, number] = NUMBERED_TITLE.exec(written ?? "") ?? [];
   const names = new Set([...(given.names ?? []), ...(prefix ? [`${prefix}-${number}`] : [])]);
   const status = detailNamed(prose, /^status$/);
@@ -141,7 +141,7 @@ export function bodyOf({ document }: ForeignFile, { heading, start, end }: Secti
 }
 
 export function titleIn(heading: string): string | undefined {
-  const plain = withoutLinks(visibleText([heading])).replaceAll(/~~| *\{#[\w-]+\}$/g, "");
+  const plain = withoutLinks(visibleText([heading])).replaceAll(/~~|(?<! ) *\{#[\w-]+\}$/g, "");
   return plain.replace(LEADING_DATE, "").trim() || undefined;
 }
 

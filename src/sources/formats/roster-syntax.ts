@@ -20,10 +20,10 @@ function fieldsOf(document: Document, { heading, blocks }: Section): Fields {
   const labelled = blocks
     .flatMap((block) => linesIn(document, block))
     .flatMap((line): Fields => {
-      const [, label, value] = /^[\s*+-]*(\p{L}[\p{L} ]*)\**:\**\s*(.+)$/u.exec(line) ?? [];
+      const [, label, value] = /^[\s*+-]*(\p{L}[\p{L} ]*)\**:\**\s*(.+)$/su.exec(line) ?? [];
       return label && value ? [[headingKey(label), value]] : [];
     });
-  const [name = "", role = ""] = (heading?.level === 1 ? "" : (heading?.text ?? "")).split(/\s+[-–—]\s+|:\s+/);
+  const [name = "", role = ""] = (heading?.level === 1 ? "" : (heading?.text ?? "")).split(/(?<!\s)\s+[-–—]\s+|:\s+/);
   return [...labelled, ["name", name], ["role", role]];
 }
 

@@ -7,7 +7,7 @@ import { asEntry } from "../formats/record.js";
 
 // commitlore keeps a record in the trailers of the commit that made the change.
 
-const ALL_TRAILERS = /^(?:[A-Za-z][A-Za-z\d-]*:.*(?:\n[ \t]+.*)*(?:\n|$))+$/;
+const ALL_TRAILERS = /^(?:[A-Za-z][A-Za-z\d-]*:.*(?:\n[ \t].*)*(?:\n|$))+$/;
 const RECORD_ID = /^r-[a-z\d]{6,}$/;
 
 /** One whose `Expires` is a day before `today` does not hold. */
@@ -31,7 +31,7 @@ function recordIn(block: string, { id, subject, date, paths }: CommitMessage, to
   const [warnings, ruledOut, limits] = [values("Warn"), values("Ruled-out"), values("Limit")];
   const said = [
     ...warnings.map((warning) => `Warning: ${warning}`),
-    ...ruledOut.map((one) => `Ruled out: ${one.replace(/ *\| *(.*)/, " ($1)")}`),
+    ...ruledOut.map((one) => `Ruled out: ${one.replace(/(?<! ) *\| *(.*)/, " ($1)")}`),
     ...limits.map((limit) => `Limit: ${limit}`),
   ];
   if (said.length === 0 && ids("Supersedes").length === 0) return undefined;
