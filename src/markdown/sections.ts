@@ -97,3 +97,20 @@ export function sectionToExtend(sections: readonly Section[], titles: readonly s
   };
   return (exact[0] ?? headed.find(isQualified))?.section;
 }
+
+/** The top-level blocks that reach into these lines, found without going through all the others. */
+export function blocksIn({ blocks }: Document, { start, end }: LineRange): Block[] {
+  const firstThat = (holds: (block: Block) => boolean) => {
+    let [low, high] = [0, blocks.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (holds(blocks[middle] as Block)) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  };
+  return blocks.slice(
+    firstThat((block) => block.end > start),
+    firstThat((block) => block.start >= end),
+  );
+}

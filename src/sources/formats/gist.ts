@@ -8,7 +8,7 @@ const GIST_CHARACTERS = 600;
 const ENOUGH_CHARACTERS = 150;
 const SUMMARY = /^(summary|tl dr|tldr|outcome|current (state|status))$/;
 const LINK = /!?\[((?:[^[\]\n]|\n(?!\n))*)\]\([^()\s]*\)/g;
-const NEW_BLOCK = /\n(?=\s*(?:\n|[-*+] |\d+[.)] |#{1,6} ))/;
+const NEW_BLOCK = /\n(?=[^\S\n]*(?:\n|[-*+] |\d+[.)] |#{1,6} ))/;
 
 /** What a record comes to, in whole sentences: its decision, lesson or fix, else its summary, else its opening. */
 export function gistOf(prose: readonly string[]): string {

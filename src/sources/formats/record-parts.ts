@@ -1,7 +1,7 @@
 import { withoutComments } from "../../markdown/comments.js";
 import type { Block, Document } from "../../markdown/document.js";
 import { linesIn } from "../../markdown/lines.js";
-import { headingKey, type Section, withoutSuffix } from "../../markdown/sections.js";
+import { blocksIn, headingKey, type Section, withoutSuffix } from "../../markdown/sections.js";
 import { cellsIn } from "../../markdown/tables.js";
 import { kindNamed } from "../../model/entry/kinds.js";
 
@@ -40,7 +40,7 @@ export function proseOf(document: Document, section: Section): string[] {
     lines.fill(undefined, block.start - start, block.end - start);
     lines[block.start - start] = standIn;
   }
-  document.blocks.forEach(visit);
+  blocksIn(document, { start, end: section.end }).forEach(visit);
   return withoutComments(lines.filter((line) => line !== undefined).join("\n")).split("\n");
 }
 

@@ -20,6 +20,7 @@ const NUMBERED = /^[^\p{L}\w]*(\p{L}+[-_ ]?)?\d+[.:)]? /u;
 export function recordsIn(file: ForeignFile, fileKind: Kind, recordLevel?: number): IndexInput[] {
   const { document } = file;
   const found: IndexInput[] = [];
+  const ids = new Set<string>();
   function visit(section: Section, outerKind: Kind, outerDate: string | undefined, context: string): void {
     const title = section.heading?.text ?? "";
     if (SKIPPED_SECTION.test(headingKey(title))) return;
@@ -34,7 +35,8 @@ export function recordsIn(file: ForeignFile, fileKind: Kind, recordLevel?: numbe
     // In a file of lessons, "Stale cache state" is a lesson and no status.
     const kind = outerKind === "note" ? (suggested ?? kindByParts(document, section) ?? outerKind) : outerKind;
     const record = sectionRecord(file, section, { kind, at, body: context, title: titleUnder(file, title) });
-    const isTaken = found.some(({ id }) => id === record.id);
+    const isTaken = ids.has(record.id);
+    ids.add(record.id);
     found.push(isTaken ? { ...record, id: recordId(file.path, `${title}\n${record.text}`) } : record);
   }
   visit(file.top, fileKind, undefined, file.name);
