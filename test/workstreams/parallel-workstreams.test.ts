@@ -121,9 +121,9 @@ test("a new workstream and a new item reach a new file, done or not", async () =
   await expect(finalize(work.env, { done: ["refunds"] })).rejects.toMatchObject({
     hint: expect.stringContaining("Send invoices: monthly"),
   });
-  await finalize(work.env, { outcome: "Half way" });
+  await finalize(work.env, { outcome: "Half way", fold: true });
   await start(work.env, { workstream: "請求", item: "Refund orders" });
-  await finalize(work.env, { done: ["refund"] });
+  await finalize(work.env, { done: ["refund"], fold: true });
   expect(work.read(`${DIR}/workstreams/請求.md`)).toMatch(
     /^# Workstream: 請求\n[\s\S]*\] Half way\n[\s\S]*- \[ \] Send invoices: monthly <!--.*\n- \[x\] Refund orders\n/,
   );
