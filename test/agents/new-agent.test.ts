@@ -1,6 +1,5 @@
 import { rmSync } from "node:fs";
-import { expect, test } from "vitest";
-import { PROFILES } from "../../src/agents/profiles.js";
+import { afterAll, expect, test, vi } from "vitest";
 import { Sandbox } from "../support/sandbox.js";
 import { snapshotOf } from "../support/snapshot.js";
 
@@ -37,8 +36,13 @@ const plugged = {
     source: (commandFor) => `export const start = ${JSON.stringify(commandFor("agent-start"))};\n`,
   },
 };
+// Test files share loaded modules, so the longer table lives in a copy of them that is dropped afterwards.
+vi.resetModules();
+afterAll(() => void vi.resetModules());
+const { PROFILES } = await import("../../src/agents/profiles.js");
 PROFILES.push(acme, plugged);
-const { doctor, init, remember, uninstall } = await import("../../src/index.js");
+// Named as TypeScript, this stays the source when the other tests are given an installed package.
+const { doctor, init, remember, uninstall } = await import("../../src/index.ts");
 const { runAgentHook } = await import("../../src/hooks/agent.js");
 const { configuredServers } = await import("../../src/agents/mcp-servers.js");
 
