@@ -14,7 +14,7 @@ const ARTICLE = /(?<!\S)(?:an?|the) (?=\S)/g;
 const INFLECTION = /(?<![\w./-])([a-z]{2,30}?)(?:ing|es|(?<!s)s|e)(?![\w./-])/g;
 
 /** A word, flag, path or span of code, as it is written. */
-interface Token {
+interface WrittenWord {
   text: string;
   isCode: boolean;
 }
@@ -70,9 +70,9 @@ function spacesOtherwise(a: string, b: string): boolean {
 }
 
 /** Whether both have a token of the same letters and digits, and write it in ways that mean different things. */
-function spellsOtherwise(a: readonly Token[], b: readonly Token[]): boolean {
-  const lettersOf = ({ text }: Token) => wordsOf(text.toLowerCase()).map(stemOf).sort().join(" ");
-  const ownOf = (tokens: readonly Token[], others: readonly Token[]) => {
+function spellsOtherwise(a: readonly WrittenWord[], b: readonly WrittenWord[]): boolean {
+  const lettersOf = ({ text }: WrittenWord) => wordsOf(text.toLowerCase()).map(stemOf).sort().join(" ");
+  const ownOf = (tokens: readonly WrittenWord[], others: readonly WrittenWord[]) => {
     const shared = new Set(others.map(({ text }) => text));
     return tokens.filter(({ text }) => !shared.has(text));
   };
@@ -84,16 +84,16 @@ function spellsOtherwise(a: readonly Token[], b: readonly Token[]): boolean {
 }
 
 /** People type a plain word in any case or form, and a name such as GraphQL in lower case. */
-function isLooselyTyped(a: Token, b: Token): boolean {
-  const isPlain = ({ text, isCode }: Token) => !isCode && /^\p{L}[\p{L}\p{M}\d'’+#-]*$/u.test(text);
-  const isMixed = ({ text }: Token) => /\p{Ll}\p{Lu}/u.test(text);
+function isLooselyTyped(a: WrittenWord, b: WrittenWord): boolean {
+  const isPlain = ({ text, isCode }: WrittenWord) => !isCode && /^\p{L}[\p{L}\p{M}\d'’+#-]*$/u.test(text);
+  const isMixed = ({ text }: WrittenWord) => /\p{Ll}\p{Lu}/u.test(text);
   const isInflected = [a, b].every(({ text }) => /^[\p{L}'’-]+$/u.test(text) && hasVowel(text));
   const isRecased = a.text.toLowerCase() === b.text.toLowerCase();
   return isPlain(a) && isPlain(b) && !(isMixed(a) && isMixed(b) && isRecased) && (isRecased || isInflected);
 }
 
-function tokensOf(text: string): Token[] {
-  return splitAtCode(text.normalize("NFC")).flatMap((part, index): Token[] => {
+function tokensOf(text: string): WrittenWord[] {
+  return splitAtCode(text.normalize("NFC")).flatMap((part, index): WrittenWord[] => {
     const isCode = index % 2 === 1;
     // Punctuation right after a span belongs to the sentence.
     const words = (isCode ? codeIn(part) : index > 0 ? part.replace(/^[.,:;!?)*]+/, "") : part).match(/\S+/g) ?? [];

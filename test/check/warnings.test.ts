@@ -115,6 +115,8 @@ describe("foreign-edit", () => {
     const { path, entry } = await afterLanding(team);
     work.commit({ [path]: `${work.read(path)}\nA remark.\n` });
     expect(rulesOf(await everywhere(team))).toEqual([]);
+    work.commit({ [path]: work.read(path).replace("about earlier", "about EARLIER") });
+    expect(rulesOf(await checkBothWays(work))).toEqual(["warning foreign-edit"]);
     work.commit({ [path]: work.read(path).replace("Decision about", "Choice of") });
     expect((await everywhere(team)).findings).toMatchObject([
       { rule: "foreign-edit", message: `This changes 1 entry of another session: ${entry}.` },

@@ -41,7 +41,7 @@ export interface StatusContext extends Pick<DraftRules, "wasCarried"> {
 }
 
 /** A line of a Status, with the mark by which a later run knows it. */
-interface Statement {
+interface StatusLine {
   text: string;
   mark: string | undefined;
 }
@@ -51,11 +51,11 @@ export function replaceStatus(draft: Draft, items: readonly PreparedItem[], cont
   const { git, statedOn, now } = context;
   const [place] = statusPlaces(draft.document, context.policies);
   const present = place ? bodyOf(draft, place) : [];
-  const skip = (which: readonly Statement[], reason: string) =>
+  const skip = (which: readonly StatusLine[], reason: string) =>
     draft.skipped.push(...which.map(({ text }) => ({ text, reason })));
 
   const given = items.map((item) => ({ text: withEvidence(withReason(item), item.evidence ?? []), mark: item.origin }));
-  const isRemoved = ({ text, mark }: Statement) => draft.wasCarried(mark) && !present.includes(asLine(text));
+  const isRemoved = ({ text, mark }: StatusLine) => draft.wasCarried(mark) && !present.includes(asLine(text));
   const stated = given.filter((one) => !isRemoved(one));
   const commits = git?.commits.length ? [commitsLine(git.commits)].map((text) => ({ text, mark: text })) : [];
   skip([...given, ...commits].filter(isRemoved), REMOVED_SINCE);
