@@ -54,7 +54,8 @@ export function expectNothingReturned(world: World) {
 export function expectMemoryWithItsWork(world: World, folder, branch, before) {
   const gained = folder.git("diff", "--name-only", before, branch).match(/(?<=\/)[^/]+(?=\/memory\.md)/g) ?? [];
   expect(gained, "a push is stopped only for a rescue").not.toEqual([]);
-  const files = folder.git("ls-tree", "--name-only", branch).split("\n");
+  // Work that was tried and reverted is in the branch's commits, though not in its tree.
+  const files = folder.git("log", "--format=", "--name-only", branch, "--").split("\n");
   for (const session of gained) {
     const work = world.work.get(session) ?? [];
     const why = `${branch} gains ${session}, whose work is [${work}]`;
