@@ -108,7 +108,13 @@ export function benchHooks(bench: Bench, size: Size, remote: string): void {
 
   const remember = bench.memnyx(`${ours}-1`, "remember", "");
   const prepare = () => remember.command.splice(3, 1, sentence(`timed ${++serial}`));
-  bench.compare("remember / node -e 0", { ...remember, prepare, expect: /^Recorded/ }, bench.bareNode, 4);
+  // The sentence cites a file. The citations suite has the row for an entry that cites nothing.
+  bench.compare(
+    "remember, naming a file / node -e 0",
+    { ...remember, prepare, expect: /^Recorded/ },
+    bench.bareNode,
+    6,
+  );
   const expect = new RegExp(`agent-${size.worktrees - 1}\\b`);
   bench.compare(
     `status, ${size.worktrees} worktrees / node -e 0`,
