@@ -77,15 +77,17 @@ async function codeOf(
     .filter((path) => /(^|\/)\.gitignore$/.test(path) && blobOf(path))
     .sort((a, b) => b.length - a.length);
   await readAll(ignoreFiles);
+  // A partial clone may lack the file, which could then ignore anything.
+  const rulesIn = onceEach((file) =>
+    ignore({ ignorecase: false, allowRelativePaths: true }).add(fileAt(file)?.text ?? "*"),
+  );
 
   /** The deepest .gitignore that says anything about a path decides. */
   function isIgnored(path: string): boolean {
     for (const file of ignoreFiles) {
       const folder = file.replace(/\.gitignore$/, "");
       if (!path.startsWith(folder)) continue;
-      // A partial clone may lack the file, which could then ignore anything.
-      const rules = ignore({ ignorecase: false, allowRelativePaths: true }).add(fileAt(file)?.text ?? "*");
-      const { ignored, unignored } = rules.test(path.slice(folder.length));
+      const { ignored, unignored } = rulesIn(file).test(path.slice(folder.length));
       if (ignored || unignored) return ignored;
     }
     return false;
