@@ -6,13 +6,12 @@ import type { Memory } from "../search/memory.js";
 import type { MemoryEntry } from "../search/source-contents.js";
 import type { Code } from "./code/code.js";
 import type { PathHistory } from "./code/history.js";
-import { isWithin } from "./code/renames.js";
+import { isWithin, MOST_RENAMES_IN_A_ROW } from "./code/renames.js";
 import { lastPart } from "./following/outlines.js";
 import { seemsToDefine } from "./following/symbols.js";
 import type { Judge } from "./verdicts.js";
 
 const MOST_FILES_READ = 200;
-const MOST_RENAMES_IN_A_ROW = 20;
 
 /** The entries whose cited code has moved into these files or folders. */
 export async function entriesMovedTo(judge: Judge, memory: Memory, targets: readonly string[]): Promise<MemoryEntry[]> {

@@ -1,5 +1,6 @@
 import { shortHash } from "../text/hash.js";
 import type { Span } from "./commit-graph.js";
+import { excluding } from "./history.js";
 import type { Git } from "./run.js";
 
 export interface PatchIds {
@@ -27,7 +28,7 @@ export function readPatches(git: Git, spans: readonly Span[], ignoredFolder: str
     "--no-textconv",
     "--diff-algorithm=myers",
   ];
-  const args = ["diff-tree", "--stdin", "--always", "--root", ...diff, "--", `:(top,literal,exclude)${ignoredFolder}`];
+  const args = ["diff-tree", "--stdin", "--always", "--root", ...diff, "--", excluding(ignoredFolder)];
   const { stdout } = git.attempt(args, { input, variables: { GIT_NO_LAZY_FETCH: "1" } });
   const patches = `\n${stdout.toString("latin1")}`.split(/\n[0-9a-f]{40,64}(?=\n)/).slice(1);
   return spans.map((_, index) => toPatch(patches[index] ?? ""));

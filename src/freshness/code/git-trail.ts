@@ -1,12 +1,11 @@
-import { literal } from "../../git/history.js";
+import { excluding } from "../../git/history.js";
 import { readObjects } from "../../git/objects.js";
 import { fields, type Git } from "../../git/run.js";
 import { escapeRegExp } from "../../text/regexp.js";
 import { type CodeFile, codeFile, NO_TRAIL, onceEach, onceOnly, type Trail } from "./code.js";
 import type { PathHistory } from "./history.js";
-import { newNameAmong, pairRenames } from "./renames.js";
+import { MOST_RENAMES_IN_A_ROW, newNameAmong, pairRenames } from "./renames.js";
 
-const MOST_RENAMES_IN_A_ROW = 20;
 const MOST_UNCOMMITTED_FILES = 200;
 const RECENT_COMMITS = 10;
 const COMMITS_WITH_WORD = 3;
@@ -20,7 +19,7 @@ interface Files {
 /** Follows code through the history of HEAD, and then through what is not committed. */
 export function trailInGit(history: PathHistory, { has, read, memoryFolder }: Files): Trail {
   const { git, head } = history;
-  const outsideMemory = memoryFolder ? [literal(memoryFolder).replace(")", ",exclude)")] : [];
+  const outsideMemory = memoryFolder ? [excluding(memoryFolder)] : [];
   const status = onceOnly(() =>
     fields(git.ask(["status", "--porcelain", "-z", "--no-renames", "-uall", "--", ...outsideMemory]), "\0"),
   );

@@ -1,6 +1,9 @@
 import { posix } from "node:path";
 import type { CodeFile } from "./code.js";
 
+/** How far a path is followed, forwards or backwards, through one rename after another. */
+export const MOST_RENAMES_IN_A_ROW = 20;
+
 /** As in git, two files are one if half of their lines are the same. */
 const LEAST_SHARED = 0.5;
 
