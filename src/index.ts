@@ -9,6 +9,17 @@ export type { ChangedCitation } from "./freshness/branch-changes.js";
 export type { Drift } from "./freshness/drift.js";
 export type { RelatedEntry } from "./freshness/related.js";
 export type { CitationVerdict } from "./freshness/verdicts.js";
+export {
+  abandon,
+  checkpoint,
+  confirm,
+  finalize,
+  fold,
+  forget,
+  remember,
+  rescue,
+  start,
+} from "./library/in-order.js";
 export type { SectionPolicies, SectionPolicy } from "./merge/basics/policies.js";
 export type {
   Conflict,
@@ -32,19 +43,9 @@ export type { ConfirmOptions, ConfirmResult } from "./operations/confirm.js";
 export type { FinalizeOptions, FinalizeResult } from "./operations/finalize.js";
 export type { FoldOptions } from "./operations/fold.js";
 export type { ForgetOptions, ForgetResult } from "./operations/forget.js";
-export {
-  abandon,
-  checkpoint,
-  confirm,
-  finalize,
-  fold,
-  forget,
-  remember,
-  rescue,
-  start,
-} from "./operations/in-order.js";
 export { type MergeFileOptions, type MergeFileResult, mergeFile } from "./operations/merge-file.js";
-export { type RebuildNotesResult, rebuildNotes } from "./operations/rebuild-notes.js";
+export { type RebuildNotesResult, rebuildNotes } from "./operations/notes/rebuild.js";
+export { type SyncNotesOptions, syncNotes } from "./operations/notes/sync.js";
 export {
   type HistoryEntry,
   type RecalledEntry,
@@ -58,7 +59,6 @@ export type { Rescued, RescueOptions, RescueResult } from "./operations/rescue.j
 export { type SourcesOptions, type SourcesResult, sources } from "./operations/sources.js";
 export type { StartOptions, StartResult } from "./operations/start.js";
 export { type SessionStatus, type StatusOptions, type StatusResult, status } from "./operations/status.js";
-export { type SyncNotesOptions, syncNotes } from "./operations/sync-notes.js";
 export { type WhyOptions, type WhyResult, type WhySession, why } from "./operations/why.js";
 export { type WorkstreamsResult, workstreams } from "./operations/workstreams.js";
 export type { SessionOptions, WriteOptions } from "./project/options.js";

@@ -1,9 +1,10 @@
 import { readdirSync } from "node:fs";
 import { dirname } from "node:path/posix";
 import { attempt } from "../errors.js";
-import { listFiles, literal } from "../git/history.js";
 import { readObjects } from "../git/objects.js";
+import { literal } from "../git/pathspecs.js";
 import { fields } from "../git/run.js";
+import { listFiles } from "../git/trees.js";
 import { requireNoSecret } from "../model/secrets.js";
 import type { RepositoryScope } from "../project/scope.js";
 import { memoryFile } from "../project/session-files.js";

@@ -1,13 +1,13 @@
-import { literal } from "../git/history.js";
+import { literal } from "../git/pathspecs.js";
 import { fields } from "../git/run.js";
-import { groupBy } from "../merge/basics/align.js";
-import { splitPlace } from "../model/entry/citations.js";
+import { FIND_RENAMES, parseRenames } from "../git/trees.js";
+import { lastPart, splitPlace } from "../model/entry/citations.js";
 import type { Memory } from "../search/memory.js";
 import type { MemoryEntry } from "../search/source-contents.js";
+import { groupBy } from "../text/groups.js";
 import type { Code } from "./code/code.js";
 import type { PathHistory } from "./code/history.js";
 import { isWithin, MOST_RENAMES_IN_A_ROW } from "./code/renames.js";
-import { lastPart } from "./following/outlines.js";
 import { seemsToDefine } from "./following/symbols.js";
 import type { Judge } from "./verdicts.js";
 
@@ -58,10 +58,9 @@ export async function refsThatMayBeIn(
 function formerNames(history: PathHistory, targets: readonly string[]): string[] {
   const { git, head } = history;
   const sourcesOf = (paths: readonly string[]) => {
-    const options = ["--format=", "--full-diff", "-M", "-l3000", "--name-status", "-z", "--no-notes", "--no-relative"];
-    const log = git.ask(["log", ...options, head, "--", ...paths.slice(0, MOST_FILES_READ).map(literal)]) ?? "";
-    const renames = [...log.matchAll(/(?<![^\0\n])R\d+\0([^\0]+)\0([^\0]+)/g)];
-    return renames.flatMap(([, from = "", to = ""]) => (paths.some((path) => isWithin(to, path)) ? from : []));
+    const options = ["--format=", "--full-diff", ...FIND_RENAMES, "--no-notes", "--no-relative"];
+    const log = git.ask(["log", ...options, head, "--", ...paths.slice(0, MOST_FILES_READ).map(literal)]);
+    return parseRenames(log).flatMap(([from, to]) => (paths.some((path) => isWithin(to, path)) ? from : []));
   };
   const ask = (paths: readonly string[]) =>
     paths.length === 1 ? history.about(paths[0] ?? "", "former names", () => sourcesOf(paths)) : sourcesOf(paths);

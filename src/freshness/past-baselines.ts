@@ -1,5 +1,5 @@
-import { literal } from "../git/history.js";
 import { readObjects } from "../git/objects.js";
+import { literal } from "../git/pathspecs.js";
 import { fields, type Git } from "../git/run.js";
 import type { Layout } from "../model/layout.js";
 import type { MemoryEntry } from "../search/source-contents.js";

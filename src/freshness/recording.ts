@@ -1,4 +1,4 @@
-import { unknownObjects } from "../git/activity.js";
+import { unknownObjects } from "../git/history/activity.js";
 import { editLines, linesIn, splitLines } from "../markdown/lines.js";
 import { citationsOf } from "../model/entry/citations.js";
 import type { Entry, PlacedEntry } from "../model/entry/entry.js";

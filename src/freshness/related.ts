@@ -1,4 +1,4 @@
-import { citationsOf, citedPlaces, type Place, placeRef } from "../model/entry/citations.js";
+import { type CitedPlace, citationsOf, citedPlaces, placeRef } from "../model/entry/citations.js";
 import type { Entry } from "../model/entry/entry.js";
 import type { Session } from "../model/session/session.js";
 import type { Scope } from "../project/scope.js";
@@ -49,7 +49,7 @@ function citedFiles(entry: Citing): string[] {
 function citeAlike(entry: Citing, other: Citing, file: string): boolean {
   if (!citedFiles(other).includes(file)) return false;
   const [ours, theirs] = [citedPlaces(entry, file), citedPlaces(other, file)];
-  const meet = (a: Place, b: Place) =>
+  const meet = (a: CitedPlace, b: CitedPlace) =>
     "first" in a && "first" in b ? a.first <= b.last && b.first <= a.last : placeRef(file, a) === placeRef(file, b);
   return ours.length === 0 || theirs.length === 0 || ours.some((a) => theirs.some((b) => meet(a, b)));
 }

@@ -1,5 +1,5 @@
-import type { Commit } from "../git/commit-graph.js";
-import { readCommits } from "../git/history.js";
+import type { Commit } from "../git/history/commit-graph.js";
+import { readCommits } from "../git/history/commits.js";
 import type { Layout } from "../model/layout.js";
 import { revertsWork } from "../project/deletions.js";
 import type { PathHistory } from "./code/history.js";

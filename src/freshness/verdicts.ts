@@ -1,4 +1,4 @@
-import { changesSinceFork } from "../git/work-tree.js";
+import { changesSinceFork } from "../git/trees.js";
 import { citedPlaces, identifiersIn, placeRef } from "../model/entry/citations.js";
 import { daysSince, isOld } from "../model/entry/decay.js";
 import { isExempt } from "../model/entry/kinds.js";

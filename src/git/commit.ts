@@ -1,7 +1,8 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Git } from "./run.js";
+import { MemnyxError } from "../errors.js";
+import { type Git, gitFailure } from "./run.js";
 
 export interface BuiltCommit {
   id: string;
@@ -39,18 +40,30 @@ export function buildCommit(
     git.run([...PLAIN_INDEX, "update-index", "--add", ...cacheInfo(blobs)], { variables });
     const tree = git.run([...PLAIN_INDEX, "write-tree", "--missing-ok"], { variables });
     if (tree === git.run(["rev-parse", `${parent}^{tree}`])) return undefined;
+
     const isOn = (key: string) => git.ask(["config", "--type=bool", key]) === "true";
     const sign = isOn("commit.gpgsign") ? ["-S"] : [];
     const input = `${(settings?.signOff ?? isOn("format.signOff")) ? signedOff(git, message) : message}\n`;
-    return { id: git.run(["commit-tree", ...sign, "-p", parent, tree], { input }), blobs };
+    const result = git.attempt(["commit-tree", ...sign, "-p", parent, tree], { input });
+    if (result.status === 0) return { id: result.stdout.toString().trim(), blobs };
+    for (const role of ["AUTHOR", "COMMITTER"] as const) requireIdentity(git, role);
+    throw gitFailure(["commit-tree"], result);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
 }
 
+/** `Name <address>`. */
+function requireIdentity(git: Git, role: "AUTHOR" | "COMMITTER"): string {
+  const result = git.attempt(["var", `GIT_${role}_IDENT`]);
+  if (result.status === 0) return result.stdout.toString().replace(/ \d+ [+-]\d+\n$/, "");
+  const hint = "Set user.name and user.email with `git config`, then run this again.";
+  throw new MemnyxError("git", gitFailure(["commit-tree"], result).message, hint);
+}
+
 /** As `git commit --signoff` does. Our messages are a subject alone, or end in trailers. */
 function signedOff(git: Git, message: string): string {
-  const committer = git.run(["var", "GIT_COMMITTER_IDENT"]).replace(/ \d+ [+-]\d+$/, "");
+  const committer = requireIdentity(git, "COMMITTER");
   return `${message}${message.includes("\n") ? "\n" : "\n\n"}Signed-off-by: ${committer}`;
 }
 

@@ -36,12 +36,19 @@ export function findRepository(env: Env): Repository | undefined {
   if (!isFolder(env.cwd)) throw new MemnyxError("usage", `${env.cwd} is not a folder.`, "Give -C an existing folder.");
   const git = gitIn(env.cwd, env.variables);
   const result = git.attempt([...PLACES, "HEAD", "--symbolic-full-name", "HEAD", "--"]);
-  if (/not a git repository|must be run in a work tree/.test(result.stderr)) return undefined;
+  if (result.stdout.length === 0 && !isInRefusedClone(env)) return undefined;
   const lines = result.stdout.toString().split("\n");
   const unborn = () => [...lines.slice(0, 3), "", git.ask(["symbolic-ref", "HEAD"]) ?? ""];
   const repository = repositoryFrom(result.status === 0 ? lines : unborn(), env);
   if (!repository) throw gitFailure(PLACES, result);
   return repository;
+}
+
+/** git fails alike outside any work tree and in a clone that it will not read, such as another user's. */
+function isInRefusedClone({ cwd, variables }: Env): boolean {
+  const clone = cloneAround(cwd);
+  if (!clone || !existsSync(join(clone.commonDir, "HEAD"))) return false;
+  return gitIn(clone.root, variables).ask(["rev-parse", "--git-dir"]) === undefined;
 }
 
 /** From the five lines that our `git rev-parse` prints. A hook's shim has them already, and passes them on. */

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import type { Env } from "../env.js";
 import { MemnyxError, systemCode } from "../errors.js";
 
@@ -193,12 +194,11 @@ export function gitFailure(args: readonly string[], { stderr }: GitResult): Memn
   const reason = lines.findLast((line) => /^(fatal|error):/.test(line)) ?? lines[0];
   const verb = args.find((arg) => /^[a-z][a-z-]*$/.test(arg));
   const message = `git ${verb} failed: ${reason}`;
-  if (/\.lock': File exists/.test(stderr)) {
+  // git leaves no lock of its own behind, so one that it names and that is there is another process's.
+  if (existsSync(/\/[^'\n]+\.lock\b/.exec(stderr)?.[0] ?? "")) {
     return new MemnyxError("busy", message, "Wait for the other git command to end, then run this one again.");
   }
-  if (/identity unknown|auto-detect email|empty ident/.test(stderr)) {
-    return new MemnyxError("git", message, "Set user.name and user.email with `git config`, then run this again.");
-  }
+
   return new MemnyxError("git", message, "Mend what git reports, then run the command again.");
 }
 

@@ -1,36 +1,10 @@
 import { join, posix } from "node:path";
 import { statIfPresent } from "../store/files.js";
 import { count } from "../text/display.js";
-import { excluding, literal } from "./history.js";
+import { excluding } from "./pathspecs.js";
 import { type CommitReader, fields, type Git } from "./run.js";
 
 const FILES_LISTED = 20;
-
-/**
- * The files that the index has under a folder, each with its blob. One whose blob says nothing of the work tree has
- * none: it is modified, deleted, in conflict, assumed unchanged, or no regular file.
- */
-export async function listIndex(git: Git, folder: string): Promise<Map<string, string | undefined>> {
-  const args = ["ls-files", "-z", "-v", "--stage", "--cached", "--modified", "--", literal(folder)];
-  const files = new Map<string, string | undefined>();
-  for (const line of fields(await git.runLater(args), "\0")) {
-    // H is an ordinary file, and S one outside a sparse checkout. A modified file is listed again, as C.
-    const isAsStaged = line.startsWith("H 100") || line.startsWith("S 100");
-    const tab = line.indexOf("\t");
-    files.set(line.slice(tab + 1), isAsStaged ? line.slice(9, tab - 2) : undefined);
-  }
-  return files;
-}
-
-/** The regular files that git tracks and has checked out, each with the blob that the index has. */
-export function checkedOutFiles(git: Git): Map<string, string> {
-  const files = new Map<string, string>();
-  for (const line of fields(git.run(["ls-files", "-z", "-t", "--stage"]), "\0")) {
-    const tab = line.indexOf("\t");
-    if (line.startsWith("100", 2) && !line.startsWith("S")) files.set(line.slice(tab + 1), line.slice(9, tab - 2));
-  }
-  return files;
-}
 
 /** The files with changes that are not committed, outside the folder `excluded`. */
 export async function uncommittedPaths(git: Git, excluded: string): Promise<string[]> {
@@ -76,27 +50,10 @@ export function lastCommitOf(git: CommitReader, head: string): string {
   return `${head.slice(0, 10)} ${git.ask(["log", "-1", "--no-notes", "--format=%s", head, "--"]) ?? ""}`;
 }
 
-export interface ForkChange {
-  path: string;
-  /** Its blob where the two commits forked; undefined if it was no regular file there. */
-  before: string | undefined;
-  after: string | undefined;
-}
-
-/** What `tip` has changed since it forked from `other`. Undefined when the history at hand shows no fork. */
-export function changesSinceFork(
-  git: CommitReader,
-  other: string,
-  tip: string,
-  folder?: string,
-): ForkChange[] | undefined {
-  if (other === tip) return [];
-  const options = ["-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--no-ext-diff", "--no-relative", "--no-color"];
-  const output = git.ask(["diff", ...options, `${other}...${tip}`, "--", ...(folder ? [literal(folder)] : [])]);
-  if (output === undefined) return undefined;
-  return [...output.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]*)\0/g)].map(([, from, to, before, after, path]) => ({
-    path: path ?? "",
-    before: from?.startsWith("100") ? before : undefined,
-    after: to?.startsWith("100") ? after : undefined,
-  }));
+/** Those of the paths that git ignores. They need not exist. */
+export function ignoredAmong(git: Git, paths: readonly string[]): string[] {
+  if (paths.length === 0) return [];
+  // git stops at a path that it cannot judge, such as one in a submodule. What it has said by then stands.
+  const { stdout } = git.attempt(["check-ignore", "-z", "--stdin"], { input: `${paths.join("\0")}\0` });
+  return fields(stdout.toString(), "\0");
 }

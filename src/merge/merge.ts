@@ -3,7 +3,7 @@ import { writePieces } from "./basics/markers.js";
 import type { MergeOptions, MergeResult } from "./basics/result.js";
 import type { MergeContext, MergeRules } from "./basics/rules.js";
 import { applyForm, inOneForm } from "./basics/text-form.js";
-import { type Dispute, isDispute, mapThree, type Piece, pick, type Three } from "./basics/three-way.js";
+import { type Clash, isClash, mapThree, type Piece, pick, type Three } from "./basics/three-way.js";
 import { mergeTrees } from "./combining/tree-merge.js";
 import { mergeFrontMatter, type SplitFile, splitFrontMatter } from "./front-matter.js";
 
@@ -22,7 +22,7 @@ export function mergeMarkdown(
   const pieces = (["front", "body"] as const).flatMap((where) => {
     const parts = mapThree(files, (file) => file[where]);
     return (where === "front" ? mergeFrontMatter : mergeBody)(parts, context).map((piece) => {
-      const winner = isDispute(piece) && context.rules.winnerOf(piece, where);
+      const winner = isClash(piece) && context.rules.winnerOf(piece, where);
       return winner ? piece[winner] : piece;
     });
   });
@@ -40,9 +40,9 @@ function mergeBody(bodies: Three<string>, context: MergeContext): Piece[] {
   if (!pieces) return mergeLines(bodies);
 
   // If git would merge the lines cleanly, take its result, unless that doubles an entry or brings one back.
-  const disputes = pieces.filter(isDispute);
-  const isDoubt = ({ reason, revives }: Dispute) => reason !== "id" && reason !== "moved" && !revives;
-  const onlyDoubts = disputes.length > 0 && disputes.every(isDoubt) && context.rules.removedIds.size === 0;
+  const clashes = pieces.filter(isClash);
+  const isDoubt = ({ reason, revives }: Clash) => reason !== "id" && reason !== "moved" && !revives;
+  const onlyDoubts = clashes.length > 0 && clashes.every(isDoubt) && context.rules.removedIds.size === 0;
   const byLines = onlyDoubts ? mergeLinesCleanly(bodies) : undefined;
   if (byLines !== undefined) return [byLines];
   context.notices.push(...notices);

@@ -68,7 +68,7 @@ export function readFolderSessionId(id: string): { time: string; workstream: str
   return { time, workstream: workstream === NO_WORKSTREAM ? undefined : workstream };
 }
 
-const MAINTENANCE = String.raw`releases?|rel|maint|maintenance|stable|support|lts|backports?|hotfix|production`;
+const MAINTENANCE = "releases?|rel|maint|maintenance|stable|support|lts|backports?|hotfix|production";
 const MAINTENANCE_BRANCH = new RegExp(
   String.raw`^(?:${MAINTENANCE})(?:$|/|[_.-]?v?\d)|(?:^|[/_-])backports?(?:$|[/_-])|^v?\d+(?:\.(?:\d+|x))+(?:-\w+)?$|^v\d+$|\d[_-](?:${MAINTENANCE})$`,
   "i",

@@ -13,10 +13,10 @@ import { type Checkout, type Locked, type RepositoryScope, withScopeLock } from 
 import {
   type FileCopy,
   filesIn,
-  journalCopies,
   type Purge,
   privateFiles,
   purgerOf,
+  recordsHolding,
 } from "../sessions/forget/copies.js";
 import { branchesHolding, type CommitWithEntry, commitsHolding } from "../sessions/forget/history.js";
 import { FileReader } from "../sources/reading/file-reader.js";
@@ -98,7 +98,7 @@ function plan(scope: RepositoryScope, id: string, purge: Purge) {
     changed.push(...holding);
     warnings.push(...stagedWarnings(scope, worktree, holding, purge));
   }
-  const copies = journalCopies(scope, purge);
+  const copies = recordsHolding(scope, purge);
   const records = copies.map(({ record }) => record);
   const said = [...all.flatMap(({ purged }) => purged?.said ?? []), ...copies.flatMap((copy) => copy.said)];
   const paths = [

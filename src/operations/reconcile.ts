@@ -7,12 +7,12 @@ import { memoryPaths, planFiles, type ReconcilePlan } from "../curation/reconcil
 import { NOTHING_RECORDED, type Recorded, readRecorded } from "../curation/reconcile/recorded.js";
 import { route, routeTo } from "../curation/reconcile/routing.js";
 import { type FileChange, type FileResult, renamed, type Settling, settle } from "../curation/reconcile/settle.js";
-import { shareOf } from "../curation/reconcile/touched.js";
+import { recordedFor } from "../curation/reconcile/touched.js";
 import { missingEvidence } from "../curation/site/citations.js";
 import { namedHome } from "../curation/site/homes.js";
 import { openSite, pathFrom, requireProjectRoot, type Site, siteOfScope, withSiteLock } from "../curation/site/site.js";
 import type { Env } from "../env.js";
-import { countUncommitted } from "../git/activity.js";
+import { countUncommitted } from "../git/history/activity.js";
 import { requireNoSecret } from "../model/secrets.js";
 import { acrossScopes } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
@@ -68,7 +68,7 @@ export async function reconcile(env: Env, options: ReconcileOptions = {}): Promi
   const { results, warnings } = await acrossScopes(
     top,
     async (scope) => {
-      const share = await shareOf(scope, { top, recorded });
+      const share = await recordedFor(scope, { top, recorded });
       if (!share) return [];
       const own = siteOfScope(scope);
       requireProjectRoot(own);

@@ -1,4 +1,4 @@
-import type { Commit, PathChange } from "../git/commit-graph.js";
+import type { Commit, PathChange } from "../git/history/commit-graph.js";
 import type { Layout } from "../model/layout.js";
 
 /**

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { listFiles } from "../git/history.js";
 import { readObjects } from "../git/objects.js";
+import { listFiles } from "../git/trees.js";
 import { isFolder, readText } from "../store/files.js";
 import { pathWithin } from "../store/paths.js";
 import { writeAtomically } from "../store/writes.js";

@@ -1,6 +1,6 @@
-import { addTo } from "../merge/basics/align.js";
 import { repeats } from "../model/entry/entry-digest.js";
 import { withoutItems } from "../model/shared/workstream.js";
+import { addTo } from "../text/groups.js";
 import { compareTimes } from "../text/time.js";
 import { type Catalog, catalogOf } from "./catalog.js";
 import { confirmationsAmong } from "./confirmations.js";

@@ -1,4 +1,4 @@
-import { groupBy } from "../merge/basics/align.js";
+import { groupBy } from "../text/groups.js";
 import type { Catalog } from "./catalog.js";
 import type { Confirmation, MemoryEntry } from "./source-contents.js";
 

@@ -1,5 +1,5 @@
-import { addTo, groupBy } from "../merge/basics/align.js";
 import { quoted } from "../text/display.js";
+import { addTo, groupBy } from "../text/groups.js";
 import { shellWord } from "../text/shell.js";
 import type { MemoryEntry } from "./source-contents.js";
 

@@ -1,7 +1,7 @@
-import { addTo } from "../merge/basics/align.js";
 import type { Kind } from "../model/entry/entry.js";
 import { repeats } from "../model/entry/entry-digest.js";
 import { afterFold, type Workstream } from "../model/shared/workstream.js";
+import { addTo } from "../text/groups.js";
 import { type Catalog, type EntryCategory, entriesWithDigest, recordWithPassage, rowsWithId } from "./catalog.js";
 import { withClosed } from "./closing.js";
 import { withConfirmations } from "./confirmations.js";

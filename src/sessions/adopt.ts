@@ -1,5 +1,5 @@
-import { listNames } from "../git/history.js";
 import { localBranch, type Refs } from "../git/refs.js";
+import { listNames } from "../git/trees.js";
 import { sameText } from "../markdown/lines.js";
 import { isSessionId } from "../model/naming.js";
 import { requireNoSecret } from "../model/secrets.js";
@@ -14,7 +14,7 @@ import { listFolderLater } from "../store/files.js";
 import type { SessionRecord } from "../store/journal.js";
 import { problemsOf, type SessionProblem } from "./notice.js";
 
-export interface FoundFiles {
+export interface Adoption {
   problems: SessionProblem[];
   /** Committed sessions that the journal does not know: another clone's, or inherited from a parent branch. */
   foreign: Session[];
@@ -45,9 +45,9 @@ export async function adoptNewFiles(
   worktree: Checkout,
   refs: Refs,
   known: { landed?: ReadonlySet<string>; listing?: Promise<string[]> } = {},
-): Promise<FoundFiles> {
+): Promise<Adoption> {
   const { journal, layout, store } = scope;
-  const scan: FoundFiles = { problems: [], foreign: [] };
+  const scan: Adoption = { problems: [], foreign: [] };
   // Only a work tree gets files from elsewhere.
   if (!isShared(scope) || store.isBeingRewritten(worktree)) return scan;
   const { listing = listSessionFolders(scope, worktree), landed = landedIds(scope, refs) } = known;

@@ -1,6 +1,6 @@
 import { askForPullRequest, describeUnanswered, type PullRequest } from "../forge/gh.js";
-import { isAncestor } from "../git/history.js";
-import { readReflogs, sinceBeginning } from "../git/reflog.js";
+import { isAncestor } from "../git/history/commits.js";
+import { readReflogs, sinceBeginning } from "../git/history/reflog.js";
 import { localBranch, type Refs, splitRef } from "../git/refs.js";
 import type { Repository } from "../git/repository.js";
 import type { Scope } from "../project/scope.js";

@@ -93,7 +93,7 @@ const TOOLS: readonly SiteTool[] = [
 /** GitHub Pages can serve `docs/` with no config, and then nothing in the repository can leave a folder out. */
 const SERVED_AS_IT_IS = ["docs/CNAME", "docs/.nojekyll", "docs/index.html"];
 
-interface Site {
+interface PublishedSite {
   tool: SiteTool;
   /** Its config, relative to the top of the work tree. */
   file: string;
@@ -119,7 +119,7 @@ export function examineSites({ repository: { root }, layout: { dir } }: Reposito
 }
 
 /** The sites whose source holds `dir`. Their configs are in a folder above it, or in one at the top, such as website/. */
-function sitesAround(root: string, dir: string): Site[] {
+function sitesAround(root: string, dir: string): PublishedSite[] {
   const parents = dir.split("/").map((_, depth, parts) => parts.slice(0, depth).join("/") || ".");
   const atTop = listFolder(root).filter(
     (name) => !name.startsWith(".") && statIfPresent(join(root, name))?.isDirectory(),
@@ -139,7 +139,7 @@ function sitesAround(root: string, dir: string): Site[] {
 }
 
 /** A config that names the folder does so to leave it out. One above it counts where it stands alone in a list of exclusions. */
-function leavesOut({ tool, config, path }: Site): boolean {
+function leavesOut({ tool, config, path }: PublishedSite): boolean {
   if ((tool.skips ?? /(^|\/)\./).test(path) || (path !== "" && config.includes(posix.basename(path)))) return true;
   const excluded = /exclude\w*["']?\s*[:=]\s*(\[[^\]]*|(?:-.*\s+)+)/i.exec(config)?.[1] ?? "";
   return excluded.split(/[\s,"'[]+/).some((item) => path.startsWith(`${item.replace(/\/?\*{0,2}$/, "")}/`));

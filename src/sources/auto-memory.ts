@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { claudeMemoryOf } from "../agents/claude-memory.js";
 import { claude } from "../agents/profiles/claude.js";
 import type { SourceContents } from "../search/source-contents.js";
-import { holdingsOf } from "./reading/folders.js";
+import { contentsOfFiles } from "./reading/folders.js";
 import { mainRootOf, type Reading } from "./reading/reading.js";
 
 /** What Claude Code has noted about this repository by itself, on this machine. */
@@ -15,7 +15,7 @@ export async function autoMemory({ scope, files }: Reading): Promise<SourceConte
     path: join(folder, name),
     text: files.text(folder, name),
   }));
-  const held = await holdingsOf(files, texts, { root: here.root, format: "foreign", reach: "outside" });
+  const held = await contentsOfFiles(files, texts, { root: here.root, format: "foreign", reach: "outside" });
   // Claude Code loads the index at every start, and the other files only when it asks for them.
   const index = join(folder, "MEMORY.md");
   return {

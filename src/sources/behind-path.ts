@@ -1,4 +1,4 @@
-import { messagesOf } from "../git/messages.js";
+import { messagesOf } from "../git/history/messages.js";
 import type { Git } from "../git/run.js";
 import type { Citation } from "../model/entry/citations.js";
 import type { Kind } from "../model/entry/entry.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { SourceContents } from "../search/source-contents.js";
 import { isGivenUp } from "../store/journal.js";
-import { holdingsOf } from "./reading/folders.js";
+import { contentsOfFiles } from "./reading/folders.js";
 import type { Reading } from "./reading/reading.js";
 
 /** What `remember --private` has kept in this clone. */
@@ -11,5 +11,5 @@ export function privateMemory({ scope, files }: Pick<Reading, "scope" | "files">
 
   const names = files.markdownUnder(folder, "").filter((name) => !isGivenUp(journal.get(name.replace(/\.md$/, ""))));
   const texts = names.map((path) => ({ path, text: files.text(folder, path) }));
-  return holdingsOf(files, texts, { root: here.root, format: "private", reach: "private" });
+  return contentsOfFiles(files, texts, { root: here.root, format: "private", reach: "private" });
 }

@@ -1,4 +1,4 @@
-import { type CommitMessage, messagesBetween } from "../git/messages.js";
+import { type CommitMessage, messagesBetween } from "../git/history/messages.js";
 import type { Git } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
 import type { Scope } from "../project/scope.js";
@@ -18,7 +18,7 @@ interface Seen {
 }
 
 /** A summary of that, which is all that a read needs while the head stays. */
-interface LastLook {
+interface TrailerSummary {
   /** Empty if there are none. */
   version: string;
   expiries: string[];
@@ -36,7 +36,7 @@ export async function trailerMemory({ scope }: Reading): Promise<FoundContents> 
     walked ??= commitsWithRecords(scope, git, head, cut);
     return walked;
   }
-  let look = cache.readValue<LastLook>(noteName(scope, "trailers"), `${head} ${cut}`);
+  let look = cache.readValue<TrailerSummary>(noteName(scope, "trailers"), `${head} ${cut}`);
   if (!look) {
     const expiries = commits().flatMap(({ body }) => body.match(/(?<=^Expires: *)[\d-]{10}/gm) ?? []);
     look = {

@@ -6,7 +6,7 @@ import { CacheTable } from "../store/cache.js";
 import type { SessionRecord } from "../store/journal.js";
 import { privateMemory } from "./private.js";
 import { FileReader } from "./reading/file-reader.js";
-import { holdingsOf } from "./reading/folders.js";
+import { contentsOfFiles } from "./reading/folders.js";
 
 /** A stored catalog with what it leaves out: these sessions, and the private entries. */
 export async function withUnsettled(
@@ -16,7 +16,7 @@ export async function withUnsettled(
 ): Promise<Memory> {
   const files = new FileReader(new CacheTable(scope.cache, "files"));
   const texts = records.map(({ id, text }) => ({ path: scope.layout.session(id), text }));
-  const sessions = await holdingsOf(files, texts, { root: scope.here.root, format: "session", reach: "here" });
+  const sessions = await contentsOfFiles(files, texts, { root: scope.here.root, format: "session", reach: "here" });
   const catalogs = [toCatalog(sessions), toCatalog(await privateMemory({ scope, files }))];
   files.save();
   return new Memory(stored ? [stored, ...catalogs] : catalogs);

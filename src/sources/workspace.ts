@@ -1,6 +1,6 @@
 import { LESSONS } from "../model/layout.js";
 import type { SourceContents } from "../search/source-contents.js";
-import { holdingsOf } from "./reading/folders.js";
+import { contentsOfFiles } from "./reading/folders.js";
 import type { Reading } from "./reading/reading.js";
 
 /** In a project of a workspace: what the workspace knows, for all its projects. */
@@ -9,12 +9,12 @@ export async function workspaceMemory({ scope, files }: Reading): Promise<Source
   if (root === undefined || root === scope.here.root) return { entries: [] };
   const texts = files.markdownUnder(root, ".claude/memory").map((path) => ({ path, text: files.text(root, path) }));
   const origin = { root, reach: "workspace" } as const;
-  const lessons = await holdingsOf(
+  const lessons = await contentsOfFiles(
     files,
     texts.filter(({ path }) => path === LESSONS),
     { ...origin, format: "durable" },
   );
-  const others = await holdingsOf(
+  const others = await contentsOfFiles(
     files,
     texts.filter(({ path }) => path !== LESSONS),
     { ...origin, format: "foreign" },

@@ -1,6 +1,7 @@
 import { MemnyxError } from "../errors.js";
-import { listNames, readCommits } from "../git/history.js";
+import { readCommits } from "../git/history/commits.js";
 import { displayName } from "../git/refs.js";
+import { listNames } from "../git/trees.js";
 import { DETACHED } from "../model/session/marker.js";
 import type { Scope } from "../project/scope.js";
 import type { Memory } from "../search/memory.js";

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readLedger, readTouchchainState } from "../../src/brief/parts/touchchain.js";
+import { readKickoffLedger, readTouchchainState } from "../../src/brief/parts/touchchain.js";
 import { brief } from "../../src/index.js";
 import { Team } from "../support/team.js";
 
@@ -19,9 +19,9 @@ test.each([
 });
 
 test("a ledger may be a list, a table or sections", () => {
-  expect(readLedger("# Ledger\n- one\n- two")).toEqual(["one", "two"]);
-  expect(readLedger("| # | What |\n|---|---|\n| 1 | one |")).toEqual(["1; one"]);
-  expect(readLedger("# Ledger\n## D1\n- one\n## D2\ntwo")).toEqual(["D1: - one", "D2: two"]);
+  expect(readKickoffLedger("# Ledger\n- one\n- two")).toEqual(["one", "two"]);
+  expect(readKickoffLedger("| # | What |\n|---|---|\n| 1 | one |")).toEqual(["1; one"]);
+  expect(readKickoffLedger("# Ledger\n## D1\n- one\n## D2\ntwo")).toEqual(["D1: - one", "D2: two"]);
 });
 
 test("any one of the four signs is enough, and together they give the mode, card, ledger and skill", async () => {

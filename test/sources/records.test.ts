@@ -52,7 +52,7 @@ test("a lesson is one entry, shown by its heading and gist and found by all its 
 });
 
 test("a decision record has its name, date and status, and cites what its body links to", () => {
-  const body = "## Context\n\nSee [it](../../src/rest.ts).\n\n## Decision\n\n" + "All calls are gRPC. ".repeat(100);
+  const body = `## Context\n\nSee [it](../../src/rest.ts).\n\n## Decision\n\n${"All calls are gRPC. ".repeat(100)}`;
   const [entry] = read(
     "docs/ADRs/0042-grpc.md",
     `# Use gRPC\n\n- **Status:** Proposed\n- **Date:** 3 May 2026\n\n${body}`,

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { subjectsSince } from "../../git/history.js";
+import { subjectsBetween } from "../../git/history/commits.js";
 import type { Changes } from "../../sources/reading/changes.js";
 import type { Reading } from "../../sources/reading/reading.js";
 import { count } from "../../text/display.js";
@@ -29,7 +29,7 @@ export function intentOfBranch({ scope, refs, commits }: Reading, { all }: Chang
   const base = refs.defaultTips[0]?.tip;
   const name = branch && branch !== refs.defaultBranch ? subjectOfBranch(branch) : "";
   const range = head && base && head !== base && { base, tip: head, outside: scope.layout.dir, most: MOST_SUBJECTS };
-  const said = [name, ...(commits && range ? subjectsSince(commits, range) : [])].filter(Boolean);
+  const said = [name, ...(commits && range ? subjectsBetween(commits, range) : [])].filter(Boolean);
   const more = all.length > FILES_NAMED ? ` and ${count(all.length - FILES_NAMED, "more file")}` : "";
   const changed = all.length > 0 ? [`changes ${all.slice(0, FILES_NAMED).join(", ")}${more}`] : [];
   const text = [...said, ...changed].join("; ");

@@ -51,7 +51,7 @@ export function readTouchchainState(source = ""): TouchchainState {
 }
 
 /** A ledger's entries in file order, whether it keeps them as table rows, as sections or as list items. */
-export function readLedger(text: string): string[] {
+export function readKickoffLedger(text: string): string[] {
   const document = parseDocument(text);
   const sections = allSections(sectionTree(document));
   const rows = tablesIn(document, document.blocks)

@@ -18,7 +18,7 @@ export async function touchchainSections({ reading: { scope, files } }: BriefCon
   const isNamed = read("CLAUDE.md")?.includes("aidlc-kickoff-touchchain");
   if (state === undefined && ledger === undefined && cards.length === 0 && !isNamed) return [];
 
-  const { readLedger, readTouchchainState } = await import("../parts/touchchain.js");
+  const { readKickoffLedger, readTouchchainState } = await import("../parts/touchchain.js");
   const { mode, epic, card: named, skill } = readTouchchainState(state);
   const card =
     (named && [named, `handoff/${named}`].find((path) => path.endsWith(".md") && read(path) !== undefined)) ||
@@ -27,7 +27,7 @@ export async function touchchainSections({ reading: { scope, files } }: BriefCon
   const lines = [
     `Mode: ${mode.toUpperCase()}${epic ? ` (${quoted(epic, 80)})` : ""}. Hand over to ${skill}${closing}.`,
     ...(card ? [`- Hand-off card, ${quoted(card)}: ${quoted(read(card) ?? "", 400)}`] : []),
-    ...readLedger(ledger ?? "")
+    ...readKickoffLedger(ledger ?? "")
       .slice(-LEDGER_ENTRIES)
       .reverse()
       .map((entry) => `- Ledger: ${quoted(entry, 200)}`),

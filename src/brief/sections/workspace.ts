@@ -9,7 +9,7 @@ import { LESSONS } from "../../model/layout.js";
 import { DETACHED } from "../../model/session/marker.js";
 import { type Placement, settingsFolders } from "../../project/workspace/placement.js";
 import { WORKSPACE_SLUG } from "../../project/workspace/registry.js";
-import { IDENTITY } from "../../project/workspace/workspace.js";
+import { IDENTITY_FILE } from "../../project/workspace/workspace.js";
 import type { FileReader } from "../../sources/reading/file-reader.js";
 import { listFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
@@ -25,7 +25,7 @@ export async function recapSections(context: BriefContext, placement: Placement)
   const { scope, files } = context.reading;
   const { workspace, slug, standing } = placement;
   const { active, last } = await activityIn(workspace, files);
-  const identity = identityLines(files.text(workspace.root, IDENTITY));
+  const identity = identityLines(files.text(workspace.root, IDENTITY_FILE));
   const skills = slug === WORKSPACE_SLUG ? [] : skillsIn(files, scope.here.root);
   const facts = [
     `${quoted(workspace.root)}: this is ${describeStanding(placement)}.`,
@@ -33,7 +33,7 @@ export async function recapSections(context: BriefContext, placement: Placement)
     `- MCP servers: ${await describeServers(context, placement)}`,
     `- Lessons: ${countLessons(files, [...new Set([workspace.root, placement.root])])}`,
     ...(skills.length > 0 ? [`- Project skills: ${quoted(skills.join(", "), 500)}`] : []),
-    `- Identity: ${identity.length > 0 ? "loaded" : `placeholder (fill in ${IDENTITY})`}`,
+    `- Identity: ${identity.length > 0 ? "loaded" : `placeholder (fill in ${IDENTITY_FILE})`}`,
   ];
   const shown = new Set([context.session, ...(context.work?.others ?? []).map(({ session }) => session)]);
   const elsewhere = active.filter(({ id }) => !shown.has(id)).map((one) => describeActive(one, scope.env.now()));

@@ -1,5 +1,6 @@
-import { type Commit, CommitGraph } from "../../git/commit-graph.js";
-import type { CommitHeader, TreeChange } from "../../git/reader/reader.js";
+import { type Commit, CommitGraph } from "../../git/history/commit-graph.js";
+import type { CommitHeader } from "../../git/reader/reader.js";
+import type { TreeChange } from "../../git/trees.js";
 import { mergeLinesCleanly } from "../../merge/basics/line-merge.js";
 import type { Session } from "../../model/session/session.js";
 import type { PullRequestChanges } from "./pull-request.js";

@@ -1,4 +1,6 @@
 import type { CommitCode } from "../../freshness/code/at-commit.js";
+import { regularFilesAfter } from "../../git/trees.js";
+import { cutAtItems } from "../../markdown/cutting.js";
 import { stampedIds } from "../../model/entry/metadata.js";
 import { readFoldRecord } from "../../model/shared/fold-record.js";
 import type { Catalog } from "../../search/catalog.js";
@@ -29,9 +31,6 @@ export interface MemoryTexts {
   /** The entries whose text passes a test, with all that supersedes or confirms them. */
   excerpt(isWanted: (text: string) => boolean): Memory;
 }
-
-const ITEM_OR_HEADING = /^(?=[-*+] |\d+[.)] |#{1,6} )/m;
-const FRONT_MATTER = /^\uFEFF?---\r?\n[\s\S]*?\n---\r?\n/;
 
 export async function readMemoryTexts(pull: PullRequestChanges): Promise<MemoryTexts> {
   const files = [...(await ownFiles(pull)), ...(await foreignFiles(pull))];
@@ -91,16 +90,14 @@ const REFERENCES = / (?:supersedes|confirms)=(\S+)/g;
 /** A file with its front matter, its headings and some of its list items. None if it has no such item. */
 function withItems(file: TextFile, isKept: (item: string) => boolean, mayHaveOne = isKept): TextFile[] {
   if (!mayHaveOne(file.text)) return [];
-  const front = FRONT_MATTER.exec(file.text)?.[0] ?? "";
-  const parts = file.text.slice(front.length).split(ITEM_OR_HEADING);
+  const { front, parts } = cutAtItems(file.text);
   const items = new Set(parts.filter((part) => !part.startsWith("#") && isKept(part)));
   const kept = parts.flatMap((part) => (items.has(part) ? part : (/^#.*\n/.exec(part)?.[0] ?? [])));
   return items.size > 0 ? [{ ...file, text: front + kept.join("") }] : [];
 }
 
 async function ownFiles({ reader, layout, base, files }: PullRequestChanges): Promise<TextFile[]> {
-  const onBase = await reader.diff(undefined, base.commit, layout.dir);
-  const blobs = new Map(onBase.flatMap(({ path, after }) => (after?.regular ? [[path, after.blob] as const] : [])));
+  const blobs = regularFilesAfter(await reader.diff(undefined, base.commit, layout.dir));
   for (const { path, head } of files) {
     if (head) blobs.set(path, head.blob);
     else blobs.delete(path);

@@ -1,5 +1,5 @@
 import { MemnyxError } from "../../errors.js";
-import type { TreeChange, TreeFile } from "../../git/reader/reader.js";
+import type { TreeChange, TreeFile } from "../../git/trees.js";
 import { DETACHED } from "../../model/session/marker.js";
 import { parseSession, type Session } from "../../model/session/session.js";
 import { decodeText, MAX_FILE_BYTES } from "../../store/files.js";

@@ -1,4 +1,4 @@
-import { PICKED_FROM } from "../../git/history.js";
+import { PICKED_FROM } from "../../git/history/commits.js";
 import type { Finding } from "../../model/finding.js";
 import { isMaintenanceBranch } from "../../model/naming.js";
 import { holds, knownIds, parseCopy, type Session } from "../../model/session/session.js";

@@ -1,4 +1,4 @@
-import { PICKED_FROM } from "../../git/history.js";
+import { PICKED_FROM } from "../../git/history/commits.js";
 import type { CommitHeader } from "../../git/reader/reader.js";
 import { displayName } from "../../git/refs.js";
 import type { Finding } from "../../model/finding.js";

@@ -1,4 +1,4 @@
-import { rebuildNotes } from "../../operations/rebuild-notes.js";
+import { rebuildNotes } from "../../operations/notes/rebuild.js";
 import { count } from "../../text/display.js";
 import type { Command } from "../terminal/command.js";
 

@@ -1,4 +1,4 @@
-import { type SyncNotesOptions, syncNotes } from "../../operations/sync-notes.js";
+import { type SyncNotesOptions, syncNotes } from "../../operations/notes/sync.js";
 import { type Command, lines } from "../terminal/command.js";
 
 export const command: Command<SyncNotesOptions> = {

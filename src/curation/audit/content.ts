@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { codeInWorkTree } from "../../freshness/code/work-tree.js";
 import { goneCitations } from "../../freshness/following/paths.js";
-import { unchangedSince } from "../../git/activity.js";
+import { unchangedSince } from "../../git/history/activity.js";
 import { isShallow } from "../../git/shallow.js";
 import { linesIn } from "../../markdown/lines.js";
 import { facetsOf } from "../../merge/basics/item-key.js";

@@ -3,7 +3,7 @@ import { type SectionPolicies, type SectionPolicy, sectionPolicy } from "../../m
 import { uninflected } from "../../text/contrast.js";
 import type { ListedItem } from "./listed.js";
 import type { PreparedItem } from "./patch.js";
-import { BACKLOG, GOAL, HEADINGS, IDENTITY, isTitled, type TitledSection, titleOf } from "./places.js";
+import { BACKLOG, GOAL, HEADINGS, IDENTITY, isTitled, type TitledSection, titleOfSection } from "./places.js";
 import { continues, coreText, entityOf, hasClaim, withEvidence } from "./wording.js";
 
 /** An item, with where it belongs in one file and how it is worded there. */
@@ -37,7 +37,7 @@ export function findListed(
 ): ListedItem | undefined {
   const { item, byName } = placement;
   const isInList = (one: ListedItem) => hasPolicy(one, "merge-list", policies);
-  const isHome = ({ trail }: ListedItem) => place !== undefined && trail.includes(titleOf(place));
+  const isHome = ({ trail }: ListedItem) => place !== undefined && trail.includes(titleOfSection(place));
   const isAddition = item.done === undefined && !item.remove && !item.match;
   const isElsewhere = (one: ListedItem) =>
     !isHome(one) && !isProtected(one, policies) && !(isAddition && isOfAnotherKind(one, placement));

@@ -48,7 +48,7 @@ export function placesIn(document: Document): TitledSection[] {
   return visit(root, []);
 }
 
-export function titleOf({ trail }: TitledSection): string {
+export function titleOfSection({ trail }: TitledSection): string {
   return trail.at(-1) ?? "";
 }
 
@@ -78,7 +78,7 @@ export function withSynonyms(heading: string): string[] {
 
 /** The sections that hold a snapshot, the outermost first. */
 export function statusPlaces(document: Document, policies: SectionPolicies): TitledSection[] {
-  const places = placesIn(document).filter((place) => sectionPolicy(titleOf(place), policies) === "replace");
+  const places = placesIn(document).filter((place) => sectionPolicy(titleOfSection(place), policies) === "replace");
   return places.sort((a, b) => a.trail.length - b.trail.length);
 }
 

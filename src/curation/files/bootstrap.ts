@@ -1,4 +1,4 @@
-import type { ProjectHistory } from "../../git/activity.js";
+import type { ProjectHistory } from "../../git/history/activity.js";
 import { sentencesOf } from "../../text/sentences.js";
 import { utcMinute } from "../../text/time.js";
 import { asLine } from "../document/draft.js";

@@ -23,7 +23,7 @@ const DATED_NAME = /^(?:\d{4}-\d\d-\d\d|20\d{6})(?=[-_])/;
 const NUMBERED_NAME = /^(\p{L}*[-_]?)(\d+)([-_ ]|(?=\.md$))/iu;
 
 /** The record that already holds this decision. */
-export function recordOf(records: readonly DecisionRecord[], decision: string): DecisionRecord | undefined {
+export function recordOfDecision(records: readonly DecisionRecord[], decision: string): DecisionRecord | undefined {
   const wanted = coreText(decision);
   return records.find(({ text }) => {
     const document = parseDocument(text);
@@ -64,7 +64,7 @@ export function nextRecord(records: readonly DecisionRecord[], item: PreparedIte
   let name = nameWith(words);
   for (let next = 2; records.some((record) => record.name === name); next++) name = nameWith(`${words}-${next}`);
   const heading = `# ${dated ? "" : numberInTitle(last, number)}${asLine(title)}`;
-  const replaced = item.match === undefined ? undefined : recordOf(records, item.match);
+  const replaced = item.match === undefined ? undefined : recordOfDecision(records, item.match);
   const lines = [...openingLines(heading, last, now), ...bodyLines(item, replaced?.name)];
   return { name, text: `${lines.join("\n")}\n` };
 }

@@ -6,7 +6,7 @@ import { today } from "../../text/time.js";
 import type { Draft } from "../document/draft.js";
 import { type ListedItem, listedIn } from "../document/listed.js";
 import type { PreparedItem } from "../document/patch.js";
-import { findPlace, titleOf } from "../document/places.js";
+import { findPlace, titleOfSection } from "../document/places.js";
 import { coreText, hasClaim } from "../document/wording.js";
 
 export interface Capped {
@@ -29,7 +29,8 @@ function entriesOf(draft: Draft, { titles }: Capped): ListedItem[] {
 /** Takes the oldest entries out of a section that has just grown past its cap. */
 export function enforceCap(draft: Draft, capped: Capped, now: Date): Eviction[] {
   const place = findPlace(draft.document, capped.titles);
-  const grew = place && draft.changes.some(({ section, action }) => action === "added" && section === titleOf(place));
+  const grew =
+    place && draft.changes.some(({ section, action }) => action === "added" && section === titleOfSection(place));
   if (!grew || capped.cap === undefined) return [];
   const entries = entriesOf(draft, capped);
   const added = new Set(draft.changes.filter(({ action }) => action === "added").map(({ text }) => coreText(text)));
@@ -40,7 +41,10 @@ export function enforceCap(draft: Draft, capped: Capped, now: Date): Eviction[] 
   const oldestFirst = [...earlier, ...entries.filter(({ core }) => added.has(core))];
   const doomed = oldestFirst.slice(0, Math.max(entries.length - capped.cap, 0));
 
-  const evictions = doomed.map(({ block }) => ({ section: titleOf(place), lines: linesIn(draft.document, block) }));
+  const evictions = doomed.map(({ block }) => ({
+    section: titleOfSection(place),
+    lines: linesIn(draft.document, block),
+  }));
   for (const { block, text } of doomed.toSorted((a, b) => b.block.start - a.block.start)) {
     draft.change(place.trail, "archived", text, draft.without(block));
   }

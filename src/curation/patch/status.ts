@@ -7,7 +7,7 @@ import { count, shorten } from "../../text/display.js";
 import { ageInDays } from "../../text/time.js";
 import { asLine, type Draft, type DraftRules, REMOVED_SINCE } from "../document/draft.js";
 import { type PreparedItem, withReason } from "../document/patch.js";
-import { isPinned, statusPlaces, type TitledSection, titleOf } from "../document/places.js";
+import { isPinned, statusPlaces, type TitledSection, titleOfSection } from "../document/places.js";
 import {
   dateLine,
   hasOwnWords,
@@ -103,10 +103,10 @@ function writeStatus(draft: Draft, lines: string[], { now, policies }: StatusCon
   if (!place) {
     const title = `Status (${spokenDate(now)})`;
     draft.change([title], "added", subject, draft.withSection(title, body));
-  } else if (hasOwnWords(titleOf(place), policies)) {
+  } else if (hasOwnWords(titleOfSection(place), policies)) {
     const next = withBody(draft.document, place.section, [dateLine(now), "", ...body]);
     draft.change(place.trail, "replaced", subject, next);
-    draft.warnings.push(`The heading "${titleOf(place)}" stays as it is. Check that it still holds.`);
+    draft.warnings.push(`The heading "${titleOfSection(place)}" stays as it is. Check that it still holds.`);
   } else {
     const next = withDatedHeading(withBody(draft.document, place.section, body), place, now);
     draft.change(place.trail, "replaced", subject, next);

@@ -1,8 +1,8 @@
 import { readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isReadOnlyError, MemnyxError } from "../../errors.js";
-import { readHistory } from "../../git/activity.js";
-import { ignoredAmong } from "../../git/ignored.js";
+import { readHistory } from "../../git/history/activity.js";
+import { ignoredAmong } from "../../git/work-tree.js";
 import { readText } from "../../store/files.js";
 import { oneLine, printable } from "../../text/display.js";
 import type { Gathered } from "../files/bootstrap.js";

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { INSTRUCTION_FILES } from "../../agents/instruction-files.js";
-import { countUncommitted, lastChange, subjectsSince } from "../../git/activity.js";
+import { countUncommitted, lastChange, subjectsSince } from "../../git/history/activity.js";
 import { isShared } from "../../project/scope.js";
 import { evictedName } from "../../store/archive.js";
 import { readText } from "../../store/files.js";
@@ -9,7 +9,7 @@ import { pathWithin } from "../../store/paths.js";
 import { type DocumentChange, REMOVED_SINCE, type Revision, type Skipped } from "../document/draft.js";
 import { requireSound } from "../document/soundness.js";
 import { bootstrapProjectMemory } from "../files/bootstrap.js";
-import { givesReason, nextRecord, recordOf } from "../files/decision-records.js";
+import { givesReason, nextRecord, recordOfDecision } from "../files/decision-records.js";
 import { INDEX, newLocalMemory, withIndexLine } from "../files/local-memory.js";
 import { PROJECT_MEMORY, reviseProjectMemory } from "../files/project-memory.js";
 import type { Eviction } from "../patch/caps.js";
@@ -175,7 +175,7 @@ function planRecords(
 ): Proposal[] {
   const records = decisions.length > 0 ? readRecords(folder) : [];
   return decisions.flatMap((item) => {
-    const existing = recordOf(records, item.text);
+    const existing = recordOfDecision(records, item.text);
     if (existing && item.why && !givesReason(existing, item.why)) {
       plan.skipped.push({
         text: item.text,

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { structuredPatch } from "diff";
-import { ignoredAmong } from "../../git/ignored.js";
+import { ignoredAmong } from "../../git/work-tree.js";
 import { plainText } from "../../markdown/lines.js";
 import { displayPath } from "../../store/paths.js";
 import { count } from "../../text/display.js";

@@ -10,7 +10,7 @@ const IN_PROJECT = /^(?:\.\/)?projects\/([a-z][a-z0-9-]*)(?:\/|$)/;
  * touched by a session of its own that is open or was finalized today, and by the workspace session's entries whose
  * evidence is in it.
  */
-export async function shareOf(
+export async function recordedFor(
   scope: Scope,
   { top, recorded }: { top: Scope; recorded: Recorded },
 ): Promise<Recorded | undefined> {

@@ -1,6 +1,6 @@
 import { codeInWorkTree } from "../../freshness/code/work-tree.js";
 import { type CitationState, goneCitations, judgeCitations } from "../../freshness/following/paths.js";
-import { unknownObjects } from "../../git/activity.js";
+import { unknownObjects } from "../../git/history/activity.js";
 import { isShallow } from "../../git/shallow.js";
 import { parseDocument } from "../../markdown/document.js";
 import { type Citation, citationsOf } from "../../model/entry/citations.js";

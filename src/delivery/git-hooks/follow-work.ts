@@ -1,4 +1,4 @@
-import { countUncommitted } from "../../git/activity.js";
+import { countUncommitted } from "../../git/history/activity.js";
 import type { Locked, RepositoryScope } from "../../project/scope.js";
 import { isAt, type Place, type SessionRecord } from "../../store/journal.js";
 

@@ -1,4 +1,4 @@
-import type { Commit } from "../../git/commit-graph.js";
+import type { Commit } from "../../git/history/commit-graph.js";
 import { readBlobs } from "../../git/objects.js";
 import { allowHint, anyHoldsSecret, findSecrets, type Secret } from "../../model/secrets.js";
 import type { RepositoryScope } from "../../project/scope.js";

@@ -1,5 +1,5 @@
-import type { Commit } from "../../git/commit-graph.js";
-import { readCommits } from "../../git/history.js";
+import type { Commit } from "../../git/history/commit-graph.js";
+import { readCommits } from "../../git/history/commits.js";
 import type { RefUpdate } from "../../git/push.js";
 import { rememberedDefaultBranch } from "../../project/places.js";
 import type { RepositoryScope } from "../../project/scope.js";

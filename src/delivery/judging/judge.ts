@@ -1,6 +1,6 @@
 import { attempt } from "../../errors.js";
 import type { PullRequest } from "../../forge/gh.js";
-import type { Commit } from "../../git/commit-graph.js";
+import type { Commit } from "../../git/history/commit-graph.js";
 import { findMovedWorktree } from "../../git/moved-worktrees.js";
 import { readBlobs, readFileAt } from "../../git/objects.js";
 import { localBranch } from "../../git/refs.js";

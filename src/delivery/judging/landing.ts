@@ -1,4 +1,4 @@
-import type { Commit, Span } from "../../git/commit-graph.js";
+import type { Commit, Span } from "../../git/history/commit-graph.js";
 import type { GitSnapshot, Tip } from "./snapshot.js";
 
 /** How much of a tip's code is on the default branch under other commit ids: squashed, rebased or cherry-picked. */

@@ -1,5 +1,5 @@
-import type { Commit } from "../../git/commit-graph.js";
-import { type ReflogEntry, readReflogs, sinceBeginning, subjectMade } from "../../git/reflog.js";
+import type { Commit } from "../../git/history/commit-graph.js";
+import { type ReflogEntry, readReflogs, sinceBeginning, subjectMade } from "../../git/history/reflog.js";
 import { localBranch, splitRef } from "../../git/refs.js";
 import { parseCopy } from "../../model/session/session.js";
 import { type Landing, readLandings } from "./landing.js";

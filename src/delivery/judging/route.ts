@@ -1,5 +1,5 @@
-import type { Commit } from "../../git/commit-graph.js";
-import { hasPickedFromLine } from "../../git/history.js";
+import type { Commit } from "../../git/history/commit-graph.js";
+import { hasPickedFromLine } from "../../git/history/commits.js";
 import { localBranch, type Refs, splitRef } from "../../git/refs.js";
 import { isMaintenanceBranch } from "../../model/naming.js";
 import type { GitSnapshot, Tip } from "./snapshot.js";

@@ -1,11 +1,12 @@
-import { type Commit, CommitGraph, type Span } from "../../git/commit-graph.js";
-import { filesBeyond, readCommits } from "../../git/history.js";
+import { type Commit, CommitGraph, type Span } from "../../git/history/commit-graph.js";
+import { readCommits } from "../../git/history/commits.js";
+import { type PatchIds, readPatches } from "../../git/history/patch-ids.js";
 import { readBlobs } from "../../git/objects.js";
-import { type PatchIds, readPatches } from "../../git/patch-ids.js";
 import { type Branch, displayName, type Refs } from "../../git/refs.js";
 import type { Worktree } from "../../git/repository.js";
 import { fields } from "../../git/run.js";
 import { shallowCommits } from "../../git/shallow.js";
+import { filesBeyond } from "../../git/trees.js";
 import { sameText } from "../../markdown/lines.js";
 import { holds, parseCopy, type Session } from "../../model/session/session.js";
 import { placeOf } from "../../project/places.js";

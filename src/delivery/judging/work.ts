@@ -1,8 +1,8 @@
-import type { Commit } from "../../git/commit-graph.js";
-import { readCommits } from "../../git/history.js";
+import type { Commit } from "../../git/history/commit-graph.js";
+import { readCommits } from "../../git/history/commits.js";
+import { readPatches } from "../../git/history/patch-ids.js";
+import { readReflogs, sinceBeginning, subjectMade } from "../../git/history/reflog.js";
 import { readVersions } from "../../git/objects.js";
-import { readPatches } from "../../git/patch-ids.js";
-import { readReflogs, sinceBeginning, subjectMade } from "../../git/reflog.js";
 import type { Refs } from "../../git/refs.js";
 import type { Git } from "../../git/run.js";
 import { parseCopy } from "../../model/session/session.js";

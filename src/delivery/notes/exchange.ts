@@ -1,6 +1,6 @@
 import { attempt, type MemnyxError } from "../../errors.js";
-import { isAncestor } from "../../git/history.js";
-import { addToNotes, commitsNoting, mergeNotes, notesTip, readNotes } from "../../git/notes.js";
+import { isAncestor } from "../../git/history/commits.js";
+import { addToNotes, commitsNoting, mergeNotes, notesTip, readNotes } from "../../git/history/notes.js";
 import { type GitResult, gitFailure } from "../../git/run.js";
 import { commitSubject } from "../../model/session/commit-message.js";
 import { abandonedLine, NOTES_REF, readNote } from "../../model/session/note.js";
@@ -17,6 +17,8 @@ export interface SyncNotesResult {
 }
 
 const MAX_ROUNDS = 10;
+/** The exit status of `git ls-remote --exit-code`. */
+const NO_SUCH_REF = 2;
 
 /** For `notes.push`. Says what went wrong, and never stops the push. */
 export function syncBeforePush(scope: RepositoryScope, remote: string): string[] {
@@ -52,7 +54,8 @@ function fetchNotes({ repository, env }: RepositoryScope, remote: string, run: (
   const plain = ["--refmap=", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules"];
   const args = ["fetch", "--quiet", "--no-auto-gc", ...plain, "--", remote, `+${NOTES_REF}:${incoming}`];
   const result = run(args);
-  if (result.stderr.includes("couldn't find remote ref")) return undefined;
+  if (result.status !== 0 && run(["ls-remote", "--exit-code", "--", remote, NOTES_REF]).status === NO_SUCH_REF)
+    return undefined;
   if (result.status !== 0) throw gitFailure(args, result);
   const tip = repository.git.run(["rev-parse", "--verify", incoming]);
   repository.git.run(["update-ref", "-d", incoming]);

@@ -1,6 +1,6 @@
-import type { Commit, Span } from "../../git/commit-graph.js";
-import { readCommits } from "../../git/history.js";
-import { readPatches } from "../../git/patch-ids.js";
+import type { Commit, Span } from "../../git/history/commit-graph.js";
+import { readCommits } from "../../git/history/commits.js";
+import { readPatches } from "../../git/history/patch-ids.js";
 import { shallowCommits } from "../../git/shallow.js";
 import { namesSession } from "../../model/session/commit-message.js";
 import type { RepositoryScope } from "../../project/scope.js";

@@ -1,7 +1,8 @@
-import { filesBeyond, isAncestor, listFiles } from "../../git/history.js";
+import { isAncestor } from "../../git/history/commits.js";
 import { readBlobs } from "../../git/objects.js";
 import { requireHead } from "../../git/repository.js";
 import { fields } from "../../git/run.js";
+import { filesBeyond, listFiles } from "../../git/trees.js";
 import { parseCopy, type Session } from "../../model/session/session.js";
 import { isShared, type RepositoryScope } from "../../project/scope.js";
 

@@ -1,5 +1,5 @@
 import { attempt } from "../../errors.js";
-import { addToNotes } from "../../git/notes.js";
+import { addToNotes } from "../../git/history/notes.js";
 import { sessionSubject } from "../../model/session/commit-message.js";
 import { noteLine } from "../../model/session/note.js";
 import type { Session } from "../../model/session/session.js";

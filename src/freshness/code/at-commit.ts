@@ -1,5 +1,6 @@
 import ignore from "ignore";
-import type { HistoryReader, TreeChange, TreeFile } from "../../git/reader/reader.js";
+import type { HistoryReader } from "../../git/reader/reader.js";
+import type { TreeChange, TreeFile } from "../../git/trees.js";
 import { foldersAround } from "../../search/path-match.js";
 import { type Code, type CodeFile, codeFile, NO_TRAIL, onceEach, onceOnly, type Trail } from "./code.js";
 import { textOfBlob } from "./git-trail.js";

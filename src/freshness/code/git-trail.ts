@@ -1,6 +1,7 @@
-import { excluding } from "../../git/history.js";
 import { readObjects } from "../../git/objects.js";
+import { excluding } from "../../git/pathspecs.js";
 import { fields, type Git } from "../../git/run.js";
+import { FIND_RENAMES, parseRenames } from "../../git/trees.js";
 import { escapeRegExp } from "../../text/regexp.js";
 import { type CodeFile, codeFile, NO_TRAIL, onceEach, onceOnly, type Trail } from "./code.js";
 import type { PathHistory } from "./history.js";
@@ -40,20 +41,8 @@ export function trailInGit(history: PathHistory, { has, read, memoryFolder }: Fi
   });
 
   const renamesOf = onceEach((commit) => {
-    const args = [
-      "diff-tree",
-      "-r",
-      "-z",
-      "-M",
-      "-l3000",
-      "--diff-filter=R",
-      "--name-status",
-      "--no-commit-id",
-      commit,
-    ];
-    return new Map(
-      Array.from((git.ask(args) ?? "").matchAll(/R\d+\0([^\0]+)\0([^\0]+)/g), ([, from = "", to = ""]) => [from, to]),
-    );
+    const args = ["diff-tree", "-r", ...FIND_RENAMES, "--diff-filter=R", "--no-commit-id", commit];
+    return new Map(parseRenames(git.ask(args)));
   });
 
   function nextName(path: string): string | undefined {

@@ -1,4 +1,4 @@
-import { literal } from "../../git/history.js";
+import { literal } from "../../git/pathspecs.js";
 import { fields, type Git } from "../../git/run.js";
 import { shallowCommits } from "../../git/shallow.js";
 import { type Cache, CacheTable } from "../../store/cache.js";

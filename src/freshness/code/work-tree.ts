@@ -2,9 +2,10 @@ import { lstatSync, readFileSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import type { Env } from "../../env.js";
 import { cloneAround } from "../../git/clone-files.js";
-import { ignoredAmong } from "../../git/ignored.js";
+import { type IndexedFile, isCheckedOut, trackedFiles } from "../../git/index-files.js";
 import type { Repository } from "../../git/repository.js";
 import { gitIn, gitWithoutFetching } from "../../git/run.js";
+import { ignoredAmong } from "../../git/work-tree.js";
 import type { Layout } from "../../model/layout.js";
 import type { Cache } from "../../store/cache.js";
 import { pathWithin } from "../../store/paths.js";
@@ -28,12 +29,14 @@ export interface WorkTreeCode extends Code {
 
 export function codeInWorkTree({ env, root, repository, cache, layout }: WorkTree): WorkTreeCode {
   const git = () => cloneAround(root) && gitIn(root, env.variables);
-  let index: string | undefined;
-  // Each file follows a letter, its mode, its blob and its stage. The letter is S for one that is left out.
-  const indexed = (pattern: RegExp) => {
-    index ??= `\0${git()?.ask(["ls-files", "-z", "-t", "--stage"]) ?? ""}`;
-    return Array.from(index.matchAll(pattern), ([, path = ""]) => path);
-  };
+  const index = onceOnly(() => {
+    const inClone = git();
+    return inClone ? trackedFiles(inClone) : [];
+  });
+  const indexed = (isWanted: (file: IndexedFile) => unknown) =>
+    index()
+      .filter(isWanted)
+      .map(({ path }) => path);
   const has = (path: string) => {
     try {
       return lstatSync(isAbsolute(path) ? path : join(root, path), { throwIfNoEntry: false }) !== undefined;
@@ -50,8 +53,8 @@ export function codeInWorkTree({ env, root, repository, cache, layout }: WorkTre
   const trail = history ? trailInGit(history, { has, read, memoryFolder: layout?.dir }) : NO_TRAIL;
   return {
     has,
-    trackedFiles: onceOnly(() => indexed(/\0[^\t]+\t([^\0]+)/g)),
-    leftOut: onceOnly(() => indexed(/\0S [^\t]+\t([^\0]+)/g)),
+    trackedFiles: onceOnly(() => indexed(() => true)),
+    leftOut: onceOnly(() => indexed((file) => !isCheckedOut(file))),
     ignored(paths) {
       const inClone = git();
       return inClone ? ignoredAmong(inClone, paths) : [];
@@ -60,7 +63,7 @@ export function codeInWorkTree({ env, root, repository, cache, layout }: WorkTre
     history,
     trail: {
       ...trail,
-      filesWithBlob: (blob) => indexed(new RegExp(String.raw`\0. 100\d+ ${blob}[^\t]+\t([^\0]+)`, "g")).filter(has),
+      filesWithBlob: (start) => indexed(({ blob }) => blob?.startsWith(start)).filter(has),
       earlierText: async (blob) => cache?.readValue<string>(`cited/${blob}`) ?? trail.earlierText(blob),
     },
   };

@@ -1,4 +1,4 @@
-import { type Citation, citedPlaces, identifiersIn, type Place, placeRef } from "../../model/entry/citations.js";
+import { type Citation, type CitedPlace, citedPlaces, identifiersIn, placeRef } from "../../model/entry/citations.js";
 import type { Entry } from "../../model/entry/entry.js";
 import type { Code } from "../code/code.js";
 import { isProse } from "../syntax/languages.js";
@@ -19,7 +19,7 @@ export interface Followed extends Sighting {
   ref: string;
   /** The cited path. */
   path: string;
-  place?: Place | undefined;
+  place?: CitedPlace | undefined;
   /** It is a name in the entry's text. */
   isImplied?: boolean | undefined;
   /** Where it is, if that is not where it is cited. */
@@ -103,7 +103,7 @@ async function isWorthCiting({ file, outlines }: Search, symbol: string, cited: 
   return new Set(definitions.map(({ name }) => name)).size === 1 && !cited.some(covers);
 }
 
-async function sight(search: Search, place: Place, renewing: boolean): Promise<Sighting> {
+async function sight(search: Search, place: CitedPlace, renewing: boolean): Promise<Sighting> {
   const { file, marks, isRenamed } = search;
   // No parser is needed for a file that is byte for byte as it was.
   if (!renewing && file && marks.some(({ blob, hadMoved }) => blob === file.blob && !hadMoved))
@@ -111,7 +111,7 @@ async function sight(search: Search, place: Place, renewing: boolean): Promise<S
   return "symbol" in place ? findSymbol(search, place.symbol) : findLineRange(search, place);
 }
 
-function whereNow({ file, isRenamed }: Search, place: Place, { state, found }: Sighting): string | undefined {
+function whereNow({ file, isRenamed }: Search, place: CitedPlace, { state, found }: Sighting): string | undefined {
   const path = (found?.file ?? file)?.path;
   if (!path || (state !== "moved" && state !== "changed")) return undefined;
   const isElsewhere = isRenamed || path !== file?.path;

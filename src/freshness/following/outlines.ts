@@ -1,3 +1,4 @@
+import { lastPart } from "../../model/entry/citations.js";
 import { type Cache, CacheTable } from "../../store/cache.js";
 import type { CodeFile } from "../code/code.js";
 import { extensionOf } from "../syntax/languages.js";
@@ -78,7 +79,3 @@ export class Outlines {
 }
 
 const keyOf = ({ blob, text, path }: CodeFile) => `${blob} ${text.length} ${JSON.stringify(extensionOf(path))}`;
-
-export function lastPart(symbol: string): string {
-  return symbol.slice(symbol.lastIndexOf(".") + 1);
-}

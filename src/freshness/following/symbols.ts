@@ -1,9 +1,9 @@
+import { lastPart } from "../../model/entry/citations.js";
 import { shortHash } from "../../text/hash.js";
 import { escapeRegExp } from "../../text/regexp.js";
 import { type CodeFile, onceOnly } from "../code/code.js";
 import type { Definition } from "../syntax/parse.js";
 import { FINGERPRINT_DIGITS } from "../syntax/tokens.js";
-import { lastPart } from "./outlines.js";
 import { DISTINCTIVE_TOKENS, readAlike, type Search, type Sighting } from "./sighting.js";
 
 const MOST_FILES_READ = 500;

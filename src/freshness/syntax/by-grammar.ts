@@ -1,4 +1,5 @@
 import type { SyntaxNode, Tree } from "@lezer/common";
+import { lastPart } from "../../model/entry/citations.js";
 import { type DefinedStretch, endByIndentation } from "./by-lines.js";
 import type { Language } from "./languages.js";
 import type { Stretch } from "./tokens.js";
@@ -60,7 +61,7 @@ export function readTree(tree: Tree, text: string, language: Language): Syntax {
   for (const definition of definitions) {
     const { name, from, to } = definition;
     if (!errors.some((offset) => offset >= from && offset <= to)) continue;
-    const named = text.indexOf(name.slice(name.lastIndexOf(".") + 1), from);
+    const named = text.indexOf(lastPart(name), from);
     definition.to = endByIndentation(text, Math.max(from, named));
   }
   return { stretches, definitions, hasErrors: errors.length > 0 };

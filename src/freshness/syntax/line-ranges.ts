@@ -1,6 +1,6 @@
 import { diffArrays } from "diff";
 import type { LineSpan } from "./parse.js";
-import { BLOCK_END, fingerprintOfTokens, type Token, withoutEnding } from "./tokens.js";
+import { BLOCK_END, fingerprintOfTokens, type Token, withoutSeparator } from "./tokens.js";
 
 /** All that is needed to find some lines again, wherever they have moved and however they are wrapped. */
 export interface LinesPrint {
@@ -9,8 +9,8 @@ export interface LinesPrint {
   size: number;
 }
 
-export function tokensOn(tokens: readonly Token[], { first, last }: LineSpan): Token[] {
-  return withoutEnding(tokens.filter(({ line }) => line >= first && line <= last));
+function tokensOn(tokens: readonly Token[], { first, last }: LineSpan): Token[] {
+  return withoutSeparator(tokens.filter(({ line }) => line >= first && line <= last));
 }
 
 /** Undefined if the lines hold no code. */

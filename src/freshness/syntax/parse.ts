@@ -1,7 +1,8 @@
+import { lastPart } from "../../model/entry/citations.js";
 import { readTree, type Syntax } from "./by-grammar.js";
 import { definitionsByLines, stretchesByLines } from "./by-lines.js";
 import { languageOf } from "./languages.js";
-import { fingerprintOfTokens, type Token, tokenAt, tokensOf, withoutEnding } from "./tokens.js";
+import { fingerprintOfTokens, type Token, tokenAt, tokensOf, withoutSeparator } from "./tokens.js";
 
 /** One-based, and both ends belong to it. */
 export interface LineSpan {
@@ -30,7 +31,7 @@ export async function parseCode(path: string, text: string): Promise<ParsedCode>
   return {
     tokens,
     definitions: definitions.map(({ name, from, to }) => {
-      const own = withoutEnding(tokens.slice(tokenAt(tokens, from), tokenAt(tokens, to)));
+      const own = withoutSeparator(tokens.slice(tokenAt(tokens, from), tokenAt(tokens, to)));
       const [first, last] = [own[0]?.line ?? 1, own.at(-1)?.line ?? 1];
       return { name, first, last, fingerprint: fingerprintOfTokens(own), size: own.length };
     }),
@@ -43,7 +44,7 @@ async function syntaxOf(path: string, text: string): Promise<Omit<Syntax, "hasEr
   const syntax = readTree((await language.load()).parse(text), text, language);
   if (!syntax.hasErrors) return syntax;
   // An error, or syntax that is newer than the grammar, can hide the definitions after it from the parser.
-  const lastPart = (name: string) => name.slice(name.lastIndexOf(".") + 1);
+
   const known = new Set(syntax.definitions.map(({ name }) => lastPart(name)));
   const hidden = definitionsByLines(path, text).filter(({ name }) => !known.has(lastPart(name)));
   return { ...syntax, definitions: [...syntax.definitions, ...hidden] };

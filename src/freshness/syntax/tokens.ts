@@ -66,7 +66,7 @@ export function tokenAt(tokens: readonly Token[], offset: number): number {
 }
 
 /** What ends a piece of code depends on what follows it, and is no part of it. */
-export function withoutEnding(tokens: readonly Token[]): Token[] {
+export function withoutSeparator(tokens: readonly Token[]): Token[] {
   return tokens.slice(0, tokens.findLastIndex(({ text }) => text !== "," && text !== BLOCK_END) + 1);
 }
 

@@ -1,6 +1,7 @@
 import { Errors, type PromiseFsClient, readBlob, readCommit, readTree, type TreeEntry } from "isomorphic-git";
+import type { TreeChange, TreeFile } from "../trees.js";
 import { readOnlyFs } from "./read-only-fs.js";
-import type { CommitHeader, TreeChange, TreeFile } from "./reader.js";
+import type { CommitHeader } from "./reader.js";
 
 export interface StoredCommit extends CommitHeader {
   tree: string;
@@ -25,12 +26,12 @@ export class ObjectStore {
 
   /** A tag gives the commit that it points to. */
   async commit(oid: string): Promise<StoredCommit | undefined> {
-    if (!this.#commits.has(oid)) this.#commits.set(oid, await unlessMissing(() => this.#readCommit(oid)));
+    if (!this.#commits.has(oid)) this.#commits.set(oid, await unlessAbsent(() => this.#readCommit(oid)));
     return this.#commits.get(oid);
   }
 
   async blob(oid: string): Promise<Buffer | undefined> {
-    const found = await unlessMissing(() => readBlob({ ...this.place, oid }));
+    const found = await unlessAbsent(() => readBlob({ ...this.place, oid }));
     return found && Buffer.from(found.blob);
   }
 
@@ -99,7 +100,7 @@ function asFile(entry: TreeItem | undefined): TreeFile | undefined {
   return entry && entry.type !== "tree" ? { blob: entry.oid, regular: entry.mode.startsWith("100") } : undefined;
 }
 
-export async function unlessMissing<T>(read: () => Promise<T>): Promise<T | undefined> {
+export async function unlessAbsent<T>(read: () => Promise<T>): Promise<T | undefined> {
   try {
     return await read();
   } catch (error) {

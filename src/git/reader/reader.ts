@@ -1,21 +1,9 @@
 import type { Three } from "../../merge/basics/three-way.js";
-import type { Commit } from "../commit-graph.js";
+import type { Commit } from "../history/commit-graph.js";
 import type { DefaultBranchHints, Refs } from "../refs.js";
 import type { Repository } from "../repository.js";
 import type { Git } from "../run.js";
-
-export interface TreeFile {
-  blob: string;
-  /** False for a symbolic link or a submodule. */
-  regular: boolean;
-}
-
-/** A side is undefined where it has no such file. */
-export interface TreeChange {
-  path: string;
-  before: TreeFile | undefined;
-  after: TreeFile | undefined;
-}
+import type { TreeChange, TreeFile } from "../trees.js";
 
 export interface CommitHeader {
   id: string;

@@ -3,15 +3,17 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Env } from "../../env.js";
 import { type Three, VERSIONS } from "../../merge/basics/three-way.js";
-import { isAncestor, literal, readCommits } from "../history.js";
-import { notesTip, readNotes } from "../notes.js";
+import { isAncestor, readCommits } from "../history/commits.js";
+import { notesTip, readNotes } from "../history/notes.js";
+import { readPatches } from "../history/patch-ids.js";
 import { readObjects } from "../objects.js";
-import { readPatches } from "../patch-ids.js";
+import { literal } from "../pathspecs.js";
 import { readRefs } from "../refs.js";
 import type { Repository } from "../repository.js";
-import { fields, type Git, gitWithoutFetching } from "../run.js";
+import { type Git, gitWithoutFetching } from "../run.js";
 import { shallowCommits } from "../shallow.js";
-import type { CommitHeader, HistoryReader, TreeChange, TreeFile } from "./reader.js";
+import { diffTrees, listTree } from "../trees.js";
+import type { CommitHeader, HistoryReader } from "./reader.js";
 
 export function readerWithGit(repository: Repository, env: Env): HistoryReader {
   const { root, commonDir, branch, head } = repository;
@@ -39,8 +41,8 @@ export function readerWithGit(repository: Repository, env: Env): HistoryReader {
       return commits.some(({ id }) => cut.has(id)) ? undefined : { commits, mergeBase };
     },
     async diff(from, to, folder) {
-      const paths = folder === undefined ? ["--"] : ["--", literal(folder)];
-      return from === undefined ? listTree(git, ["-r", to, ...paths]) : diffTrees(git, from, to, paths);
+      const paths = folder === undefined ? [] : [literal(folder)];
+      return from === undefined ? listTree(git, ["-r", to, "--", ...paths]) : diffTrees(git, from, to, paths);
     },
     async filesIn(commit, folders) {
       const listed = listTree(git, [commit, "--", ...folders.map((folder) => (folder ? literal(`${folder}/`) : "."))]);
@@ -70,31 +72,6 @@ function parseHeader(id: string, commit: string): CommitHeader {
     committedAt: timeOf("committer"),
     message: commit.slice(header.length).trim(),
   };
-}
-
-/** Undefined for what is absent (000000) or a folder (040000). */
-function treeFile(mode: string, blob: string): TreeFile | undefined {
-  return mode.startsWith("1") ? { blob, regular: mode.startsWith("100") } : undefined;
-}
-
-function listTree(git: Git, args: string[]): TreeChange[] {
-  return fields(git.run(["ls-tree", "-z", "--full-tree", ...args]), "\0").map((line) => {
-    const tab = line.indexOf("\t");
-    const [mode = "", , blob = ""] = line.slice(0, tab).split(" ");
-    return { path: line.slice(tab + 1), before: undefined, after: treeFile(mode, blob) };
-  });
-}
-
-function diffTrees(git: Git, from: string, to: string, paths: string[]): TreeChange[] {
-  const args = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to, ...paths];
-  const parts = fields(git.run(args), "\0");
-  const changes: TreeChange[] = [];
-  for (let index = 0; index < parts.length; index += 2) {
-    const [oldMode = "", newMode = "", oldBlob = "", newBlob = ""] = (parts[index] ?? "").slice(1).split(" ");
-    const path = parts[index + 1] ?? "";
-    changes.push({ path, before: treeFile(oldMode, oldBlob), after: treeFile(newMode, newBlob) });
-  }
-  return changes;
 }
 
 function mergesCleanly(git: Git, versions: Three<Buffer>): boolean {

@@ -1,15 +1,15 @@
 import { join } from "node:path";
 import { expandOid, listRefs, resolveRef } from "isomorphic-git";
 import { mergeLines } from "../../merge/basics/line-merge.js";
-import { isDispute, mapThree, VERSIONS } from "../../merge/basics/three-way.js";
+import { isClash, mapThree, VERSIONS } from "../../merge/basics/three-way.js";
 import { NOTES_REF, notePath } from "../../model/session/note.js";
 import { readText } from "../../store/files.js";
 import { gitDirOf } from "../clone-files.js";
-import type { PathChange } from "../commit-graph.js";
+import type { PathChange } from "../history/commit-graph.js";
 import { type DefaultBranchHints, type Refs, refsFrom } from "../refs.js";
 import { shallowCommits } from "../shallow.js";
 import { locate } from "./locate.js";
-import { ObjectStore, type StoredCommit, unlessMissing } from "./object-store.js";
+import { ObjectStore, type StoredCommit, unlessAbsent } from "./object-store.js";
 import type { HistoryReader } from "./reader.js";
 import { walk } from "./walk.js";
 
@@ -56,7 +56,7 @@ export function readerWithoutGit(cwd: string): HistoryReader {
     notes: (commits) => readNotes(store, commits),
     async mergesCleanly(versions) {
       if (VERSIONS.some((version) => versions[version].includes(0))) return false;
-      return !mergeLines(mapThree(versions, (bytes) => bytes.toString("latin1"))).some(isDispute);
+      return !mergeLines(mapThree(versions, (bytes) => bytes.toString("latin1"))).some(isClash);
     },
     // Stored patch ids come from git's diff, and another diff would not give the same.
     patchIds: async () => undefined,
@@ -73,9 +73,9 @@ function symbolicTarget(file: string): string | undefined {
 async function resolveName(store: ObjectStore, name: string): Promise<string | undefined> {
   const [, ref = "", steps = ""] = /^([^~^]+)((?:[~^]\d*)*)$/.exec(name) ?? [];
   if (ref === "" || ref.includes("..")) return undefined;
-  const named = await unlessMissing(() => resolveRef({ ...store.place, ref }));
+  const named = await unlessAbsent(() => resolveRef({ ...store.place, ref }));
   const isShortId = named === undefined && /^[0-9a-f]{4,39}$/.test(ref);
-  const oid = isShortId ? await unlessMissing(() => expandOid({ ...store.place, oid: ref })) : named;
+  const oid = isShortId ? await unlessAbsent(() => expandOid({ ...store.place, oid: ref })) : named;
   let commit = oid === undefined ? undefined : await store.commit(oid);
   for (const [, sign, digits] of steps.matchAll(/([~^])(\d*)/g)) {
     const number = digits ? Number(digits) : 1;
@@ -93,7 +93,7 @@ async function readRefs(store: ObjectStore, hints: DefaultBranchHints): Promise<
   for (const prefix of ["refs/heads", "refs/remotes"]) {
     for (const name of await listRefs({ ...store.place, filepath: prefix })) {
       const ref = `${prefix}/${name}`;
-      const tip = await unlessMissing(() => resolveRef({ ...store.place, ref }));
+      const tip = await unlessAbsent(() => resolveRef({ ...store.place, ref }));
       const target = name.endsWith("/HEAD") && symbolicTarget(join(store.place.gitdir, ref));
       if (tip) rows.push([ref, tip, "", target || ""]);
     }

@@ -25,22 +25,6 @@ export function longestRising<T>(values: readonly T[], rank: (value: T) => numbe
   return rising.reverse();
 }
 
-/** Values by their key. Those without a key are left out. */
-export function groupBy<T, Key>(values: readonly T[], keyOf: (value: T) => Key | undefined): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
-  for (const value of values) {
-    const key = keyOf(value);
-    if (key !== undefined) addTo(groups, key, value);
-  }
-  return groups;
-}
-
-export function addTo<T, Key>(groups: Map<Key, T[]>, key: Key, value: T): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
-}
-
 /** The values whose key stands exactly once on the left and once on the right, in the order of the left. */
 export function uniquePairs<T>(
   left: readonly T[],

@@ -1,7 +1,7 @@
 import diff3Merge from "diff3";
 import { linesOf } from "../../markdown/lines.js";
 import { longestRising } from "./align.js";
-import { isDispute, mapThree, type Piece, pick, type Three } from "./three-way.js";
+import { isClash, mapThree, type Piece, pick, type Three } from "./three-way.js";
 
 /** diff3 takes quadratic time on rewritten text, so a longer stretch without a common line is one conflict. */
 const MAX_STRETCH_LINES = 600;
@@ -20,7 +20,7 @@ export function mergeLinesCleanly(texts: Three<string>): string | undefined {
 export function cleanly(pieces: Iterable<Piece>): string | undefined {
   let text = "";
   for (const piece of pieces) {
-    if (isDispute(piece)) return undefined;
+    if (isClash(piece)) return undefined;
     text += piece;
   }
   return text;

@@ -1,5 +1,5 @@
 import type { SectionPolicies } from "./policies.js";
-import type { Dispute, Side, Three } from "./three-way.js";
+import type { Clash, Side, Three } from "./three-way.js";
 
 /** What the merge needs to know about a file beyond Markdown. The caller supplies it. */
 export interface MergeRules {
@@ -21,7 +21,7 @@ export interface MergeRules {
   /** Whether a file has at most one section with such a heading. */
   isSingleSection(heading: string): boolean;
   /** The side that wins a conflict without anyone being asked, if there is one. */
-  winnerOf(dispute: Dispute, where: "front" | "body"): Side | undefined;
+  winnerOf(clash: Clash, where: "front" | "body"): Side | undefined;
 }
 
 export interface MergeContext {

@@ -5,14 +5,14 @@ export const VERSIONS = ["base", ...SIDES] as const;
 export type Three<T> = Record<"base" | Side, T>;
 
 /** A conflict whose line in the merged text is not known yet. */
-export interface Dispute extends Three<string> {
+export interface Clash extends Three<string> {
   reason: ConflictReason;
   /** One side changed an item that the other deleted. A merge by lines might bring it back without a conflict. */
   revives?: boolean | undefined;
 }
 
 /** A merged text is a list of pieces: merged lines, and conflicts between them. */
-export type Piece = string | Dispute;
+export type Piece = string | Clash;
 
 export function otherSide(side: Side): Side {
   return side === "ours" ? "theirs" : "ours";
@@ -28,7 +28,7 @@ export function pick<T>({ base, ours, theirs }: { base: T | undefined; ours: T; 
   return ours === base ? theirs : undefined;
 }
 
-export function isDispute(piece: Piece): piece is Dispute {
+export function isClash(piece: Piece): piece is Clash {
   return typeof piece !== "string";
 }
 

@@ -1,7 +1,7 @@
 import { FACETS, type Facets, facetsOf } from "../basics/item-key.js";
 import { cleanly, mergeLines } from "../basics/line-merge.js";
 import type { MergeContext, MergeRules } from "../basics/rules.js";
-import { isDispute, mapThree, type Piece, pick, SIDES, type Three } from "../basics/three-way.js";
+import { isClash, mapThree, type Piece, pick, SIDES, type Three } from "../basics/three-way.js";
 import { laterLine } from "../matching/snapshots.js";
 import type { Part } from "../parts/outline.js";
 import { idOf, isCode, keyOf } from "../parts/traits.js";
@@ -17,13 +17,13 @@ export function mergeHeads(base: Part | undefined, ours: Part, theirs: Part, con
 
   const settleLine = (lines: Three<string>) => (isCode(ours) ? undefined : laterLine(lines, context));
   const pieces = mergeLines(heads).map((piece): Piece => {
-    if (!isDispute(piece)) return piece;
+    if (!isClash(piece)) return piece;
     const records = settleLine(piece) ?? (base && mergeRecordLines(piece, base, settleLine));
     const settled = records ?? (isCode(ours) || ours.kind === "item" ? undefined : mergeMarkup(piece));
     return settled ?? (!base && idOf(ours) ? { ...piece, reason: "id" } : piece);
   });
   const isProse = ours.kind === "paragraph" || ours.kind === "quote";
-  const bySentence = isProse && pieces.some(isDispute) ? mergeSentences(heads) : undefined;
+  const bySentence = isProse && pieces.some(isClash) ? mergeSentences(heads) : undefined;
   return bySentence === undefined ? pieces : [bySentence];
 }
 
@@ -65,6 +65,6 @@ function settleFacet(name: keyof Facets, values: Three<string>, isNew: boolean):
 
   if (name !== "wording") return undefined;
   const lines = mergeLines(mapThree(values, (wording) => `${wording}\n`));
-  const pieces = lines.map((piece) => (isDispute(piece) ? (mergeMarkup(piece) ?? piece) : piece));
+  const pieces = lines.map((piece) => (isClash(piece) ? (mergeMarkup(piece) ?? piece) : piece));
   return cleanly(pieces)?.slice(0, -1) ?? mergeSentences(values);
 }

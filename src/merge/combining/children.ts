@@ -2,8 +2,8 @@ import { parseListItem } from "../../markdown/list-item.js";
 import { unwrapped } from "../../text/compare.js";
 import { sectionPolicy } from "../basics/policies.js";
 import {
+  type Clash,
   type ConflictReason,
-  type Dispute,
   mapThree,
   otherSide,
   SIDES,
@@ -15,11 +15,11 @@ import { isReleased } from "../matching/match.js";
 import { type Rewrite, rewritesIn } from "../matching/rewrites.js";
 import { isAddition, isUntouched, partOf, type Unit, type Units } from "../matching/units.js";
 import { allPartsOf, type Part } from "../parts/outline.js";
-import { dateOf, idOf, isCode, isNumberedAlike, isPlaceholder, ordinalOf } from "../parts/traits.js";
+import { dateOfPart, idOf, isCode, isNumberedAlike, isPlaceholder, ordinalOf } from "../parts/traits.js";
 import { orderSegment } from "./order.js";
 
 /** A unit to merge, or the units that each version sets against the others. */
-export type Child = { unit: Unit } | (Three<Unit[]> & Pick<Dispute, "reason" | "revives">);
+export type Child = { unit: Unit } | (Three<Unit[]> & Pick<Clash, "reason" | "revives">);
 
 /** Decides which children each merged parent has, and in what order. */
 export class Children {
@@ -159,7 +159,7 @@ function wordingOf(part: Part): string {
 
 /** Both sides began one section or file, each with its own text. Under a date, those are two entries of a log. */
 function bothWroteProse(ordered: Unit[], parent: Unit): boolean {
-  if (parent.base?.text || dateOf(partOf(parent)) !== undefined) return false;
+  if (parent.base?.text || dateOfPart(partOf(parent)) !== undefined) return false;
   const prose = ordered.filter((unit) => isAddition(unit) && !["section", "item", "row"].includes(partOf(unit).kind));
   return SIDES.every((side) => prose.some((unit) => unit[side]));
 }

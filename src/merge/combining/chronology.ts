@@ -2,7 +2,7 @@ import { findDate } from "../../text/dates.js";
 import { runsOf } from "../basics/align.js";
 import { partOf, type Unit } from "../matching/units.js";
 import { type Part, remembered } from "../parts/outline.js";
-import { dateOf, idOf, openingOf, serialOf } from "../parts/traits.js";
+import { dateOfPart, idOf, openingOf, serialOf } from "../parts/traits.js";
 
 /** A place on a scale. Only places on one scale can be compared. */
 interface Moment {
@@ -17,7 +17,7 @@ const momentOf = remembered((part): Moment | undefined => {
     // A prerelease comes before its release.
     return { scale: "version", value: [major, minor, patch, build, version[2] ? 0 : 1, Number(version[3] ?? 0)] };
   }
-  const date = dateOf(part) ?? (idOf(part) ? findDate(part.rules.entryTime(part.text) ?? "")?.time : undefined);
+  const date = dateOfPart(part) ?? (idOf(part) ? findDate(part.rules.entryTime(part.text) ?? "")?.time : undefined);
   if (date !== undefined) return { scale: `${part.kind} date`, value: [date] };
   const clock = /^\W{0,3}(\d\d):(\d\d)\b/.exec(openingOf(part));
   if (clock) return { scale: `${part.kind} clock`, value: [Number(clock[1]), Number(clock[2])] };

@@ -50,7 +50,7 @@ class Writer {
       if (!members[0]) continue;
       this.pieces.push(gapBetween(previous, members[0], parent, this.units, this.context.eol));
       previous = members.at(-1);
-      if (!("unit" in child)) this.writeDispute(child, child.reason, child.revives);
+      if (!("unit" in child)) this.writeClash(child, child.reason, child.revives);
       else if (misfits.has(child.unit)) this.writeWhole(child.unit, "placement");
       else this.writeUnit(child.unit);
     }
@@ -96,10 +96,10 @@ class Writer {
 
   private writeWhole(unit: Unit, reason: ConflictReason): void {
     const members = mapThree(unit, (part) => (part ? [unit] : []));
-    this.writeDispute(members, reason);
+    this.writeClash(members, reason);
   }
 
-  private writeDispute(members: Three<Unit[]>, reason: ConflictReason, revives?: boolean): void {
+  private writeClash(members: Three<Unit[]>, reason: ConflictReason, revives?: boolean): void {
     const text = (version: keyof typeof members) => {
       const parts = members[version].flatMap((unit) => unit[version] ?? []);
       const show = (part: Part) => (version === "base" ? part.text : this.textOf(part));

@@ -1,6 +1,7 @@
 import { linesOf } from "../../markdown/lines.js";
+import { groupBy } from "../../text/groups.js";
 import { likeness, sharedWords } from "../../text/likeness.js";
-import { groupBy, mapPair, type Pair, uniqueAmong, uniquePairs } from "../basics/align.js";
+import { mapPair, type Pair, uniqueAmong, uniquePairs } from "../basics/align.js";
 import { notesAgree } from "../basics/item-key.js";
 import type { ConflictReason } from "../basics/three-way.js";
 import { allPartsOf, nextOf, type Part, previousOf } from "../parts/outline.js";
@@ -8,7 +9,7 @@ import { bestPairs, similarity, wordSetOf } from "../parts/similarity.js";
 import {
   areDistinct,
   captionOf,
-  dateOf,
+  dateOfPart,
   differIn,
   idOf,
   keyOf,
@@ -82,7 +83,7 @@ class Family {
       if (a.kind !== "section" || !this.parent.base?.text || a.rules.isSingleSection(a.title)) this.units.join(a, b);
     }
     // A file has one title.
-    for (const [a, b] of this.alone((part) => (part.level === 1 && !dateOf(part) ? "title" : undefined)))
+    for (const [a, b] of this.alone((part) => (part.level === 1 && !dateOfPart(part) ? "title" : undefined)))
       this.units.join(a, b);
     for (const [a, b] of this.alone(serialOf)) this.contest(a, b, this.continuesSeries(a) ? "id" : "added");
     const labelled = this.alone(labelOf);
@@ -145,7 +146,7 @@ class Family {
 
   /** Whether a label identifies an item here. It does not where labels repeat, as "Fix:" does in a changelog. */
   private goesByLabels(): boolean {
-    if (dateOf(partOf(this.parent)) !== undefined) return false;
+    if (dateOfPart(partOf(this.parent)) !== undefined) return false;
     const labels = this.parent.base?.children.flatMap((part) => labelOf(part) ?? []) ?? [];
     return new Set(labels).size >= labels.length * 0.9;
   }
@@ -178,7 +179,7 @@ function extendsOther(a: Part, b: Part): boolean {
 
 /** A log may say the same thing twice, for example on two days. */
 function areTwoEvents(a: Part, b: Part): boolean {
-  return [a, b].every((part) => part.rules.isEvent(openingOf(part))) || differIn(dateOf, a, b);
+  return [a, b].every((part) => part.rules.isEvent(openingOf(part))) || differIn(dateOfPart, a, b);
 }
 
 function oneHoldsOther(a: Part, b: Part): boolean {

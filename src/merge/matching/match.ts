@@ -1,9 +1,10 @@
 import { parseListItem } from "../../markdown/list-item.js";
-import { cutAt, groupBy, longestRising, mapPair, type Pair, uniqueAmong, uniquePairs } from "../basics/align.js";
+import { groupBy } from "../../text/groups.js";
+import { cutAt, longestRising, mapPair, type Pair, uniqueAmong, uniquePairs } from "../basics/align.js";
 import { allPartsOf, nextOf, type Part, previousOf } from "../parts/outline.js";
 import { PartMap } from "../parts/part-map.js";
 import { bestPairs, similarity, wordSetOf } from "../parts/similarity.js";
-import { areDistinct, dateOf, differIn, idOf, keyOf, labelOf, serialOf } from "../parts/traits.js";
+import { areDistinct, dateOfPart, differIn, idOf, keyOf, labelOf, serialOf } from "../parts/traits.js";
 import { snapshotName } from "./snapshots.js";
 
 /** The similarity that makes a part a rewording of another: in its place, and anywhere else. */
@@ -196,9 +197,9 @@ class Matcher {
 function rewording(base: Part, side: Part, threshold: number): number {
   const score = similarity(base, side);
   if (score < threshold) return 0;
-  const redated = differIn(dateOf, base, side);
+  const redated = differIn(dateOfPart, base, side);
   const renamed = areDistinct(base, side);
-  const needed = redated || (renamed && (isSection(base) || dateOf(base) !== undefined)) ? RENUMBERED : ELSEWHERE;
+  const needed = redated || (renamed && (isSection(base) || dateOfPart(base) !== undefined)) ? RENUMBERED : ELSEWHERE;
   if ((redated || renamed) && score < needed) return 0;
   // If a neighbour is just as alike, the items only share a template, and the score shows nothing.
   const neighbours = [previousOf(base), nextOf(base)];

@@ -2,7 +2,7 @@ import { cutAt } from "../basics/align.js";
 import type { Side } from "../basics/three-way.js";
 import type { Part } from "../parts/outline.js";
 import { MAX_POOL, similarity, wordSetOf } from "../parts/similarity.js";
-import { areDistinct, dateOf, idOf, isPlaceholder } from "../parts/traits.js";
+import { areDistinct, dateOfPart, idOf, isPlaceholder } from "../parts/traits.js";
 import type { Segment } from "./alignment.js";
 import { isAddition, partOf, type Unit } from "./units.js";
 
@@ -61,12 +61,12 @@ function rewriteOf(deleted: Part, added: Part[], agreed: Part[]): Rewrite | unde
 /** Entries with ids, and dated entries with names, say what they are. Elsewhere a name may be what was changed. */
 function isAnotherThing(deleted: Part, added: Part): boolean {
   if (deleted.kind !== added.kind || !areDistinct(deleted, added)) return false;
-  return [idOf, dateOf].some((trait) => trait(deleted) !== undefined && trait(added) !== undefined);
+  return [idOf, dateOfPart].some((trait) => trait(deleted) !== undefined && trait(added) !== undefined);
 }
 
 function mayStandFor(deleted: Part, added: Part): boolean {
   // Text takes a placeholder's place, while items only begin a list.
   if (isPlaceholder(deleted)) return added.kind === "paragraph";
   if (deleted.kind !== "section") return added.kind !== "section";
-  return added.kind === "section" && dateOf(added) === undefined;
+  return added.kind === "section" && dateOfPart(added) === undefined;
 }

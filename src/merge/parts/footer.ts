@@ -1,5 +1,5 @@
 import { mapThree, type Three } from "../basics/three-way.js";
-import { adopt, descendantsOf, type Part } from "./outline.js";
+import { addChild, descendantsOf, type Part } from "./outline.js";
 
 /**
  * A closing note or a block of link definitions ends the file, and is no part of the section that happens to be last.
@@ -24,7 +24,7 @@ export function liftFooter(roots: Three<Part>): void {
     holder.children.pop();
     for (; holder.parent; holder = holder.parent)
       holder.text = holder.text.slice(0, -(footer.gap + footer.text).length);
-    adopt(holder, footer);
+    addChild(holder, footer);
   }
 }
 

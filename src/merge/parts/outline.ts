@@ -65,7 +65,7 @@ function outlineOf(text: string, newPart: (kind: PartKind, gap: string, head: st
 
   function add(parent: Part, kind: PartKind, start: number, end: number): Part {
     const part = newPart(kind, slice(cursor, start), slice(start, end));
-    adopt(parent, part);
+    addChild(parent, part);
     cursor = end;
     return part;
   }
@@ -126,7 +126,7 @@ export function remembered<T>(compute: (part: Part) => T): (part: Part) => T {
   };
 }
 
-export function adopt(parent: Part, child: Part): void {
+export function addChild(parent: Part, child: Part): void {
   child.parent = parent;
   child.index = parent.children.length;
   parent.children.push(child);

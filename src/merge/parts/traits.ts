@@ -78,7 +78,7 @@ export function lineLabel(line: string): string | undefined {
 }
 
 /** The date in a heading, or the one that an item, row or paragraph leads with. */
-export const dateOf = remembered((part) => {
+export const dateOfPart = remembered((part) => {
   const date = findDate(part.kind === "row" ? part.head : openingOf(part));
   return date && (part.kind === "section" || date.index <= 30) ? date.time : undefined;
 });

@@ -125,10 +125,13 @@ function isFileName(name: string): boolean {
 }
 
 /** A symbol or some lines of a cited file. */
-export type Place = { symbol: string } | { first: number; last: number };
+export type CitedPlace = { symbol: string } | { first: number; last: number };
 
 /** The symbols and lines that an entry names after this file's name. */
-export function citedPlaces({ text, why, evidence }: Pick<Entry, "text" | "why" | "evidence">, path: string): Place[] {
+export function citedPlaces(
+  { text, why, evidence }: Pick<Entry, "text" | "why" | "evidence">,
+  path: string,
+): CitedPlace[] {
   const written = withoutUrlsOrComments([text, why, ...evidence].join("\n").replaceAll("\\", "/"));
   const parts = written.split(path);
   const matches = parts.slice(1).flatMap((after, index) => {
@@ -136,7 +139,7 @@ export function citedPlaces({ text, why, evidence }: Pick<Entry, "text" | "why" 
     const match = isWholePath ? PLACE_AT_START.exec(after) : null;
     return match ? [match] : [];
   });
-  const places = matches.map(([, from, to, linked = from, linkedTo = to, symbol]): Place => {
+  const places = matches.map(([, from, to, linked = from, linkedTo = to, symbol]): CitedPlace => {
     if (symbol) return { symbol: symbol.replaceAll("::", ".") };
     const ends = [Number(linked), Number(linkedTo ?? linked)];
     return { first: Math.min(...ends), last: Math.max(...ends) };
@@ -144,7 +147,7 @@ export function citedPlaces({ text, why, evidence }: Pick<Entry, "text" | "why" 
   return [...new Map(places.map((place) => [placeRef(path, place), place])).values()];
 }
 
-export function placeRef(path: string, place: Place): string {
+export function placeRef(path: string, place: CitedPlace): string {
   if ("symbol" in place) return `${path}#${place.symbol}`;
   return `${path}:${place.first}${place.last > place.first ? `-${place.last}` : ""}`;
 }
@@ -184,3 +187,8 @@ export function symbolRefs(entry: Pick<Entry, "text" | "why" | "evidence">, cita
 }
 
 const MOST_PAIRED = 10;
+
+/** `refresh` for `Client.refresh`. */
+export function lastPart(symbol: string): string {
+  return symbol.slice(symbol.lastIndexOf(".") + 1);
+}

@@ -1,6 +1,6 @@
 import { attempt } from "../../errors.js";
 import { shielded } from "../../markdown/formatters.js";
-import { addTo, groupBy } from "../../merge/basics/align.js";
+import { addTo, groupBy } from "../../text/groups.js";
 import { compareTimes, dateOf } from "../../text/time.js";
 import type { Entry, PlacedEntry } from "../entry/entry.js";
 import { entryDigest, repeats } from "../entry/entry-digest.js";

@@ -1,4 +1,4 @@
-import { readCommits } from "../../git/history.js";
+import { readCommits } from "../../git/history/commits.js";
 import { readBlobs, readFileAt, readVersions } from "../../git/objects.js";
 import { fields } from "../../git/run.js";
 import { deletesOnPurpose } from "../deletions.js";

@@ -1,4 +1,4 @@
-import { type ReflogEntry, readReflogs, renameIn } from "../../git/reflog.js";
+import { type ReflogEntry, readReflogs, renameIn } from "../../git/history/reflog.js";
 import { type Branch, localBranch, type Refs } from "../../git/refs.js";
 import { isAt, type Opening, type SessionRecord } from "../../store/journal.js";
 import { placeOf } from "../places.js";

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type ReflogEntry, readReflogs } from "../../git/reflog.js";
+import { type ReflogEntry, readReflogs } from "../../git/history/reflog.js";
 import type { Repository } from "../../git/repository.js";
 import type { SavedAt, SessionRecord } from "../../store/journal.js";
 import { ifPossible } from "../../store/writes.js";

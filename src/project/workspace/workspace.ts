@@ -10,7 +10,7 @@ import { readLink } from "./link.js";
 import { realPathOf } from "./locate.js";
 import { isProjectSlug, parseRegistry, REGISTRY_PATH, type Registration } from "./registry.js";
 
-export const IDENTITY = "me/identity.md";
+export const IDENTITY_FILE = "me/identity.md";
 
 export interface RegisteredProject extends Registration {
   /** Its real path; null where it cannot be used. */

@@ -63,7 +63,7 @@ export function privateFiles(scope: RepositoryScope, id: string): FileCopy[] {
 }
 
 /** The journal's records that hold the entry, on either shelf, as they are to be. */
-export function journalCopies(
+export function recordsHolding(
   { journal, layout }: RepositoryScope,
   purge: Purge,
 ): { record: SessionRecord; said: string[] }[] {

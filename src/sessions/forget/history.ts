@@ -1,4 +1,4 @@
-import { readCommits } from "../../git/history.js";
+import { readCommits } from "../../git/history/commits.js";
 import { readBlobs, readVersions } from "../../git/objects.js";
 import { displayName } from "../../git/refs.js";
 import type { RepositoryScope } from "../../project/scope.js";

@@ -26,7 +26,7 @@ export interface PackageManifest {
   trustedDependencies?: string[];
 }
 
-export function readManifest({
+function readManifest({
   repository,
 }: RepositoryScope): { path: string; text: string; data: PackageManifest } | undefined {
   const path = pathWithin(repository.root, MANIFEST);

@@ -28,7 +28,7 @@ import { RUNTIME_HOOKS } from "./scripts.js";
 type LefthookCommand = Record<string, string | boolean>;
 type Settings = Record<string, unknown>;
 
-interface Syntax {
+interface ConfigSyntax {
   /** Throws when the file is malformed. */
   parse(config: ConfigFile): Settings;
   add(text: string, hook: HookName, command: LefthookCommand, jsonIndent: string): string;
@@ -98,7 +98,7 @@ function commandFor(hook: HookName, configName: string): LefthookCommand {
   return hook === "pre-push" ? { run: `${run} # {files}`, files: `echo ${configName}`, use_stdin: true } : { run };
 }
 
-function syntaxOf({ name }: Pick<ConfigFile, "name">): Syntax {
+function syntaxOf({ name }: Pick<ConfigFile, "name">): ConfigSyntax {
   return extname(name) === ".toml" ? toml : extname(name).startsWith(".json") ? json : yaml;
 }
 
@@ -115,7 +115,7 @@ function pairNamed(node: unknown, name: string): Pair | undefined {
   return isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === name) : undefined;
 }
 
-const yaml: Syntax = {
+const yaml: ConfigSyntax = {
   parse({ name, text }) {
     const document = parseDocument(text);
     if (document.errors.length === 0) return keysOf(document.toJS());
@@ -150,7 +150,7 @@ function yamlScalar(value: string | boolean): string {
   return typeof value === "string" && /[^\w ./-]/.test(value) ? `'${value.replaceAll("'", "''")}'` : String(value);
 }
 
-const toml: Syntax = {
+const toml: ConfigSyntax = {
   parse: ({ name, text }) => readToml(text, name),
   add(text, hook, command) {
     const settings = Object.entries(command).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
@@ -159,7 +159,7 @@ const toml: Syntax = {
   remove: withoutBlocks,
 };
 
-const json: Syntax = {
+const json: ConfigSyntax = {
   parse: ({ name, text }) => parseSettings(text, name),
   add: (text, hook, command, indent) =>
     setJsonTidily(text, [hook, "commands", "memnyx"], command, "lefthook's config", indent),

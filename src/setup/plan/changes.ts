@@ -1,7 +1,7 @@
 import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
-import { ignoredAmong } from "../../git/ignored.js";
 import { fields } from "../../git/run.js";
+import { ignoredAmong } from "../../git/work-tree.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import { readText, statIfPresent } from "../../store/files.js";
 import { displayPath, isInside } from "../../store/paths.js";

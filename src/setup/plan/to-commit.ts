@@ -1,7 +1,7 @@
 import { join, relative, sep } from "node:path";
 import { attempt } from "../../errors.js";
-import { ignoredAmong } from "../../git/ignored.js";
 import { fields } from "../../git/run.js";
+import { ignoredAmong } from "../../git/work-tree.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import { realPathOf } from "../../project/workspace/locate.js";
 import { readText } from "../../store/files.js";

@@ -8,7 +8,7 @@ import type { WriteOptions } from "../../project/options.js";
 import { MARK, realPathOf } from "../../project/workspace/locate.js";
 import { isProjectSlug, REGISTRY_PATH, WORKSPACE_SLUG } from "../../project/workspace/registry.js";
 import {
-  IDENTITY,
+  IDENTITY_FILE,
   projectProblems,
   projectsFolder,
   type RegisteredProject,
@@ -51,7 +51,7 @@ export async function initWorkspace(
   const root = realPathOf(folder) ?? folder;
   return withRegistry(env, root, apply, () => {
     // The file that marks the workspace is written last, so a workspace that can be found is complete.
-    const own = { [IDENTITY]: IDENTITY_TEXT, "projects/": "", [REGISTRY_PATH]: EMPTY_REGISTRY, [MARK]: "" };
+    const own = { [IDENTITY_FILE]: IDENTITY_TEXT, "projects/": "", [REGISTRY_PATH]: EMPTY_REGISTRY, [MARK]: "" };
     const missing = missingOf(root, { ...MEMORY_FILES, ...SESSION_FOLDERS, ...own });
     apply(() => create(root, missing));
     return { workspace: root, slug: null, path: null, created: Object.keys(missing), warnings: [] };

@@ -3,13 +3,13 @@ import type { Block, Document } from "../../markdown/document.js";
 import { linesIn } from "../../markdown/lines.js";
 import { headingKey, type Section, sectionTree } from "../../markdown/sections.js";
 import { tablesIn } from "../../markdown/tables.js";
-import { addTo } from "../../merge/basics/align.js";
 import { ENTRY_ID_DIGITS, type Kind, MAX_ENTRY_CHARACTERS, type PlacedEntry } from "../../model/entry/entry.js";
 import { entryAt } from "../../model/entry/entry-syntax.js";
 import type { IndexInput } from "../../search/indexing.js";
 import { comparableText, outlineText } from "../../text/compare.js";
 import { findDate, leadingDate } from "../../text/dates.js";
 import { shorten } from "../../text/display.js";
+import { addTo } from "../../text/groups.js";
 import { shortHash } from "../../text/hash.js";
 import { kindSuggestedBy, kindUnder } from "./foreign-kinds.js";
 

@@ -30,7 +30,7 @@ export const LEFT_OUT = "[…]";
 const INLINE_CODE_CHARACTERS = 100;
 
 /** What a reader sees under a section's heading, without code samples, tables and rules. */
-export function proseOf(document: Document, section: Section): string[] {
+export function proseUnder(document: Document, section: Section): string[] {
   const start = section.heading?.end ?? section.start;
   const lines: (string | undefined)[] = linesIn(document, { start, end: section.end });
   function visit(block: Block): void {
@@ -115,7 +115,7 @@ export function isDetail(line: string): boolean {
 }
 
 function ownLabels(document: Document, section: Section): string[] {
-  const own = proseOf(document, { ...section, end: section.children[0]?.start ?? section.end });
+  const own = proseUnder(document, { ...section, end: section.children[0]?.start ?? section.end });
   return own.flatMap((line) => labelOn(line)?.key ?? []);
 }
 

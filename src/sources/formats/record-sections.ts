@@ -10,7 +10,7 @@ import { type ForeignFile, recordId } from "./foreign-file.js";
 import { kindSuggestedBy, kindUnder } from "./foreign-kinds.js";
 import { SKIPPED_SECTION } from "./foreign-passages.js";
 import { sectionRecord, titleIn } from "./record.js";
-import { CORE_PARTS, hasParts, hasSignature, partNamed, proseOf, withPartsNested } from "./record-parts.js";
+import { CORE_PARTS, hasParts, hasSignature, partNamed, proseUnder, withPartsNested } from "./record-parts.js";
 
 /** A longer list under one heading is a list of separate things. */
 const MOST_POINTS = 8;
@@ -58,7 +58,7 @@ function titleUnder({ top }: ForeignFile, heading: string): string | undefined {
 
 export function kindByParts(document: Document, section: Section): Kind | undefined {
   if (!hasParts(document, section)) return undefined;
-  const prose = proseOf(document, section);
+  const prose = proseUnder(document, section);
   const core = CORE_PARTS.findIndex((name) => partNamed(prose, name));
   return (["decision", "pitfall", "pitfall"] as const)[core];
 }

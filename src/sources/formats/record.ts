@@ -12,7 +12,7 @@ import { beginsWithTitle } from "../../text/titles.js";
 import { type ForeignFile, recordId } from "./foreign-file.js";
 import { visibleText } from "./foreign-passages.js";
 import { gistOf, opening, withoutLinks } from "./gist.js";
-import { DECISION_PART, detailNamed, partNamed, proseOf } from "./record-parts.js";
+import { DECISION_PART, detailNamed, partNamed, proseUnder } from "./record-parts.js";
 
 const STATUSES: [RegExp, RecordStatus][] = [
   [/^(partial\w*|partly) |^[a-z]+[ -](in[ -]part|partial)/i, "accepted"],
@@ -74,7 +74,7 @@ export function sectionRecord(
 ): IndexInput {
   const { document, path } = file;
   const heading = section.heading?.text ?? "";
-  const prose = proseOf(document, section);
+  const prose = proseUnder(document, section);
   const written = given.title ?? titleIn(heading);
   const gist = gistUnder(written, withoutPart(prose, /^status$/));
   const title = tellsNothing(written) ? shorten(sentencesOf(gist)[0] ?? written ?? "", TITLE_CHARACTERS) : written;

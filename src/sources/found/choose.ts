@@ -1,3 +1,4 @@
+import { groupBy } from "../../text/groups.js";
 import { anyToolClaims } from "../tools/table.js";
 import { isHidden, isLeftOut, isNumbered, MARKDOWN, namedFolderOf, verdictOnName } from "./names.js";
 import type { Shape } from "./shapes.js";
@@ -55,13 +56,4 @@ function sampleOf(files: readonly string[]): string[] {
     { length: SAMPLES },
     (_, index) => files[Math.floor(((index + 0.5) * files.length) / SAMPLES)] ?? "",
   );
-}
-
-function groupBy(paths: readonly string[], keyOf: (path: string) => string | undefined): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const path of paths) {
-    const key = keyOf(path);
-    if (key !== undefined) (groups.get(key) ?? groups.set(key, []).get(key))?.push(path);
-  }
-  return groups;
 }

@@ -1,6 +1,6 @@
+import { isCheckedOut, trackedFiles } from "../../git/index-files.js";
 import { readBlobs } from "../../git/objects.js";
 import type { Git } from "../../git/run.js";
-import { checkedOutFiles } from "../../git/work-tree.js";
 import type { Layout } from "../../model/layout.js";
 import { isSessionId } from "../../model/naming.js";
 import type { Scope } from "../../project/scope.js";
@@ -12,7 +12,8 @@ import { type Shape, shapeOf } from "./shapes.js";
 
 /** Looks through all that git tracks for memory. Each version of a file is looked into at most once. */
 export function discover({ layout, cache }: Scope, git: Git): string[] {
-  const blobs = checkedOutFiles(git);
+  const blobs = new Map<string, string>();
+  for (const file of trackedFiles(git)) if (file.blob && isCheckedOut(file)) blobs.set(file.path, file.blob);
   const known = new CacheTable<Shape>(cache, "shapes");
   function shapesOf(paths: string[]): Map<string, Shape> {
     const blobOf = (path: string) => blobs.get(path) ?? "";

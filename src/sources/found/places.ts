@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Kind } from "../../model/entry/entry.js";
 import type { MemoryEntry } from "../../search/source-contents.js";
 import { count, quoted } from "../../text/display.js";
+import { groupBy } from "../../text/groups.js";
 
 /** A file or folder in which memory was found. */
 export interface FoundPlace {
@@ -15,24 +16,19 @@ const NOUNS: Partial<Record<Kind, string>> = { decision: "decision", pitfall: "l
 
 /** The largest first. Files that share a folder count as that folder. A record that no longer holds counts too. */
 export function placesOf(entries: readonly MemoryEntry[], placeOf = folderOrFile(entries)): FoundPlace[] {
-  const byPlace = new Map<string, MemoryEntry[]>();
-  for (const entry of entries.filter(({ status, supersededBy }) => status || supersededBy === undefined)) {
-    const place = placeOf(entry.origin.path);
-    (byPlace.get(place) ?? byPlace.set(place, []).get(place))?.push(entry);
-  }
-  return [...byPlace]
+  const counted = entries.filter(({ status, supersededBy }) => status || supersededBy === undefined);
+  return [...groupBy(counted, ({ origin }) => placeOf(origin.path))]
     .map(([place, held]) => ({ place, entries: held.length, holds: holdingsIn(held) }))
     .sort((a, b) => b.entries - a.entries);
 }
 
 function folderOrFile(entries: readonly MemoryEntry[]): (path: string) => string {
   const files = [...new Set(entries.map(({ origin }) => origin.path))];
-  const filesIn = new Map<string, number>();
-  for (const folder of files.map(posix.dirname)) filesIn.set(folder, (filesIn.get(folder) ?? 0) + 1);
+  const filesIn = groupBy(files, posix.dirname);
   return (path) => {
     const folder = posix.dirname(path);
     // The top and `docs` hold much else.
-    return (filesIn.get(folder) ?? 0) > 1 && !/^(\.|docs?)$/.test(folder) ? `${folder}/` : path;
+    return (filesIn.get(folder)?.length ?? 0) > 1 && !/^(\.|docs?)$/.test(folder) ? `${folder}/` : path;
   };
 }
 

@@ -1,5 +1,5 @@
 import { PROFILES } from "../../agents/profiles.js";
-import { lastCommitDays } from "../../git/messages.js";
+import { lastCommitDays } from "../../git/history/messages.js";
 import { blobIds } from "../../git/objects.js";
 import { shallowCommits } from "../../git/shallow.js";
 import type { Scope } from "../../project/scope.js";

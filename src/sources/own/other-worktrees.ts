@@ -1,4 +1,4 @@
-import { readCommits } from "../../git/history.js";
+import { readCommits } from "../../git/history/commits.js";
 import { isSessionId } from "../../model/naming.js";
 import { DETACHED } from "../../model/session/marker.js";
 import { isShared } from "../../project/scope.js";

@@ -1,10 +1,10 @@
-import { groupBy } from "../../merge/basics/align.js";
 import { isDurable } from "../../model/entry/kinds.js";
 import { laterState } from "../../model/session/marker.js";
 import { type FoldRecord, foldRecordOf } from "../../model/shared/fold-record.js";
 import { wasPassedOver } from "../../model/shared/passed-over.js";
 import { type Contribution, WORKSTREAM_KEY, withoutItems } from "../../model/shared/workstream.js";
 import type { MemoryEntry, Origin, ParsedFile, SessionSummary, SourceContents } from "../../search/source-contents.js";
+import { groupBy } from "../../text/groups.js";
 
 /** One version of one of our files. */
 export interface ParsedVersion {

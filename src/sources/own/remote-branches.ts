@@ -1,7 +1,7 @@
 import { withProgress } from "../../env.js";
-import { listFiles, readCommits } from "../../git/history.js";
+import { readCommits } from "../../git/history/commits.js";
 import { displayName } from "../../git/refs.js";
-import { changesSinceFork } from "../../git/work-tree.js";
+import { changesSinceFork, listFiles } from "../../git/trees.js";
 import type { Catalog } from "../../search/catalog.js";
 import { toCatalog } from "../../search/cataloging.js";
 import type { Reading } from "../reading/reading.js";

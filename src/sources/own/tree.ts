@@ -1,7 +1,6 @@
 import { posix } from "node:path";
-import { listFiles } from "../../git/history.js";
 import { fields } from "../../git/run.js";
-import { changesSinceFork, type ForkChange } from "../../git/work-tree.js";
+import { changesSinceFork, type ForkChange, listFiles } from "../../git/trees.js";
 import { CLOSED_FOLDER, type Layout } from "../../model/layout.js";
 import type { FileFormat, Reach } from "../../search/source-contents.js";
 import { listFolder } from "../../store/files.js";

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { posix } from "node:path";
-import { changesSinceFork, hasManyFiles, uncommittedPaths, uncommittedPathsIn } from "../../git/work-tree.js";
+import { changesSinceFork } from "../../git/trees.js";
+import { hasManyFiles, uncommittedPaths, uncommittedPathsIn } from "../../git/work-tree.js";
 import type { SearchedFiles } from "../../search/file-match.js";
 import { readStart } from "../../store/files.js";
 import { displayPath, isInside, pathWithin } from "../../store/paths.js";

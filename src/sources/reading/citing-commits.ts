@@ -1,4 +1,4 @@
-import { latestMessages } from "../../git/history.js";
+import { latestMessages } from "../../git/history/commits.js";
 import type { Memory } from "../../search/memory.js";
 import { subjectsByName, type TermsByName } from "../../search/mentions.js";
 import type { Reading } from "./reading.js";

@@ -2,7 +2,7 @@ import type { MemoryEntry, Origin, SourceContents } from "../../search/source-co
 import type { FileReader } from "./file-reader.js";
 
 /** The entries of plain files, which need no git. `origin` says how all of them are read and labelled. */
-export async function holdingsOf(
+export async function contentsOfFiles(
   files: FileReader,
   texts: readonly { path: string; text: string | undefined }[],
   origin: Omit<Origin, "path">,

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
+import { listIndex } from "../../git/index-files.js";
 import { localBranch, type Refs } from "../../git/refs.js";
 import type { CommitReader } from "../../git/run.js";
-import { listIndex } from "../../git/work-tree.js";
 import { rememberingAnswers } from "../../project/commit-answers.js";
 import { placeOf } from "../../project/places.js";
 import type { Checkout, Scope } from "../../project/scope.js";

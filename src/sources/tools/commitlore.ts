@@ -1,4 +1,4 @@
-import type { CommitMessage } from "../../git/messages.js";
+import type { CommitMessage } from "../../git/history/messages.js";
 import { type IndexInput, indexEntry } from "../../search/indexing.js";
 import type { ParsedFile } from "../../search/source-contents.js";
 import { recordId } from "../formats/foreign-file.js";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { addToNotes } from "../../../src/git/notes.js";
+import { addToNotes } from "../../../src/git/history/notes.js";
 import { gitIn } from "../../../src/git/run.js";
 import { finalize, rebuildNotes, rescue, syncNotes } from "../../../src/index.js";
 import { completeSession, onBranch } from "../../check/branches.js";

@@ -1,13 +1,13 @@
 import type { Env } from "../env.js";
-import { abandon as abandonNow } from "./abandon.js";
-import { checkpoint as checkpointNow } from "./checkpoint.js";
-import { confirm as confirmNow } from "./confirm.js";
-import { finalize as finalizeNow } from "./finalize.js";
-import { fold as foldNow } from "./fold.js";
-import { forget as forgetNow } from "./forget.js";
-import { remember as rememberNow } from "./remember.js";
-import { rescue as rescueNow } from "./rescue.js";
-import { start as startNow } from "./start.js";
+import { abandon as abandonNow } from "../operations/abandon.js";
+import { checkpoint as checkpointNow } from "../operations/checkpoint.js";
+import { confirm as confirmNow } from "../operations/confirm.js";
+import { finalize as finalizeNow } from "../operations/finalize.js";
+import { fold as foldNow } from "../operations/fold.js";
+import { forget as forgetNow } from "../operations/forget.js";
+import { remember as rememberNow } from "../operations/remember.js";
+import { rescue as rescueNow } from "../operations/rescue.js";
+import { start as startNow } from "../operations/start.js";
 
 // The lock makes writers take turns, in any order. A program that does not wait between its calls still means their
 // order: `finalize` must not overtake the `remember` before it. So the library's calls for one folder form a line.

@@ -1,6 +1,7 @@
+import { excluding, literal } from "../pathspecs.js";
+import { type CommitReader, fields, type Git } from "../run.js";
+import { RAW_DIFF } from "../trees.js";
 import type { Commit, PathChange } from "./commit-graph.js";
-import type { CommitReader } from "./run.js";
-import { fields, type Git } from "./run.js";
 
 export interface CommitRange {
   include: readonly string[];
@@ -12,26 +13,6 @@ export interface CommitRange {
   options?: readonly string[];
   /** Sorting walks the whole range first, even where `--max-count` wants little of it. */
   anyOrder?: boolean;
-}
-
-// Each flag pins something that the user's config could change.
-const RAW_DIFF = [
-  "--raw",
-  "-z",
-  "--no-abbrev",
-  "--no-renames",
-  "--no-color",
-  "--no-ext-diff",
-  "--ignore-submodules=none",
-];
-
-export function literal(path: string): string {
-  return `:(top,literal)${path}`;
-}
-
-/** A pathspec for everything outside this file or folder. */
-export function excluding(path: string): string {
-  return `:(top,literal,exclude)${path}`;
 }
 
 /** Commits with what each changed, children first. A merge shows changes only with `--diff-merges`. */
@@ -68,46 +49,6 @@ function toChange(line: string, path: string): PathChange {
   return { path, blob: exists(blob) ? blob : undefined, previous: blobs.filter(exists) };
 }
 
-/** For each tip, the files under `folder` that it adds to `base` or holds in another version: path to blob. */
-export function filesBeyond(
-  git: Git,
-  base: string | undefined,
-  tips: readonly string[],
-  folder: string,
-): Map<string, Map<string, string>> {
-  const unique = [...new Set(tips)].filter((tip) => tip !== base);
-  if (base === undefined) return new Map(unique.map((tip) => [tip, listFiles(git, tip, folder)]));
-  const result = new Map<string, Map<string, string>>();
-  if (unique.length === 0) return result;
-  const input = unique.map((tip) => `${tip} ${base}\n`).join("");
-  const args = ["diff-tree", "--stdin", "-r", ...RAW_DIFF, "--diff-filter=AM", "--", literal(folder)];
-  const parts = fields(git.run(args, { input }), "\0");
-  let files = new Map<string, string>();
-  for (let index = 0; index < parts.length; index++) {
-    const part = parts[index] ?? "";
-    if (!part.startsWith(":")) {
-      files = new Map();
-      result.set(part, files);
-      continue;
-    }
-    const { path, blob } = toChange(part, parts[++index] ?? "");
-    if (blob && part.split(" ")[1]?.startsWith("100")) files.set(path, blob);
-  }
-  return result;
-}
-
-/** The regular files under a folder of a commit, path to blob. Symbolic links and submodules are left out. */
-export function listFiles(git: Git, commit: string, folder: string): Map<string, string> {
-  const listing = fields(git.run(["ls-tree", "-r", "-z", "--full-tree", commit, "--", literal(folder)]), "\0");
-  const files = listing.filter((line) => line.startsWith("100"));
-  return new Map(files.map((line) => [line.slice(line.indexOf("\t") + 1), line.slice(12, line.indexOf("\t"))]));
-}
-
-/** The names directly inside a folder of a commit. */
-export function listNames(git: CommitReader, commit: string, folder: string): string[] {
-  return fields(git.ask(["ls-tree", "-z", "--name-only", "--full-tree", `${commit}:${folder}`]), "\0");
-}
-
 export function isAncestor(git: Git, ancestor: string, descendant: string): boolean {
   return git.ask(["merge-base", "--is-ancestor", ancestor, descendant]) !== undefined;
 }
@@ -122,7 +63,7 @@ export function hasPickedFromLine(git: Git, commits: readonly string[]): boolean
 }
 
 /** The subjects of the latest commits since `base` that change something outside a folder. */
-export function subjectsSince(
+export function subjectsBetween(
   git: CommitReader,
   { base, tip, outside, most }: { base: string; tip: string; outside: string; most: number },
 ): string[] {

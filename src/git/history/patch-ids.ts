@@ -1,7 +1,7 @@
-import { shortHash } from "../text/hash.js";
+import { shortHash } from "../../text/hash.js";
+import { excluding } from "../pathspecs.js";
+import type { Git } from "../run.js";
 import type { Span } from "./commit-graph.js";
-import { excluding } from "./history.js";
-import type { Git } from "./run.js";
 
 export interface PatchIds {
   id: string;

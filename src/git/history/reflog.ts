@@ -1,4 +1,4 @@
-import { fields, type Git } from "./run.js";
+import { fields, type Git } from "../run.js";
 
 export interface ReflogEntry {
   commit: string;

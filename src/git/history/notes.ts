@@ -1,8 +1,9 @@
-import { commitSubject } from "../model/session/commit-message.js";
-import { linesOfNote, NOTES_REF, notePath } from "../model/session/note.js";
-import { filesBeyond, isAncestor } from "./history.js";
-import { readBlobs, readObjects } from "./objects.js";
-import { fields, type Git, gitFailure } from "./run.js";
+import { commitSubject } from "../../model/session/commit-message.js";
+import { linesOfNote, NOTES_REF, notePath } from "../../model/session/note.js";
+import { readBlobs, readObjects } from "../objects.js";
+import { fields, type Git, gitFailure } from "../run.js";
+import { filesBeyond } from "../trees.js";
+import { isAncestor } from "./commits.js";
 
 // `git notes add` loses the notes of a writer beside it, and takes a process for each commit. So notes are written
 // with `fast-import`, which moves the ref only if nobody else has.

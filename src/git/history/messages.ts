@@ -1,6 +1,6 @@
 import { posix } from "node:path";
-import { literal } from "./history.js";
-import type { Git } from "./run.js";
+import { literal } from "../pathspecs.js";
+import type { Git } from "../run.js";
 
 export interface CommitMessage {
   id: string;

@@ -1,10 +1,10 @@
-import { exchangeNotes, previewExchange, type SyncNotesResult } from "../delivery/notes/exchange.js";
-import type { Env } from "../env.js";
-import { MemnyxError } from "../errors.js";
-import { listRemotes } from "../git/refs.js";
-import { openRepositoryScope } from "../project/open/repository.js";
-import type { WriteOptions } from "../project/options.js";
-import { requireShared } from "../project/scope.js";
+import { exchangeNotes, previewExchange, type SyncNotesResult } from "../../delivery/notes/exchange.js";
+import type { Env } from "../../env.js";
+import { MemnyxError } from "../../errors.js";
+import { listRemotes } from "../../git/refs.js";
+import { openRepositoryScope } from "../../project/open/repository.js";
+import type { WriteOptions } from "../../project/options.js";
+import { requireShared } from "../../project/scope.js";
 
 export interface SyncNotesOptions extends WriteOptions {
   /** Default: the remote of the default branch. */

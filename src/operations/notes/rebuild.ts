@@ -1,17 +1,17 @@
-import { memoryCommits, patchesOf, sessionsDeliveredBy } from "../delivery/notes/links.js";
-import type { Env } from "../env.js";
-import { addToNotes, type NoteLines, notesTip, readNotes } from "../git/notes.js";
-import { requireHead } from "../git/repository.js";
-import { fields } from "../git/run.js";
-import { isShallow } from "../git/shallow.js";
-import { anyHoldsSecret } from "../model/secrets.js";
-import { commitSubject } from "../model/session/commit-message.js";
-import { noteLine, readNote } from "../model/session/note.js";
-import { parseCopy, type Session } from "../model/session/session.js";
-import { openRepositoryScope } from "../project/open/repository.js";
-import type { WriteOptions } from "../project/options.js";
-import { type RepositoryScope, requireShared } from "../project/scope.js";
-import { sessionFilesAt } from "../project/session-files.js";
+import { memoryCommits, patchesOf, sessionsDeliveredBy } from "../../delivery/notes/links.js";
+import type { Env } from "../../env.js";
+import { addToNotes, type NoteLines, notesTip, readNotes } from "../../git/history/notes.js";
+import { requireHead } from "../../git/repository.js";
+import { fields } from "../../git/run.js";
+import { isShallow } from "../../git/shallow.js";
+import { anyHoldsSecret } from "../../model/secrets.js";
+import { commitSubject } from "../../model/session/commit-message.js";
+import { noteLine, readNote } from "../../model/session/note.js";
+import { parseCopy, type Session } from "../../model/session/session.js";
+import { openRepositoryScope } from "../../project/open/repository.js";
+import type { WriteOptions } from "../../project/options.js";
+import { type RepositoryScope, requireShared } from "../../project/scope.js";
+import { sessionFilesAt } from "../../project/session-files.js";
 
 export interface RebuildNotesResult {
   /** The sessions that a commit was newly linked to. */

@@ -1,11 +1,11 @@
-import { literal } from "./history.js";
-import { listRemotes } from "./refs.js";
-import type { Repository } from "./repository.js";
-import { fields, type Git } from "./run.js";
-import { isShallow } from "./shallow.js";
+import { excluding, literal } from "../pathspecs.js";
+import { listRemotes } from "../refs.js";
+import type { Repository } from "../repository.js";
+import { fields, type Git } from "../run.js";
+import { isShallow } from "../shallow.js";
 
 function allBut(paths: readonly string[]): string[] {
-  return ["--", ":(top)", ...paths.map((path) => `:(top,exclude,literal)${path}`)];
+  return ["--", ":(top)", ...paths.map(excluding)];
 }
 
 /** How many files are changed, staged or untracked, apart from those in `ignored`. A rename counts once. */
