@@ -3,10 +3,14 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFi
 import { basename, join } from "node:path";
 import { type BuildOptions, build, type Plugin, transform } from "esbuild";
 import { libraryDeclarations } from "./declarations.js";
+import { link } from "./link.js";
 import { thirdPartyNotices } from "./third-party-notices.js";
 
 const OUT = "dist";
-const ENTRIES = { cli: "src/cli/main.ts", index: "src/index.ts", hook: "src/hooks/main.ts" };
+const ENTRIES = { cli: "src/cli/main.ts", library: "src/index.ts", hook: "src/hooks/main.ts" };
+/** These are large, and most commands do without them. Each is a file of its own, which is read only when it is used. */
+const LARGE_PACKAGES =
+  /^(@lezer\/|@modelcontextprotocol\/|@secretlint\/|(cosmiconfig|isomorphic-git|markdown-it|yaml)$)/;
 const { version } = JSON.parse(readFileSync("package.json", "utf8")) as { version: string };
 
 /** Tells one build from another, so that a cache or an installed runtime of another build is noticed. */
@@ -18,8 +22,11 @@ function sourceHash(): string {
       if (statSync(path).isFile()) hash.update(readFileSync(path));
     }
   }
+  for (const file of ["package-lock.json", "scripts/build.ts", "scripts/link.ts"]) hash.update(readFileSync(file));
   return hash.digest("hex").slice(0, 10);
 }
+
+const BUILD = `${version}+${sourceHash()}`;
 
 const patchDependencies: Plugin = {
   name: "patch-dependencies",
@@ -42,13 +49,16 @@ const patchDependencies: Plugin = {
   },
 };
 
-const shared: BuildOptions = {
+const shared = {
   bundle: true,
+  // esbuild splits only ES modules, and Node starts CommonJS sooner: so split first, and then convert.
   splitting: true,
   format: "esm",
   platform: "node",
   target: "node20.19",
   mainFields: ["module", "main"],
+  // esbuild escapes the characters of a string, and not those of a raw template. See `writeAscii`.
+  supported: { "template-literal": false },
   outdir: OUT,
   outExtension: { ".js": ".cjs" },
   write: false,
@@ -56,66 +66,74 @@ const shared: BuildOptions = {
   legalComments: "none",
   // cosmiconfig asks for it only to run a TypeScript config, which we never do.
   external: ["typescript"],
-  plugins: [patchDependencies],
-  define: { "import.meta.dirname": "__dirname", MEMNYX_BUILD: JSON.stringify(`${version}+${sourceHash()}`) },
+} satisfies BuildOptions;
+
+const largePackages = new Set<string>();
+const fileOf = (name: string) => name.replace("@", "").replace(/\.js$/, "").replaceAll("/", "-");
+
+const leaveLargePackages: Plugin = {
+  name: "leave-large-packages",
+  setup(bundler) {
+    bundler.onResolve({ filter: LARGE_PACKAGES }, ({ path, kind }) => {
+      largePackages.add(path);
+      const file = `./${fileOf(path)}.cjs`;
+      return kind === "dynamic-import" ? { path: file, external: true } : { path: file, namespace: "large" };
+    });
+    // The file of a CommonJS package has all of it as its default export.
+    bundler.onLoad({ filter: /./, namespace: "large" }, ({ path }) => ({
+      contents: `const file = require("${path}"); module.exports = file.default ?? file;`,
+    }));
+    bundler.onResolve({ filter: /./, namespace: "large" }, ({ path }) => ({ path, external: true }));
+  },
 };
 
-/** esbuild splits only ES modules, and Node starts CommonJS sooner: so split first, then convert each chunk. */
-async function toCommonJs(code: string, { minify }: { minify: boolean }): Promise<string> {
-  const converted = await transform(code, {
-    format: "cjs",
-    platform: "node",
-    target: "node20.19",
-    supported: { "dynamic-import": false },
-    minifyWhitespace: minify,
-    minifySyntax: minify,
-  });
-  return converted.code;
-}
-
-const result = await build({
+const core = await build({
   ...shared,
   entryPoints: ENTRIES,
-  entryNames: "[name]-[hash]",
-  chunkNames: "[name]-[hash]",
+  plugins: [leaveLargePackages, patchDependencies],
+  define: { "import.meta.dirname": "__dirname", MEMNYX_BUILD: JSON.stringify(BUILD) },
 });
+const packages = await build({
+  ...shared,
+  entryPoints: [...largePackages].map((name) => ({ in: name, out: fileOf(name) })),
+  chunkNames: "shared-[hash]",
+  plugins: [patchDependencies],
+});
+
+/** src/launch.ts reads a file as single bytes, in a fifth of the time. What is not escaped yet is in a regular expression. */
+function writeAscii(path: string, code: string): void {
+  const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(path, code.replaceAll(/[\u0080-\uFFFF]/g, escaped));
+}
 
 rmSync(OUT, { recursive: true, force: true });
 mkdirSync(OUT);
-const outputs = Object.entries(result.metafile?.outputs ?? {});
-const chunkOf = (source: string) => basename(outputs.find(([, { entryPoint }]) => entryPoint === source)?.[0] ?? "");
-
-/** Writes a chunk and those that it imports statically as one table of functions, and returns the file's name. */
-function writePack(entry: string): string {
-  const chunks = new Set([entry]);
-  for (const chunk of chunks) {
-    for (const { path, kind, external } of result.metafile?.outputs[`${OUT}/${chunk}`]?.imports ?? []) {
-      if (kind === "import-statement" && !external) chunks.add(basename(path));
-    }
-  }
-  const rows = [...chunks].map(
-    (chunk) =>
-      `"./${chunk}": function (exports, require, module, __dirname) {${readFileSync(join(OUT, chunk), "utf8")}\n}`,
-  );
-  const name = entry.replace(".cjs", ".pack.cjs");
-  writeFileSync(join(OUT, name), `({${rows.join(",\n")}})\n`);
-  return name;
+writeAscii(
+  join(OUT, "core.cjs"),
+  await link(new Map(core.outputFiles.map(({ path, text }) => [basename(path), text]))),
+);
+for (const { path, text } of packages.outputFiles) {
+  const supported = { ...shared.supported, "dynamic-import": false };
+  const { code } = await transform(text, { format: "cjs", supported, minifyWhitespace: true, minifySyntax: true });
+  writeAscii(path, code);
 }
 
-for (const { path, text } of result.outputFiles ?? []) {
-  const isLibrary = basename(path) === chunkOf(ENTRIES.index);
-  // Node finds a CommonJS module's named exports only in unminified code.
-  writeFileSync(join(OUT, isLibrary ? "index.cjs" : basename(path)), await toCommonJs(text, { minify: !isLibrary }));
-}
-for (const name of ["cli", "hook"] as const) {
-  const entry = chunkOf(ENTRIES[name]);
-  const define = { MEMNYX_ENTRY: JSON.stringify(`./${entry}`), MEMNYX_PACK: JSON.stringify(`./${writePack(entry)}`) };
+for (const name of ["cli", "hook"]) {
+  const define = { MEMNYX_ENTRY: JSON.stringify(`./${name}.cjs`), MEMNYX_BUILD: JSON.stringify(BUILD) };
   const { code } = await transform(readFileSync("src/launch.ts", "utf8"), { loader: "ts", format: "cjs", define });
   writeFileSync(join(OUT, `${name}.cjs`), `#!/usr/bin/env node\n${code}`, { mode: 0o755 });
 }
+
+// Node finds the named exports of a CommonJS module only where each is written out.
+const exported = core.metafile.outputs[`${OUT}/library.cjs`]?.exports ?? [];
+const library = exported.map((name) => `exports.${name} = library.${name};\n`).join("");
+writeFileSync(join(OUT, "index.cjs"), `const library = require("./core.cjs")("./library.cjs");\n${library}`);
 
 writeFileSync(join(OUT, "index.d.ts"), libraryDeclarations());
 
 // `init --husky` runs husky's own installer, also in a project that has not installed its packages yet.
 cpSync("node_modules/husky", join(OUT, "husky"), { recursive: true, filter: (path) => !path.endsWith(".d.ts") });
-writeFileSync(join(OUT, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices(Object.keys(result.metafile?.inputs ?? {})));
+writeFileSync(
+  join(OUT, "THIRD-PARTY-NOTICES.txt"),
+  thirdPartyNotices(Object.keys({ ...core.metafile.inputs, ...packages.metafile.inputs })),
+);

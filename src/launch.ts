@@ -2,13 +2,13 @@ import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "
 import { join } from "node:path";
 import { Script } from "node:vm";
 
-// The build turns this file into dist/cli.cjs and dist/hook.cjs. It loads the bundle's chunks itself and keeps V8's
-// compiled code beside them, because finding and compiling them would otherwise be most of a short command's time.
+// The build turns this file into dist/cli.cjs and dist/hook.cjs. It loads the bundle's files itself and keeps V8's
+// compiled code beside them, because compiling them would otherwise be most of a short command's time.
 
-/** The chunk to run. Every chunk's name has a hash of its content, so compiled code cannot be of another version. */
+/** The module of dist/core.cjs to run. */
 declare const MEMNYX_ENTRY: string;
-/** One file with that chunk and all that it loads at once, since each file costs more than its code does. */
-declare const MEMNYX_PACK: string;
+/** V8 checks only the length of the source, so compiled code is kept under the build that it is of. */
+declare const MEMNYX_BUILD: string;
 
 type Exports = object;
 type Wrapper = (
@@ -23,28 +23,25 @@ const command = process.argv
   .slice(2)
   .find((word, index, words) => /^[a-z-]{3,13}$/.test(word) && words[index - 1] !== "-C");
 const cacheRoot = join(__dirname, ".compiled");
-const cacheFolder = join(cacheRoot, `${process.version}-${command ?? "help"}`);
+const cacheFolder = join(cacheRoot, `${MEMNYX_BUILD}-${process.version}-${command ?? "help"}`);
 const modules = new Map<string, { exports: Exports }>();
 const uncached = new Map<string, Script>();
-const packed = compile(MEMNYX_PACK, (code) => code) as Record<string, Wrapper>;
 
 function load(name: string): Exports {
   if (!name.startsWith("./")) return require(name);
   const loaded = modules.get(name);
   if (loaded) return loaded.exports;
-  const run =
-    packed[name] ??
-    (compile(name, (code) => `(function (exports, require, module, __dirname) {${code}\n})`) as Wrapper);
-  const chunk = { exports: {} };
-  modules.set(name, chunk);
-  run(chunk.exports, load, chunk, __dirname);
-  return chunk.exports;
+  const module = { exports: {} };
+  modules.set(name, module);
+  compile(name)(module.exports, load, module, __dirname);
+  return module.exports;
 }
 
-function compile(name: string, asExpression: (code: string) => string): unknown {
+function compile(name: string): Wrapper {
   const filename = `${__dirname}/${name.slice(2)}`;
   const cachedData = readCompiled(name);
-  const script = new Script(asExpression(readFileSync(filename, "utf8")), { filename, cachedData });
+  const source = `(function (exports, require, module, __dirname) {${readFileSync(filename, "latin1")}\n})`;
+  const script = new Script(source, { filename, cachedData });
   if (!cachedData || script.cachedDataRejected) uncached.set(name, script);
   return script.runInThisContext();
 }
@@ -77,4 +74,4 @@ function saveCompiled(exitCode: number): void {
 }
 
 process.once("exit", saveCompiled);
-load(MEMNYX_ENTRY);
+(load("./core.cjs") as (name: string) => void)(MEMNYX_ENTRY);

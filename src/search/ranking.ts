@@ -42,8 +42,6 @@ export function rank(views: readonly CatalogView[], query: SearchQuery, lists: r
   const ofWords = matchWords(catalogs, query);
   const topScore = ofWords.best || 1;
   const needsWords = words !== "" && !includeMisses;
-  // In the bundle an import is read through a getter, which is too slow for a loop over every row.
-  const decayOf = decayFactor;
 
   function offerRows({ catalog, hidden }: CatalogView, byWords: Float64Array, { cites, named }: FileMatches): void {
     const { category, similarity, time } = catalog.numbers;
@@ -63,7 +61,7 @@ export function rank(views: readonly CatalogView[], query: SearchQuery, lists: r
       const fileMatch = Math.max(naming, citing);
       const match = Math.max(wordMatch, fileMatch);
       if (match === 0 && row >= catalog.shown) continue;
-      const score = (relevance + BASE_RELEVANCE) * decayOf(decay, time[row] ?? 0, now) * weight;
+      const score = (relevance + BASE_RELEVANCE) * decayFactor(decay, time[row] ?? 0, now) * weight;
       for (let at = 0; at < wanting.length; at++) {
         const list = wanting[at] as Shortlist;
         const value = list.order === "score" ? score : list.order === "time" ? time[row] : relevance;

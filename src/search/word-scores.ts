@@ -44,8 +44,6 @@ export class WordScores {
   /** Terms stand between spaces, so a needle with no closing space finds the terms that begin with it too. */
   find(needle: string): Occurrences {
     const { terms, rows: rowAt, places, ends, lengths } = this.#index;
-    // In the bundle an import is read through a getter, which is too slow for these loops.
-    const [titlePlace, passageTerms, placesInRow] = [IN_TITLE, PASSAGE_TERMS, PLACES];
     const size = lengths.length;
     const [times, isWhole, isInTitle] = [new Uint32Array(size), new Uint8Array(size), new Uint8Array(size)];
     const [rows, timesInPassage] = [[] as number[], new Map<number, number>()];
@@ -58,13 +56,13 @@ export class WordScores {
     terms.search(needle, (term, nextByte) => {
       for (let at = ends[term - 1] ?? 0, end = ends[term] ?? 0; at < end; at++) {
         const row = rowAt[at] ?? 0;
-        if (places[at] === titlePlace) {
+        if (places[at] === IN_TITLE) {
           isInTitle[row] = 1;
           continue;
         }
         count(row, nextByte);
-        if ((lengths[row] ?? 0) <= passageTerms) continue;
-        const passage = row * placesInRow + (places[at] ?? 0);
+        if ((lengths[row] ?? 0) <= PASSAGE_TERMS) continue;
+        const passage = row * PLACES + (places[at] ?? 0);
         timesInPassage.set(passage, (timesInPassage.get(passage) ?? 0) + 1);
       }
     });
@@ -73,7 +71,7 @@ export class WordScores {
   }
 
   add({ rows, times, isWhole, isInTitle, timesInPassage }: Occurrences, weight: number, averageLength: number): void {
-    const [{ lengths }, ofRows, passageTerms] = [this.#index, this.#ofRows, PASSAGE_TERMS];
+    const [{ lengths }, ofRows] = [this.#index, this.#ofRows];
     const [least, perTerm] = [SATURATION * (1 - LENGTH_WEIGHT), (SATURATION * LENGTH_WEIGHT) / averageLength];
     const ofPrefix = weight * PREFIX_WEIGHT;
     let best = this.#best;
@@ -84,7 +82,7 @@ export class WordScores {
       let gain = count / (count + least + perTerm * length);
       if (isInTitle[row]) gain += TITLE_WEIGHT;
       // A short row is its own best passage.
-      if (length <= passageTerms) gain += passageGain(count);
+      if (length <= PASSAGE_TERMS) gain += passageGain(count);
       const score = (ofRows[row] ?? 0) + (isWhole[row] ? weight : ofPrefix) * gain;
       ofRows[row] = score;
       if (score > best) best = score;

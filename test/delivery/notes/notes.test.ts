@@ -53,7 +53,7 @@ test("writers side by side lose no note, with no lock", async () => {
   const { work } = new Team();
   const head = work.git("rev-parse", "HEAD");
   const script = `
-    import { addToNotes } from "${PROJECT}/src/git/notes.ts";
+    import { addToNotes } from "${PROJECT}/src/git/history/notes.ts";
     import { gitIn } from "${PROJECT}/src/git/run.ts";
     for (let n = 0; n < 5; n++) addToNotes(gitIn(".", process.env), new Map([["${head}", [process.argv[2] + n]]]), "Note");`;
   const writer = work.sandbox.folder("writer");
