@@ -14,6 +14,7 @@ import { hostedMemory } from "../sources/hosted.js";
 import { branchChanges, filesToSearchBy } from "../sources/reading/changes.js";
 import { citingSubjects } from "../sources/reading/citing-commits.js";
 import type { Reading } from "../sources/reading/reading.js";
+import { logGiven } from "../store/given-log.js";
 import type { SessionRecord } from "../store/journal.js";
 import { type Assignment, activeSessionsOn } from "../workstreams/claims.js";
 import type { BriefContext, SectionWriter, Visit } from "./parts/context.js";
@@ -76,13 +77,16 @@ export async function writeBrief(
   reading.files.save();
 
   const { text, shown, omitted } = fitBrief({ head: headOf(context), sections, totals: memory.sizeByKind() }, budget);
+  const entries = shown.map(({ id }) => id);
+  const { apply, stateDir, env } = reading.scope;
+  apply(() => logGiven(stateDir, entries, env.now().getTime()));
   const holding = shown.filter((entry) => !isRetired(entry));
   // Finalize uses no network, so it could not tell what became of a hosted entry.
   const loaded = loadedOf(holding.filter((entry) => entry.origin.reach !== "hosted" && sourceOf(entry) !== session));
   return {
     text,
     agent: identity,
-    entries: shown.map(({ id }) => id),
+    entries,
     omitted,
     fingerprint: fingerprintOf(loaded),
     loaded,
