@@ -20,6 +20,8 @@ async function stack() {
   return { team, parent, child, ...done };
 }
 
+const inSeconds = (seconds) => `${Math.floor(Date.now() / 1000) + seconds} +0000`;
+
 function removeSession(folder, path) {
   folder.git("rm", "-q", path);
   folder.git("commit", "-qm", "Leave the session out");
@@ -81,6 +83,71 @@ describe("a session that was removed on the parent", () => {
     child.git("fetch", "-q", "--prune");
     child.git(...update);
     await expectWarning(team, child, path);
+  });
+
+  test("is reported when the parent dropped the commit, and landed by a merge commit", async () => {
+    const team = onBranch();
+    team.sandbox.variables.GIT_COMMITTER_DATE = inSeconds(-60);
+    team.work.commit({ "parent.txt": LINES });
+    delete team.sandbox.variables.GIT_COMMITTER_DATE;
+    await record(team.work, "Half a thought");
+    const { path } = await finalize(team.work.env, { outcome: "It works" });
+    const child = team.work.worktree("child");
+    await completeSession(child, "child");
+    team.work.git("reset", "-q", "--hard", "HEAD~");
+    land(team, "merge");
+    child.git("merge", "-q", "origin/main");
+    await expectWarning(team, child, path);
+  });
+
+  test("is reported when the child took the parent by a merge commit", async () => {
+    const team = onBranch();
+    const child = team.work.worktree("child");
+    await completeSession(child, "child");
+    const { path } = await completeSession(team.work, "parent");
+    child.git("merge", "-q", "--no-ff", "feat");
+    removeSession(team.work, path);
+    land(team);
+    child.git("merge", "-q", "origin/main");
+    await expectWarning(team, child, path);
+  });
+
+  test.each([
+    ["changed the same lines", { "old.txt": LINES.replace("one", "1") }],
+    ["was all the code there is", undefined],
+  ])("is reported when code that came after finalize %s", async (_, first) => {
+    const team = onBranch();
+    team.work.commit({ "old.txt": LINES });
+    team.work.git("push", "-q", "origin", "HEAD:main");
+    if (first) team.work.commit(first);
+    await record(team.work, "Half a thought");
+    const { path } = await finalize(team.work.env, { outcome: "It works" });
+    team.work.commit({ "old.txt": LINES.replace("one", "uno") });
+    const child = team.work.worktree("child");
+    await completeSession(child, "child");
+    removeSession(team.work, path);
+    land(team);
+    await expectWarning(team, child, path);
+  });
+
+  test.each([
+    ["a new file, which the child has not taken", "src/parent.js", false],
+    ["lines, which the child has taken and added to", "parent.txt", true],
+  ])("is reported though a reviewer rewrote %s", async (_, file, isTaken) => {
+    const { team, parent, child, path } = await stack();
+    parent.commit({ [file]: LINES.replace("one", "uno") });
+    removeSession(parent, path);
+    land(team);
+    if (isTaken) {
+      child.git("merge", "-q", "-X", "theirs", "origin/main");
+      child.commit({ [file]: `${child.read(file)}six\n` });
+    }
+    // GitHub runs nothing for a pull request that conflicts, so this is a clone without the parent's branch.
+    parent.git("switch", "-q", "main");
+    parent.git("branch", "-qD", "feat");
+    expect((await checkBothWays(child)).findings).toMatchObject([
+      { rule: "inherited-session", path, message: expect.stringContaining("without its session") },
+    ]);
   });
 
   test("is known to the journal once the branch is gone, and to CI by a note", async () => {
@@ -181,6 +248,24 @@ describe("no alarm", () => {
     await expectNothing(team, pr);
   });
 
+  test.each(["origin/main", "origin/main~"])("for a session that was cherry-picked by hand onto %s", async (start) => {
+    const { team, commit } = await landedWithoutMemory();
+    const picked = team.work.worktree("picked", start);
+    team.sandbox.variables.GIT_AUTHOR_DATE = team.sandbox.variables.GIT_COMMITTER_DATE = inSeconds(60);
+    picked.git("cherry-pick", commit);
+    await expectNothing(team, picked);
+    picked.commit({ "more.js": "//\n" });
+    expect(rulesOf(await check(picked.env))).toEqual([]);
+  });
+
+  test("for a parent that is on its way while other work changes the same lines", async () => {
+    const { team, parent, child } = await stack();
+    parent.git("push", "-q", "origin", "feat");
+    team.editOnRemote("main", "parent.txt", (text) => text.replace("one", "uno"));
+    child.git("pull", "-q", "--no-rebase", "-X", "theirs", "origin", "main");
+    await expectNothing(team, child);
+  });
+
   test("for an agent's branch that was merged in, though its code has landed by itself", async () => {
     const { team, pr } = await landedWithoutMemory();
     pr.git("merge", "-q", "--no-ff", "feat");
@@ -207,7 +292,7 @@ describe("no alarm", () => {
     const team = onBranch();
     team.work.commit({ "a.js": "//\n" });
     land(team);
-    team.sandbox.variables.GIT_AUTHOR_DATE = `${Math.floor(Date.now() / 1000) + 60} +0000`;
+    team.sandbox.variables.GIT_AUTHOR_DATE = inSeconds(60);
     await record(team.work, "Learned in review");
     await finalize(team.work.env, { outcome: "It works" });
     await expectNothing(team, team.work.worktree("late"));

@@ -39,7 +39,8 @@ export async function inheritanceOf(pull: PullRequestChanges, session: Session):
   const known = removal ? comingBack(session, removal) : unfinished(pull, session, origins);
   if (known) return certain(known);
   const committed = writing.find(({ message }) => message.includes(session.id)) ?? writing.at(-1);
-  if (!committed || !isAnotherBranchs(pull, session) || !(await workLandedWithout(pull, session, committed))) return;
+  if (!committed || !isAnotherBranchs(pull, session) || !(await workLandedWithout(pull, session, committed, origins)))
+    return;
   const message = `The work of ${session.marker.branch} reached ${pull.base.name} without its session ${session.id}, and this copy would bring it back.`;
   const hint = `If it was left out on purpose, drop it: \`${dropCommand(session)}\``;
   return { finding: report("inherited-session", { path: session.path, message, hint }), isCertain: false };
