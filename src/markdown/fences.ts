@@ -1,3 +1,6 @@
+/** A line that opens or closes a block of mathematics, where a tool knows of those. */
+export const MATH_FENCE = "[$]{2,}[^$]*$";
+
 /** The run of backticks or tildes that is open after this line, given the one that was open before it. */
 export function fenceAfter(line: string, open?: string): string | undefined {
   const found = /^ {0,3}(`{3,}(?!`)(?=[^`]*$)|~{3,})/.exec(line)?.[1];

@@ -1,4 +1,5 @@
 import { type Block, type Document, parseDocument } from "./document.js";
+import { MATH_FENCE } from "./fences.js";
 import { containsLine, editLines, isBlank, type LineRange, linesIn, splitLines, withoutEnding } from "./lines.js";
 import { parseListItem } from "./list-item.js";
 
@@ -6,6 +7,9 @@ import { parseListItem } from "./list-item.js";
 // stop that, but earlier versions would read the backslashes as text. A comment stops it too, and no reader shows one.
 
 const IGNORE = "<!-- prettier-ignore -->";
+const IGNORE_FROM = "<!-- prettier-ignore-start -->";
+const IGNORE_TO = "<!-- prettier-ignore-end -->";
+const OPENS_MATH = new RegExp(String.raw`^[\s>*+\d.)-]*${MATH_FENCE}`);
 const USUAL_WIDTH = 80;
 
 const CLOSING_COMMENT = /(?:^| )<!-- [\w =:.,%+-]* -->$/;
@@ -33,16 +37,33 @@ export function shielded(before: string | undefined, after: string): string {
   const [had, has] = [before ?? "", after].map(countLines);
   const isNew = (line: string) => (has?.get(line) ?? 0) > (had?.get(line) ?? 0) && !isBlank(line);
   const document = parseDocument(after);
-  const exposed = document.blocks.filter(
-    (block) =>
-      ["list", "paragraph", "table"].includes(block.type) &&
-      !isShielded(document, block) &&
-      linesIn(document, block).some((line, index, all) => isNew(line) && isAtRisk(line, all[index - 1] ?? "", block)),
-  );
-  return editLines(
-    document,
-    exposed.map(({ start }) => ({ start, end: start, lines: [IGNORE] })),
-  );
+  const edits = document.blocks.flatMap((block) => {
+    const { type, start, end } = block;
+    const lines = ["list", "paragraph", "table"].includes(type) ? linesIn(document, block) : [];
+    const shield = shieldOf(document, block);
+    if (!lines.some(isNew) || shield === IGNORE_FROM) return [];
+    if (type === "list" && mayRunOn(block, lines)) {
+      const top = document.lines[start - 1]?.trim() === IGNORE ? start - 1 : start;
+      return [
+        { start: top, end: start, lines: [IGNORE_FROM] },
+        { start: end, end, lines: [IGNORE_TO] },
+      ];
+    }
+    const isExposed =
+      !shield && lines.some((line, index) => isNew(line) && isAtRisk(line, lines[index - 1] ?? "", block));
+    return isExposed ? [{ start, end: start, lines: [IGNORE] }] : [];
+  });
+  return editLines(document, edits);
+}
+
+/**
+ * A fence that an item leaves open takes in the blank line after the list, and prettier adds another at each run. So
+ * such a list needs a comment that ends it. Any item counts, since those after it may be removed.
+ */
+function mayRunOn(list: Block, lines: readonly string[]): boolean {
+  const endsInFence = (block: Block | undefined): boolean =>
+    block !== undefined && (block.type === "fence" || endsInFence(block.children.at(-1)));
+  return list.children.some(endsInFence) || lines.some((line) => OPENS_MATH.test(line));
 }
 
 function countLines(text: string): Map<string, number> {
@@ -51,8 +72,9 @@ function countLines(text: string): Map<string, number> {
   return counts;
 }
 
-function isShielded({ lines }: Document, { start }: LineRange): boolean {
-  return lines[start - 1]?.trim() === IGNORE || (isBlank(lines[start - 1]) && lines[start - 2]?.trim() === IGNORE);
+function shieldOf({ lines }: Document, { start }: LineRange): string | undefined {
+  const above = lines[isBlank(lines[start - 1]) ? start - 2 : start - 1]?.trim();
+  return above === IGNORE || above === IGNORE_FROM ? above : undefined;
 }
 
 /** The lines to delete with these items. A list that loses them all takes its shield and its gap with it. */
@@ -63,9 +85,11 @@ export function withEmptiedLists(document: Document, items: readonly LineRange[]
   );
   const { lines } = document;
   const whole = emptied.map(({ start, end }) => {
-    const top = lines[start - 1]?.trim() === IGNORE ? start - 1 : start;
-    const leavesTwoGaps = isBlank(lines[top - 1]) && (end === lines.length || isBlank(lines[end]));
-    return { start: leavesTwoGaps ? top - 1 : top, end };
+    const isEnclosed = lines[start - 1]?.trim() === IGNORE_FROM && lines[end]?.trim() === IGNORE_TO;
+    const top = isEnclosed || lines[start - 1]?.trim() === IGNORE ? start - 1 : start;
+    const bottom = isEnclosed ? end + 1 : end;
+    const leavesTwoGaps = isBlank(lines[top - 1]) && (bottom === lines.length || isBlank(lines[bottom]));
+    return { start: leavesTwoGaps ? top - 1 : top, end: bottom };
   });
   return [...whole, ...items.filter(({ start }) => !emptied.some((list) => containsLine(list, start)))];
 }

@@ -18,7 +18,8 @@ import {
 import { readDurable } from "../../src/model/shared/durable.js";
 import { planFold } from "../../src/model/shared/fold-plan.js";
 import { readFoldRecord } from "../../src/model/shared/fold-record.js";
-import { unwrapped } from "../../src/text/compare.js";
+import { outlineText, unwrapped } from "../../src/text/compare.js";
+import { shortHash } from "../../src/text/hash.js";
 import { PROJECT } from "../support/sandbox.js";
 
 const prettier = createRequire(join(PROJECT, "test/tools/"))("prettier");
@@ -69,15 +70,51 @@ test.each([
   "```js\nlet  a=1\n```",
   "a|b\n-|-\n1|2",
   "日本語とEnglish",
+  "Run:\n```sh\nmake",
+  "~~~\nmake",
+  "Steps:\n- one\n  ```\n  make",
+  "$$ is the shell's own id",
+  "The sum:\n$$\na_1 + b",
 ])("the files that hold %j are as prettier would have them", async (text) => {
   const { session, files } = filesWith(text, unwrapped(text), 2);
   expect(session.entries[0]).toMatchObject({ text, why: unwrapped(text) });
-  for (const written of files.values()) expect(await format(written)).toBe(written);
+  expect(session.goal).toBe(text.replaceAll(/^ +/gm, ""));
+  for (const written of [...files.values(), ...filesWith(text).files.values()])
+    expect(await format(written)).toBe(written);
+});
+
+test("a list with an open fence stays as prettier would have it while entries come and go", async () => {
+  const entry = (id, text) => ({ id, kind: "decision", text, evidence: [], supersedes: [], buildsOn: [] });
+  let session = newSession({ session_id: ID, state: "open", branch: "feat", started_at: AT }, layout.session(ID));
+  const steps = [
+    () => addEntries(session, [entry("a", "Keep __init__.py")]),
+    () => addEntries(session, [entry("b", "Run:\n```sh\nmake")]),
+    () => addEntries(session, [entry("c", "Keep *.ts")]),
+    () => removeEntries(session, new Set(["c"])),
+    () => removeEntries(session, new Set(["a", "b"])),
+  ];
+  for (const step of steps) {
+    session = step();
+    expect(await format(session.text)).toBe(session.text);
+  }
+  expect(session.text).not.toContain("prettier");
+});
+
+test.each(["-\u00A0Why: ", "- Why\u202F:\u00A0", "-\u00A0 Why:\u00A0"])("%j opens a reason", (opening) => {
+  const details = [`${opening}It is fast`, `${opening.replace("Why", "Evidence")}src/a.ts`].join("\n");
+  const [typed] = readEntries(parseDocument(`- Use pnpm\n${details.replaceAll(/^/gm, "  ")}\n`), "seed");
+  expect(typed).toMatchObject({ text: "Use pnpm", why: "It is fast", evidence: ["src/a.ts"] });
+  // Earlier versions took those lines for text, and derived the id from all of it.
+  expect(typed.id).toBe(shortHash(`seed\n0\n${outlineText(`Use pnpm\n${details}`)}`, 10));
+  const text = `Use pnpm\n${details}`;
+  expect(filesWith(text).session.entries[0]).toMatchObject({ text, why: undefined, evidence: [] });
 });
 
 test("any text reads the same after prettier", async () => {
   const pieces =
-    "word, ,  ,\n,\n\n,*,**,_,__,\\,`,```,~,<,>,&,#,- ,+ ,1. ,[,],(a),|,$,:,!,\",',é,日,{{,a_b,http://a.b/c".split(",");
+    "word, ,  ,\n,\n\n,*,**,_,__,\\,`,```,~,<,>,&,#,- ,+ ,1. ,[,],(a),|,$,$$,:,!,\",',é,日,{{,a_b,http://a.b/c".split(
+      ",",
+    );
   const text = fc
     .array(fc.constantFrom(...pieces, "word", " "), { minLength: 1, maxLength: 7 })
     .map((all) => normalizeText(all.join("")))
@@ -86,6 +123,7 @@ test("any text reads the same after prettier", async () => {
     for (const [path, written] of filesWith(given, unwrapped(why)).files) {
       const formatted = await format(written);
 
+      expect(formatted).toBe(written);
       expect(readingOf(path, formatted)).toEqual(readingOf(path, written));
     }
   };

@@ -3,7 +3,7 @@ import { headingKey, listItems, type Section, sectionTree } from "../../markdown
 import { outlineText } from "../../text/compare.js";
 import { shortHash } from "../../text/hash.js";
 import { ENTRY_ID_DIGITS, type Kind, type PlacedEntry } from "./entry.js";
-import { entryAt } from "./entry-syntax.js";
+import { entryAt, entryForId } from "./entry-syntax.js";
 import { isDurable, kindNamed } from "./kinds.js";
 
 // "(durable)", "[durable: preference]", "#durable", "**Durable**", "Durable: …" and the like.
@@ -44,7 +44,7 @@ export function readEntries(document: Document, idSeed: string, fallback: Kind =
       if (text === "" || (prose && !item.id && !markedKind)) continue;
       // A line that was copied by hand carries its original's id.
       const ownId = item.id !== undefined && !taken.has(item.id) ? item.id : undefined;
-      const id = ownId ?? derivedId(text);
+      const id = ownId ?? derivedId(entryForId(document, block).text);
       taken.add(id);
       const given = item.kind ?? kind;
       const chosen = markedKind && !isDurable(given) ? markedKind : given;

@@ -3,10 +3,13 @@ import { type LineRange, type Lines, linesIn } from "../../markdown/lines.js";
 import { parseListItem } from "../../markdown/list-item.js";
 import { unwrapped } from "../../text/compare.js";
 import type { Entry } from "./entry.js";
-import { escapeText, normalizeText, unescapeText } from "./escaping.js";
+import { DETAIL_START, escapeText, normalizeText, unescapeText } from "./escaping.js";
 import { metadataComment, readMetadata, withoutMetadata } from "./metadata.js";
 
-const DETAIL = /^\s*[-*+] (Why|Evidence): *(.*)$/s;
+const DETAIL = new RegExp(String.raw`^\s*${DETAIL_START}\s*(.*)$`, "s");
+const PLAIN_DETAIL = /^\s*[-*+] (Why|Evidence): *(.*)$/s;
+
+type ReadItem = Omit<Entry, "id" | "kind"> & Partial<Entry>;
 
 /** The lines of a `- ` list item. */
 export function renderEntry(entry: Entry): string[] {
@@ -33,7 +36,16 @@ function withMetadata(lines: readonly string[], entry: Entry, onOwnLine: boolean
 }
 
 /** Reads the list item on these lines. One that was typed by hand has no id and no kind. */
-export function entryAt(document: Lines, range: LineRange): Omit<Entry, "id" | "kind"> & Partial<Entry> {
+export function entryAt(document: Lines, range: LineRange): ReadItem {
+  return readItem(document, range, DETAIL);
+}
+
+/** The reading that ids are derived from, which must never change. A reason with no-break spaces is text in it. */
+export function entryForId(document: Lines, range: LineRange): ReadItem {
+  return readItem(document, range, PLAIN_DETAIL);
+}
+
+function readItem(document: Lines, range: LineRange, detail: RegExp): ReadItem {
   const [first = "", ...others] = linesIn(document, range);
   const width = parseListItem(first).marker.length;
   const indent = new RegExp(`^(?: {1,${width || 1}}|\\t)`);
@@ -43,13 +55,13 @@ export function entryAt(document: Lines, range: LineRange): Omit<Entry, "id" | "
   const body = normalizeText(rest).split("\n");
   const details = body.splice(
     Math.max(
-      body.findLastIndex((line) => !DETAIL.test(line)),
+      body.findLastIndex((line) => !detail.test(line)),
       0,
     ) + 1,
   );
   const valuesOf = (label: string) =>
     details
-      .map((line) => DETAIL.exec(line) ?? [])
+      .map((line) => detail.exec(line) ?? [])
       .flatMap(([, found, value = ""]) => (found === label ? unescapeText(value) : []));
   // The checkbox is read once the comment is out of the way. After a second bullet it is a nested item's.
   const opening = parseListItem(body.join("\n"));

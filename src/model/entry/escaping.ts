@@ -1,10 +1,12 @@
-import { fenceAfter } from "../../markdown/fences.js";
+import { fenceAfter, MATH_FENCE } from "../../markdown/fences.js";
 import { unwrapped } from "../../text/compare.js";
 
 // Reversible escaping, so that any text stays the text of one list item: in the file, in a terminal and rendered.
 
+const NO_BREAK = String.raw`\u00A0\u2007\u202F`;
 const BLOCK_START = String.raw`#{1,6}(?:\s|$)|[-=_*][-=_*\s]*$|\[[ xX]\](?:\s|$)`;
-const DETAIL_START = "[-*+] (?:Why|Evidence):";
+/** How the line of a reason or of evidence opens. Text that was pasted, or typed in French, has no-break spaces. */
+export const DETAIL_START = `[-*+](?: | *[${NO_BREAK}][ ${NO_BREAK}]*)(Why|Evidence)[${NO_BREAK}]?:`;
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u2028\u2029\u202A-\u202E\u2066-\u2069]/gu;
 
 interface Escape {
@@ -87,7 +89,8 @@ function applyEscapes(escapes: readonly Escape[], direction: keyof Escape, line:
 }
 
 // A paragraph has no list item around it to end a fence or to keep a line from being taken for an entry.
-const PARAGRAPH_RULES = [controls, metadata, html, leading(String.raw`${BLOCK_START}|>|[-*+](?:\s|$)|\`{3}|~{3}|<{7}`)];
+const PARAGRAPH_START = String.raw`${BLOCK_START}|>|[-*+](?:\s|$)|\`{3}|~{3}|<{7}|${MATH_FENCE}`;
+const PARAGRAPH_RULES = [controls, metadata, html, leading(PARAGRAPH_START)];
 
 /** Any text as a list item of one line. */
 export function asItem(text: string): string {

@@ -4,7 +4,7 @@ import { linesIn } from "../../markdown/lines.js";
 import { headingKey, type Section, sectionTree } from "../../markdown/sections.js";
 import { tablesIn } from "../../markdown/tables.js";
 import { ENTRY_ID_DIGITS, type Kind, MAX_ENTRY_CHARACTERS, type PlacedEntry } from "../../model/entry/entry.js";
-import { entryAt } from "../../model/entry/entry-syntax.js";
+import { entryForId } from "../../model/entry/entry-syntax.js";
 import type { IndexInput } from "../../search/indexing.js";
 import { comparableText, outlineText } from "../../text/compare.js";
 import { findDate, leadingDate } from "../../text/dates.js";
@@ -102,7 +102,7 @@ function passagesOf(document: Document, section: Section): Passage[] {
 }
 
 function itemPassage(document: Document, item: Block): Passage {
-  const { text, why, evidence, done } = entryAt(document, item);
+  const { text, why, evidence, done } = entryForId(document, item);
   const created = /<!--(?:(?!<!--)[^>])*\bcreated: *([\d-]+)/.exec(text)?.[1];
   const whole = visibleText([text, ...(why ? [`Why: ${why}`] : []), ...evidence]);
   return { text: whole, start: item.start, at: findDate(created ?? "", "compact")?.date ?? leadingDate(text), done };
