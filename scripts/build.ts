@@ -42,6 +42,13 @@ const patchDependencies: Plugin = {
     bundler.onLoad({ filter: /@secretlint[\\/]profiler[\\/].*\.js$/ }, () => ({
       contents: "export const secretLintProfiler = { mark() {} };",
     }));
+    // markdown-it gives each of a token's fields its value through this helper, which takes a fifth of a parse.
+    bundler.onLoad({ filter: /node_modules[\\/]markdown-it[\\/]dist[\\/]markdown-it\.mjs$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replaceAll(
+        /_defineProperty\(\s*this,\s*(?:\/\*[\s\S]*?\*\/\s*)?"(\w+)",\s*(.+?)\s*\);$/gm,
+        "this.$1 = $2;",
+      ),
+    }));
     // diff3 assigns to an undeclared `ed`, which throws in strict code.
     bundler.onLoad({ filter: /node_modules[\\/]diff3[\\/]onp\.js$/ }, ({ path }) => ({
       contents: `var ed;\n${readFileSync(path, "utf8")}`,

@@ -62,7 +62,7 @@ export { type SessionStatus, type StatusOptions, type StatusResult, status } fro
 export { type WhyOptions, type WhyResult, type WhySession, why } from "./operations/why.js";
 export { type WorkstreamsResult, workstreams } from "./operations/workstreams.js";
 export type { SessionOptions, WriteOptions } from "./project/options.js";
-export type { RecordStatus } from "./search/source-contents.js";
+export type { RecordStatus } from "./search/catalog/source-contents.js";
 export { type DoctorOptions, type DoctorResult, doctor } from "./setup/doctor.js";
 export { type InitResult, init, type SetupResult } from "./setup/init.js";
 export type { ChangeReport } from "./setup/plan/changes.js";

@@ -1,8 +1,8 @@
 import { type Citation, splitPlace } from "../model/entry/citations.js";
 import type { Entry, Kind } from "../model/entry/entry.js";
 import { isExempt } from "../model/entry/kinds.js";
+import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { endingsOf, foldersAround } from "../search/path-match.js";
-import type { MemoryEntry } from "../search/source-contents.js";
 import { quoted } from "../text/display.js";
 import { shellWord } from "../text/shell.js";
 import type { Code, CodeFile } from "./code/code.js";

@@ -1,7 +1,7 @@
 import type { Entry } from "../model/entry/entry.js";
 import { isDurable } from "../model/entry/kinds.js";
+import { sourceOf } from "../search/catalog/source-contents.js";
 import type { Memory } from "../search/memory.js";
-import { sourceOf } from "../search/source-contents.js";
 import { CLOSE_LIKENESS, likeness, stemsOf } from "../text/likeness.js";
 import { isUnchanged, type LoadedEntries } from "./fingerprint.js";
 

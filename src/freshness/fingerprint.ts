@@ -1,4 +1,4 @@
-import type { MemoryEntry } from "../search/source-contents.js";
+import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { comparableText, outlineText } from "../text/compare.js";
 import { shortHash } from "../text/hash.js";
 

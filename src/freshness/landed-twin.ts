@@ -2,7 +2,7 @@ import type { Entry } from "../model/entry/entry.js";
 import { entryDigest } from "../model/entry/entry-digest.js";
 import { isExempt } from "../model/entry/kinds.js";
 import { isShared, type Scope } from "../project/scope.js";
-import type { MemoryEntry } from "../search/source-contents.js";
+import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { stampOf } from "../store/stamps.js";
 
 /** The landed entry that a new one only repeats. */

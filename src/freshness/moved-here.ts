@@ -1,13 +1,13 @@
-import { literal } from "../git/pathspecs.js";
+import { isWithin, literal } from "../git/pathspecs.js";
 import { fields } from "../git/run.js";
 import { FIND_RENAMES, parseRenames } from "../git/trees.js";
 import { lastPart, splitPlace } from "../model/entry/citations.js";
+import type { PathHistory } from "../project/history/path-history.js";
+import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import type { Memory } from "../search/memory.js";
-import type { MemoryEntry } from "../search/source-contents.js";
 import { groupBy } from "../text/groups.js";
 import type { Code } from "./code/code.js";
-import type { PathHistory } from "./code/history.js";
-import { isWithin, MOST_RENAMES_IN_A_ROW } from "./code/renames.js";
+import { MOST_RENAMES_IN_A_ROW } from "./code/renames.js";
 import { seemsToDefine } from "./following/symbols.js";
 import type { Judge } from "./verdicts.js";
 

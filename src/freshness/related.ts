@@ -2,7 +2,7 @@ import { type CitedPlace, citationsOf, citedPlaces, placeRef } from "../model/en
 import type { Entry } from "../model/entry/entry.js";
 import type { Session } from "../model/session/session.js";
 import type { Scope } from "../project/scope.js";
-import { isRetired, type MemoryEntry } from "../search/source-contents.js";
+import { isRetired, type MemoryEntry } from "../search/catalog/source-contents.js";
 import { memoryAtHand } from "../sources/at-hand.js";
 import { CLOSE_LIKENESS, likeness, stemsOf } from "../text/likeness.js";
 

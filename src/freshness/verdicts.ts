@@ -1,13 +1,13 @@
+import { isWithin } from "../git/pathspecs.js";
 import { changesSinceFork } from "../git/trees.js";
 import { citedPlaces, identifiersIn, placeRef } from "../model/entry/citations.js";
 import { daysSince, isOld } from "../model/entry/decay.js";
 import { isExempt } from "../model/entry/kinds.js";
-import { isSessionId } from "../model/naming.js";
-import { isRetired, type MemoryEntry, sourceOf } from "../search/source-contents.js";
+import { type Revert, revertOf } from "../project/history/reverts.js";
+import { isRetired, type MemoryEntry, sourceOf } from "../search/catalog/source-contents.js";
 import type { Reading } from "../sources/reading/reading.js";
 import { isAt } from "../store/journal.js";
-import { onceEach, onceOnly } from "./code/code.js";
-import { isWithin } from "./code/renames.js";
+import { onceEach, onceOnly } from "../text/once.js";
 import { codeInWorkTree, type WorkTreeCode } from "./code/work-tree.js";
 import { readDraft } from "./drafts.js";
 import {
@@ -26,7 +26,6 @@ import { Outlines } from "./following/outlines.js";
 import type { CitationState } from "./following/paths.js";
 import type { Lookout } from "./following/sighting.js";
 import { PastBaselines } from "./past-baselines.js";
-import { type Revert, revertOf } from "./reverts.js";
 import { isProse } from "./syntax/languages.js";
 
 export interface CitationVerdict {
@@ -169,14 +168,13 @@ export class Judge {
   #revertOf({ foldedFrom, origin, confirmations = [] }: MemoryEntry): Revert | undefined {
     const { history } = this.code;
     const { scope, refs } = this.reading;
-    if (!foldedFrom || !history || !isSessionId(foldedFrom) || origin.root !== scope.here.root) return undefined;
+    if (!foldedFrom || !history || origin.root !== scope.here.root) return undefined;
     if (
       this.code.has(scope.layout.session(foldedFrom)) &&
       !this.#landedPaths()?.includes(scope.layout.session(foldedFrom))
     )
       return undefined;
-    const tips = new Set([history.head, ...refs.defaultTips.slice(0, 1).map(({ tip }) => tip)]);
-    const revert = [...tips].map((tip) => revertOf(history, scope.layout, foldedFrom, tip)).find(Boolean);
+    const revert = revertOf(history, scope.layout, foldedFrom, refs);
     return revert && !confirmations.some(({ time }) => time >= revert.time) ? revert : undefined;
   }
 

@@ -7,3 +7,7 @@ export function literal(path: string): string {
 export function excluding(path: string): string {
   return `:(top,literal,exclude)${path}`;
 }
+
+export function isWithin(path: string, fileOrFolder: string): boolean {
+  return path === fileOrFolder || path.startsWith(fileOrFolder.replace(/\/?$/, "/"));
+}

@@ -33,7 +33,13 @@ export function sectionTree(document: Document): Section {
 
 /** A section and all its descendants, in file order. */
 export function allSections(section: Section): Section[] {
-  return [section, ...section.children.flatMap(allSections)];
+  const all: Section[] = [];
+  function visit(one: Section): void {
+    all.push(one);
+    one.children.forEach(visit);
+  }
+  visit(section);
+  return all;
 }
 
 export function listItems(section: Section): Block[] {
@@ -42,6 +48,8 @@ export function listItems(section: Section): Block[] {
 
 /** A heading as it is compared: lower case, without emoji, emphasis, punctuation or a leading number. */
 export function headingKey(text: string): string {
+  // Most headings are a few plain words, and a session has each of them compared many times.
+  if (/^[A-Za-z]+(?: [A-Za-z]+)*$/.test(text)) return text.toLowerCase();
   return text
     .normalize("NFKC")
     .toLowerCase()

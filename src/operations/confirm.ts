@@ -4,8 +4,8 @@ import { type ConfirmedEntry, recordConfirmations } from "../freshness/confirmin
 import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
 import { withScopeLock } from "../project/scope.js";
+import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import type { Memory } from "../search/memory.js";
-import type { MemoryEntry } from "../search/source-contents.js";
 import { currentOrNew, findCurrent } from "../sessions/current.js";
 import { readMemory } from "../sources/all.js";
 import { beginReading } from "../sources/reading/reading.js";

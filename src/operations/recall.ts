@@ -11,11 +11,17 @@ import { type DigestEntry, digestEntry } from "../model/session/digest.js";
 import { requireCount } from "../project/limits.js";
 import { acrossScopes, openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
-import type { Catalog } from "../search/catalog.js";
+import type { Catalog } from "../search/catalog/catalog.js";
+import {
+  isAside,
+  isRetired,
+  type MemoryEntry,
+  type RecordStatus,
+  sourceOf,
+} from "../search/catalog/source-contents.js";
 import { describeDispute } from "../search/disputes.js";
 import { historyOf } from "../search/history.js";
 import { Memory, workstreamsIn } from "../search/memory.js";
-import { isAside, isRetired, type MemoryEntry, type RecordStatus, sourceOf } from "../search/source-contents.js";
 import { readCatalogs } from "../sources/all.js";
 import { deliveriesOf } from "../sources/entry-delivery.js";
 import { hostedMemory } from "../sources/hosted.js";

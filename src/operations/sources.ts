@@ -2,7 +2,7 @@ import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { openScope } from "../project/open/any-scope.js";
 import type { WriteOptions } from "../project/options.js";
-import type { MemoryEntry } from "../search/source-contents.js";
+import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { foundPlaces, readMemory } from "../sources/all.js";
 import type { FoundPlace } from "../sources/found/places.js";
 import { beginReading } from "../sources/reading/reading.js";

@@ -18,7 +18,7 @@ import { type Digest, type DigestEntry, digestOf } from "../model/session/digest
 import { readNote } from "../model/session/note.js";
 import { openRepositoryScope } from "../project/open/repository.js";
 import type { RepositoryScope } from "../project/scope.js";
-import { sourceOf } from "../search/source-contents.js";
+import { sourceOf } from "../search/catalog/source-contents.js";
 import { readMemory } from "../sources/all.js";
 import {
   citesPath,

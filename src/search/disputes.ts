@@ -1,7 +1,7 @@
 import { quoted } from "../text/display.js";
 import { addTo, groupBy } from "../text/groups.js";
 import { shellWord } from "../text/shell.js";
-import type { MemoryEntry } from "./source-contents.js";
+import type { MemoryEntry } from "./catalog/source-contents.js";
 
 /** The entry `successor` says that it replaces the entry `old`. */
 export interface Supersession {

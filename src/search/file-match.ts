@@ -1,6 +1,6 @@
-import type { Catalog } from "./catalog.js";
+import type { Catalog } from "./catalog/catalog.js";
+import { rowsNamedIn } from "./catalog/mentions.js";
 import { coversAny } from "./glob-match.js";
-import { rowsNamedIn } from "./mentions.js";
 import { matchPaths } from "./path-match.js";
 
 /** The files that a search is about. */

@@ -1,5 +1,5 @@
+import type { MemoryEntry } from "./catalog/source-contents.js";
 import type { Memory } from "./memory.js";
-import type { MemoryEntry } from "./source-contents.js";
 
 /**
  * An entry with all that it replaced and all that replaced it, oldest first. Empty if it has neither. An entry that

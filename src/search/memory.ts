@@ -2,14 +2,21 @@ import type { Kind } from "../model/entry/entry.js";
 import { repeats } from "../model/entry/entry-digest.js";
 import { afterFold, type Workstream } from "../model/shared/workstream.js";
 import { addTo } from "../text/groups.js";
-import { type Catalog, type EntryCategory, entriesWithDigest, recordWithPassage, rowsWithId } from "./catalog.js";
-import { withClosed } from "./closing.js";
-import { withConfirmations } from "./confirmations.js";
+import {
+  type Catalog,
+  type EntryCategory,
+  entriesWithDigest,
+  recordWithPassage,
+  rowsWithId,
+} from "./catalog/catalog.js";
+import { withClosed } from "./catalog/closing.js";
+import { withConfirmations } from "./catalog/confirmations.js";
+import { seriesOf } from "./catalog/mentions.js";
+import { type MemoryEntry, newest, type SessionSummary } from "./catalog/source-contents.js";
 import { type Dispute, findDisputes, type Supersession } from "./disputes.js";
 import { rowsNear } from "./near.js";
 import { type CatalogView, rank, type SearchQuery } from "./ranking.js";
 import { type HitFilter, type Hits, Shortlist } from "./shortlist.js";
-import { type MemoryEntry, newest, type SessionSummary } from "./source-contents.js";
 
 /** The catalogs of all sources as one. Of two entries with one id or the same words, the earlier catalog's is shown. */
 export class Memory {
@@ -48,7 +55,7 @@ export class Memory {
 
   /** What the names of numbered records begin with, such as `adr`. */
   get series(): string[] {
-    return [...new Set(this.#views.flatMap(({ catalog }) => catalog.series))];
+    return [...new Set(this.#views.flatMap(({ catalog }) => seriesOf(catalog.names)))];
   }
 
   /** How many entries of each kind may be shown. */
@@ -107,9 +114,7 @@ export class Memory {
 
   /** Each path and symbol that some entry cites, once. */
   citedRefs(): string[] {
-    return [
-      ...new Set(this.#views.flatMap(({ catalog }) => catalog.texts.cited.bytes.toString().match(/[^\n\0]+/g) ?? [])),
-    ];
+    return [...new Set(this.#views.flatMap(({ catalog }) => catalog.texts.cited.joined().match(/[^\n\0]+/g) ?? []))];
   }
 
   /** The entries that may be shown and cite one of these. */
@@ -126,7 +131,7 @@ export class Memory {
 
   /** The digests of all entries, as one text. */
   get digests(): string {
-    return this.#views.map(({ catalog }) => catalog.texts.digests.bytes.toString().replaceAll("\0", " ")).join("");
+    return this.#views.map(({ catalog }) => catalog.texts.digests.joined().replaceAll("\0", " ")).join("");
   }
 
   /** The entries that may be shown and have this digest. */
@@ -235,7 +240,7 @@ function hideRepeats([first, ...others]: readonly CatalogView[]): void {
       entryAt,
     } = view.catalog;
     const shown: number[] = [];
-    for (let row = 0; row < ids.ends.length; row++) {
+    for (let row = 0; row < ids.size; row++) {
       const id = ids.at(row);
       const isRepeat = () =>
         twinsOf(digests.at(row)).some((twin) => twin.done === entryAt(row).done && repeats(entryAt(row), twin));

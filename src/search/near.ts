@@ -1,5 +1,5 @@
 import { CLOSE_LIKENESS } from "../text/likeness.js";
-import type { Catalog } from "./catalog.js";
+import type { Catalog } from "./catalog/catalog.js";
 
 const MOST_ROWS = 8;
 const MOST_STEMS = 64;
@@ -9,20 +9,24 @@ const MOST_STEMS = 64;
  * files. It scores no other row, so it costs a fraction of a search.
  */
 export function rowsNear(catalog: Catalog, stems: ReadonlySet<string>, files: readonly string[]): number[] {
-  const { terms, rows, ends, lengths } = catalog.index();
+  const { indexes, lengths } = catalog.terms();
   const asked = [...stems].slice(0, MOST_STEMS);
-  const postings: Uint32Array[] = [];
-  for (const stem of asked)
-    terms.search(` ${stem} `, (term) => postings.push(rows.subarray(ends[term - 1] ?? 0, ends[term])));
+  const postings: { rows: Uint32Array; rowOf: Int32Array | undefined }[] = [];
+  for (const { terms, rows, ends, rowOf } of indexes) {
+    for (const stem of asked)
+      terms.search(` ${stem} `, (term) =>
+        postings.push({ rows: rows.subarray(ends[term - 1] ?? 0, ends[term]), rowOf }),
+      );
+  }
 
   // Even a text that has no other words needs this many to be close.
   const least = Math.ceil((asked.length * CLOSE_LIKENESS) / (2 - CLOSE_LIKENESS));
   const shared = new Uint8Array(lengths.length);
   const alike: number[] = [];
-  for (const ofTerm of postings) {
-    for (let at = 0, last = -1; at < ofTerm.length; at++) {
-      const row = ofTerm[at] as number;
-      if (row === last) continue;
+  for (const { rows, rowOf } of postings) {
+    for (let at = 0, last = -1; at < rows.length; at++) {
+      const row = (rowOf ? rowOf[rows[at] as number] : rows[at]) as number;
+      if (row === last || row < 0) continue;
       last = row;
       if (++(shared[row] as number) === least) alike.push(row);
     }

@@ -1,4 +1,4 @@
-import type { Catalog } from "./catalog.js";
+import type { Catalog } from "./catalog/catalog.js";
 
 const SAME_FILE = 1;
 const INSIDE_TARGET = 0.8;
@@ -26,7 +26,7 @@ export function matchPaths(catalogs: readonly Catalog[], targets: readonly strin
     paths.searchAny(closestFirst, (row, needle) =>
       closest.set(row, Math.max(closest.get(row) ?? 0, needles.get(needle) ?? 0)),
     );
-    const scores = new Float64Array(paths.ends.length);
+    const scores = new Float64Array(paths.size);
     // A record that cites many paths says less about each.
     for (const [row, closeness] of closest) scores[row] = closeness / Math.sqrt(paths.at(row).trim().split(" ").length);
     return scores;

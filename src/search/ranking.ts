@@ -1,8 +1,8 @@
 import { decayFactor } from "../model/entry/decay.js";
 import { isDurable } from "../model/entry/kinds.js";
-import { type Catalog, rowsWithId } from "./catalog.js";
+import { type Catalog, rowsWithId } from "./catalog/catalog.js";
+import { rowsNamedIn } from "./catalog/mentions.js";
 import { type FileMatches, matchFiles, type SearchedFiles } from "./file-match.js";
-import { rowsNamedIn } from "./mentions.js";
 import type { Shortlist } from "./shortlist.js";
 import { matchWords, type WordQuery } from "./word-match.js";
 

@@ -1,5 +1,5 @@
-import type { Catalog, EntryCategory } from "./catalog.js";
-import type { MemoryEntry } from "./source-contents.js";
+import type { Catalog, EntryCategory } from "./catalog/catalog.js";
+import type { MemoryEntry } from "./catalog/source-contents.js";
 
 /** Which of a search's entries are wanted, and in what order. */
 export interface HitFilter {

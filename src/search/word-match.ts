@@ -1,7 +1,7 @@
 import SearchableMap from "minisearch/SearchableMap";
 import { isUnspaced, keywordsOf, stemOf } from "../text/words.js";
-import type { Catalog } from "./catalog.js";
-import type { TermsByName } from "./mentions.js";
+import type { Catalog } from "./catalog/catalog.js";
+import type { TermsByName } from "./catalog/mentions.js";
 import { type Occurrences, WordScores } from "./word-scores.js";
 
 const TYPO_WEIGHT = 0.5;
@@ -28,7 +28,7 @@ export function matchWords(catalogs: readonly Catalog[], query: WordQuery): Word
   if (words.length === 0) return { scores: sizes.map((size) => new Float64Array(size)), best: 0 };
   const tallies = catalogs.map((catalog) => new WordScores(catalog, subjects));
   const total = sum(sizes);
-  const averageLength = sum(catalogs.map((catalog) => catalog.index().rows.length)) / total;
+  const averageLength = sum(catalogs.map((catalog) => catalog.terms().total)) / total;
 
   /** Whether any row has it. */
   function add(needle: string, weight: number): boolean {

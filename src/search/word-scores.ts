@@ -1,7 +1,7 @@
-import type { Catalog } from "./catalog.js";
-import type { TermsByName } from "./mentions.js";
-import { IN_TITLE, PASSAGE_TERMS, PLACES, type TermIndex } from "./term-index.js";
-import { TextColumn } from "./text-column.js";
+import type { Catalog } from "./catalog/catalog.js";
+import type { TermsByName } from "./catalog/mentions.js";
+import { type CatalogTerms, IN_TITLE, PASSAGE_TERMS, PLACES } from "./catalog/term-index.js";
+import { TextColumn } from "./catalog/text-column.js";
 
 // BM25, for a row as a whole and for its best passage. A library's index would take longer to load than a warm read takes.
 
@@ -26,7 +26,7 @@ export interface Occurrences {
 
 /** Adds up one catalog's scores, word by word. */
 export class WordScores {
-  readonly #index: TermIndex;
+  readonly #terms: CatalogTerms;
   /** The subjects of the commits that name a row count as part of its text. */
   readonly #subjects: { column: TextColumn; rows: number[] };
   readonly #ofRows: Float64Array;
@@ -34,16 +34,16 @@ export class WordScores {
   #best = 0;
 
   constructor(catalog: Catalog, subjects: TermsByName) {
-    this.#index = catalog.index();
+    this.#terms = catalog.terms();
     const cited = catalog.names.filter(([name]) => subjects.has(name));
     const column = TextColumn.of(cited.map(([name]) => subjects.get(name) ?? ""));
     this.#subjects = { column, rows: cited.map(([, row]) => row) };
-    this.#ofRows = new Float64Array(this.#index.lengths.length);
+    this.#ofRows = new Float64Array(this.#terms.lengths.length);
   }
 
   /** Terms stand between spaces, so a needle with no closing space finds the terms that begin with it too. */
   find(needle: string): Occurrences {
-    const { terms, rows: rowAt, places, ends, lengths } = this.#index;
+    const { indexes, lengths } = this.#terms;
     const size = lengths.length;
     const [times, isWhole, isInTitle] = [new Uint32Array(size), new Uint8Array(size), new Uint8Array(size)];
     const [rows, timesInPassage] = [[] as number[], new Map<number, number>()];
@@ -53,25 +53,28 @@ export class WordScores {
       times[row] = (times[row] ?? 0) + 1;
       if (!mayBePrefix || nextByte === SPACE) isWhole[row] = 1;
     }
-    terms.search(needle, (term, nextByte) => {
-      for (let at = ends[term - 1] ?? 0, end = ends[term] ?? 0; at < end; at++) {
-        const row = rowAt[at] ?? 0;
-        if (places[at] === IN_TITLE) {
-          isInTitle[row] = 1;
-          continue;
+    for (const { terms, rows: rowAt, places, ends, rowOf } of indexes) {
+      terms.search(needle, (term, nextByte) => {
+        for (let at = ends[term - 1] ?? 0, end = ends[term] ?? 0; at < end; at++) {
+          const row = (rowOf ? rowOf[rowAt[at] as number] : rowAt[at]) as number;
+          if (row < 0) continue;
+          if (places[at] === IN_TITLE) {
+            isInTitle[row] = 1;
+            continue;
+          }
+          count(row, nextByte);
+          if ((lengths[row] ?? 0) <= PASSAGE_TERMS) continue;
+          const passage = row * PLACES + (places[at] ?? 0);
+          timesInPassage.set(passage, (timesInPassage.get(passage) ?? 0) + 1);
         }
-        count(row, nextByte);
-        if ((lengths[row] ?? 0) <= PASSAGE_TERMS) continue;
-        const passage = row * PLACES + (places[at] ?? 0);
-        timesInPassage.set(passage, (timesInPassage.get(passage) ?? 0) + 1);
-      }
-    });
+      });
+    }
     this.#subjects.column.search(needle, (at, nextByte) => count(this.#subjects.rows[at] ?? 0, nextByte));
     return { rows, times, isWhole, isInTitle, timesInPassage };
   }
 
   add({ rows, times, isWhole, isInTitle, timesInPassage }: Occurrences, weight: number, averageLength: number): void {
-    const [{ lengths }, ofRows] = [this.#index, this.#ofRows];
+    const [{ lengths }, ofRows] = [this.#terms, this.#ofRows];
     const [least, perTerm] = [SATURATION * (1 - LENGTH_WEIGHT), (SATURATION * LENGTH_WEIGHT) / averageLength];
     const ofPrefix = weight * PREFIX_WEIGHT;
     let best = this.#best;

@@ -1,6 +1,6 @@
 import type { Scope } from "../project/scope.js";
-import type { Catalog } from "../search/catalog.js";
-import { toCatalog } from "../search/cataloging.js";
+import type { Catalog } from "../search/catalog/catalog.js";
+import { toCatalog } from "../search/catalog/cataloging.js";
 import { Memory } from "../search/memory.js";
 import { autoMemory } from "./auto-memory.js";
 import { withoutCopies } from "./curated-copies.js";

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { placeOf } from "../project/places.js";
 import type { Scope } from "../project/scope.js";
+import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import type { Memory } from "../search/memory.js";
 import { rowsNear } from "../search/near.js";
-import type { MemoryEntry } from "../search/source-contents.js";
 import { listFolder, readUnlessLarge, statIfPresent, unlessMissing } from "../store/files.js";
 import { isAt } from "../store/journal.js";
 import { pathWithin } from "../store/paths.js";

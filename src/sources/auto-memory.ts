@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { claudeMemoryOf } from "../agents/claude-memory.js";
 import { claude } from "../agents/profiles/claude.js";
-import type { SourceContents } from "../search/source-contents.js";
+import type { SourceContents } from "../search/catalog/source-contents.js";
 import { contentsOfFiles } from "./reading/folders.js";
 import { mainRootOf, type Reading } from "./reading/reading.js";
 

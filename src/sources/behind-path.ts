@@ -3,8 +3,8 @@ import type { Git } from "../git/run.js";
 import type { Citation } from "../model/entry/citations.js";
 import type { Kind } from "../model/entry/entry.js";
 import type { Scope } from "../project/scope.js";
+import type { RecordStatus } from "../search/catalog/source-contents.js";
 import type { Memory } from "../search/memory.js";
-import type { RecordStatus } from "../search/source-contents.js";
 import { oneLine } from "../text/display.js";
 
 /** A record in another tool's file, or in a commit's trailers, that cites a path. */

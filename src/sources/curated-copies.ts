@@ -1,6 +1,6 @@
 import { entryDigest } from "../model/entry/entry-digest.js";
-import { type Catalog, entriesWithDigest } from "../search/catalog.js";
-import type { MemoryEntry } from "../search/source-contents.js";
+import { type Catalog, entriesWithDigest } from "../search/catalog/catalog.js";
+import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { comparableText, unwrapped } from "../text/compare.js";
 import { beginsWithTitle } from "../text/titles.js";
 

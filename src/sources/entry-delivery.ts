@@ -5,7 +5,7 @@ import { blobIds } from "../git/objects.js";
 import { shallowCommits } from "../git/shallow.js";
 import { repositoryScope } from "../project/open/repository.js";
 import { isShared } from "../project/scope.js";
-import type { MemoryEntry } from "../search/source-contents.js";
+import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { CacheTable } from "../store/cache.js";
 import { skipChange } from "../store/dry-run.js";
 import type { SessionRecord } from "../store/journal.js";

@@ -1,6 +1,6 @@
 import { shallowCommits } from "../git/shallow.js";
 import type { Scope } from "../project/scope.js";
-import type { SourceContents } from "../search/source-contents.js";
+import type { SourceContents } from "../search/catalog/source-contents.js";
 import { stampOf } from "../store/stamps.js";
 import { shortHash } from "../text/hash.js";
 import { mayBeCopy } from "./curated-copies.js";

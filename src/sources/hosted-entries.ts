@@ -1,7 +1,7 @@
 import type { HostedEntry } from "../forge/hosted-kb.js";
 import { DECAYS, ENTRY_ID_DIGITS, MAX_ENTRY_CHARACTERS } from "../model/entry/entry.js";
-import { indexEntry } from "../search/indexing.js";
-import type { MemoryEntry, Origin } from "../search/source-contents.js";
+import { indexEntry } from "../search/catalog/indexing.js";
+import type { MemoryEntry, Origin } from "../search/catalog/source-contents.js";
 import { shorten } from "../text/display.js";
 import { shortHash } from "../text/hash.js";
 import { kindSuggestedBy } from "./formats/foreign-kinds.js";

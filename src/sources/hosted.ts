@@ -1,4 +1,4 @@
-import type { SourceContents } from "../search/source-contents.js";
+import type { SourceContents } from "../search/catalog/source-contents.js";
 import { isApproved } from "../store/approval.js";
 import { shellWord } from "../text/shell.js";
 import type { Source } from "./all.js";

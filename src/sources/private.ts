@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { SourceContents } from "../search/source-contents.js";
+import type { SourceContents } from "../search/catalog/source-contents.js";
 import { isGivenUp } from "../store/journal.js";
 import { contentsOfFiles } from "./reading/folders.js";
 import type { Reading } from "./reading/reading.js";

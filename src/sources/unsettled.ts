@@ -1,6 +1,6 @@
 import type { Scope } from "../project/scope.js";
-import type { Catalog } from "../search/catalog.js";
-import { toCatalog } from "../search/cataloging.js";
+import type { Catalog } from "../search/catalog/catalog.js";
+import { toCatalog } from "../search/catalog/cataloging.js";
 import { Memory } from "../search/memory.js";
 import { CacheTable } from "../store/cache.js";
 import type { SessionRecord } from "../store/journal.js";

@@ -1,5 +1,5 @@
 import { LESSONS } from "../model/layout.js";
-import type { SourceContents } from "../search/source-contents.js";
+import type { SourceContents } from "../search/catalog/source-contents.js";
 import { contentsOfFiles } from "./reading/folders.js";
 import type { Reading } from "./reading/reading.js";
 

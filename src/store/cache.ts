@@ -1,6 +1,7 @@
 import { readFileSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { BUILD } from "../build-info.js";
+import { onceEach } from "../text/once.js";
 import type { Apply } from "./dry-run.js";
 import { listFolder, readJson } from "./files.js";
 import { ifPossible, writeAtomically } from "./writes.js";
@@ -50,16 +51,21 @@ export class Cache {
     this.#write(name, Buffer.concat([Buffer.from(headerOf(parts)), ...parts]));
   }
 
+  /** The names in a subfolder, the oldest first. */
+  list(subfolder: string): string[] {
+    const folder = join(this.#folder, subfolder);
+    const writtenAt = onceEach((name) => ifPossible(() => statSync(join(folder, name)).mtimeMs) ?? 0);
+    return (ifPossible(() => listFolder(folder)) ?? []).sort((a, b) => writtenAt(a) - writtenAt(b));
+  }
+
   remove(name = ""): void {
     this.#apply(() => ifPossible(() => rmSync(join(this.#folder, name), { recursive: true, force: true })));
   }
 
   /** Removes all but the newest files of a subfolder. */
   keepNewest(subfolder: string, kept: number): void {
-    const writtenAt = (name: string) => ifPossible(() => statSync(join(this.#folder, name)).mtimeMs) ?? 0;
-    const names = listFolder(join(this.#folder, subfolder)).map((name) => `${subfolder}/${name}`);
-    if (names.length <= kept) return;
-    for (const name of names.sort((a, b) => writtenAt(b) - writtenAt(a)).slice(kept)) this.remove(name);
+    if (listFolder(join(this.#folder, subfolder)).length <= kept) return;
+    for (const name of this.list(subfolder).slice(0, -kept)) this.remove(`${subfolder}/${name}`);
   }
 
   #write(name: string, content: string | Buffer): void {

@@ -35,12 +35,21 @@ export function keywordsOf(text: string): string[] {
 
 /** The distinct words of a text that are nothing but letters. */
 export function writtenWords(text: string): string[] {
-  const distinct = [...new Set(text.match(WORD))].join(" ");
+  const distinct = [...new Set(text.match(/[^ -~\s]/.test(text) ? WORD : /\w+/g))].join(" ");
   return [...new Set(wordsOf(distinct))].filter((word) => word.length > 2 && !/\d/.test(word));
 }
 
+const stems = new Map<string, string>();
+const STEMS_KEPT = 50_000;
+
 export function stemOf(word: string): string {
-  return /^[a-z]{3,40}$/.test(word) ? stemmer(word) : word;
+  const known = stems.get(word);
+  if (known !== undefined) return known;
+  if (!/^[a-z]{3,40}$/.test(word)) return word;
+  if (stems.size === STEMS_KEPT) stems.clear();
+  const stem = stemmer(word);
+  stems.set(word, stem);
+  return stem;
 }
 
 /** What is searched of a text: its stems, with a space before and after each. */

@@ -1,6 +1,6 @@
-import { decodeCatalog, encodeCatalog } from "../../src/search/catalog.js";
-import { toCatalog } from "../../src/search/cataloging.js";
-import { indexEntry } from "../../src/search/indexing.js";
+import { catalogOf, chooseRows } from "../../src/search/catalog/cataloging.js";
+import { indexEntry } from "../../src/search/catalog/indexing.js";
+import { decodeTable, encodeTable, tableOf } from "../../src/search/catalog/table.js";
 import { Memory } from "../../src/search/memory.js";
 
 /** These entries, through a catalog that was stored and read back. */
@@ -9,7 +9,13 @@ export function memoryOf(...given) {
     ...indexEntry({ kind: "fact", evidence: [], supersedes: [], buildsOn: [], ...entry }),
     origin: { path, root: "", format: "foreign", reach: "here" },
   }));
-  return new Memory([decodeCatalog(encodeCatalog(toCatalog({ entries })), (found) => found)]);
+  const { rows, facts } = chooseRows({ entries }, new Set(), (entry) => entry);
+  return new Memory([
+    catalogOf(
+      decodeTable(encodeTable(tableOf(rows)), (found) => found),
+      facts,
+    ),
+  ]);
 }
 
 export function recordOf(id, title, more = {}) {

@@ -4,7 +4,7 @@ import { brief, finalize, recall, remember } from "../../src/index.js";
 import { decayFactor } from "../../src/model/entry/decay.js";
 import { rememberingAnswers } from "../../src/project/commit-answers.js";
 import { openRepositoryScope } from "../../src/project/open/repository.js";
-import { TextColumn } from "../../src/search/text-column.js";
+import { TextColumn } from "../../src/search/catalog/text-column.js";
 import { record, Team } from "../support/team.js";
 import { memoryOf } from "./memory-of.js";
 

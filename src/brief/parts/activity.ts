@@ -5,7 +5,7 @@ import { isSessionId, readFolderSessionId } from "../../model/naming.js";
 import { ownClone, projectPlacements } from "../../project/workspace/placement.js";
 import { WORKSPACE_SLUG } from "../../project/workspace/registry.js";
 import type { Workspace } from "../../project/workspace/workspace.js";
-import type { SessionSummary } from "../../search/source-contents.js";
+import type { SessionSummary } from "../../search/catalog/source-contents.js";
 import type { FileReader } from "../../sources/reading/file-reader.js";
 import { listFolder } from "../../store/files.js";
 import { Journal } from "../../store/journal.js";

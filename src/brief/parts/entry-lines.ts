@@ -1,6 +1,6 @@
+import { isRetired, type MemoryEntry, sourceOf } from "../../search/catalog/source-contents.js";
 import { describeDispute } from "../../search/disputes.js";
 import type { Memory } from "../../search/memory.js";
-import { isRetired, type MemoryEntry, sourceOf } from "../../search/source-contents.js";
 import { quoted } from "../../text/display.js";
 
 const TITLE_LENGTH = 120;

@@ -1,5 +1,5 @@
 import type { Kind } from "../../model/entry/entry.js";
-import { isRetired, type MemoryEntry } from "../../search/source-contents.js";
+import { isRetired, type MemoryEntry } from "../../search/catalog/source-contents.js";
 import { count, printable } from "../../text/display.js";
 
 export interface BriefLine {

@@ -1,11 +1,11 @@
 import { daysSince } from "../../model/entry/decay.js";
 import type { Kind } from "../../model/entry/entry.js";
 import { isDurable } from "../../model/entry/kinds.js";
-import type { EntryCategory } from "../../search/catalog.js";
+import type { EntryCategory } from "../../search/catalog/catalog.js";
+import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import type { Memory } from "../../search/memory.js";
 import type { SearchQuery } from "../../search/ranking.js";
 import type { HitFilter } from "../../search/shortlist.js";
-import type { MemoryEntry } from "../../search/source-contents.js";
 
 type KindGroup = "decisions" | "state" | "open" | "learnings" | "notes";
 export type Group = KindGroup | "permanent" | "own" | "best" | "further" | "unmerged" | "latest";

@@ -1,4 +1,4 @@
-import type { MemoryEntry } from "../../search/source-contents.js";
+import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import type { BriefContext } from "../parts/context.js";
 import { disputeNote, entryLine, titleLine } from "../parts/entry-lines.js";
 import type { BriefSection } from "../parts/layout.js";

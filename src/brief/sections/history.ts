@@ -1,5 +1,5 @@
 import { daysSince } from "../../model/entry/decay.js";
-import { isAside, type MemoryEntry, newest } from "../../search/source-contents.js";
+import { isAside, type MemoryEntry, newest } from "../../search/catalog/source-contents.js";
 import { quoted } from "../../text/display.js";
 import { dateOf } from "../../text/time.js";
 import type { BriefContext } from "../parts/context.js";

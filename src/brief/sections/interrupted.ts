@@ -4,7 +4,7 @@ import { describeFiles, lastCommitOf, uncommittedPaths } from "../../git/work-tr
 import { daysSince, isOld } from "../../model/entry/decay.js";
 import type { Anchor } from "../../model/session/anchor.js";
 import { DETACHED } from "../../model/session/marker.js";
-import type { SessionSummary } from "../../search/source-contents.js";
+import type { SessionSummary } from "../../search/catalog/source-contents.js";
 import { isHomeless } from "../../sources/reading/reading.js";
 import { isAt, type SessionRecord } from "../../store/journal.js";
 import { quoted } from "../../text/display.js";

@@ -1,7 +1,7 @@
 import { parseListItem } from "../../markdown/list-item.js";
 import { isSameItem, type Workstream } from "../../model/shared/workstream.js";
+import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import type { Memory } from "../../search/memory.js";
-import type { MemoryEntry } from "../../search/source-contents.js";
 import { compareText } from "../../text/compare.js";
 import { oneLine, quoted } from "../../text/display.js";
 import { shellWord } from "../../text/shell.js";

@@ -1,6 +1,5 @@
 import { type ChangedCitation, changedByBranch, describeChange, refsAbout } from "../../freshness/branch-changes.js";
 import type { CommitCode } from "../../freshness/code/at-commit.js";
-import { PathHistory } from "../../freshness/code/history.js";
 import {
   citedPaths,
   type Followed,
@@ -18,8 +17,9 @@ import { isExempt } from "../../model/entry/kinds.js";
 import { anyHoldsSecret } from "../../model/secrets.js";
 import type { RevisitedEntry } from "../../model/session/digest.js";
 import type { Session } from "../../model/session/session.js";
+import { PathHistory } from "../../project/history/path-history.js";
+import { isRetired, type MemoryEntry, sourceOf } from "../../search/catalog/source-contents.js";
 import { endingsOf, foldersAround } from "../../search/path-match.js";
-import { isRetired, type MemoryEntry, sourceOf } from "../../search/source-contents.js";
 import { escapeRegExp } from "../../text/regexp.js";
 import { type MemoryTexts, readMemoryTexts } from "./memory-excerpts.js";
 import type { PullRequestChanges } from "./pull-request.js";

@@ -3,15 +3,15 @@ import { regularFilesAfter } from "../../git/trees.js";
 import { cutAtItems } from "../../markdown/cutting.js";
 import { stampedIds } from "../../model/entry/metadata.js";
 import { readFoldRecord } from "../../model/shared/fold-record.js";
-import type { Catalog } from "../../search/catalog.js";
-import { toCatalog } from "../../search/cataloging.js";
+import type { Catalog } from "../../search/catalog/catalog.js";
+import { toCatalog } from "../../search/catalog/cataloging.js";
+import type { FileFormat, MemoryEntry, ParsedFile } from "../../search/catalog/source-contents.js";
 import { Memory } from "../../search/memory.js";
-import type { FileFormat, MemoryEntry, ParsedFile } from "../../search/source-contents.js";
 import { parseFile } from "../../sources/formats/parse-file.js";
 import { chooseMemory } from "../../sources/found/choose.js";
 import { listedAmong, withoutExcluded } from "../../sources/found/listed.js";
 import { type Shape, shapeOf } from "../../sources/found/shapes.js";
-import { ownHoldings, type ParsedVersion } from "../../sources/own/own-holdings.js";
+import { ownHoldings, type ParsedVersion, placed } from "../../sources/own/own-holdings.js";
 import { formatOf } from "../../sources/own/tree.js";
 import { percentDecoded } from "../../text/percent-encoding.js";
 import type { PullRequestChanges } from "./pull-request.js";
@@ -39,7 +39,7 @@ export async function readMemoryTexts(pull: PullRequestChanges): Promise<MemoryT
   function parse({ path, format, text }: TextFile): ParsedVersion {
     const file = parsed.get(path + text) ?? parseFile(format, path, text);
     parsed.set(path + text, file);
-    return { parsed: file, origin: { path, root: pull.reader.root, format, reach: "here", session: file.session?.id } };
+    return placed(file, { path, root: pull.reader.root, format, reach: "here", session: file.session?.id });
   }
 
   function catalogs(isWanted: (text: string) => boolean): Catalog[] {
@@ -58,7 +58,7 @@ export async function readMemoryTexts(pull: PullRequestChanges): Promise<MemoryT
       parsed: { ...parsed, session: parsed.session && { ...parsed.session, removed: undefined } },
       origin,
     }));
-    const { entries, retired = [] } = ownHoldings({ versions });
+    const { entries, retired = [] } = ownHoldings({ versions, statementOf: (entry) => entry });
     const isFolded = ({ id, origin }: MemoryEntry) =>
       folded.get(origin.session ?? "")?.has(id) || (origin.session && present.has(id));
     const foreign = files.filter(({ format, text }) => format === "foreign" && isWanted(text)).map(parse);
@@ -68,7 +68,7 @@ export async function readMemoryTexts(pull: PullRequestChanges): Promise<MemoryT
         retired: [...retired, ...entries.filter(isFolded)],
       }),
       toCatalog({
-        entries: foreign.flatMap(({ parsed, origin }) => parsed.entries.map((entry) => ({ ...entry, origin }))),
+        entries: foreign.flatMap(({ parsed }) => parsed.entries),
       }),
     ];
   }

@@ -1,7 +1,7 @@
 import { type CommitCode, codeAround } from "../../freshness/code/at-commit.js";
-import { onceOnly } from "../../freshness/code/code.js";
 import type { Commit } from "../../git/history/commit-graph.js";
 import type { TreeChange } from "../../git/trees.js";
+import { onceOnly } from "../../text/once.js";
 import type { BranchTip, CheckContext } from "./context.js";
 import { isDelivered, type MemoryFile, readMemoryFiles } from "./memory-files.js";
 import { type CheckPolicy, readPolicy } from "./policy.js";

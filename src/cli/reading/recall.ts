@@ -1,6 +1,6 @@
 import { type HistoryEntry, type RecalledEntry, type RecallOptions, recall } from "../../operations/recall.js";
 import { RECALL_OPTIONS } from "../../options/reading.js";
-import { isRetired } from "../../search/source-contents.js";
+import { isRetired } from "../../search/catalog/source-contents.js";
 import { oneLine, quoted } from "../../text/display.js";
 import { type Command, lines } from "../terminal/command.js";
 

@@ -4,7 +4,7 @@ import { confirmOrSupersede } from "../../freshness/branch-changes.js";
 import { citedPaths, type Followed } from "../../freshness/following/follow.js";
 import { type Judge, withJudge } from "../../freshness/verdicts.js";
 import type { Finding } from "../../model/finding.js";
-import { isRetired, type MemoryEntry } from "../../search/source-contents.js";
+import { isRetired, type MemoryEntry } from "../../search/catalog/source-contents.js";
 import { displayPath } from "../../store/paths.js";
 import { groupBy } from "../../text/groups.js";
 import type { Site } from "../site/site.js";

@@ -11,8 +11,8 @@ import { readMetadata } from "../../model/entry/metadata.js";
 import type { Finding } from "../../model/finding.js";
 import { allowHint, findSecrets } from "../../model/secrets.js";
 import { readDurable } from "../../model/shared/durable.js";
+import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import { rivalryOf } from "../../search/disputes.js";
-import type { MemoryEntry } from "../../search/source-contents.js";
 import { dateIn, leadingDate } from "../../text/dates.js";
 import { ageInDays } from "../../text/time.js";
 import { citationsIn, proseBlocks } from "../document/citations.js";
@@ -173,7 +173,7 @@ function itemsIn({ document, path }: AuditedDocument) {
       // The day that a line was written is no part of what it says.
       text: claimOf(text).slice(facetsOf(text).before.length),
       evidence: [],
-      stamp: readMetadata(linesIn(document, block).join("\n")),
+      stamp: readMetadata(linesIn(document, block).join("\n")).metadata,
       isOpen: tick === " ",
       path,
       line: block.start + 1,

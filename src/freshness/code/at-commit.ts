@@ -2,7 +2,8 @@ import ignore from "ignore";
 import type { HistoryReader } from "../../git/reader/reader.js";
 import type { TreeChange, TreeFile } from "../../git/trees.js";
 import { foldersAround } from "../../search/path-match.js";
-import { type Code, type CodeFile, codeFile, NO_TRAIL, onceEach, onceOnly, type Trail } from "./code.js";
+import { onceEach, onceOnly } from "../../text/once.js";
+import { type Code, type CodeFile, codeFile, NO_TRAIL, type Trail } from "./code.js";
 import { textOfBlob } from "./git-trail.js";
 import { newNameAmong, pairRenames } from "./renames.js";
 

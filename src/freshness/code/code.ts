@@ -54,17 +54,3 @@ export function codeFile(path: string, bytes: Buffer | undefined): CodeFile | un
   const text = bytes.toString().replaceAll("\r\n", "\n");
   return { path, text, blob: contentIdOf({ path, format: "foreign", text }).slice(0, FINGERPRINT_DIGITS) };
 }
-
-/** Calls `compute` once for each key. */
-export function onceEach<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as T;
-  };
-}
-
-export function onceOnly<T>(compute: () => T): () => T {
-  const get = onceEach(compute);
-  return () => get("");
-}

@@ -2,9 +2,10 @@ import { readObjects } from "../../git/objects.js";
 import { excluding } from "../../git/pathspecs.js";
 import { fields, type Git } from "../../git/run.js";
 import { FIND_RENAMES, parseRenames } from "../../git/trees.js";
+import type { PathHistory } from "../../project/history/path-history.js";
+import { onceEach, onceOnly } from "../../text/once.js";
 import { escapeRegExp } from "../../text/regexp.js";
-import { type CodeFile, codeFile, NO_TRAIL, onceEach, onceOnly, type Trail } from "./code.js";
-import type { PathHistory } from "./history.js";
+import { type CodeFile, codeFile, NO_TRAIL, type Trail } from "./code.js";
 import { MOST_RENAMES_IN_A_ROW, newNameAmong, pairRenames } from "./renames.js";
 
 const MOST_UNCOMMITTED_FILES = 200;

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isWithin } from "../../git/pathspecs.js";
 import type { CodeFile } from "./code.js";
 
 /** How far a path is followed, forwards or backwards, through one rename after another. */
@@ -25,10 +26,6 @@ export function pairRenames(deleted: readonly CodeFile[], added: readonly CodeFi
     if (best) renames.set(file.path, best.path);
   }
   return renames;
-}
-
-export function isWithin(path: string, fileOrFolder: string): boolean {
-  return path === fileOrFolder || path.startsWith(fileOrFolder.replace(/\/?$/, "/"));
 }
 
 /** The new name of a file, or of a folder that most of these renames take to one place. */

@@ -7,11 +7,12 @@ import type { Repository } from "../../git/repository.js";
 import { gitIn, gitWithoutFetching } from "../../git/run.js";
 import { ignoredAmong } from "../../git/work-tree.js";
 import type { Layout } from "../../model/layout.js";
+import { PathHistory } from "../../project/history/path-history.js";
 import type { Cache } from "../../store/cache.js";
 import { pathWithin } from "../../store/paths.js";
-import { type Code, type CodeFile, codeFile, MAX_CODE_BYTES, NO_TRAIL, onceEach, onceOnly } from "./code.js";
+import { onceEach, onceOnly } from "../../text/once.js";
+import { type Code, type CodeFile, codeFile, MAX_CODE_BYTES, NO_TRAIL } from "./code.js";
 import { trailInGit } from "./git-trail.js";
-import { PathHistory } from "./history.js";
 
 /** A folder of code. It need not be in a repository. */
 export interface WorkTree {

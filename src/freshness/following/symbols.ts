@@ -1,7 +1,8 @@
 import { lastPart } from "../../model/entry/citations.js";
 import { shortHash } from "../../text/hash.js";
+import { onceOnly } from "../../text/once.js";
 import { escapeRegExp } from "../../text/regexp.js";
-import { type CodeFile, onceOnly } from "../code/code.js";
+import type { CodeFile } from "../code/code.js";
 import type { Definition } from "../syntax/parse.js";
 import { FINGERPRINT_DIGITS } from "../syntax/tokens.js";
 import { DISTINCTIVE_TOKENS, readAlike, type Search, type Sighting } from "./sighting.js";

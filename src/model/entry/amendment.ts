@@ -1,7 +1,7 @@
 import { editLines, type Lines, linesIn } from "../../markdown/lines.js";
 import type { Entry, PlacedEntry } from "./entry.js";
 import { renderEntry } from "./entry-syntax.js";
-import { withMetadataOf } from "./metadata.js";
+import { replaceMetadata } from "./metadata.js";
 
 /** An entry of a file, and the file's text once that entry has what was added to it. */
 export interface Amendment {
@@ -41,6 +41,6 @@ export function amendmentOf(
     buildsOn: both("buildsOn").filter((id) => id !== first.id),
   };
   const saysMore = entry.why !== first.why || entry.evidence.length > first.evidence.length;
-  const lines = saysMore ? renderEntry(entry) : withMetadataOf(linesIn(document, first).join("\n"), entry).split("\n");
+  const lines = saysMore ? renderEntry(entry) : replaceMetadata(linesIn(document, first).join("\n"), entry).split("\n");
   return { entry, text: editLines(document, [{ ...first, lines }]) };
 }

@@ -42,7 +42,13 @@ const PLACE_AT_END = new RegExp(`(?:${PLACE}|#)\\(?$`, "u");
 const MENTION =
   /^[\p{L}\p{M}\p{N}_.@-]+\/[\p{L}\p{M}\p{N}_.@/-]*$|^[\w.-]*\.[a-z][\w-]+$|^(README|LICENSE|CHANGELOG|[A-Z]\w+file)$/u;
 
-const withoutUrlsOrComments = (text: string) => withoutComments(text, " ").replaceAll(URL, " ");
+/** Any other word is no path, and is not worth a closer look. Nearly all words of prose are such. */
+const MAY_BE_PATH = /[/\\]|\.\w|file|CODEOWNERS|README|LICENSE|CHANGELOG/;
+
+function withoutUrlsOrComments(text: string): string {
+  const visible = text.includes("<!--") ? withoutComments(text, " ") : text;
+  return visible.includes("://") ? visible.replaceAll(URL, " ") : visible;
+}
 
 /** All that a text refers to, each once. URLs, comments and absolute paths are left out. */
 export function findCitations(text: string): Citation[] {
@@ -56,7 +62,10 @@ export function findCitations(text: string): Citation[] {
   for (const [whole, labelled, id = labelled ?? ""] of prose.matchAll(COMMIT)) {
     if (/^commit/i.test(whole) || (/\d/.test(id) && /[a-f]/i.test(id))) add(id, "commit");
   }
-  for (const word of visible.split(/[\s`'"(),;]+/).map(trimmed)) if (MENTION.test(word)) add(word, "mention");
+  for (const word of visible.split(/[\s`'"(),;]+/)) {
+    const mention = MAY_BE_PATH.test(word) && !found.has(word) ? trimmed(word) : "";
+    if (mention && MENTION.test(mention)) add(mention, "mention");
+  }
   // This may be a command, or a path with a space in it.
   for (const [, code = ""] of prose.matchAll(CODE_SPAN)) if (/^\S[^\s/]*\/.* /.test(code)) add(code, "mention");
   return [...found.values()];
@@ -88,6 +97,7 @@ function pathsIn(prose: string): string[] {
       .replaceAll(LINK, " $1 ")
       .replaceAll(KIND_OF_FILE, " ")
       .split(/[\s，。、；：（）「」]+/)
+      .filter((word) => MAY_BE_PATH.test(word))
       .flatMap((word) => pathIn(word) ?? [])
   );
 }
@@ -95,6 +105,7 @@ function pathsIn(prose: string): string[] {
 /** Takes off quotes, emphasis, punctuation, and a line number or anchor. */
 function trimmed(word: string): string {
   if (word.length > 400) return "";
+  if (/^\w[\w./-]*\w$/.test(word)) return word;
   return word
     .replace(/^[("'“‘*]+/, "")
     .replace(/(?:['’]s)?[)"'”’*.,;:!?]*$/, "")
@@ -133,6 +144,7 @@ export function citedPlaces(
   path: string,
 ): CitedPlace[] {
   const written = withoutUrlsOrComments([text, why, ...evidence].join("\n").replaceAll("\\", "/"));
+  if (!written.includes(`${path}:`) && !written.includes(`${path}#`)) return [];
   const parts = written.split(path);
   const matches = parts.slice(1).flatMap((after, index) => {
     const isWholePath = !/[\w/-]$/.test((parts[index] ?? "").slice(-4).replace(/(?<![\w/-])\.{1,2}\/$/, ""));
@@ -166,13 +178,17 @@ const LOOKS_LIKE_CODE = /[a-z][A-Z]|_|\w\w(\.|::)\w\w|^[A-Z][A-Z\d]{3,}$/;
 export function identifiersIn(text: string): string[] {
   const prose = withoutFences(withoutUrlsOrComments(text));
   const spans = [...prose.matchAll(CODE_SPAN)];
-  const names = [...prose.matchAll(NAME)].flatMap(({ 0: name, index }) => {
-    const isQuoted = spans.some((span) => index > span.index && index < span.index + span[0].length);
-    const isCalled = /^\((?!e?s\))/.test(prose.slice(index + name.length, index + name.length + 4));
-    return (isQuoted || isCalled || LOOKS_LIKE_CODE.test(name)) && !isFileName(name) ? name.replaceAll("::", ".") : [];
-  });
+  const names: string[] = [];
+  NAME.lastIndex = 0;
+  for (let match = NAME.exec(prose); match; match = NAME.exec(prose)) {
+    const [name, start, end] = [match[0], match.index, NAME.lastIndex];
+    const isQuoted = spans.some((span) => start > span.index && start < span.index + span[0].length);
+    const isCalled = prose[end] === "(" && !/^\(e?s\)/.test(prose.slice(end, end + 4));
+    if ((isQuoted || isCalled || LOOKS_LIKE_CODE.test(name)) && !isFileName(name))
+      names.push(name.replaceAll("::", "."));
+  }
   // In `settings.GRACE_SECONDS`, the first part is whatever the caller named the module or the object.
-  return [...new Set([...names, ...names.map((name) => name.slice(name.lastIndexOf(".") + 1))])];
+  return [...new Set([...names, ...names.map(lastPart)])];
 }
 
 /** Each symbol that an entry may cite, as `src/a.ts#refresh`. */

@@ -48,7 +48,9 @@ export function readEntries(document: Document, idSeed: string, fallback: Kind =
       taken.add(id);
       const given = item.kind ?? kind;
       const chosen = markedKind && !isDurable(given) ? markedKind : given;
-      entries.push({ ...item, id, kind: chosen, start: block.start, end: block.end, stamped: ownId !== undefined });
+      entries.push(
+        Object.assign(item, { id, kind: chosen, start: block.start, end: block.end, stamped: ownId !== undefined }),
+      );
     }
     for (const child of section.children) visit(child, kind, prose);
   }

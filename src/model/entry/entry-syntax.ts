@@ -48,9 +48,8 @@ export function entryForId(document: Lines, range: LineRange): ReadItem {
 function readItem(document: Lines, range: LineRange, detail: RegExp): ReadItem {
   const [first = "", ...others] = linesIn(document, range);
   const width = parseListItem(first).marker.length;
-  const indent = new RegExp(`^(?: {1,${width || 1}}|\\t)`);
-  const source = [first.slice(width), ...others.map((line) => line.replace(indent, ""))].join("\n");
-  const { rest, ...metadata } = readMetadata(source);
+  const unindented = (line: string) => line.replace(/^ +|^\t/, (indent) => indent.slice(width || 1));
+  const { rest, metadata } = readMetadata([first.slice(width), ...others.map(unindented)].join("\n"));
 
   const body = normalizeText(rest).split("\n");
   const details = body.splice(
@@ -66,13 +65,13 @@ function readItem(document: Lines, range: LineRange, detail: RegExp): ReadItem {
   // The checkbox is read once the comment is out of the way. After a second bullet it is a nested item's.
   const opening = parseListItem(body.join("\n"));
   const done = opening.marker === "" ? opening.done : undefined;
-  return {
+  const item = {
     text: unescapeText((done === undefined ? body.join("\n") : opening.content).trim()),
     why: valuesOf("Why").join(" ") || undefined,
     evidence: valuesOf("Evidence"),
     supersedes: [],
     buildsOn: [],
     done,
-    ...metadata,
   };
+  return Object.assign(item, metadata);
 }

@@ -71,7 +71,7 @@ const IN_PROSE = [...IN_CODE, html, leading(BLOCK_START)];
 
 export const escapeText = (text: string): string => convert(text, "escape");
 
-export const unescapeText = (text: string): string => convert(text, "unescape");
+export const unescapeText = (text: string): string => (/[\\&]/.test(text) ? convert(text, "unescape") : text);
 
 function convert(text: string, direction: keyof Escape): string {
   let fence: string | undefined;
@@ -107,6 +107,7 @@ export function escapeProse(text: string): string[] {
 }
 
 export function unescapeProse(lines: readonly string[]): string {
+  if (!lines.some((line) => /[\\&]/.test(line))) return lines.join("\n");
   return lines
     .map((line) => line.replace(/^(\d+)\\(?=\\*[.)](?:\s|$))/, "$1"))
     .map((line) => applyEscapes(PARAGRAPH_RULES, "unescape", line))
@@ -115,6 +116,7 @@ export function unescapeProse(lines: readonly string[]): string {
 
 /** What is stored of the text that was given: LF endings, and no space at the end of a line or around the whole. */
 export function normalizeText(text: string): string {
+  if (!/[\r\n]/.test(text)) return text.trim();
   return text
     .split(/\r\n?|\n/)
     .map((line) => line.trimEnd())

@@ -6,26 +6,31 @@ import { type Entry, METADATA_KEYS } from "./entry.js";
 const COMMENT = /<!--\s*memnyx\s([^<>]*)-->/g;
 
 const commentOf = (pairs: readonly (string | undefined)[]) => `<!-- memnyx ${pairs.join(" ")} -->`;
-const lastComment = (text: string) => [...text.matchAll(COMMENT)].at(-1);
+function lastComment(text: string): RegExpExecArray | undefined {
+  let last: RegExpExecArray | undefined;
+  for (let match = COMMENT.exec(text); match; match = COMMENT.exec(text)) last = match;
+  return last;
+}
 const keyOf = (pair: string) => /^([\w-]+)=\S/.exec(pair)?.[1];
 
+const KEYS = new Map<string | undefined, (typeof METADATA_KEYS)[number]>(METADATA_KEYS.map((row) => [row.key, row]));
+
 /** What the last metadata comment of a text says, and `rest`, the text without that comment. */
-export function readMetadata(text: string): Partial<Entry> & { rest: string } {
+export function readMetadata(text: string): { metadata: Partial<Entry>; rest: string } {
   const comment = lastComment(text);
-  if (!comment) return { rest: text };
+  if (!comment) return { metadata: {}, rest: text };
   const pairs = comment[1]?.match(/\S+/g) ?? [];
-  const values = new Map(pairs.map((pair) => [keyOf(pair), pair.slice(pair.indexOf("=") + 1)]));
-  const known = METADATA_KEYS.flatMap(({ key, field, read }) => {
-    const value = values.has(key) ? read(values.get(key) ?? "") : undefined;
-    return value === undefined ? [] : [{ key, field, value }];
-  });
+  const keys = pairs.map(keyOf);
+  const known: Record<string, unknown> = {};
+  for (let index = 0; index < pairs.length; index++) {
+    const [row, pair = ""] = [KEYS.get(keys[index]), pairs[index]];
+    const value = row && keys.lastIndexOf(row.key) === index ? row.read(pair.slice(row.key.length + 1)) : undefined;
+    if (row && value !== undefined) known[row.field] = value;
+  }
   // An id that is not valid is replaced, since every entry needs one that is.
-  const unknown = pairs.filter((pair) => keyOf(pair) !== "id" && !known.some(({ key }) => key === keyOf(pair)));
-  return {
-    ...Object.fromEntries(known.map(({ field, value }) => [field, value])),
-    unknownMetadata: unknown.length > 0 ? unknown : undefined,
-    rest: text.slice(0, comment.index) + text.slice(comment.index + comment[0].length),
-  };
+  const unknown = pairs.filter((_, index) => keys[index] !== "id" && !((KEYS.get(keys[index])?.field ?? "") in known));
+  known.unknownMetadata = unknown.length > 0 ? unknown : undefined;
+  return { metadata: known, rest: text.slice(0, comment.index) + text.slice(comment.index + comment[0].length) };
 }
 
 export function metadataComment(entry: Entry): string {
@@ -46,14 +51,6 @@ export function replaceMetadata(text: string, entry: Entry): string {
   const comment = lastComment(text);
   if (!comment) return text;
   return text.slice(0, comment.index) + metadataComment(entry) + text.slice(comment.index + comment[0].length);
-}
-
-/** An item's text with this entry's metadata in place of its own. */
-export function withMetadataOf(text: string, entry: Entry): string {
-  const comment = lastComment(text);
-  return comment
-    ? text.slice(0, comment.index) + metadataComment(entry) + text.slice(comment.index + comment[0].length)
-    : text;
 }
 
 export function withoutMetadata(text: string): string {

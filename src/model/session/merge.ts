@@ -24,7 +24,7 @@ export function merge(base: string, ours: string, theirs: string, options: Merge
     return {
       policies: options.sections,
       entryIds: stampedIds,
-      entryTime: (text) => readMetadata(text).at,
+      entryTime: (text) => readMetadata(text).metadata.at,
       removedIds: new Set(SIDES.flatMap((side) => copies[side]?.removed ?? [])),
       withoutMetadata,
       mergeMetadata,

@@ -10,18 +10,17 @@ What has been folded, by session. It keeps a line that someone deleted from shar
 `;
 
 export function readFoldRecord(text: string | undefined): FoldRecord {
+  return foldRecordOf(foldRecordLines(text));
+}
+
+/** Each line's session, and its keys with spaces between them. */
+export function foldRecordLines(text: string | undefined): [session: string, keys: string][] {
   // A formatter may have wrapped a long line.
-  const lines = plainText(text ?? "")
-    .replaceAll(/\n {2,4}(?=\w)/g, " ")
-    .split("\n");
-  return foldRecordOf(
-    lines.flatMap((line): [string, string][] => {
-      const colon = line.lastIndexOf(": ");
-      const ids = line.slice(colon + 2);
-      const session = /^[-*+] {1,3}(\d{4}-.*)/.exec(line.slice(0, Math.max(colon, 0)))?.[1];
-      return session && /^[\w. -]*$/.test(ids) ? [[session, ids]] : [];
-    }),
-  );
+  const unwrapped = plainText(text ?? "").replaceAll(/\n {2,4}(?=\w)/g, " ");
+  return Array.from(unwrapped.matchAll(/^[-*+] {1,3}(\d{4}-.*): ([\w. -]*)$/gm), ([, session = "", keys = ""]) => [
+    session,
+    keys,
+  ]);
 }
 
 /** The record of these lines, each a session and its keys with spaces between them. */

@@ -1,7 +1,7 @@
 import { readAnchor } from "../../model/session/anchor.js";
 import { DETACHED } from "../../model/session/marker.js";
-import type { IndexInput } from "../../search/indexing.js";
-import type { ParsedFile, SessionSummary } from "../../search/source-contents.js";
+import type { IndexInput } from "../../search/catalog/indexing.js";
+import type { ParsedFile, SessionSummary } from "../../search/catalog/source-contents.js";
 import { findDate } from "../../text/dates.js";
 import { contentsOf, type ForeignFile, openFile, recordId } from "./foreign-file.js";
 import { kindSuggestedBy } from "./foreign-kinds.js";

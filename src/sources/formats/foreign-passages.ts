@@ -5,7 +5,7 @@ import { headingKey, type Section, sectionTree } from "../../markdown/sections.j
 import { tablesIn } from "../../markdown/tables.js";
 import { ENTRY_ID_DIGITS, type Kind, MAX_ENTRY_CHARACTERS, type PlacedEntry } from "../../model/entry/entry.js";
 import { entryForId } from "../../model/entry/entry-syntax.js";
-import type { IndexInput } from "../../search/indexing.js";
+import type { IndexInput } from "../../search/catalog/indexing.js";
 import { comparableText, outlineText } from "../../text/compare.js";
 import { findDate, leadingDate } from "../../text/dates.js";
 import { shorten } from "../../text/display.js";

@@ -2,7 +2,7 @@ import { containsLine } from "../../markdown/lines.js";
 import { parseListItem } from "../../markdown/list-item.js";
 import { allSections, headingKey } from "../../markdown/sections.js";
 import type { Kind } from "../../model/entry/entry.js";
-import type { IndexInput } from "../../search/indexing.js";
+import type { IndexInput } from "../../search/catalog/indexing.js";
 import { outlineText } from "../../text/compare.js";
 import { findDate } from "../../text/dates.js";
 import { type ForeignFile, UPDATED_LINE } from "./foreign-file.js";

@@ -2,19 +2,20 @@ import { MemnyxError } from "../../errors.js";
 import { parseDocument } from "../../markdown/document.js";
 import { readEntries } from "../../model/entry/entries.js";
 import { isDurable } from "../../model/entry/kinds.js";
+import { stampedIds } from "../../model/entry/metadata.js";
 import { folderSessionAt } from "../../model/layout.js";
 import { slugify } from "../../model/naming.js";
 import { readAnchor } from "../../model/session/anchor.js";
 import { DETACHED, STATES } from "../../model/session/marker.js";
 import { parseSession, removedIds, wasClosedByAnotherTool } from "../../model/session/session.js";
 import { readDurable } from "../../model/shared/durable.js";
-import { readFoldRecord } from "../../model/shared/fold-record.js";
 import { readItems, readStatus, withoutDay } from "../../model/shared/workstream-file.js";
 import { contributionOf, workstreamOf } from "../../model/shared/workstream-fold.js";
-import { indexEntry } from "../../search/indexing.js";
-import type { FileFormat, ParsedFile } from "../../search/source-contents.js";
+import { indexEntry, unindexedEntry } from "../../search/catalog/indexing.js";
+import type { FileFormat, ParsedFile } from "../../search/catalog/source-contents.js";
 import { leadingDate } from "../../text/dates.js";
 import { dateOf } from "../../text/time.js";
+import { foldedKeysIn } from "./folded-keys.js";
 import { readForeignFile } from "./foreign-memory.js";
 import { readRoster } from "./roster-syntax.js";
 
@@ -22,13 +23,11 @@ import { readRoster } from "./roster-syntax.js";
 const SESSION_BREADCRUMB = /^(Started on (branch|a detached)|Goal: |Finalized `|Outcome: )/;
 
 const PARSERS: Record<FileFormat, (text: string, path: string) => ParsedFile> = {
-  session: parseSessionFile,
+  session: (text, path) => parseSessionFile(text, path),
   durable: (text) => ({ entries: readDurable(text).map((entry) => indexEntry(entry)) }),
-  folded(text) {
-    const lines = [...readFoldRecord(text)].map(([session, ids]) => [session, ` ${[...ids].join(" ")} `]);
-    return { entries: [], folded: Object.fromEntries(lines) };
-  },
+  folded: (text) => ({ entries: [], folded: foldedKeysIn(text) }),
   log(text, path) {
+    if (isOnlyAboutSessions(text)) return { entries: [] };
     const items = readEntries(parseDocument(text), nameOf(path), "breadcrumb");
     const written = items.filter((item) => item.stamped || !SESSION_BREADCRUMB.test(item.text));
     return { entries: written.map((entry) => indexEntry(entry, nameOf(path))) };
@@ -56,6 +55,13 @@ function asTyped(text: string): string {
   return text.replaceAll(/\r(?!\n)/g, "\n").replaceAll("\u00A0", " ");
 }
 
+/** Most daily logs are, and they need no parser. */
+function isOnlyAboutSessions(log: string): boolean {
+  const isGenerated = (line: string) =>
+    /^(#+ |$)/.test(line) || (line.startsWith("- ") && SESSION_BREADCRUMB.test(line.slice(2)));
+  return stampedIds(log).length === 0 && log.split(/\r?\n|\r/).every(isGenerated);
+}
+
 function nameOf(path: string): string {
   return path.replace(/^.*[\\/]/s, "").replace(/\.md$/, "");
 }
@@ -78,7 +84,8 @@ function parseWorkstreamFile(text: string, path: string): ParsedFile {
   };
 }
 
-function parseSessionFile(text: string, path: string): ParsedFile {
+/** The entries whose ids are in `unindexed` get no citations and no terms. */
+export function parseSessionFile(text: string, path: string, unindexed?: ReadonlySet<string>): ParsedFile {
   const id = folderSessionAt(path) ?? path.split("/").at(-2) ?? "";
   try {
     const session = parseSession(text, id, path);
@@ -88,7 +95,9 @@ function parseSessionFile(text: string, path: string): ParsedFile {
     const isClosedByOthers = wasClosedByAnotherTool(session);
     const entries = session.entries.filter(({ kind }) => !(isClosedByOthers && kind === "followup"));
     return {
-      entries: entries.map((entry) => indexEntry(entry, marker.started_at)),
+      entries: entries.map((entry) =>
+        (unindexed?.has(entry.id) ? unindexedEntry : indexEntry)(entry, marker.started_at),
+      ),
       contribution: isClosedByOthers ? undefined : contributionOf(session),
       session: {
         id,
@@ -104,6 +113,7 @@ function parseSessionFile(text: string, path: string): ParsedFile {
         olderForm: session.olderForm || undefined,
         removed: removed.length > 0 ? removed : undefined,
         closes: marker.closes,
+        work: marker.work,
       },
     };
   } catch (error) {

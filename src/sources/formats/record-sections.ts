@@ -3,7 +3,7 @@ import { parseListItem } from "../../markdown/list-item.js";
 import { headingKey, listItems, type Section } from "../../markdown/sections.js";
 import type { Kind } from "../../model/entry/entry.js";
 import { kindNamed } from "../../model/entry/kinds.js";
-import type { IndexInput } from "../../search/indexing.js";
+import type { IndexInput } from "../../search/catalog/indexing.js";
 import { findDate } from "../../text/dates.js";
 import { isUnspaced } from "../../text/words.js";
 import { type ForeignFile, recordId } from "./foreign-file.js";

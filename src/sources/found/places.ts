@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Kind } from "../../model/entry/entry.js";
-import type { MemoryEntry } from "../../search/source-contents.js";
+import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import { count, quoted } from "../../text/display.js";
 import { groupBy } from "../../text/groups.js";
 

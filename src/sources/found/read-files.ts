@@ -3,7 +3,7 @@ import { lastCommitDays } from "../../git/history/messages.js";
 import { blobIds } from "../../git/objects.js";
 import { shallowCommits } from "../../git/shallow.js";
 import type { Scope } from "../../project/scope.js";
-import type { MemoryEntry, SessionSummary } from "../../search/source-contents.js";
+import type { MemoryEntry, SessionSummary } from "../../search/catalog/source-contents.js";
 import { CacheTable } from "../../store/cache.js";
 import { contentIdOf, FileReader } from "../reading/file-reader.js";
 import { toolSourceOf } from "../tools/table.js";

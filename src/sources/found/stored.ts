@@ -1,7 +1,8 @@
 import type { Scope } from "../../project/scope.js";
-import { type Catalog, decodeCatalog, encodeCatalog } from "../../search/catalog.js";
-import { toCatalog } from "../../search/cataloging.js";
-import type { SourceContents } from "../../search/source-contents.js";
+import type { Catalog, CatalogFacts } from "../../search/catalog/catalog.js";
+import { catalogOf, chooseRows } from "../../search/catalog/cataloging.js";
+import type { SourceContents } from "../../search/catalog/source-contents.js";
+import { decodeTable, encodeTable, tableOf } from "../../search/catalog/table.js";
 import { shortHash } from "../../text/hash.js";
 import type { FoundPlace } from "./places.js";
 
@@ -33,7 +34,8 @@ export function readStored(scope: Scope, version: string): FoundContents | undef
 
 /** Catalogues `contents` and stores them, with `rest` as it is. */
 export function store(scope: Scope, version: string, contents: SourceContents, rest: FoundContents): FoundContents {
-  const parts = [Buffer.from(JSON.stringify(rest)), ...encodeCatalog(toCatalog(contents, scope.journal.forgotten()))];
+  const { rows, facts } = chooseRows(contents, scope.journal.forgotten(), (entry) => entry);
+  const parts = [Buffer.from(JSON.stringify([rest, facts])), ...encodeTable(tableOf(rows))];
   scope.cache.writeParts(fileOf(scope, version), parts);
   scope.cache.keepNewest("found", FILES_KEPT);
   return decode(scope, parts);
@@ -45,10 +47,13 @@ function fileOf({ journal }: Scope, version: string): string {
 
 /** Worktrees share what is stored, so each puts in its own root. */
 function decode({ here: { root } }: Scope, [first, ...parts]: readonly Buffer[]): FoundContents {
-  const rest = JSON.parse(String(first)) as FoundContents;
+  const [rest, facts] = JSON.parse(String(first)) as [FoundContents, CatalogFacts];
   return {
     ...rest,
     entries: rest.entries.map((entry) => ({ ...entry, origin: { ...entry.origin, root } })),
-    stored: decodeCatalog(parts, (origin) => ({ ...origin, root })),
+    stored: catalogOf(
+      decodeTable(parts, (origin) => ({ ...origin, root })),
+      facts,
+    ),
   };
 }

@@ -1,6 +1,7 @@
 import type { Scope } from "../../project/scope.js";
-import { type Catalog, decodeCatalog } from "../../search/catalog.js";
+import type { Catalog } from "../../search/catalog/catalog.js";
 import { stampOf } from "../../store/stamps.js";
+import { decodeSettled, readCatalog } from "./stored-catalog.js";
 
 const NOTE = "last-catalog.json";
 
@@ -28,9 +29,9 @@ export function lastCatalog(scope: Scope): { catalog: Catalog; isDurableUnchange
   const { root } = scope.here;
   const known = scope.cache.readValue<LastRead[]>(NOTE) ?? [];
   for (const { key, stamp } of [...known.filter((one) => one.root === root), ...known]) {
-    const parts = scope.cache.readParts(`catalogs/${key}`);
-    if (!parts) continue;
-    const catalog = decodeCatalog(parts, (origin) => ({ ...origin, root }));
+    const stored = readCatalog(scope.cache, key);
+    if (!stored) continue;
+    const catalog = decodeSettled(stored, (origin) => ({ ...origin, root }));
     return { catalog, isDurableUnchanged: stamp !== null && stamp === durableStamp(scope) };
   }
   return undefined;

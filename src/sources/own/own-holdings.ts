@@ -1,49 +1,66 @@
+import type { Statement } from "../../model/entry/entry-digest.js";
 import { isDurable } from "../../model/entry/kinds.js";
 import { laterState } from "../../model/session/marker.js";
-import { type FoldRecord, foldRecordOf } from "../../model/shared/fold-record.js";
+import { foldRecordOf } from "../../model/shared/fold-record.js";
 import { wasPassedOver } from "../../model/shared/passed-over.js";
 import { type Contribution, WORKSTREAM_KEY, withoutItems } from "../../model/shared/workstream.js";
-import type { MemoryEntry, Origin, ParsedFile, SessionSummary, SourceContents } from "../../search/source-contents.js";
-import { groupBy } from "../../text/groups.js";
+import type { Scope } from "../../project/scope.js";
+import type {
+  EntryOutline,
+  MemoryEntry,
+  Origin,
+  ParsedFile,
+  SessionSummary,
+  SourceContents,
+} from "../../search/catalog/source-contents.js";
+import { isGivenUp } from "../../store/journal.js";
+import { addTo, groupBy } from "../../text/groups.js";
+import { onceOnly } from "../../text/once.js";
 
-/** One version of one of our files. */
-export interface ParsedVersion {
-  parsed: ParsedFile;
+/** One version of one of our files. Its entries have its origin. */
+export interface ParsedVersion<E = MemoryEntry> {
+  parsed: ParsedFile<E>;
   origin: Origin;
 }
 
-export interface OwnFiles {
+export function placed(parsed: ParsedFile, origin: Origin): ParsedVersion {
+  return { parsed: { ...parsed, entries: parsed.entries.map((entry) => ({ ...entry, origin })) }, origin };
+}
+
+export interface OwnFiles<E = MemoryEntry> {
   /** The best version of each file comes before its others. */
-  versions: readonly ParsedVersion[];
+  versions: readonly ParsedVersion<E>[];
+  statementOf(entry: E): Statement;
   /** Ids that one side of a fork has deleted from a shared file, and the other side still has. */
   deleted?: ReadonlySet<string>;
   /** Whether the journal knows that a session was given up, which its files need not show. */
   isAbandoned?(id: string): boolean;
   /** The entries with a digest, where shared memory is not among `versions`. */
-  sharedWith?: ((digest: string) => MemoryEntry[]) | undefined;
+  sharedWith?: ((digest: string) => E[]) | undefined;
 }
 
 /** Shared memory, then all that sessions hold and fold has not taken. */
-export function ownHoldings({ versions, deleted, isAbandoned, sharedWith }: OwnFiles): SourceContents {
+export function ownHoldings<E extends EntryOutline>(files: OwnFiles<E>): SourceContents<E> {
+  const { versions, deleted, isAbandoned } = files;
   const records = versions.flatMap(({ parsed }) => (parsed.folded ? [parsed.folded] : []));
-  const foldedIds = (session: string) => records.map((record) => record[session] ?? "").join("");
+  const foldedIds = (session: string) => records.reduce((ids, record) => ids + (record[session] ?? ""), "");
   const gone = new Set([...(deleted ?? []), ...removedAfterFold(versions)]);
-  const shared: MemoryEntry[] = [];
-  const copies = new Map<string, ParsedVersion[]>();
+  const shared: E[] = [];
+  const copies = new Map<string, ParsedVersion<E>[]>();
   for (const version of versions) {
-    const { parsed, origin } = version;
-    if (parsed.session) copies.set(parsed.session.id, [...(copies.get(parsed.session.id) ?? []), version]);
-    else for (const entry of parsed.entries) if (!gone.has(entry.id)) shared.push({ ...entry, origin });
+    const { session, entries } = version.parsed;
+    if (session) addTo(copies, session.id, version);
+    else for (const entry of entries) if (!gone.has(entry.id)) shared.push(entry);
   }
 
   const sessions: SessionSummary[] = [];
   const closed: string[] = [];
   const abandoned = new Set<string | undefined>();
-  const unfolded: MemoryEntry[] = [];
-  const retired: MemoryEntry[] = [];
+  const unfolded: E[] = [];
+  const retired: E[] = [];
   const contributions: Contribution[] = [];
-  const cited = new Set(shared.map((entry) => entry.foldedFrom));
-  const lacksItsLine = passedOverIn(records, sharedWith ?? lookUpIn(shared));
+  const cited = onceOnly(() => new Set(shared.map((entry) => entry.foldedFrom)));
+  const lacksItsLine = passedOverIn(records, shared, files);
   for (const [id, ofSession] of copies) {
     const folded = foldedIds(id);
     const summary = summaryOf(ofSession);
@@ -56,7 +73,7 @@ export function ownHoldings({ versions, deleted, isAbandoned, sharedWith }: OwnF
     for (const { parsed, origin } of ofSession)
       if (origin.reach !== "unmerged") closed.push(...(parsed.session?.closes ?? []));
     // The older workflow promoted by hand, and fold lets its choice stand.
-    const foldedByHand = summary.olderForm && folded === "" && cited.has(id);
+    const foldedByHand = summary.olderForm && folded === "" && cited().has(id);
     const entries = entriesOf(ofSession);
     const { contribution } = ofSession.find(({ parsed }) => parsed.session === summary)?.parsed ?? {};
     if (contribution) contributions.push(...unfoldedPart(contribution, entries, folded));
@@ -77,37 +94,39 @@ export function ownHoldings({ versions, deleted, isAbandoned, sharedWith }: OwnF
 }
 
 /** The entries that were folded, and removed from their session before or after. Shared memory has them until the next fold. */
-export function removedAfterFold(versions: readonly { parsed: ParsedFile }[]): string[] {
+export function removedAfterFold(versions: readonly { parsed: ParsedFile<unknown> }[]): string[] {
   const records = versions.flatMap(({ parsed }) => (parsed.folded ? [parsed.folded] : []));
   return versions.flatMap(({ parsed: { session } }) =>
     (session?.removed ?? []).filter((id) => records.some((record) => record[session?.id ?? ""]?.includes(` ${id} `))),
   );
 }
 
-function lookUpIn(entries: readonly MemoryEntry[]): (digest: string) => MemoryEntry[] {
-  const byDigest = groupBy(entries, ({ digest }) => digest);
-  return (digest) => byDigest.get(digest) ?? [];
-}
-
 /** Tells whether an earlier version's fold wrongly took an entry of a session for a duplicate. */
-function passedOverIn(records: readonly Record<string, string>[], sharedWith: (digest: string) => MemoryEntry[]) {
-  let record: FoldRecord | undefined;
-  return (entry: MemoryEntry, source: string): boolean => {
-    const lines = sharedWith(entry.digest).filter(({ origin }) => origin.format === "durable");
+function passedOverIn<E extends EntryOutline>(
+  records: readonly Record<string, string>[],
+  shared: readonly E[],
+  { sharedWith, statementOf }: OwnFiles<E>,
+) {
+  const record = onceOnly(() => foldRecordOf(records.flatMap((one) => Object.entries(one))));
+  const withLines = onceOnly(() => new Set(shared.map(({ id }) => id)));
+  const byDigest = onceOnly(() => groupBy(shared, ({ digest }) => digest));
+  return (entry: E, source: string): boolean => {
+    if (withLines().has(entry.id)) return false;
+    const alike = sharedWith?.(entry.digest) ?? byDigest().get(entry.digest) ?? [];
+    const lines = alike.filter(({ origin }) => origin.format === "durable");
     if (lines.length === 0 || lines.some(({ id }) => id === entry.id)) return false;
-    record ??= foldRecordOf(records.flatMap((one) => Object.entries(one)));
-    const twins = lines.map((line) => ({ ...line, source: line.foldedFrom }));
-    return wasPassedOver({ ...entry, source }, twins, record);
+    const twins = lines.map((line) => ({ ...statementOf(line), id: line.id, source: line.foldedFrom }));
+    return wasPassedOver({ ...statementOf(entry), id: entry.id, source }, twins, record());
   };
 }
 
-function unfoldedPart(whole: Contribution, entries: readonly MemoryEntry[], folded: string): Contribution[] {
+function unfoldedPart(whole: Contribution, entries: readonly EntryOutline[], folded: string): Contribution[] {
   const items = whole.items.filter(({ id = "" }) => !folded.includes(id) && entries.some((entry) => entry.id === id));
   if (!folded.includes(` ${WORKSTREAM_KEY} `)) return [{ ...whole, items }];
   return items.length > 0 ? [{ ...whole, items, ticks: [], status: undefined }] : [];
 }
 
-function summaryOf(copies: readonly ParsedVersion[]): SessionSummary | undefined {
+function summaryOf(copies: readonly ParsedVersion<unknown>[]): SessionSummary | undefined {
   const summaries = copies.flatMap(({ parsed }) => parsed.session ?? []);
   return summaries.reduce<SessionSummary | undefined>(
     (best, other) => (best && laterState(best.state, other.state) === best.state ? best : other),
@@ -116,18 +135,24 @@ function summaryOf(copies: readonly ParsedVersion[]): SessionSummary | undefined
 }
 
 /** Every entry that some copy has and none has removed. */
-function entriesOf(copies: readonly ParsedVersion[]): MemoryEntry[] {
+function entriesOf<E extends EntryOutline>(copies: readonly ParsedVersion<E>[]): readonly E[] {
+  if (copies.length === 1) return copies[0]?.parsed.entries ?? [];
   const taken = new Set(copies.flatMap(({ parsed }) => parsed.session?.removed ?? []));
-  const entries: MemoryEntry[] = [];
+  const entries: E[] = [];
   const reaches = new Set<string>();
   for (const { parsed, origin } of copies) {
     for (const entry of parsed.entries) {
       // An item typed by hand that a better copy from the same place lacks was reworded or deleted there.
       if (taken.has(entry.id) || (entry.typed && reaches.has(origin.reach))) continue;
       taken.add(entry.id);
-      entries.push({ ...entry, origin });
+      entries.push(entry);
     }
     reaches.add(origin.reach);
   }
   return entries;
+}
+
+export function givenUpIn({ journal }: Scope): (session: string) => boolean {
+  const known = onceOnly(() => new Set([...journal.liveIds(), ...journal.closedIds()]));
+  return (id) => known().has(id) && isGivenUp(journal.get(id));
 }

@@ -2,8 +2,8 @@ import { withProgress } from "../../env.js";
 import { readCommits } from "../../git/history/commits.js";
 import { displayName } from "../../git/refs.js";
 import { changesSinceFork, listFiles } from "../../git/trees.js";
-import type { Catalog } from "../../search/catalog.js";
-import { toCatalog } from "../../search/cataloging.js";
+import type { Catalog } from "../../search/catalog/catalog.js";
+import { toCatalog } from "../../search/catalog/cataloging.js";
 import type { Reading } from "../reading/reading.js";
 import { journalCopies } from "./other-worktrees.js";
 import { holdingsOf } from "./own.js";
@@ -19,7 +19,7 @@ export async function remoteCatalog(reading: Reading): Promise<Catalog> {
   const tree = (await treeCopies(reading)).copies;
   const own = [...tree, ...journalCopies(reading, new Set(tree.map(({ path }) => path)))];
   const copies = [...own.filter(({ path, format }) => paths.has(path) || format === "folded"), ...fetched];
-  const { entries } = await holdingsOf(reading, files, { copies, forks: [] });
+  const { entries } = await holdingsOf(reading, copies);
   files.save();
   return toCatalog({ entries: entries.filter(({ origin }) => origin.remote) }, scope.journal.forgotten());
 }

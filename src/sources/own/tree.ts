@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { fields } from "../../git/run.js";
 import { changesSinceFork, type ForkChange, listFiles } from "../../git/trees.js";
 import { CLOSED_FOLDER, type Layout } from "../../model/layout.js";
-import type { FileFormat, Reach } from "../../search/source-contents.js";
+import type { FileFormat, Reach } from "../../search/catalog/source-contents.js";
 import { listFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import { compareText } from "../../text/compare.js";
@@ -21,6 +21,8 @@ export interface MemoryFolder {
   copies: FileAtPlace[];
   /** For each shared file that both this branch and the default one changed: it at the fork, then each side's. */
   forks: FileVersion[][];
+  /** The sessions that the journal still has, and that the default branch has deleted. */
+  deleted?: string[];
   /** In a scope without git. They are not among `copies`. */
   closed?: ClosedSessions | undefined;
 }

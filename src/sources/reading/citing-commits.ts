@@ -1,6 +1,6 @@
 import { latestMessages } from "../../git/history/commits.js";
+import { subjectsByName, type TermsByName } from "../../search/catalog/mentions.js";
 import type { Memory } from "../../search/memory.js";
-import { subjectsByName, type TermsByName } from "../../search/mentions.js";
 import type { Reading } from "./reading.js";
 
 const MOST_COMMITS = 2000;

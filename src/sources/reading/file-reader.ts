@@ -3,7 +3,7 @@ import { type Progress, withProgress } from "../../env.js";
 import { MemnyxError, systemCode } from "../../errors.js";
 import { readObjects } from "../../git/objects.js";
 import type { Git } from "../../git/run.js";
-import type { FileFormat, ParsedFile } from "../../search/source-contents.js";
+import type { FileFormat, ParsedFile } from "../../search/catalog/source-contents.js";
 import { CacheTable } from "../../store/cache.js";
 import { decodeText, MAX_FILE_BYTES, readText } from "../../store/files.js";
 import { markdownUnder } from "../../store/markdown-files.js";
@@ -23,11 +23,38 @@ export class FileReader {
   /** The files that could not be read. One bad file never stops a reader. */
   readonly warnings: string[] = [];
   readonly #cache: CacheTable<ParsedFile>;
+  /** Set once something was left unread because time ran out. */
+  isPartial = false;
   readonly #progress: Progress | undefined;
+  readonly #deadline: number | undefined;
 
-  constructor(cache = new CacheTable<ParsedFile>(undefined, ""), progress?: Progress) {
+  /** `deadline` is the time, in milliseconds since 1970, after which no more is parsed. */
+  constructor(cache = new CacheTable<ParsedFile>(undefined, ""), progress?: Progress, deadline?: number) {
     this.#cache = cache;
     this.#progress = progress;
+    this.#deadline = deadline;
+  }
+
+  get hasDeadline(): boolean {
+    return this.#deadline !== undefined;
+  }
+
+  /** Whether long work must be left for the next reader. Ask only when there is some left. */
+  mustStop(): boolean {
+    this.isPartial ||= this.#deadline !== undefined && Date.now() > this.#deadline;
+    return this.isPartial;
+  }
+
+  /** The text of each version, or undefined with a warning. The blobs are read with one call to git. */
+  *texts(files: readonly FileVersion[], git: Git | undefined): Generator<string | undefined, undefined> {
+    const objects =
+      git &&
+      readObjects(
+        git,
+        files.flatMap(({ text, blob }) => (text === undefined && blob) || []),
+      );
+    for (const { path, text, blob = "" } of files)
+      yield text ?? this.attempt(() => blobText(path, objects?.get(blob)?.bytes));
   }
 
   /** The text of a file under `root`. It follows no symbolic link. */
@@ -57,10 +84,12 @@ export class FileReader {
     if (unseen.length > 0) {
       // The parsers take longer to load than a warm brief takes to write.
       const { parseFile } = await import("../formats/parse-file.js");
-      const blobs = unseen.flatMap(({ file }) => (file.text === undefined && file.blob) || []);
-      const objects = git && readObjects(git, blobs);
+      const texts = this.texts(
+        unseen.map(({ file }) => file),
+        git,
+      );
       for (const { file, key } of withProgress(unseen, "indexing memory", this.#progress)) {
-        const text = file.text ?? this.attempt(() => blobText(file.path, objects?.get(file.blob ?? "")?.bytes));
+        const text = texts.next().value;
         const tool = file.format === "foreign" ? await toolSourceOf(file.path)?.load() : undefined;
         if (text !== undefined) this.#cache.set(key, parseFile(file.format, file.path, text, tool?.read));
       }
@@ -83,7 +112,8 @@ export function contentIdOf({ text = "", blob }: FileVersion): string {
   );
 }
 
-function keyOf(file: FileVersion): string {
+/** Names all that the result of parsing a version depends on. */
+export function keyOf(file: FileVersion): string {
   return `${contentIdOf(file)} ${file.format} ${JSON.stringify(file.path)}`;
 }
 

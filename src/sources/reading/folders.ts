@@ -1,4 +1,4 @@
-import type { MemoryEntry, Origin, SourceContents } from "../../search/source-contents.js";
+import type { MemoryEntry, Origin, SourceContents } from "../../search/catalog/source-contents.js";
 import type { FileReader } from "./file-reader.js";
 
 /** The entries of plain files, which need no git. `origin` says how all of them are read and labelled. */

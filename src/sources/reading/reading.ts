@@ -36,14 +36,15 @@ export function mainRootOf({ repository, here }: Pick<Scope, "repository"> & { h
   return repository && basename(repository.commonDir) === ".git" ? dirname(repository.commonDir) : here.root;
 }
 
-export function beginReading(scope: Scope): Reading {
+/** With a `deadline`, in milliseconds since 1970, what is not indexed by then is left for the next reader. */
+export function beginReading(scope: Scope, deadline?: number): Reading {
   const { repository, journal, layout, store, cache, env } = scope;
   // git looks at every session's file meanwhile. A failure is for whoever awaits the answer.
   const indexed = store.carrier ? listIndex(store.carrier.git, layout.dir) : Promise.resolve(new Map());
   indexed.catch(() => {});
   return {
     scope,
-    files: new FileReader(new CacheTable(cache, "files"), env.progress),
+    files: new FileReader(new CacheTable(cache, "files"), env.progress, deadline),
     commits: repository && rememberingAnswers({ repository, cache }),
     indexed,
     refs: store.refs(),

@@ -1,6 +1,6 @@
 import type { CommitMessage } from "../../git/history/messages.js";
-import { type IndexInput, indexEntry } from "../../search/indexing.js";
-import type { ParsedFile } from "../../search/source-contents.js";
+import { type IndexInput, indexEntry } from "../../search/catalog/indexing.js";
+import type { ParsedFile } from "../../search/catalog/source-contents.js";
 import { recordId } from "../formats/foreign-file.js";
 import { opening } from "../formats/gist.js";
 import { asEntry } from "../formats/record.js";

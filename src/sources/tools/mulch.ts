@@ -1,7 +1,7 @@
 import { plainText } from "../../markdown/lines.js";
 import type { Decay, Kind } from "../../model/entry/entry.js";
-import { type IndexInput, indexEntry } from "../../search/indexing.js";
-import type { ParsedFile } from "../../search/source-contents.js";
+import { type IndexInput, indexEntry } from "../../search/catalog/indexing.js";
+import type { ParsedFile } from "../../search/catalog/source-contents.js";
 import { tryParseJson } from "../../store/files.js";
 import { findDate } from "../../text/dates.js";
 import { recordId } from "../formats/foreign-file.js";

@@ -1,4 +1,4 @@
-import type { ParsedFile } from "../../search/source-contents.js";
+import type { ParsedFile } from "../../search/catalog/source-contents.js";
 import { contentsOf, openFile } from "../formats/foreign-file.js";
 import { notShown, wholeFile } from "../formats/free-form.js";
 

@@ -1,6 +1,6 @@
 import { containsLine } from "../../markdown/lines.js";
 import { allSections, headingKey } from "../../markdown/sections.js";
-import type { ParsedFile } from "../../search/source-contents.js";
+import type { ParsedFile } from "../../search/catalog/source-contents.js";
 import { contentsOf, openFile } from "../formats/foreign-file.js";
 import { notShown, readFreeForm } from "../formats/free-form.js";
 

@@ -1,4 +1,4 @@
-import type { ParsedFile } from "../../search/source-contents.js";
+import type { ParsedFile } from "../../search/catalog/source-contents.js";
 
 /** Another tool's files. Every read loads this table, so a row names its reader and does not import it. */
 interface ToolSource {

@@ -1,12 +1,12 @@
-import { groupBy } from "../text/groups.js";
+import { groupBy } from "../../text/groups.js";
 import type { Catalog } from "./catalog.js";
-import type { Confirmation, MemoryEntry } from "./source-contents.js";
+import type { Confirmation, EntryOutline, MemoryEntry } from "./source-contents.js";
 
 /** Ten branches may confirm one entry side by side, each for its own code. */
 const MOST_CONFIRMATIONS = 12;
 
 /** A confirmation on another branch is about that branch's code, and counts here once it has landed. */
-export function confirmationsAmong(entries: readonly MemoryEntry[]): Confirmation[] {
+export function confirmationsAmong(entries: readonly EntryOutline[]): Confirmation[] {
   const once = new Map(entries.flatMap((entry) => (entry.confirms ? [[entry.id, entry] as const] : [])));
   return [...once.values()]
     .filter(({ origin }) => origin.reach !== "unmerged")

@@ -1,10 +1,9 @@
-import type { Citation } from "../model/entry/citations.js";
-import type { Entry } from "../model/entry/entry.js";
-import type { Member } from "../model/roster.js";
-import type { Anchor } from "../model/session/anchor.js";
-import type { State } from "../model/session/marker.js";
-import type { Contribution, Workstream } from "../model/shared/workstream.js";
-import { compareTimes } from "../text/time.js";
+import type { Citation } from "../../model/entry/citations.js";
+import type { Entry } from "../../model/entry/entry.js";
+import type { Member } from "../../model/roster.js";
+import type { Anchor } from "../../model/session/anchor.js";
+import type { State } from "../../model/session/marker.js";
+import type { Contribution, Workstream } from "../../model/shared/workstream.js";
 
 // What readers work with. All of it is plain data, so that it can be cached and read back without a parser.
 
@@ -92,6 +91,8 @@ export interface SessionSummary {
   removed?: string[] | undefined;
   /** The follow-ups that it completed, apart from its workstream's items. */
   closes?: string[] | undefined;
+  /** The patch ids of its work. */
+  work?: string[] | undefined;
 }
 
 /** How a file is read: as one of ours, as another tool's memory, or for its roster or replay anchor. */
@@ -99,8 +100,8 @@ export type FileFormat =
   "session" | "durable" | "folded" | "log" | "workstream" | "private" | "foreign" | "roster" | "anchor";
 
 /** All that readers need of one version of one file. */
-export interface ParsedFile {
-  entries: Omit<MemoryEntry, "origin">[];
+export interface ParsedFile<E = Omit<MemoryEntry, "origin">> {
+  entries: E[];
   session?: SessionSummary | undefined;
   /** For the fold record: each session's folded ids, with a space before and after each. */
   folded?: Record<string, string> | undefined;
@@ -145,10 +146,14 @@ export interface Origin {
 }
 
 /** What one source holds. */
-export interface SourceContents {
-  entries: MemoryEntry[];
+export interface SourceContents<E = MemoryEntry> {
+  entries: E[];
   /** Entries that were folded and are not in shared memory: deleted there, superseded, or duplicates. */
-  retired?: MemoryEntry[];
+  retired?: E[];
+  /** The ids of the entries whose pull request was reverted. What they supersede stands. */
+  reverted?: ReadonlySet<string>;
+  /** The ids that such entries of another source had superseded. */
+  released?: readonly string[];
   sessions?: SessionSummary[];
   /** The ids of the follow-ups that sessions have completed. They may be another source's. */
   closed?: string[];
@@ -167,7 +172,19 @@ export function sourceOf({ foldedFrom, origin }: MemoryEntry): string {
 }
 
 export function newest(sessions: readonly SessionSummary[]): SessionSummary | undefined {
-  let found: SessionSummary | undefined;
-  for (const session of sessions) if (!found || compareTimes(session.startedAt, found.startedAt) >= 0) found = session;
+  let [found, latest] = [sessions[0], Number.NEGATIVE_INFINITY];
+  for (const session of sessions) {
+    const time = Date.parse(session.startedAt) || 0;
+    if (time >= latest) [found, latest] = [session, time];
+  }
   return found;
 }
+
+/** What decides whether an entry is shown. Its words matter only where another entry has the same digest. */
+export type EntryOutline = Pick<MemoryEntry, "id" | "digest" | "kind" | "origin"> &
+  Partial<
+    Pick<
+      MemoryEntry,
+      "supersedes" | "supersededBy" | "status" | "confirms" | "baseline" | "time" | "date" | "foldedFrom" | "typed"
+    >
+  >;

@@ -1,4 +1,4 @@
-import { escapeRegExp } from "../text/regexp.js";
+import { escapeRegExp } from "../../text/regexp.js";
 
 /** After so many lookups by scanning, a map is the cheaper way to answer the rest. */
 const SCANS_BEFORE_MAP = 400;
@@ -6,8 +6,22 @@ const SCANS_BEFORE_MAP = 400;
 /** A regular expression has a size limit. */
 const MOST_TEXTS_IN_PATTERN = 500;
 
-/** One text for each row, kept as a single run of bytes. It is searched as a whole, and decoded only row by row. */
-export class TextColumn {
+/** One text for each row. */
+export interface Column {
+  readonly size: number;
+  at(row: number): string;
+  /** Calls back for each place where `text` stands, with the byte that follows it. */
+  search(text: string, found: (row: number, nextByte: number) => void): void;
+  /** Like `search` for many texts, in one pass. Of two that begin at one place, it finds the one that is listed first. */
+  searchAny(texts: readonly string[], found: (row: number, text: string) => void): void;
+  /** In order. */
+  rowsEqualTo(text: string): number[];
+  /** Every row's text, each followed by a NUL. It may have texts that no row has any more. */
+  joined(): string;
+}
+
+/** A column that is kept as a single run of bytes. It is searched as a whole, and decoded only row by row. */
+export class TextColumn implements Column {
   readonly bytes: Buffer;
   /** Where each row ends. */
   readonly ends: Uint32Array;
@@ -30,11 +44,18 @@ export class TextColumn {
     return new TextColumn(Buffer.from(texts.map((text) => `${text}\0`).join("")), ends);
   }
 
+  get size(): number {
+    return this.ends.length;
+  }
+
+  joined(): string {
+    return this.bytes.toString();
+  }
+
   at(row: number): string {
     return this.bytes.toString("utf8", this.#startOf(row), (this.ends[row] ?? 1) - 1);
   }
 
-  /** Calls back for each place where `text` stands, in order of rows, with the byte that follows it. */
   search(text: string, found: (row: number, nextByte: number) => void): void {
     // One character for each byte, so that a position in the string is an offset in the column.
     this.#searchable ??= this.bytes.toString("latin1");
@@ -51,7 +72,6 @@ export class TextColumn {
     }
   }
 
-  /** Like `search` for many texts, in one pass. Of two that begin at one place, it finds the one that is listed first. */
   searchAny(texts: readonly string[], found: (row: number, text: string) => void): void {
     if (texts.length === 0 || this.ends.length === 0) return;
     if (texts.length > MOST_TEXTS_IN_PATTERN) {

@@ -1,5 +1,5 @@
-import { ENTRY_ID_DIGITS } from "../model/entry/entry.js";
-import { searchTerms } from "../text/words.js";
+import { ENTRY_ID_DIGITS } from "../../model/entry/entry.js";
+import { searchTerms } from "../../text/words.js";
 import type { Catalog } from "./catalog.js";
 import type { MemoryEntry } from "./source-contents.js";
 
@@ -29,8 +29,8 @@ export function rowsNamedIn(catalogs: readonly Catalog[], text: string): number[
   const words = [...new Set(text.match(POSSIBLE_NAME))].map((word) => word.replace(/(?<![./-])[./-]+$/, ""));
   const ids = words.filter((word) => OWN_ID.test(word));
   const spellings = words.flatMap((word) => (word.includes("/") ? endsOf(word) : word)).map(spellingOf);
-  return catalogs.map(({ names, series, texts }) => {
-    const named = new Set([...spellings, ...numberedIn(text, series)]);
+  return catalogs.map(({ names, texts }) => {
+    const named = new Set([...spellings, ...numberedIn(text, seriesOf(names))]);
     const rows = names.filter(([name]) => named.has(name)).map(([, row]) => row);
     return [...new Set([...rows, ...ids.flatMap((id) => texts.ids.rowsEqualTo(id))])];
   });
@@ -52,8 +52,12 @@ export function subjectsByName(messages: readonly string[], series: readonly str
 
 /** `adr`, if there are names such as `ADR-42`. */
 export function seriesOf(names: Catalog["names"]): string[] {
-  return [...new Set(names.flatMap(([name]) => NUMBERED_NAME.exec(name)?.[1] ?? []))];
+  const series = knownSeries.get(names) ?? [...new Set(names.flatMap(([name]) => NUMBERED_NAME.exec(name)?.[1] ?? []))];
+  knownSeries.set(names, series);
+  return series;
 }
+
+const knownSeries = new WeakMap<Catalog["names"], string[]>();
 
 /** People write `ADR-42`, `ADR 0042`, `adr_42`, `ADR #42` and `ADRs 41/42`. */
 function numberedIn(text: string, series: readonly string[]): string[] {

@@ -1,9 +1,8 @@
-import { literal } from "../../git/pathspecs.js";
+import { isWithin, literal } from "../../git/pathspecs.js";
 import { fields, type Git } from "../../git/run.js";
 import { shallowCommits } from "../../git/shallow.js";
 import { type Cache, CacheTable } from "../../store/cache.js";
 import { shortHash } from "../../text/hash.js";
-import { isWithin } from "./renames.js";
 
 /** After more commits than this, it is quicker to ask again than to find out whether an answer still stands. */
 const MOST_COMMITS_BETWEEN = 300;

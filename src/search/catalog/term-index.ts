@@ -20,6 +20,20 @@ export interface TermIndex {
   lengths: Uint32Array;
 }
 
+/** The terms of a catalog, which may be in several indexes. */
+export interface CatalogTerms {
+  /** `rowOf` gives the catalog's row for each of the index's own, or -1 if the catalog is without it. */
+  indexes: (TermIndex & { rowOf?: Int32Array })[];
+  /** How many terms each row has, its title aside. */
+  lengths: Uint32Array;
+  /** How many all rows have together. */
+  total: number;
+}
+
+export function termsIn(index: TermIndex): CatalogTerms {
+  return { indexes: [index], lengths: index.lengths, total: index.rows.length };
+}
+
 /** Each row's title and text are terms between spaces, as `searchTerms` gives them. */
 export function indexTerms(texts: readonly { title: string; text: string }[]): TermIndex {
   // One number holds both a row and a place in it.

@@ -1,0 +1,190 @@
+import type { Statement } from "../../model/entry/entry-digest.js";
+import { PathHistory } from "../../project/history/path-history.js";
+import { revertOf } from "../../project/history/reverts.js";
+import { countShown } from "../../search/catalog/catalog.js";
+import { chooseRows, type RowChoice } from "../../search/catalog/cataloging.js";
+import { encodeJoin, joinTables } from "../../search/catalog/joined-tables.js";
+import type { Origin, SourceContents } from "../../search/catalog/source-contents.js";
+import { bytesOf, distinct } from "../../search/catalog/table.js";
+import { foldedKeysIn } from "../formats/folded-keys.js";
+import { contentIdOf, type FileVersion, keyOf } from "../reading/file-reader.js";
+import type { Reading } from "../reading/reading.js";
+import { givenUpIn, ownHoldings, type ParsedVersion } from "./own-holdings.js";
+import { type Segment, SegmentStore, type StoredEntry, type StoredFile } from "./segments.js";
+import type { CatalogHead, StoredCatalog } from "./stored-catalog.js";
+import type { MemoryFolder } from "./tree.js";
+
+/** An entry, with where this version of memory has it. */
+interface SettlingEntry extends StoredEntry {
+  home: EntryHome;
+}
+
+interface EntryHome {
+  file: FileVersion;
+  segment: Segment;
+  /** Set in a piece: how many lines stand before that. */
+  shift: number | undefined;
+}
+
+/** With fewer files to read, it is not worth finding out which of their entries need no indexing. */
+const MANY_FILES = 50;
+
+/**
+ * Catalogues what has landed. Only the files, and the pieces of shared files, that no segment has are parsed. It is not
+ * complete if a file could not be read, or if the reader's time ran out.
+ */
+export async function settle(
+  reading: Reading,
+  tree: MemoryFolder,
+  forgotten: ReadonlySet<string>,
+): Promise<StoredCatalog & { isComplete: boolean }> {
+  const { scope, files } = reading;
+  const copies: FileVersion[] = [...tree.copies, ...(tree.closed?.read() ?? [])];
+  const keys = new Map(
+    [...copies, ...tree.forks.flat()].flatMap((file) =>
+      file.format === "folded" ? [] : [[file, keyOf(file)] as const],
+    ),
+  );
+  const store = new SegmentStore(scope.cache);
+  if (!files.hasDeadline) store.tidy([...keys.values()]);
+  const missing = () => [...keys.keys()].filter((file) => !store.has(keys.get(file) ?? ""));
+  const read = (file: FileVersion) => storedVersion(store, file, keys.get(file) ?? "");
+  const fill = async (versions: FileVersion[], hasLine: Set<string>) => {
+    if (versions.length > 0) await (await import("./fill-segments.js")).fillSegments(reading, store, versions, hasLine);
+  };
+
+  const warnings = files.warnings.length;
+  const records = readFoldRecords(reading, copies);
+  const unread = missing();
+  const shared = unread.length > MANY_FILES ? copies.filter(({ format }) => format === "durable") : [];
+  await fill(unread, new Set(shared.flatMap((file) => read(file)?.parsed.entries.map(({ id }) => id) ?? [])));
+
+  function choose() {
+    const unindexed = new Set<FileVersion>();
+    const versions = [...records, ...copies.flatMap((file) => read(file) ?? [])];
+    function statementOf({ row, home, kind }: SettlingEntry): Statement {
+      if (row !== undefined) return home.segment.table.entryAt(row);
+      unindexed.add(home.file);
+      return { kind, text: "", evidence: [] };
+    }
+    const deleted = deletedInForks(tree.forks.map((fork) => fork.map((file) => read(file)?.parsed.entries ?? [])));
+    const contents = ownHoldings({ versions, deleted, statementOf, isAbandoned: givenUpIn(scope) });
+    const choice = chooseRows({ ...contents, reverted: revertedAmong(reading, contents) }, forgotten, statementOf);
+    for (const { row, home } of choice.rows) if (row === undefined) unindexed.add(home.file);
+    return { ...choice, versions, unindexed };
+  }
+
+  let choice = choose();
+  // An entry that was passed over for its line has lost that line since.
+  if (choice.unindexed.size > 0) {
+    await fill([...choice.unindexed], new Set());
+    choice = choose();
+  }
+  const isComplete = missing().length === 0 && choice.unindexed.size === 0 && files.warnings.length === warnings;
+  return { ...encode(choice, choice.versions), isComplete };
+}
+
+/** They have no entries, and change with every fold. */
+function readFoldRecords({ scope, files }: Reading, copies: readonly FileVersion[]): ParsedVersion<SettlingEntry>[] {
+  const records = copies.filter(({ format }) => format === "folded");
+  return [...files.texts(records, scope.repository?.git)].map((text, index) => ({
+    parsed: { entries: [], folded: foldedKeysIn(text) },
+    origin: { path: records[index]?.path ?? "", root: "", format: "folded", reach: "here" },
+  }));
+}
+
+function storedVersion(store: SegmentStore, file: FileVersion, key: string): ParsedVersion<SettlingEntry> | undefined {
+  const stored = store.has(key) ? store.find(key) : undefined;
+  if (!stored) return undefined;
+  const origin: Origin = {
+    path: file.path,
+    root: "",
+    format: file.format,
+    reach: "here",
+    session: stored.file.session?.id,
+  };
+  function entriesOf({ file: { entries }, segment }: { file: StoredFile; segment: Segment }, shift?: number) {
+    const home = { file, segment, shift };
+    // Two versions of a file share most of their pieces, and the first version to have an entry is the one that counts.
+    return entries.map((entry) =>
+      "home" in entry ? { ...entry, origin, home } : Object.assign(entry, { origin, home }),
+    );
+  }
+  const { pieces } = stored.file;
+  if (!pieces) return { parsed: { ...stored.file, entries: entriesOf(stored) }, origin };
+  const lineOf = ({ line = 0, home }: SettlingEntry) => line + (home.shift ?? 0);
+  const entries = pieces.flatMap(([piece, shift]) => entriesOf(store.find(piece) ?? stored, shift));
+  return { parsed: { entries: entries.sort((a, b) => lineOf(a) - lineOf(b)) }, origin };
+}
+
+/** Each fork is a file's entries where two branches parted, and then on each of the two. */
+function deletedInForks(forks: readonly (readonly SettlingEntry[])[][]): Set<string> {
+  const deleted = new Set<string>();
+  for (const [base = [], ...sides] of forks) {
+    const kept = sides.map((entries) => new Set(entries.map(({ id }) => id)));
+    for (const { id } of base) if (kept.some((ids) => !ids.has(id))) deleted.add(id);
+  }
+  return deleted;
+}
+
+/** The folded entries that supersede something, and whose pull request was reverted. A later confirmation undoes that. */
+function revertedAmong(
+  { scope, refs }: Reading,
+  { entries, retired = [], sessions = [] }: SourceContents<SettlingEntry>,
+): Set<string> {
+  const { carrier } = scope.store;
+  const successors = entries.filter(({ supersedes, foldedFrom }) => supersedes && foldedFrom);
+  if (!carrier?.head || successors.length === 0) return new Set();
+  const present = new Set(sessions.map(({ id }) => id));
+  const history = new PathHistory(carrier.git, carrier.commonDir, carrier.head, scope.cache);
+  const reverted = successors.filter(({ id, foldedFrom = "" }) => {
+    const revert = present.has(foldedFrom) ? undefined : revertOf(history, scope.layout, foldedFrom, refs);
+    const isConfirmed = ({ confirms, time = 0 }: SettlingEntry) =>
+      revert && confirms?.includes(id) && time >= revert.time;
+    return revert && !entries.some(isConfirmed) && !retired.some(isConfirmed);
+  });
+  history.save();
+  return new Set(reverted.map(({ id }) => id));
+}
+
+/** In the order that `decodeSettled` reads. */
+function encode(choice: RowChoice<SettlingEntry>, versions: readonly ParsedVersion<SettlingEntry>[]): StoredCatalog {
+  const hasRow = ({ row }: SettlingEntry) => row !== undefined;
+  const countOf = (rows: number) => choice.rows.slice(0, rows).filter(hasRow).length;
+  const rows = choice.rows.filter(hasRow);
+  const facts = { ...choice.facts, shown: countOf(choice.facts.shown), searched: countOf(choice.facts.searched) };
+  const segments = distinct(
+    rows.map(({ home }) => home.segment),
+    (segment) => segment,
+  );
+  const tables = segments.values.map(({ table }) => table);
+  const join = encodeJoin(
+    tables,
+    rows.map(({ row = 0 }, at) => ({ table: segments.indexes[at] ?? 0, row })),
+  );
+  const cutFiles = distinct(
+    [undefined, ...rows.map(({ home }) => (home.shift === undefined ? undefined : home.file))],
+    (file) => file,
+  );
+  const head: CatalogHead = {
+    segments: segments.values.map(({ name }) => name),
+    facts,
+    shownByCategory: countShown(joinTables(tables, join), facts.shown),
+    released: choice.released,
+    supplements: [...choice.supplements],
+    contents: cutFiles.values.flatMap((file) => (file ? contentIdOf(file) : [])),
+  };
+  const folded = versions.flatMap(({ parsed }) => (parsed.folded ? Object.keys(parsed.folded) : []));
+  const work = versions.flatMap(({ parsed: { session } }) =>
+    session?.work ? `${session.id}\t ${session.work.join(" ")} ` : [],
+  );
+  return {
+    parts: [
+      ...[JSON.stringify(head), `\n${folded.join("\n")}\n`, work.join("\n")].map((text) => Buffer.from(text)),
+      bytesOf(Uint32Array.from(rows, ({ home }) => home.shift ?? 0)),
+      bytesOf(cutFiles.indexes.subarray(1)),
+      ...join,
+    ],
+    segments: segments.values.map(({ parts }) => parts),
+  };
+}
