@@ -1,8 +1,8 @@
 import { isOneComment } from "./comments.js";
 import type { Block, Document } from "./document.js";
-import { editLines, isBlank, type LineEdit, linesIn } from "./lines.js";
+import { containsLine, editLines, isBlank, type LineEdit, type LineRange, linesIn } from "./lines.js";
 import { parseListItem } from "./list-item.js";
-import type { Section } from "./sections.js";
+import { type Section, sectionTree } from "./sections.js";
 
 /** A section's own blocks, without rules and without the comments that only say what belongs there. */
 export function contentBlocks(document: Document, section: Pick<Section, "blocks">): Block[] {
@@ -58,4 +58,29 @@ export function restyle(item: readonly string[], model: string, step: number): s
   const { marker, number } = parseListItem(model);
   const next = `${marker.trimEnd().replace(/\d+/, String(Number(number) + step)) || "-"} `;
   return item.map((line, index) => line && (index === 0 ? next : " ".repeat(next.length)) + line.slice(2));
+}
+
+/** These lines, and the headings that would be left with nothing under them. A file keeps its title. */
+export function withEmptiedSections(document: Document, removed: readonly LineRange[]): LineRange[] {
+  const { lines } = document;
+  const isRemoved = ({ start, end }: LineRange) => removed.some((range) => range.start <= start && end <= range.end);
+  const isEmptied = ({ heading, blocks, children }: Section): boolean =>
+    (heading?.level ?? 0) > 1 &&
+    blocks.length + children.length > 0 &&
+    blocks.every(isRemoved) &&
+    children.every(isEmptied);
+  const emptiedIn = (section: Section): Section[] =>
+    isEmptied(section) ? [section] : section.children.flatMap(emptiedIn);
+  const sections: LineRange[] = [];
+  for (const { start, end } of emptiedIn(sectionTree(document))) {
+    const adjoining = sections.at(-1)?.end === start ? sections.pop() : undefined;
+    sections.push({ start: adjoining?.start ?? start, end });
+  }
+  const rest = removed.filter(({ start }) => !sections.some((section) => containsLine(section, start)));
+  const last = sections.at(-1);
+  const canTake = (line: number) =>
+    line >= 0 && isBlank(lines[line]) && !rest.some((range) => containsLine(range, line));
+  // The last section has no gap after it, and takes the one before it.
+  while (last?.end === lines.length && canTake(last.start - 1)) last.start--;
+  return [...sections, ...rest];
 }

@@ -1,6 +1,7 @@
 import { type Document, parseDocument } from "../../markdown/document.js";
 import { withEmptiedLists } from "../../markdown/formatters.js";
 import { editLines, type LineEdit, linesIn } from "../../markdown/lines.js";
+import { withEmptiedSections } from "../../markdown/section-edits.js";
 import { outlineText } from "../../text/compare.js";
 import { readEntries } from "../entry/entries.js";
 import type { PlacedEntry } from "../entry/entry.js";
@@ -28,7 +29,7 @@ export function purgeEntry(source: string, idSeed: string, id: string): Purged |
   );
   if (doomed.length === 0) return undefined;
   const text = editLines(document, [
-    ...withEmptiedLists(document, doomed).map((range) => ({ ...range, lines: [] })),
+    ...withEmptiedSections(document, withEmptiedLists(document, doomed)).map((range) => ({ ...range, lines: [] })),
     ...keepingIds(document, entries, doomed),
   ]);
   // Of two hand-typed items in the same words, the second now has the first one's id.

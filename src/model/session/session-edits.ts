@@ -2,7 +2,14 @@ import { MemnyxError } from "../../errors.js";
 import { type Document, parseDocument } from "../../markdown/document.js";
 import { shielded, withEmptiedLists } from "../../markdown/formatters.js";
 import { containsLine, editLines, isBlank, linesIn, withoutLines } from "../../markdown/lines.js";
-import { appendItems, contentBlocks, emptyDocument, insertBlock, replaceBody } from "../../markdown/section-edits.js";
+import {
+  appendItems,
+  contentBlocks,
+  emptyDocument,
+  insertBlock,
+  replaceBody,
+  withEmptiedSections,
+} from "../../markdown/section-edits.js";
 import { findSection } from "../../markdown/sections.js";
 import { type Entry, KIND_NAMES } from "../entry/entry.js";
 import { renderEntry, stampItem } from "../entry/entry-syntax.js";
@@ -76,7 +83,10 @@ function withSection(document: Document, title: string, lines: readonly string[]
 export function removeEntries(session: Session, ids: ReadonlySet<string>): Session {
   const doomed = session.entries.filter(({ id }) => ids.has(id));
   if (doomed.length === 0) return session;
-  const text = withoutLines(session.document, withEmptiedLists(session.document, doomed));
+  const text = withoutLines(
+    session.document,
+    withEmptiedSections(session.document, withEmptiedLists(session.document, doomed)),
+  );
   return updateMarker(reparse(session, text), { entries: [...knownIds(session)] });
 }
 
