@@ -1,5 +1,5 @@
 import { DAY_MS } from "../../text/time.js";
-import type { Decay, Entry } from "./entry.js";
+import type { Decay, Entry, Kind } from "./entry.js";
 import { KINDS } from "./kinds.js";
 
 /** Full weight until `from` days, then a straight line down to `floor` at `until` days. */
@@ -17,10 +17,27 @@ export function decayFactor(decay: Decay, time: number, now: number): number {
   return 1 - (1 - floor) * Math.min(1, Math.max(0, progress));
 }
 
+/** What says whether an entry ages. All but its kind and decay are facts of another tool's record. */
+interface Aging extends Pick<Entry, "kind" | "decay"> {
+  status?: string | undefined;
+  names?: readonly string[] | undefined;
+  globs?: readonly string[] | undefined;
+  loadedBy?: readonly string[] | undefined;
+}
+
+/** The other kinds tell of a moment, whatever number or status they have. */
+const LASTING_KINDS: readonly Kind[] = ["decision", "preference", "pitfall", "fact"];
+
+/** A record with a status or a number, or an agent's rule, holds until someone retires it, unless its file gives it a decay. */
+export function ages({ kind, decay, status, names, globs, loadedBy }: Aging): boolean {
+  const isKeptUp = status !== undefined || [names, globs, loadedBy].some((list) => list?.length);
+  return decay !== undefined || !isKeptUp || !LASTING_KINDS.includes(kind);
+}
+
 /** Whether an entry has reached the end of its curve. `time` is when it was recorded, in milliseconds since 1970. */
-export function isOld(entry: Pick<Entry, "kind" | "decay"> & { time?: number | undefined }, now: number): boolean {
+export function isOld(entry: Aging & { time?: number | undefined }, now: number): boolean {
   const { kind, decay = KINDS[kind].decay, time } = entry;
-  return decay !== "permanent" && time !== undefined && daysSince(time, now) >= CURVES[decay].until;
+  return decay !== "permanent" && ages(entry) && time !== undefined && daysSince(time, now) >= CURVES[decay].until;
 }
 
 export function daysSince(time: number, now: number): number {

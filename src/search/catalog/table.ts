@@ -1,4 +1,5 @@
 import { symbolRefs } from "../../model/entry/citations.js";
+import { ages } from "../../model/entry/decay.js";
 import { KINDS } from "../../model/entry/kinds.js";
 import { onceOnly } from "../../text/once.js";
 import { searchTerms, writtenWords } from "../../text/words.js";
@@ -73,16 +74,11 @@ function categoryOf(entry: MemoryEntry): EntryCategory {
     done,
     unmerged: origin.reach === "unmerged",
     format: origin.format,
-    ages: agesInRank(entry),
+    ages: ages(entry),
     isRetired: isRetired(entry),
     hasGlobs: globs.length > 0,
     loadedBy,
   };
-}
-
-/** A decision record or a rule holds until someone retires it, unless its file gives it a decay. */
-function agesInRank({ decay, status, names = [], globs = [] }: MemoryEntry): boolean {
-  return decay !== undefined || (status === undefined && names.length === 0 && globs.length === 0);
 }
 
 /** Each different value once, and for each of the given values its index among those. */
