@@ -18,7 +18,7 @@ import { logGiven } from "../store/given-log.js";
 import type { SessionRecord } from "../store/journal.js";
 import { type Assignment, activeSessionsOn } from "../workstreams/claims.js";
 import type { BriefContext, SectionWriter, Visit } from "./parts/context.js";
-import { intentOfBranch, statedIntent } from "./parts/intent.js";
+import { intentOfBranch, statedIntent, subjectOfBranch } from "./parts/intent.js";
 import { type BriefSection, fitBrief } from "./parts/layout.js";
 import { selectEntries } from "./parts/selection.js";
 import { documentSections } from "./sections/documents.js";
@@ -115,7 +115,10 @@ async function gatherContext(reading: Reading, options: BriefOptions, visit: Vis
   const identity = await identityOf(reading.files, here.root, name, asked);
   const task = withoutGreeting(asked ?? "", identity) || undefined;
 
-  const memory = await readMemory(reading, [hostedMemory(task, identity.name ?? undefined)]);
+  // The user approved sending intents, and not the branch's commit messages or the names of its files.
+  const memory = await readMemory(reading, [
+    hostedMemory(task ?? subjectOfBranch(reading), identity.name ?? undefined),
+  ]);
   const work = session && (await workOf(reading, memory, session));
   const subjects = citingSubjects(reading, memory);
   const changes = await changing;

@@ -5,6 +5,8 @@ import type { Source } from "./all.js";
 import type { Reading } from "./reading/reading.js";
 
 const IDS_KEPT = 2000;
+/** The request must have an intent, and this is the one that such servers are sent when there is none. */
+const NO_INTENT = "general session";
 
 /** The hosted knowledge base that the config names, asked about `intent`. Whatever goes wrong is only a warning. */
 export function hostedMemory(intent: string | undefined, agent: string | undefined): Source {
@@ -18,7 +20,7 @@ export function hostedMemory(intent: string | undefined, agent: string | undefin
     }
     const token = env.variables[hosted.tokenVariable]?.trim() || undefined;
     const { askHostedKb } = await import("../forge/hosted-kb.js");
-    const request = { ...hosted, token, intent: intent ?? "general session", agent: agent ?? "agent" };
+    const request = { ...hosted, token, intent: intent ?? NO_INTENT, agent: agent ?? "agent" };
     const reply = await apply(() => askHostedKb(request));
     if (!reply) return { entries: [] };
     if ("failure" in reply)

@@ -74,3 +74,13 @@ test("a server that hangs, fails, redirects or talks nonsense leaves the local b
   }
   expect(new Set(kb.requests.map((request) => request.url))).toEqual(new Set(["/read"]));
 });
+
+test("with no goal, the intent is the branch's name, and nothing that the branch contains", async () => {
+  const { kb, url, work, env } = await hostedProject();
+  await sources(env, { approve: url });
+  await brief(env);
+  work.git("switch", "-qc", "ada/fix-rotate-tokens");
+  work.commit({ "src/merger.js": "1" }, "Prepare the merger");
+  await brief(env);
+  expect(kb.requests.map(({ body }) => body.intent)).toEqual(["general session", "rotate tokens"]);
+});

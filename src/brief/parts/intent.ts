@@ -24,10 +24,11 @@ export function statedIntent(text: string): Intent {
 }
 
 /** From the branch's name, its latest commits and the files that it changes. Undefined if there is none of these. */
-export function intentOfBranch({ scope, refs, commits }: Reading, { all }: Changes): Intent | undefined {
-  const { branch, head } = scope.repository ?? {};
+export function intentOfBranch(reading: Reading, { all }: Changes): Intent | undefined {
+  const { scope, refs, commits } = reading;
+  const { head } = scope.repository ?? {};
   const base = refs.defaultTips[0]?.tip;
-  const name = branch && branch !== refs.defaultBranch ? subjectOfBranch(branch) : "";
+  const name = subjectOfBranch(reading);
   const range = head && base && head !== base && { base, tip: head, outside: scope.layout.dir, most: MOST_SUBJECTS };
   const said = [name, ...(commits && range ? subjectsBetween(commits, range) : [])].filter(Boolean);
   const more = all.length > FILES_NAMED ? ` and ${count(all.length - FILES_NAMED, "more file")}` : "";
@@ -41,7 +42,9 @@ export function intentOfBranch({ scope, refs, commits }: Reading, { all }: Chang
 }
 
 /** `rotate tokens` for `ada/rotate-tokens` and for `fix-rotate-tokens`. */
-function subjectOfBranch(branch: string): string {
+export function subjectOfBranch({ scope, refs }: Reading): string | undefined {
+  const branch = scope.repository?.branch;
+  if (!branch || branch === refs.defaultBranch) return undefined;
   const words = posix.basename(branch).split(/[-_]+/);
-  return words.filter((word) => !SAYS_NOTHING.test(word)).join(" ");
+  return words.filter((word) => !SAYS_NOTHING.test(word)).join(" ") || undefined;
 }
