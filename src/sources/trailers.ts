@@ -2,6 +2,7 @@ import { type CommitMessage, messagesBetween } from "../git/history/messages.js"
 import type { Git } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
 import type { Scope } from "../project/scope.js";
+import { stampOf } from "../store/stamps.js";
 import { shortHash } from "../text/hash.js";
 import { today } from "../text/time.js";
 import { type FoundContents, noteName, readStored, store, writeNote } from "./found/stored.js";
@@ -10,6 +11,10 @@ import type { Reading } from "./reading/reading.js";
 /** What `sources` calls it, and `sources.exclude` takes. */
 export const TRAILERS = "commit trailers";
 const HAS_RECORD = "^(Limit|Ruled-out|Warn|Record-Id):";
+/** commitlore puts trailers here when a squash would lose them. */
+const NOTES = "refs/notes/commitlore";
+/** The files in which git may keep that ref. */
+const REF_FILES = [NOTES, "packed-refs", "reftable/tables.list"];
 
 /** The commits with records that one head has. */
 interface Seen {
@@ -24,7 +29,7 @@ interface TrailerSummary {
   expiries: string[];
 }
 
-/** commitlore's records in this branch's commit messages. History is walked once, and then only where the head moves. */
+/** commitlore's records in this branch's commit messages and notes. History is walked once, and then only where the head moves. */
 export async function trailerMemory({ scope }: Reading): Promise<FoundContents> {
   const { repository, config, cache, env, here } = scope;
   const { discover, exclude } = config.sources;
@@ -36,22 +41,15 @@ export async function trailerMemory({ scope }: Reading): Promise<FoundContents> 
     walked ??= commitsWithRecords(scope, git, head, cut);
     return walked;
   }
-  let look = cache.readValue<TrailerSummary>(noteName(scope, "trailers"), `${head} ${cut}`);
+  const state = `${head} ${cut} ${stampOf(repository.commonDir, REF_FILES).stamp}`;
+  let look = cache.readValue<TrailerSummary>(noteName(scope, "trailers"), state);
   if (!look) {
-    const expiries = commits().flatMap(({ body }) => body.match(/(?<=^Expires: *)[\d-]{10}/gm) ?? []);
-    look = {
-      version:
-        commits().length > 0
-          ? shortHash(
-              commits()
-                .map(({ id }) => id)
-                .join(),
-              32,
-            )
-          : "",
-      expiries,
-    };
-    writeNote(scope, "trailers", look, `${head} ${cut}`);
+    const expiries = commits().flatMap(
+      ({ body, note }) => `${body}\n${note}`.match(/(?<=^Expires: *)[\d-]{10}/gm) ?? [],
+    );
+    const versions = commits().map(({ id, note }) => id + note);
+    look = { version: versions.length > 0 ? shortHash(versions.join(), 32) : "", expiries };
+    writeNote(scope, "trailers", look, state);
   }
   if (look.version === "") return { entries: [] };
 
@@ -59,10 +57,11 @@ export async function trailerMemory({ scope }: Reading): Promise<FoundContents> 
   const version = `${look.version} ${look.expiries.filter((expiry) => expiry < day).length}`;
   const known = readStored(scope, version);
   if (known) return known;
-  const [{ recordsOf }, { placesOf }] = await Promise.all([
+  const [{ declaredIds, recordsOf }, { placesOf }] = await Promise.all([
     import("./tools/commitlore.js"),
     import("./found/places.js"),
   ]);
+  const declared = declaredIds(commits());
   const entries = commits().flatMap((commit) => {
     const origin = {
       path: `commit ${commit.id.slice(0, 10)}`,
@@ -70,18 +69,20 @@ export async function trailerMemory({ scope }: Reading): Promise<FoundContents> 
       format: "foreign",
       reach: "history",
     } as const;
-    return recordsOf(commit, day).map((entry) => ({ ...entry, origin }));
+    return recordsOf(commit, day, declared).map((entry) => ({ ...entry, origin }));
   });
   return store(scope, version, { entries }, { entries: [], places: placesOf(entries, () => TRAILERS) });
 }
 
 function commitsWithRecords({ cache }: Scope, git: Git, head: string, cut: string): CommitMessage[] {
-  const seen = cache.readValue<Seen>("trailers.json", cut);
+  const notesTip = git.ask(["rev-parse", "--verify", "-q", NOTES]);
+  const [key, notes] = [`${cut} ${notesTip}`, notesTip && NOTES];
+  const seen = cache.readValue<Seen>("trailers.json", key);
   if (seen?.head === head) return seen.commits;
   // The head that was seen last may have been pruned since.
-  const moved = seen && messagesBetween(git, seen.head, head, HAS_RECORD);
-  const { gained = [], lost = new Set() } = moved ?? messagesBetween(git, undefined, head, HAS_RECORD) ?? {};
+  const moved = seen && messagesBetween(git, seen.head, head, HAS_RECORD, notes);
+  const { gained = [], lost = new Set() } = moved ?? messagesBetween(git, undefined, head, HAS_RECORD, notes) ?? {};
   const commits = [...gained, ...(moved ? seen.commits.filter(({ id }) => !lost.has(id)) : [])];
-  cache.writeValue("trailers.json", { head, commits }, cut);
+  cache.writeValue("trailers.json", { head, commits }, key);
   return commits;
 }

@@ -162,3 +162,13 @@ test("init ends by saying what it found", () => {
   work.commit({ "why/1-a.md": decision("A"), "why/2-b.md": decision("B"), "tasks/lessons.md": LESSON });
   expect(setUp(work).stdout).toMatch(/\nFound 2 decision records in why\/, 1 lesson in tasks\/lessons.md.\n$/);
 });
+
+test("a ledger of work in progress is found, and neither a plan nor one agent's general instructions", () => {
+  const ledger = "# In flight\n\n## Active\n\n- 2026-08-10 `fix/init`: the dispatch\n";
+  const files = {
+    ...each(["docs/in-flight.md", "WIP.md", "docs/releases.md"], ledger),
+    "client/docs/in-flight.md": "# In-flight requests\n\n- They are cancelled on close\n",
+    ...each(["workstreams/01-flaky-tests.md", ".windsurfrules", ".github/copilot-instructions.md"], LESSON),
+  };
+  expect(chosen(files)).toEqual(["WIP.md", "docs/in-flight.md"]);
+});

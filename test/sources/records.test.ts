@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { brief, recall } from "../../src/index.js";
 import { parseFile } from "../../src/sources/formats/parse-file.js";
+import { read as readSquad } from "../../src/sources/tools/squad.js";
 import { record, Team } from "../support/team.js";
 
 const read = (path, text) =>
@@ -147,4 +148,106 @@ test("a title that tells nothing by itself takes its file's subject, or the reco
 
 test("a heading in a script without spaces states a lesson too", () => {
   expect(read("lessons.md", "## 重启之前必须先清空队列\n\n- 队列在内存里\n- 否则任务丢失\n")).toHaveLength(1);
+});
+
+const POINTS =
+  "## Context\n\nTests need it.\n\n## Decisions\n\n### 1. One overload\n\nIt is simpler.\n\n### 2. No cache\n\nIt is rare.\n\n## Related Files\n\n- `src/a.ts`\n";
+const POINTS_GIST = "1. One overload: It is simpler. 2. No cache: It is rare.";
+
+test("the points of a decision stay with it, and a record that was appended under it does not", () => {
+  const titled = (title) => `# Decision: ${title}\n\n**Date:** 2026-03-07\n\n${POINTS.replaceAll("It", title)}\n`;
+  const appended = "## Drop the old flag\n\n**Date:** 2026-03-09\n\nNobody sets it.\n";
+  expect(read("decisions.md", titled("Reflection") + titled("Timeouts") + appended).map(({ title }) => title)).toEqual([
+    "Decision: Reflection",
+    "Decision: Timeouts",
+    "Drop the old flag",
+  ]);
+  const alone = `# Decision: Reflection\n\n${POINTS}`;
+  for (const entries of [read("memory/reflection.md", alone), readSquad(alone, ".squad/decisions/inbox/a.md").entries])
+    expect(entries).toMatchObject([{ text: `Decision: Reflection: ${POINTS_GIST}` }]);
+  const nested = `# Decisions\n\n## Reflection\n\n${POINTS.replaceAll(/^#/gm, "##")}`;
+  expect(read("decisions.md", nested)).toMatchObject([{ text: `Reflection: ${POINTS_GIST}` }]);
+});
+
+test("a sub-point that is an entry of its own names its parent", () => {
+  const text =
+    "# Notes\n\n## Billing retries\n\n### 2a. Backoff\n\nIt doubles.\n\n### Consequences\n\nInvoices are late.\n";
+  expect(read("notes.md", text).map(({ title }) => title)).toEqual([
+    "Billing retries, 2a. Backoff",
+    "Billing retries, Consequences",
+  ]);
+});
+
+const QUESTIONS = ["What is the stack?", "Who deploys? *(see the runbook)*", "Why gRPC?", "What is next?"]
+  .map((question, index) => `${index + 1}. ${question}\n`)
+  .join("");
+
+test.each([
+  ["memory/check.md", `# Check\n\n## How to run\n\n- Answer from memory alone\n\n## Questions\n\n${QUESTIONS}`],
+  ["memory/onboarding-quiz.md", QUESTIONS],
+  [
+    "docs/decision-records.md",
+    '+++\ntitle = "ADRs"\n+++\n\n# ADRs\n\nThis section has our decisions.\n\n{{ toc() }}\n',
+  ],
+  ["docs/decisions.md", "# Decisions\n\nThey are listed below.\n\n- [Use gRPC](adr/1.md)\n- [Use tabs](adr/2.md)\n"],
+  ["docs/decisions.md", "| Record | Status |\n|---|---|\n| [Use gRPC](adr/1.md) | Accepted |\n"],
+])("%s is a quiz or an index, and no memory", (path, text) => {
+  expect(read(path, text)).toEqual([]);
+  expect(parseFile("foreign", path, text).entries).not.toEqual([]);
+});
+
+test("open questions, and lessons that link to a document, are memory", () => {
+  expect(read("memory/open-questions.md", QUESTIONS)).toHaveLength(4);
+  expect(read("lessons.md", "- [The runbook](docs/run.md) is out of date\n- Drain the queue first\n")).toHaveLength(2);
+});
+
+test("settings and a vision are read whole, and a list's caption is no entry", () => {
+  const settings =
+    "# Policy\n\n## Windows\n\n- working: 3 # sessions\n- active: 8\n\n## Review\n\n- every: 10\n- auto: false\n";
+  expect(read("memory/policy.md", settings)).toMatchObject([{ title: "Policy" }]);
+  const vision = "# Vision\n\n## For whom\n\n- Architects\n- Developers\n\n## Success\n\n- Nobody writes glue code\n";
+  expect(read("memory/vision.md", vision)).toMatchObject([{ title: "Vision" }]);
+  const captioned =
+    "# Memory\n\n## Invariants\n\n> These never change.\n\n- Prices are in cents\n\n## Risks\n\n> The disk is full.\n\n- Logs grow\n";
+  expect(read("MEMORY.md", captioned).map(({ text }) => text)).toEqual([
+    "Prices are in cents",
+    "The disk is full.",
+    "Logs grow",
+  ]);
+});
+
+test("age alone makes a status or a hand-off stale, and no accepted decision or rule", async () => {
+  const { work } = new Team();
+  const dated = (more, body) => `---\ndate: 2020-01-05\n${more}---\n${body}\n`;
+  work.commit({
+    "docs/adr/0001-grpc.md": dated("status: accepted\n", "# Use gRPC\n\nIt streams."),
+    "docs/adr/0002-tabs.md": dated("status: accepted\ndecay: short\n", "# Use tabs\n\nFor now."),
+    ".claude/rules/api.md": dated("paths: [src/**]\n", "# Validate\n\nAll input."),
+    ".claude/rules/all.md": dated("", "# Be brief\n\nEverywhere."),
+    "docs/handoffs/pay.md": dated("status: active\n", "# PAY-12 export\n\nHalf done."),
+    "memory/status.md": dated("", "- The build is red"),
+  });
+  const { entries } = await recall(work.env, { limit: 20 });
+  expect(Object.fromEntries(entries.map(({ path, stale }) => [path, stale]))).toEqual({
+    "docs/adr/0001-grpc.md": false,
+    "docs/adr/0002-tabs.md": true,
+    ".claude/rules/api.md": false,
+    ".claude/rules/all.md": false,
+    "docs/handoffs/pay.md": true,
+    "memory/status.md": true,
+  });
+});
+
+test("a record that was proposed and then pasted again as approved is accepted", () => {
+  const copy = (status) => `## Use reflection in tests\n\n**Status:** ${status}\n\nIt keeps methods protected.\n\n`;
+  const statuses = read("decisions.md", copy("Proposed") + copy("Approved")).map(({ status }) => status);
+  expect(new Set(statuses)).toEqual(new Set(["accepted"]));
+});
+
+test("a described note with one closing reason is one record", () => {
+  const body =
+    "## Sharing\n\n- Public links\n- Households\n\n## Export\n\n- CSV\n- JSON\n\n**Why:** From the review.\n";
+  expect(read(".claude/memory/ideas.md", `---\ndescription: Feature ideas\n---\n${body}`)).toMatchObject([
+    { title: "Feature ideas" },
+  ]);
 });

@@ -169,3 +169,23 @@ test("commitlore's trailers follow the branch", async () => {
   work.write(".memnyxrc", "sources:\n  exclude: [commit trailers]\n");
   expect(await current()).toEqual([]);
 });
+
+test("commitlore's notes add records, and change none that a message has", async () => {
+  const { work } = new Team();
+  const current = async () => (await recall(work.env)).entries.map(({ text }) => text).sort();
+  const note = (text, commit = "HEAD") => work.git("notes", "--ref=commitlore", "add", "-f", "-m", text, commit);
+  work.commit({ "a.js": "1" }, "Cache\n\nLimit: 1 GB\nRecord-Id: r-aaaaaa\n");
+  work.commit({ "b.js": "1" }, "Squash");
+  work.git("notes", "add", "-m", "Warn: another tool's note");
+  expect(await current()).toEqual(["Cache: Limit: 1 GB."]);
+
+  note("Limit: 9 GB\nRecord-Id: r-aaaaaa", "HEAD~");
+  note("Warn: flush first\nRecord-Id: r-bbbbbb\n\nLimit: one writer");
+  expect(await current()).toEqual([
+    "Cache: Limit: 1 GB.",
+    "Squash: Limit: one writer.",
+    "Squash: Warning: flush first.",
+  ]);
+  work.git("reset", "-q", "--hard", "HEAD~");
+  expect(await current()).toEqual(["Cache: Limit: 1 GB."]);
+});

@@ -10,6 +10,8 @@ export interface CommitMessage {
   body: string;
   /** The trailers that end the body, one on each line. */
   trailers: string;
+  /** Its note, where notes were asked for. */
+  note: string;
   /** The first of the files that it changes. */
   paths: string[];
 }
@@ -39,10 +41,14 @@ function readMessages(
   args: readonly string[],
   input?: string,
 ): (CommitMessage & { isLeft: boolean })[] | undefined {
-  const commits = logFields(git, ["%m", "%H", "%as", "%s", "%b", "%(trailers:only,unfold)"], args, input);
-  return commits?.map(({ fields: [side, id = "", date = "", subject = "", body = "", trailers = ""], paths }) => {
-    return { id, date, subject, body, trailers, paths: paths.slice(0, PATHS_KEPT), isLeft: side === "<" };
-  });
+  // With no notes asked for, git would print the placeholder itself.
+  const noteField = args.some((arg) => arg.startsWith("--notes=")) ? "%N" : "";
+  const commits = logFields(git, ["%m", "%H", "%as", "%s", "%b", "%(trailers:only,unfold)", noteField], args, input);
+  return commits?.map(
+    ({ fields: [side, id = "", date = "", subject = "", body = "", trailers = "", note = ""], paths }) => {
+      return { id, date, subject, body, trailers, note, paths: paths.slice(0, PATHS_KEPT), isLeft: side === "<" };
+    },
+  );
 }
 
 /** The messages of these commits, in the order given. */
@@ -52,11 +58,18 @@ export function messagesOf(git: Git, ids: readonly string[]): CommitMessage[] {
 
 /**
  * Of the commits whose message has a line that matches `pattern`: those that `head` has and `before` has not, newest
- * first, and the other way round. Undefined if git cannot tell.
+ * first, and the other way round. Undefined if git cannot tell. With `notesRef`, a commit's note there counts too.
  */
-export function messagesBetween(git: Git, before: string | undefined, head: string, pattern: string) {
+export function messagesBetween(
+  git: Git,
+  before: string | undefined,
+  head: string,
+  pattern: string,
+  notesRef?: string,
+) {
   const range = before ? ["--left-right", `${before}...${head}`] : [head];
-  const commits = readMessages(git, ["--extended-regexp", `--grep=${pattern}`, ...range, "--"]);
+  const notes = notesRef ? [`--notes=${notesRef}`] : [];
+  const commits = readMessages(git, [...notes, "--extended-regexp", `--grep=${pattern}`, ...range, "--"]);
   return (
     commits && {
       gained: commits.flatMap(({ isLeft, ...commit }): CommitMessage[] => (isLeft ? [] : [commit])),

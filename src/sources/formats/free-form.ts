@@ -1,27 +1,28 @@
 import { containsLine } from "../../markdown/lines.js";
 import { parseListItem } from "../../markdown/list-item.js";
-import { allSections, headingKey } from "../../markdown/sections.js";
+import { allSections, headingKey, listItems } from "../../markdown/sections.js";
 import type { Kind } from "../../model/entry/entry.js";
 import type { IndexInput } from "../../search/catalog/indexing.js";
 import { outlineText } from "../../text/compare.js";
 import { findDate } from "../../text/dates.js";
-import { type ForeignFile, UPDATED_LINE } from "./foreign-file.js";
+import type { ForeignFile } from "./foreign-file.js";
 import { kindSuggestedBy } from "./foreign-kinds.js";
 import { readPassages } from "./foreign-passages.js";
 import { withoutLinks } from "./gist.js";
+import { captionsIn, holdsNoMemory, saysNothing } from "./no-memory.js";
 import { fileRecord } from "./record.js";
-import { hasParts, isDetail, isOnlyDetails } from "./record-parts.js";
+import { hasParts, isDetail, isTitledRecord } from "./record-parts.js";
 import { kindByParts, recordsIn } from "./record-sections.js";
 
 const HAND_OFF = /hand[-_ ]?(off|over)/i;
 /** The last word of the name of a file that holds many things. */
 const COLLECTION =
   /(^| )(lessons( learn\w+)?|learnings|gotchas|pitfalls|decisions|conventions|patterns|issues|risks|notes|memory|log|register|status|context|progress|practices)$/;
-const ABOUT_THE_FILE =
-  /\bthis (file|document|doc|log|ledger|page|section|folder|directory)\b|^\W*(append|add new|update (this|at))\b/i;
-const ONLY_CODE = /^(```|~~~| {4})/;
-/** A line of an index, whose file is read for itself. */
-const POINTER = /^\[[^\]\n]*\]\([^()/\s]+\.md\)( *[-—–:].*)?$/;
+/** The last word of the name of a file that makes one statement, however many points that has. */
+const STATEMENT = /(^| )(vision|mission|charter)$/;
+const SETTING = /^[-*+] [a-z][\w.-]*: +(\d+|true|false)\s*(#|$)/;
+const FEWEST_SETTINGS = 4;
+const REASON = /^\*\*Why:\*\*/;
 /** How much of a passage a record's text must have to count as showing it. */
 const OPENING_CHARACTERS = 40;
 
@@ -38,10 +39,12 @@ export function readFreeForm(file: ForeignFile, format: KnownForm = {}): IndexIn
   const kind = format.kind ?? kindOf(file);
   const context = [name, ...values("title", "description")].join(" ");
   const passages = readPassages(document, { idSeed: path, kind, context });
+  if (holdsNoMemory(file, passages)) return passages.map(notShown);
   const title = values("title")[0] ?? (top.heading ? undefined : values("description")[0]);
   const isCut =
     allSections(top).some(({ heading }) => heading?.level === format.recordLevel && heading) &&
-    !hasParts(document, top);
+    !hasParts(document, top) &&
+    !isTitledRecord(document, top);
   const records =
     !isCut && isOneRecord(file)
       ? [fileRecord(file, { kind: kindByParts(document, top) ?? kind, start: top.start, ...(title && { title }) })]
@@ -50,7 +53,8 @@ export function readFreeForm(file: ForeignFile, format: KnownForm = {}): IndexIn
   const isIn = ({ start = 0, end = 0 }: IndexInput, passage: IndexInput) =>
     containsLine({ start, end }, passage.start ?? 0);
   const loose = passages.filter((passage) => !records.some((record) => isIn(record, passage)));
-  const noise = loose.filter((passage) => saysNothing(file, passage));
+  const captions = captionsIn(file);
+  const noise = loose.filter((passage) => captions.has(passage.start) || saysNothing(file, passage));
   const found = [
     ...records.flatMap((record) => {
       const own = passages.filter((passage) => isIn(record, passage));
@@ -105,41 +109,27 @@ export function isNamedAsCollection(name: string): boolean {
 }
 
 function isOneRecord({ name, path, document, top, values }: ForeignFile): boolean {
-  if (hasParts(document, top) && !isNamedAsCollection(name)) return true;
+  if ((hasParts(document, top) || isTitledRecord(document, top)) && !isNamedAsCollection(name)) return true;
   const sections = allSections(top).slice(1);
   const dated = sections.filter(({ heading }) => findDate(heading?.text ?? "", "compact"));
   const isCollection = dated.length > 1 || sections.filter((one) => hasParts(document, one)).length > 1;
   const hasTasks = document.lines.some((line) => parseListItem(line).checkbox);
   if (isCollection) return false;
+  const items = allSections(top).flatMap(listItems);
+  const settings = items.filter(({ start }) => SETTING.test(document.lines[start] ?? "")).length;
+  const isOfSettings = settings >= FEWEST_SETTINGS && 2 * settings > items.length;
+  if (!hasTasks && (isOfSettings || STATEMENT.test(headingKey(name)))) return true;
   if (HAND_OFF.test(path.split("/").slice(-2).join("/"))) return true;
   // A file that is named for a day and nothing else is that day's notes on anything.
   const day = findDate(name, "compact");
   if (day) return day.dayText !== name;
   const opensWithProse = top.blocks.find(({ type }) => type !== "html")?.type === "paragraph";
   const isOneText = sections.length === 0 && opensWithProse && !hasTasks;
-  if (isOneText && values("description").length > 0) return true;
+  // Claude Code's notes close with one reason, which is that of the whole note and not of its last item.
+  const reasons = allSections(top).flatMap(({ blocks }) => blocks.filter(({ text }) => REASON.test(text)));
+  if ((isOneText || (reasons.length === 1 && !hasTasks)) && values("description").length > 0) return true;
   if (isNamedAsCollection(name)) return false;
   if (values("title").length > 0 || (isOneText && top.heading)) return true;
   const isInFolderOfRecords = ["decision", "pitfall"].includes(kindSuggestedBy(path.split("/").at(-2) ?? "") ?? "");
   return isInFolderOfRecords && !hasTasks && (top.heading?.text.split(" ").length ?? 0) > 3;
-}
-
-/** A code sample, a stamp, or the opening words about the file itself. */
-function saysNothing({ top }: ForeignFile, { text, kind, start = 0 }: IndexInput): boolean {
-  const [first] = top.children;
-  const block = top.blocks.find((one) => one.start === start);
-  const isOfLessons = kind === "pitfall" || kind === "decision";
-  const isPreface = first && (block?.type === "quote" || (block?.type === "paragraph" && isOfLessons));
-  const isAboutFile =
-    start < (first?.children[0]?.start ?? first?.start ?? top.blocks[1]?.start ?? 0) && ABOUT_THE_FILE.test(text);
-  const isStamp = UPDATED_LINE.test(text) && text.length < 80;
-  return (
-    start < top.start ||
-    isPreface ||
-    isAboutFile ||
-    isStamp ||
-    isOnlyDetails(text) ||
-    ONLY_CODE.test(text) ||
-    POINTER.test(text)
-  );
 }

@@ -1,13 +1,14 @@
 import { shorten } from "../../text/display.js";
 import { sentencesOf } from "../../text/sentences.js";
 import { UPDATED_LINE } from "./foreign-file.js";
-import { CORE_PARTS, isDetail, LEFT_OUT, partNamed } from "./record-parts.js";
+import { CORE_PARTS, isDetail, LEFT_OUT, POINTS_PART, partNamed } from "./record-parts.js";
 
 const GIST_CHARACTERS = 600;
 /** A gist that is shorter than this takes a part of the next sentence, if not all of it fits. */
 const ENOUGH_CHARACTERS = 150;
 const SUMMARY = /^(summary|tl dr|tldr|outcome|current (state|status))$/;
 const LINK = /!?\[((?:[^[\]\n]|\n(?!\n))*)\]\([^()\s]*\)/g;
+const NUMBERED_POINT = /^[A-Z]?\d+[a-z]?[.)] \S+ \S/;
 const NEW_BLOCK = /\n(?=[^\S\n]*(?:\n|[-*+] |\d+[.)] |#{1,6} ))/;
 
 /** What a record comes to, in whole sentences: its decision, lesson or fix, else its summary, else its opening. */
@@ -16,7 +17,10 @@ export function gistOf(prose: readonly string[]): string {
   const whole = opening(prose, Infinity);
   const isShort = whole.length <= GIST_CHARACTERS && !prose.some((line) => /^#+ /.test(line));
   if (isShort) return whole;
-  const parts = [...CORE_PARTS, SUMMARY].map((name) => opening(partNamed(prose, name) ?? []));
+  const opensWithContext = /^#+ context\W*$/i.test(prose.find((line) => line.trim() && !isDetail(line)) ?? "");
+  const parts = [...CORE_PARTS, SUMMARY, ...(opensWithContext ? [POINTS_PART] : [])].map((name) =>
+    opening(partNamed(prose, name) ?? []),
+  );
   return parts.find(Boolean) ?? opening(prose);
 }
 
@@ -41,7 +45,7 @@ function blocksOf(prose: readonly string[]): string[] {
     const heading = /^#{1,6} (.*)/.exec(block)?.[1];
     if (heading === undefined) return block;
     const isEmpty = /^#{1,6} /.test(said[index + 1] ?? "# ") || /^status$/i.test(heading);
-    const isLabel = index === 0 && heading.split(" ").length < 5;
+    const isLabel = index === 0 && heading.split(" ").length < 5 && !NUMBERED_POINT.test(heading);
     return isEmpty || isLabel ? [] : `${heading.replace(/[.:]$/, "")}:`;
   });
 }

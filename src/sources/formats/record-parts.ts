@@ -8,6 +8,8 @@ import { kindNamed } from "../../model/entry/kinds.js";
 // A record has parts, such as Context and Decision. Each is under a heading, or after a label such as `**Fix:**`.
 
 export const DECISION_PART = /^(the )?decision( outcome| made)?$/;
+/** Beside a Context, these are the points of one record. By itself the heading stands over many records. */
+export const POINTS_PART = /^(key |design )?decisions( made)?$/;
 /** The parts that say what to do or to believe, the best first. */
 export const CORE_PARTS = [
   DECISION_PART,
@@ -24,6 +26,7 @@ const DETAILS =
   /^(status|date|created|(last )?(updated|modified)|(\w+ )?by|authors?|owners?|deciders|decision makers|agent|tags|confidence|severity|category|files|issues?|prs?|related( \w+)?|supersedes|superseded( by)?|sources?|id)$/;
 
 const LABEL = /^(?:[-*+>] +)*(?:(\*\*|__)([^*:\n]{1,40})(?::\1|\1 ?:)|(\p{Lu}[\p{L} ]{1,24}):(?= |$)) */u;
+const RECORD_TITLE = /^\W*(?:decision|lesson|learning|gotcha|pitfall)(?: [\w.#-]+)?(?::| [-–—]) +\S/i;
 const HEADING = /^(#{1,6}) (.*)/;
 /** Where a code sample or a table stood. */
 export const LEFT_OUT = "[…]";
@@ -119,9 +122,12 @@ function ownLabels(document: Document, section: Section): string[] {
   return own.flatMap((line) => labelOn(line)?.key ?? []);
 }
 
+function keyOf({ heading }: Section): string {
+  return headingKey(withoutSuffix(heading?.text ?? ""));
+}
+
 /** Where several records were pasted into one file, the parts of each stand beside its heading and not under it. */
 export function withPartsNested(sections: readonly Section[]): Section[] {
-  const keyOf = ({ heading }: Section) => headingKey(withoutSuffix(heading?.text ?? ""));
   const runs: Section[][] = [];
   for (const section of sections) {
     const [key, run] = [keyOf(section), runs.at(-1)];
@@ -147,12 +153,36 @@ export function hasSignature(document: Document, section: Section): boolean {
   return labels.length > 0 && new Set(labels).size === labels.length;
 }
 
+/** Whether a heading such as "Decision: Use gRPC" opens one record, whose subsections are its points. */
+export function isTitledRecord(document: Document, section: Section): boolean {
+  const { heading, children } = section;
+  if (!RECORD_TITLE.test(heading?.text ?? "") || children.some((child) => hasSignature(document, child))) return false;
+  return hasSignature(document, section) || children.map(keyOf).some(isPart);
+}
+
+export function hasContextAndPoints({ children }: Section): boolean {
+  const keys = children.map(keyOf);
+  return keys.includes("context") && keys.some((key) => POINTS_PART.test(key));
+}
+
+/** A record that was appended under a deeper heading than the one before it has its own date or status, and is no part of that one. */
+export function withAppendedApart(document: Document, section: Section): Section[] {
+  const { children } = section;
+  const at = children.findIndex((child) => hasSignature(document, child) && !isPart(keyOf(child)));
+  const own = { ...section, end: children[at]?.start ?? section.end, children: children.slice(0, at) };
+  const isRecord = at > 0 && hasSignature(document, own) && own.children.map(keyOf).some(isPart);
+  return isRecord ? [own, ...withPartsNested(children.slice(at))] : [section];
+}
+
+/** Whether a heading, such as "Consequences" or "2b. Retries", makes sense only under the one above it. */
+export function isSubPoint(section: Section): boolean {
+  const key = keyOf(section);
+  return isPart(key) || CLOSING_PARTS.test(key) || /^\d+[a-z] /.test(key);
+}
+
 /** Whether a section is made of one record's parts. One that has a part twice holds several records. */
 export function hasParts(document: Document, section: Section): boolean {
-  const keys = [
-    ...ownLabels(document, section),
-    ...section.children.map(({ heading }) => headingKey(withoutSuffix(heading?.text ?? ""))),
-  ].filter(isPart);
+  const keys = [...ownLabels(document, section), ...section.children.map(keyOf)].filter(isPart);
   const core = keys.filter(isCore);
   return core.length > 0 && keys.length > 1 && new Set(core).size === core.length;
 }

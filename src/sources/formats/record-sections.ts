@@ -10,7 +10,18 @@ import { type ForeignFile, recordId } from "./foreign-file.js";
 import { kindSuggestedBy, kindUnder } from "./foreign-kinds.js";
 import { SKIPPED_SECTION } from "./foreign-passages.js";
 import { sectionRecord, titleIn } from "./record.js";
-import { CORE_PARTS, hasParts, hasSignature, partNamed, proseUnder, withPartsNested } from "./record-parts.js";
+import {
+  CORE_PARTS,
+  hasContextAndPoints,
+  hasParts,
+  hasSignature,
+  isSubPoint,
+  isTitledRecord,
+  partNamed,
+  proseUnder,
+  withAppendedApart,
+  withPartsNested,
+} from "./record-parts.js";
 
 /** A longer list under one heading is a list of separate things. */
 const MOST_POINTS = 8;
@@ -21,26 +32,40 @@ export function recordsIn(file: ForeignFile, fileKind: Kind, recordLevel?: numbe
   const { document } = file;
   const found: IndexInput[] = [];
   const ids = new Set<string>();
-  function visit(section: Section, outerKind: Kind, outerDate: string | undefined, context: string): void {
+  function visit(
+    section: Section,
+    outerKind: Kind,
+    outerDate: string | undefined,
+    context: string,
+    parent?: string,
+  ): void {
     const title = section.heading?.text ?? "";
     if (SKIPPED_SECTION.test(headingKey(title))) return;
     const at = findDate(title, "compact")?.date ?? outerDate;
     const suggested = kindSuggestedBy(title);
     const isOfLevel = section.heading && section.heading.level === recordLevel && !kindNamed(title);
     if (section === file.top || !(isOfLevel || isRecord(document, section, outerKind))) {
-      for (const child of withPartsNested(section.children))
-        visit(child, kindUnder(title, outerKind), at, `${context} ${title}`);
+      const isSubject = section !== file.top && !isSubPoint(section) && !suggested;
+      const subject = isSubject ? titleIn(title) : parent;
+      for (const child of withPartsNested(section.children).flatMap((one) => withAppendedApart(document, one)))
+        visit(child, kindUnder(title, outerKind), at, `${context} ${title}`, subject);
       return;
     }
     // In a file of lessons, "Stale cache state" is a lesson and no status.
     const kind = outerKind === "note" ? (suggested ?? kindByParts(document, section) ?? outerKind) : outerKind;
-    const record = sectionRecord(file, section, { kind, at, body: context, title: titleUnder(file, title) });
+    const shown = parent && title && isSubPoint(section) ? `${parent}, ${titleIn(title)}` : titleUnder(file, title);
+    const record = sectionRecord(file, section, { kind, at, body: context, title: shown });
     const isTaken = ids.has(record.id);
     ids.add(record.id);
     found.push(isTaken ? { ...record, id: recordId(file.path, `${title}\n${record.text}`) } : record);
   }
   visit(file.top, fileKind, undefined, file.name);
-  return found;
+  // A log may have a record twice, as it was proposed and as it was approved. The later copy says where it stands.
+  const latest = new Map(found.filter(({ status }) => status).map((record) => [record.text, record]));
+  return found.map((record) => {
+    const later = record.status === "proposed" ? latest.get(record.text) : undefined;
+    return later ? { ...record, status: later.status, supersededBy: later.supersededBy } : record;
+  });
 }
 
 /** In a file about one subject, a heading such as "Commands" needs the file's title before it. */
@@ -52,7 +77,7 @@ function titleUnder({ top }: ForeignFile, heading: string): string | undefined {
     subject &&
     subject.split(" ").length < 6 &&
     !kindSuggestedBy(subject) &&
-    !/\b(notes|(project|agent) memory)$/i.test(subject);
+    !/\b(notes|(project|agent) (memory|context))$/i.test(subject);
   return isShort && isSubject ? `${subject}, ${own}` : own;
 }
 
@@ -71,6 +96,7 @@ function isRecord(document: Document, section: Section, kind: Kind): boolean {
   if (hasParts(document, section) || (isSigned(section) && !children.some(isSigned) && !kindSuggestedBy(title)))
     return true;
   const date = findDate(title, "compact");
+  if (isTitledRecord(document, section) || (hasContextAndPoints(section) && !date)) return true;
   const words = wordsIn(title.replace(date?.text ?? "", "").replaceAll(/\([^()]*\)/g, ""));
   const items = listItems(section);
   // An open item is ticked by itself, and so is a row of a register closed.

@@ -1,6 +1,6 @@
 import { groupBy } from "../../text/groups.js";
 import { anyToolClaims } from "../tools/table.js";
-import { isHidden, isLeftOut, isNumbered, MARKDOWN, namedFolderOf, verdictOnName } from "./names.js";
+import { isHidden, isLeftOut, isNumbered, MARKDOWN, mayBeLedger, namedFolderOf, verdictOnName } from "./names.js";
 import type { Shape } from "./shapes.js";
 
 /** So many files stand for a folder. */
@@ -25,7 +25,9 @@ export function chooseMemory(paths: readonly string[], shapesOf: (paths: string[
     ...groupBy(documents, (path) => `${path.slice(0, path.lastIndexOf("/") + 1)} ${isNumbered(path)}`).values(),
   ];
   const likely = documents.filter((path) => verdictOnName(path) === "likely");
+  const ledgers = documents.filter(mayBeLedger);
   const sampled = shapesOf([
+    ...ledgers,
     ...likely,
     ...[...inNamedFolders.map(([, files]) => files), ...siblings].flatMap(sampleOf),
   ]);
@@ -38,6 +40,7 @@ export function chooseMemory(paths: readonly string[], shapesOf: (paths: string[
     ...[...claimed].filter((path) => isOpen(path, true)),
     ...documents.filter((path) => verdictOnName(path) === "sure"),
     ...likely.filter((path) => sampled.get(path) !== "manual"),
+    ...ledgers.filter((path) => sampled.get(path) === "ledger"),
     ...inNamedFolders.flatMap(([folder, files]) => (isHidden(folder) || !areMostly("manual", files) ? files : [])),
     ...amongDecisions.filter((path) => isNumbered(path) || shapes.get(path) === "decision"),
   ];

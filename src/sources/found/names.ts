@@ -17,6 +17,8 @@ const NAMED_FILE = new RegExp(
   "i",
 );
 const MEMORY_FILE = new RegExp(`^(?:memor(?:y|ies)|${OWNED_MEMORY}|continuity|project[-_ ]status)$`, "i");
+const WORK_IN_PROGRESS =
+  /^(?:in[-_ ]?(?:flight|progress)|wip|work[-_ ]?(?:log|in[-_ ]progress)|(?:current|active)[-_ ]work)$/i;
 const NAMED_FOLDER = new RegExp(
   `^(?:.*/)?(?:(?:[^/]*[-_. ])?(?:${LESSONS}|${HAND_OFFS}|${DECISIONS})|[._]?(?:memor(?:y|ies)|memory[-_]bank|${OWNED_MEMORY})|(?:\\.|(?:docs?|\\.[^/]+)/)(?:knowledge(?:[-_]base)?|kb))/`,
   "i",
@@ -54,6 +56,11 @@ export function verdictOnName(path: string): "sure" | "likely" | undefined {
   // In a manual, `memory.md` is about the product's memory.
   if (isInDocs && isPlainMemory && name !== name.toUpperCase()) return undefined;
   return isInDocs ? "likely" : "sure";
+}
+
+/** Such a file is memory only if it is a list of dated items: a manual's `in-flight.md` is about requests. */
+export function mayBeLedger(path: string): boolean {
+  return WORK_IN_PROGRESS.test(nameOf(path)) && !MANUAL_FOLDER.test(path);
 }
 
 /** The innermost folder around a path whose name says that it holds memory, with its closing slash. */

@@ -1,7 +1,7 @@
 import { fenceAfter } from "../../markdown/fences.js";
 
 /** What a Markdown file looks like at a glance. Thousands may be looked at, so it takes no parser. */
-export type Shape = "decision" | "manual" | "other";
+export type Shape = "decision" | "ledger" | "manual" | "other";
 
 const part = (names: string) =>
   new RegExp(String.raw`^(?:#+ [\W\d]{0,8}(?:${names})[*: ]*|[-*>| ]*(?:${names})[* ]*[:|].*)$`, "im");
@@ -17,6 +17,8 @@ const MANUAL = [
   /\b(?:in this (?:lesson|tutorial|guide|chapter|course)|you(?:'ll| will) learn)\b/i,
   /^(?:(?:sidebar_?\w+|nav_order):|import .* from ["'])/im,
 ];
+const ITEM = /^[-*+] /;
+const DATED_ITEM = /^[-*+] \W*\d{4}-\d\d-\d\d/;
 /** A page with a greater share of code than this teaches by example. */
 const MOST_CODE = 0.4;
 
@@ -31,7 +33,8 @@ export function shapeOf(text: string): Shape {
   const prose = proseLines.map((line) => line.slice(0, 300)).join("\n");
   if (DECISION.test(prose) && (STATUS.test(prose) || (CONTEXT.test(prose) && CONSEQUENCES.test(prose))))
     return "decision";
-  if (LESSON.test(prose)) return "other";
   const isMostlyCode = proseLines.length < (1 - MOST_CODE) * lines.length;
-  return isMostlyCode || MANUAL.some((sign) => sign.test(prose)) ? "manual" : "other";
+  if (!LESSON.test(prose) && (isMostlyCode || MANUAL.some((sign) => sign.test(prose)))) return "manual";
+  const counted = (sign: RegExp) => proseLines.filter((line) => sign.test(line)).length;
+  return 2 * counted(DATED_ITEM) > counted(ITEM) ? "ledger" : "other";
 }
