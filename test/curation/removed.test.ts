@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { reconcile } from "../../src/index.js";
+import { finalize, reconcile } from "../../src/index.js";
 import { record } from "../support/team.js";
 import { outcomes, projectWith, STATUS, STATUS_FILE } from "./support.js";
 
@@ -52,4 +52,20 @@ test("only what was written counts as carried, and not what waits for approval",
   expect(work.read("PROJECT_MEMORY.md")).toBe(
     "# Project Memory: Shop\n\n## Lessons Learned\n\n- Retries double the load\n",
   );
+});
+
+test("a follow-up that a later session has closed is ticked", async () => {
+  const work = projectWith({ [STATUS_FILE]: STATUS });
+  const { id } = await record(work, "Handle chargebacks", { kind: "followup" });
+  await run(work);
+  await finalize(work.env);
+  work.commitAll();
+  expect(work.read(STATUS_FILE)).toContain("- [ ] Handle chargebacks");
+  work.git("switch", "-qc", "chargebacks");
+  await finalize(work.env, { done: [id] });
+  await run(work);
+  expect(work.read(STATUS_FILE).match(/.*chargebacks.*/g)).toContainEqual(
+    expect.stringMatching(/^- \[x\] Handle chargebacks/),
+  );
+  expect(work.read(STATUS_FILE)).not.toContain("- [ ] Handle chargebacks");
 });

@@ -4,11 +4,11 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { expect, onTestFinished, test } from "vitest";
-import { start } from "../../src/index.js";
+import { finalize, start } from "../../src/index.js";
 import { createServer } from "../../src/mcp/server.js";
 import { wired } from "../support/agents.js";
 import { snapshotOf } from "../support/snapshot.js";
-import { Team, TOKEN } from "../support/team.js";
+import { record, Team, TOKEN } from "../support/team.js";
 
 async function connect(transport, roots?) {
   const client = new Client({ name: "test", version: "1" }, { capabilities: roots ? { roots: {} } : {} });
@@ -167,4 +167,35 @@ test("calls that are in flight together run in the order they were sent", async 
   ]);
   expect(results.filter(({ isError }) => isError)).toEqual([]);
   expect(results[5].sessions).toMatchObject(Array(2).fill({ entries: 1, delivery: "committed" }));
+});
+
+test("remember amends an entry when its words come again with what they supersede", async () => {
+  const work = onBranch();
+  const call = await inProcess(work.env);
+  const old = await call("remember", { text: "Access tokens expire after 15 minutes", kind: "decision" });
+  const text = "Access tokens expire after 30 minutes";
+  const first = await call("remember", { text, kind: "decision", why: "Support asked" });
+  expect(first.related).toMatchObject([{ id: old.id }]);
+  expect(await call("remember", { text, supersedes: [old.id] })).toMatchObject({
+    id: first.id,
+    kind: "decision",
+    amended: true,
+    related: [],
+  });
+  expect((await call("recall", { query: "tokens" })).entries).toMatchObject([{ id: first.id, why: "Support asked" }]);
+});
+
+test("recall gives what a teammate has pushed only with `remote`", async () => {
+  const team = new Team();
+  const teammate = team.sandbox.clone(team.remote, "teammate");
+  teammate.git("switch", "-qc", "cache");
+  const { id } = await record(teammate, "Use Valkey");
+  await finalize(teammate.env);
+  teammate.git("push", "-q", "origin", "cache");
+  team.work.git("fetch", "-q");
+  const call = await inProcess(team.work.env);
+  expect((await call("recall", { query: "valkey" })).entries).toEqual([]);
+  const { entries, prose } = await call("recall", { query: "valkey", remote: true });
+  expect(entries).toMatchObject([{ id }]);
+  expect(prose).toContain("origin/cache");
 });
