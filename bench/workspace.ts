@@ -118,7 +118,7 @@ function writeClone(bench: Bench, root: string, slug: string): void {
   const layout = layoutIn("docs/agent-sessions");
   const first = Number(slug.replace(/\D/g, ""));
   const sessions = Array.from({ length: SESSIONS_EACH }, (_, number) => landedSession(first + number));
-  const folded = planFold({ layout, sessions, read: () => undefined, forgotten: new Set() }).files;
+  const folded = planFold({ layout, sessions, read: () => undefined, list: () => [], forgotten: new Set() }).files;
   for (const { path, text } of sessions) bench.write(join(root, path), text);
   for (const [path, text] of folded) bench.write(join(root, path), text);
   writeWorkstreams(bench, join(root, layout.dir));

@@ -8,8 +8,9 @@ import { sessionFilesAt } from "../project/session-files.js";
 import { withParsedText } from "../sessions/save.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
 import { commitFinalized } from "./commit-finalized.js";
-import { foldCommitted, foldHere } from "./commit-fold.js";
+import { filesHere, foldCommitted, foldHere } from "./commit-fold.js";
 import { commitSessions, ownDestination } from "./commit-sessions.js";
+import { planFoldOf } from "./foldable.js";
 import { deliveryWarnings } from "./judging/advice.js";
 import { type Survey, survey } from "./judging/survey.js";
 import { VERDICTS } from "./judging/verdict.js";
@@ -32,7 +33,7 @@ export const BY_COMMITS: Transport<RepositoryScope> = {
     // With a remote, a commit made on the default branch may yet move to a pull request, and would conflict there.
     return listRemotes(repository.git).length === 0;
   },
-  fold: (scope, session) => foldHere(scope, [session]),
+  fold: (scope, session) => foldHere(scope, planFoldOf(scope, filesHere(scope), [session])),
   foldAll: foldCommitted,
   async deliveries(scope, { all, ...options }) {
     const found = await withScopeLock(scope, (locked) => survey(locked, options));

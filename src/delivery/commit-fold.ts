@@ -12,11 +12,19 @@ import type { FoldPlan } from "../model/shared/fold-plan.js";
 import { placeOf } from "../project/places.js";
 import type { Locked, RepositoryScope } from "../project/scope.js";
 import { memoryFile } from "../project/session-files.js";
-import { readText } from "../store/files.js";
+import { isTooLarge, readText } from "../store/files.js";
 import { isAt } from "../store/journal.js";
 import { count } from "../text/display.js";
 import { advance, destinationIn } from "./commit-memory.js";
-import { type FoldResult, filesInCommit, filesOnDisk, foldableSessions, foldResult, planFoldInto } from "./foldable.js";
+import {
+  type FoldResult,
+  filesInCommit,
+  filesOnDisk,
+  foldResult,
+  type MemoryFiles,
+  type PlannedFold,
+  planFoldOfAll,
+} from "./foldable.js";
 import { foldOnDisk } from "./in-place.js";
 import { leftToTool } from "./leave-commit.js";
 
@@ -28,32 +36,38 @@ export async function foldCommitted(scope: Locked<RepositoryScope>, { onOwnBranc
   if (!onOwnBranch) requireIdle(repository, "git memnyx fold");
   const refs = store.refs();
   const base = () => (onOwnBranch && refs.defaultTips[0]?.tip) || requireHead(repository);
-  const files = repository.managedBy && !onOwnBranch ? filesOnDisk(scope) : filesInCommit(scope, base());
+  const files = onOwnBranch ? filesInCommit(scope, base()) : filesHere(scope);
   const stillOpen = journal.live().filter((record) => record.state === "open" && isAt(record, placeOf(scope)));
   const isReady = ({ id, marker }: Session) => marker.state !== "open" || !stillOpen.some((record) => record.id === id);
-  const { sessions, warnings } = await foldableSessions(scope, files, isReady);
-  const result = onOwnBranch ? foldOnBranch(scope, sessions, base()) : foldHere(scope, sessions);
+  const planned = await planFoldOfAll(scope, files, isReady);
+  const result = onOwnBranch ? foldOnBranch(scope, planned, base()) : foldHere(scope, planned);
   const onWorkBranch = !onOwnBranch && repository.branch !== undefined && repository.branch !== refs.defaultBranch;
   if (onWorkBranch && result.files.length > 0 && refs.branches.some(({ remote }) => remote)) {
-    warnings.push("This is not the default branch: its pull request may now conflict with others over shared memory.");
+    result.warnings.push(
+      "This is not the default branch: its pull request may now conflict with others over shared memory.",
+    );
   }
-  return { ...result, warnings: [...warnings, ...result.warnings] };
+  return result;
 }
 
 function messageOf({ sessions }: FoldPlan): string {
   return commitSubject(`fold ${count(sessions.length, "session")}`);
 }
 
-/** Folds these sessions on the branch that is checked out. */
-export function foldHere(scope: Locked<RepositoryScope>, sessions: readonly Session[]): FoldResult {
+/** The files that a fold on the checked-out branch starts from. */
+export function filesHere(scope: RepositoryScope): MemoryFiles {
+  return scope.repository.managedBy ? filesOnDisk(scope) : filesInCommit(scope, requireHead(scope.repository));
+}
+
+/** Carries out a plan on the branch that is checked out. */
+export function foldHere(scope: Locked<RepositoryScope>, planned: PlannedFold): FoldResult {
   const { repository } = scope;
   if (repository.managedBy) {
-    const result = foldOnDisk(scope, sessions);
-    return { ...result, warnings: result.files.length > 0 ? [leftToTool(repository.managedBy, "the fold")] : [] };
+    const leftOver = planned.files.size > 0 ? [leftToTool(repository.managedBy, "the fold")] : [];
+    return foldOnDisk(scope, { ...planned, warnings: [...planned.warnings, ...leftOver] });
   }
-  const head = requireHead(repository);
-  const planned = planFoldInto(scope, filesInCommit(scope, head), sessions);
-  const commit = planned.files.size > 0 ? scope.apply(() => commitHere(scope, head, planned)) : undefined;
+  const commit =
+    planned.files.size > 0 ? scope.apply(() => commitHere(scope, requireHead(repository), planned)) : undefined;
   return foldResult(planned, repository.branch, commit);
 }
 
@@ -85,7 +99,7 @@ function keepEdits(path: string, committed: string | undefined, edited: string |
   // A checkout may have other line endings than the commit.
   const likeEdited = (text: string) => (edited.includes("\r\n") ? plainText(text).replaceAll("\n", "\r\n") : text);
   const { text, conflicts } = merge(likeEdited(committed ?? ""), edited, likeEdited(folded));
-  if (conflicts.length === 0) return text;
+  if (conflicts.length === 0 && !isTooLarge(text)) return text;
   throw new MemnyxError(
     "conflict",
     `${path} has uncommitted edits that the fold collides with.`,
@@ -93,8 +107,7 @@ function keepEdits(path: string, committed: string | undefined, edited: string |
   );
 }
 
-function foldOnBranch(scope: Locked<RepositoryScope>, sessions: readonly Session[], base: string): FoldResult {
-  const planned = planFoldInto(scope, filesInCommit(scope, base), sessions);
+function foldOnBranch(scope: Locked<RepositoryScope>, planned: PlannedFold, base: string): FoldResult {
   const commit = planned.files.size > 0 ? scope.apply(() => commitOnBranch(scope, base, planned)) : undefined;
   return foldResult(planned, FOLD_BRANCH, commit);
 }

@@ -1,53 +1,103 @@
+import { posix } from "node:path";
 import { withProgress } from "../env.js";
+import { attempt, MemnyxError } from "../errors.js";
 import { readObjects } from "../git/objects.js";
+import { listFiles } from "../git/trees.js";
 import { findSecrets } from "../model/secrets.js";
 import { parseSession, type Session } from "../model/session/session.js";
+import { durablePaths, type SharedFiles } from "../model/shared/fold-input.js";
 import { type FoldPlan, planFold } from "../model/shared/fold-plan.js";
+import { type FoldRecord, readFoldRecord } from "../model/shared/fold-record.js";
+import { ownSharedFiles } from "../model/shared/fold-removals.js";
+import { isSealed } from "../model/shared/seals.js";
 import type { RepositoryScope, Scope } from "../project/scope.js";
-import { memoryFile, sessionFilesAt } from "../project/session-files.js";
+import { memoryFile } from "../project/session-files.js";
 import { sessionIdsHere } from "../sessions/find.js";
 import { describeProblem, problemsOf } from "../sessions/notice.js";
-import { decodeText, readText } from "../store/files.js";
+import { decodeText, isTooLarge, listFolder, readText } from "../store/files.js";
 import { isGivenUp } from "../store/journal.js";
+import { count } from "../text/display.js";
+import { blobIdOf, type ObjectFormat } from "../text/hash.js";
+import { onceEach } from "../text/once.js";
 import { shellWord } from "../text/shell.js";
 
 /** The memory files as a commit has them, or as they are on disk. */
-export interface MemoryFiles {
-  sessionIds(): string[];
-  read(path: string): string | undefined;
+export interface MemoryFiles extends SharedFiles {
+  objectFormat: ObjectFormat;
+  /** Each session's id, with the blob id of its file. Undefined where that cannot be read. */
+  sessionBlobs(): [id: string, blob: string | undefined][];
+  /** Says that these files are about to be read, which may be quicker in one go. */
+  readAhead(paths: readonly string[]): void;
 }
 
 export function filesOnDisk(scope: Scope): MemoryFiles {
-  return { sessionIds: () => sessionIdsHere(scope), read: (path) => readText(memoryFile(scope, path)) };
-}
-
-export function filesInCommit(scope: RepositoryScope, commit: string): MemoryFiles {
-  const contents = new Map<string, Buffer | undefined>();
+  const { layout } = scope;
+  const read = (path: string) => readText(memoryFile(scope, path));
+  const blobOf = (id: string) => {
+    const text = attempt(() => read(layout.session(id))).value;
+    return text === undefined ? undefined : blobIdOf(text);
+  };
   return {
-    sessionIds() {
-      const sessions = sessionFilesAt(scope, commit);
-      for (const [id, bytes] of sessions) contents.set(scope.layout.session(id), bytes);
-      return [...sessions.keys()];
-    },
-    read(path) {
-      const name = `${commit}:${path}`;
-      if (!contents.has(path)) contents.set(path, readObjects(scope.repository.git, [name]).get(name)?.bytes);
-      const bytes = contents.get(path);
-      return bytes && decodeText(bytes, path);
-    },
+    layout,
+    objectFormat: "sha1",
+    read: onceEach(read),
+    list: (folder) => listFolder(memoryFile(scope, folder)).map((name) => `${folder}/${name}`),
+    sessionBlobs: () => sessionIdsHere(scope).map((id) => [id, blobOf(id)]),
+    readAhead() {},
   };
 }
 
-/** The sessions that are ready and have something new to fold, less those that cannot be read or hold a secret. */
-export async function foldableSessions(
+export function filesInCommit({ layout, repository: { git } }: RepositoryScope, commit: string): MemoryFiles {
+  const blobs = listFiles(git, commit, layout.dir);
+  const contents = new Map<string, Buffer | undefined>();
+  function readAhead(paths: readonly string[]): void {
+    const wanted = paths.filter((path) => blobs.has(path) && !contents.has(path));
+    const objects = readObjects(
+      git,
+      wanted.map((path) => blobs.get(path) ?? ""),
+    );
+    for (const path of wanted) contents.set(path, objects.get(blobs.get(path) ?? "")?.bytes);
+  }
+  return {
+    layout,
+    objectFormat: commit.length > 40 ? "sha256" : "sha1",
+    read: onceEach((path) => {
+      readAhead([path]);
+      const bytes = contents.get(path);
+      if (bytes || !blobs.has(path)) return bytes && decodeText(bytes, path);
+      throw new MemnyxError("git", `This clone lacks the content of ${path}.`, "Fetch it in full.");
+    }),
+    list: (folder) => [...blobs.keys()].filter((path) => path.startsWith(folder) && posix.dirname(path) === folder),
+    sessionBlobs: () =>
+      [...blobs].flatMap(([path, blob]): [string, string][] => {
+        const id = layout.sessionAt(path);
+        return id ? [[id, blob]] : [];
+      }),
+    readAhead,
+  };
+}
+
+export interface PlannedFold extends FoldPlan {
+  warnings: string[];
+}
+
+/** Plans the fold of every session that is ready, less those that cannot be read or hold a secret. */
+export async function planFoldOfAll(
   scope: Scope,
   files: MemoryFiles,
   isReady: (session: Session) => boolean,
-): Promise<{ sessions: Session[]; warnings: string[] }> {
+): Promise<PlannedFold> {
+  const { layout, journal } = scope;
+  const [record, forgotten] = [readFoldRecord(files.read(layout.folded)), journal.forgotten()];
+  const ids = files
+    .sessionBlobs()
+    .flatMap(([id, blob]) => (blob && isSealed(blob, record.get(id), forgotten) ? [] : id));
+  if (ids.length > 0) files.readAhead([...ids.map(layout.session), ...durablePaths(files)]);
+
   const all: Session[] = [];
   const warnings: string[] = [];
-  for (const id of withProgress(files.sessionIds(), "reading sessions", scope.env.progress)) {
-    const path = scope.layout.session(id);
+  for (const id of withProgress(ids, "reading sessions", scope.env.progress)) {
+    const path = layout.session(id);
     const problems = await problemsOf(id, () => {
       const text = files.read(path);
       if (text !== undefined) all.push(parseSession(text, id, path));
@@ -55,33 +105,63 @@ export async function foldableSessions(
     warnings.push(...problems.map((problem) => `Not folded: ${describeProblem(problem)}`));
   }
   const ready = all.filter(isReady);
-  const pending = new Set(planFoldInto(scope, files, ready).sessions);
-  const sessions: Session[] = [];
+  const planned = planFoldOf(scope, files, ready, record);
+  const [pending, withheld] = [new Set(planned.sessions), new Set<Session>()];
   for (const session of ready.filter(({ id }) => pending.has(id))) {
-    const [secret] = await findSecrets(session.text, scope.config.secrets.allow);
-    const place = `${session.path}:${secret?.line}`;
-    // A stacked branch can land a session that its own branch had removed.
-    if (session.marker.state !== "abandoned" && isGivenUp(scope.journal.get(session.id))) {
-      warnings.push(
-        `Not folded: ${session.id} was given up in this clone. Remove it with \`git rm ${shellWord(session.path)}\`.`,
-      );
-    } else if (secret)
-      warnings.push(`Not folded: ${place} holds what looks like a secret (${secret.rule}). Remove it first.`);
-    else sessions.push(session);
+    const obstacle = await obstacleTo(scope, session);
+    if (!obstacle) continue;
+    warnings.push(`Not folded: ${obstacle}`);
+    withheld.add(session);
   }
-  return { sessions, warnings };
+  const rest = ready.filter((session) => !withheld.has(session));
+  const plan = withheld.size > 0 ? planFoldOf(scope, files, rest, record) : planned;
+  return { ...plan, warnings: [...warnings, ...plan.warnings] };
 }
 
-export function planFoldInto(
-  { layout, journal }: Scope,
-  { read }: MemoryFiles,
+async function obstacleTo(
+  { config, journal }: Scope,
+  { id, path, text, marker }: Session,
+): Promise<string | undefined> {
+  // A stacked branch can land a session that its own branch had removed.
+  if (marker.state !== "abandoned" && isGivenUp(journal.get(id))) {
+    return `${id} was given up in this clone. Remove it with \`git rm ${shellWord(path)}\`.`;
+  }
+  const [secret] = await findSecrets(text, config.secrets.allow);
+  return secret && `${path}:${secret.line} holds what looks like a secret (${secret.rule}). Remove it first.`;
+}
+
+/** Plans the fold of these sessions. Those that would make a file too large to read wait, and readers still show them. */
+export function planFoldOf(
+  scope: Scope,
+  files: MemoryFiles,
   sessions: readonly Session[],
-): FoldPlan {
-  return planFold({ layout, sessions, read, forgotten: journal.forgotten() });
+  record?: FoldRecord,
+): PlannedFold {
+  if (sessions.length > 0) files.readAhead(durablePaths(files));
+  const plan = planFold({ ...files, sessions, record, forgotten: scope.journal.forgotten() });
+  const [full] = [...plan.files].find(([, text]) => isTooLarge(text)) ?? [];
+  if (full === undefined) return { ...plan, warnings: [] };
+
+  const folded = new Set(plan.sessions);
+  const pending = sessions.filter(({ id }) => folded.has(id));
+  const writers = pending.filter((session) => ownSharedFiles(session, scope.layout).includes(full));
+  const waiting = new Set(writers.length > 0 ? writers : pending);
+  const rest = planFoldOf(
+    scope,
+    files,
+    sessions.filter((session) => !waiting.has(session)),
+    record,
+  );
+  const remedy =
+    full === scope.layout.folded
+      ? "Delete old sessions that are folded, and their lines in that file."
+      : "Shorten that file, or the sessions.";
+  const warning = `Not folded: ${count(waiting.size, "session")} would make ${full} larger than 16 MB. ${remedy}`;
+  return { ...rest, warnings: [warning, ...rest.warnings] };
 }
 
-export function foldResult({ files, ...counts }: FoldPlan, branch?: string, commit?: string): FoldResult {
-  return { ...counts, files: [...files.keys()], branch: branch ?? null, commit: commit ?? null, warnings: [] };
+export function foldResult({ files, ...counts }: PlannedFold, branch?: string, commit?: string): FoldResult {
+  return { ...counts, files: [...files.keys()], branch: branch ?? null, commit: commit ?? null };
 }
 
 export interface FoldResult {
@@ -93,6 +173,8 @@ export interface FoldResult {
   breadcrumbs: number;
   /** Entries that were taken out of shared memory, because their session no longer has them. */
   removed: number;
+  /** Old entries that were moved from MEMORY.md to its archive. */
+  archived: number;
   files: string[];
   branch: string | null;
   commit: string | null;

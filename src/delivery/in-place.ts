@@ -7,7 +7,7 @@ import { sessionIdsHere } from "../sessions/find.js";
 import { keepHandEdits } from "../sessions/hand-edits.js";
 import { problemsOf } from "../sessions/notice.js";
 import { saveSession, withParsedText } from "../sessions/save.js";
-import { type FoldResult, filesOnDisk, foldableSessions, foldResult, planFoldInto } from "./foldable.js";
+import { type FoldResult, filesOnDisk, foldResult, type PlannedFold, planFoldOf, planFoldOfAll } from "./foldable.js";
 import { type DeliveryVerdict, VERDICTS } from "./judging/verdict.js";
 import { openedSessions } from "./opened-sessions.js";
 import type { SessionDelivery, Transport } from "./transport.js";
@@ -21,11 +21,10 @@ export const IN_PLACE: Transport = {
     return { sessions: [saveSession(scope, { record, session: closed })], commit: undefined };
   },
   isFoldDue: () => true,
-  fold: (scope, session) => foldOnDisk(scope, [session]),
+  fold: (scope, session) => foldOnDisk(scope, planFoldOf(scope, filesOnDisk(scope), [session])),
   async foldAll(scope) {
     const isReady = (session: Session) => session.marker.state === "finalized" && !wasClosedByAnotherTool(session);
-    const { sessions, warnings } = await foldableSessions(scope, filesOnDisk(scope), isReady);
-    return { ...foldOnDisk(scope, sessions), warnings };
+    return foldOnDisk(scope, await planFoldOfAll(scope, filesOnDisk(scope), isReady));
   },
   async deliveries(scope, { all }) {
     const { journal, layout } = scope;
@@ -47,8 +46,7 @@ export const IN_PLACE: Transport = {
   },
 };
 
-export function foldOnDisk(scope: Locked, sessions: readonly Session[]): FoldResult {
-  const planned = planFoldInto(scope, filesOnDisk(scope), sessions);
+export function foldOnDisk(scope: Locked, planned: PlannedFold): FoldResult {
   for (const [path, text] of planned.files) writeMemoryFile(scope, path, text);
   return foldResult(planned);
 }

@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { MemnyxError } from "../errors.js";
+import { requireReadable } from "../store/files.js";
 import { type Git, gitFailure } from "./run.js";
 
 export interface BuiltCommit {
@@ -32,6 +33,7 @@ export function buildCommit(
   message: string,
   settings: CommitSettings,
 ): BuiltCommit | undefined {
+  for (const [path, text] of files) requireReadable(path, text);
   const blobs = new Map([...files].map(([path, text]) => [path, writeBlob(git, path, text)]));
   const scratch = mkdtempSync(join(tmpdir(), "memnyx-index-"));
   try {

@@ -11,6 +11,8 @@ export interface Layout {
   dir: string;
   durable: string;
   folded: string;
+  /** Where the oldest durable entries are moved to. */
+  archiveFolder: string;
   session(id: string): string;
   /** The id of the session whose file this is, if it is one. */
   sessionAt(path: string): string | undefined;
@@ -30,6 +32,7 @@ export function layoutIn(dir: string): Layout {
     dir,
     durable: `${dir}/MEMORY.md`,
     folded: `${dir}/FOLDED.md`,
+    archiveFolder: `${dir}/memory`,
     session: (id) => `${dir}/${id}/memory.md`,
     sessionAt(path) {
       const id = contains(path) && path.endsWith("/memory.md") ? path.slice(dir.length + 1, -"/memory.md".length) : "";
@@ -65,6 +68,7 @@ export function folderLayout(exists: (path: string) => boolean): Layout {
     dir: CLOSED_FOLDER,
     durable: LESSONS,
     folded: ".claude/FOLDED.md",
+    archiveFolder: `${CLOSED_FOLDER}/memory`,
     session: (id) => folderSessionPath(id, !isClosed(id)),
     sessionAt: folderSessionAt,
     sessionPaths: (namesIn) =>
@@ -73,4 +77,27 @@ export function folderLayout(exists: (path: string) => boolean): Layout {
     workstream: (slug) => `workstreams/${slug}.md`,
     contains: (path) => path === LESSONS || /^(sessions|workstreams)\//.test(path),
   };
+}
+
+/**
+ * `2026-a0001.md`: the year of its newest entry, and a running number. Earlier versions read every file beside the daily
+ * logs whose name is as long as a date, so they find these entries too.
+ */
+export function archiveName(year: string, number: number): string {
+  return `${year}-a${String(number).padStart(4, "0")}.md`;
+}
+
+/** The running number of the archive file that a text ends in, or else 0. */
+export function archiveNumber(path: string): number {
+  return Number(/\d{4}-a(\d{4})\.md$/.exec(path)?.[1] ?? 0);
+}
+
+export function isArchive({ archiveFolder }: Layout, path: string): boolean {
+  const name = path.slice(-"0000-a0000.md".length);
+  return archiveNumber(name) > 0 && path === `${archiveFolder}/${name}`;
+}
+
+/** MEMORY.md, or one of its archive files. */
+export function isDurableFile(layout: Layout, path: string): boolean {
+  return path === layout.durable || isArchive(layout, path);
 }

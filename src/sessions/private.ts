@@ -6,7 +6,7 @@ import { readEntries } from "../model/entry/entries.js";
 import type { Entry, PlacedEntry } from "../model/entry/entry.js";
 import { renderEntry } from "../model/entry/entry-syntax.js";
 import type { Locked, Scope } from "../project/scope.js";
-import { listFolder, readText } from "../store/files.js";
+import { listFolder, readText, requireReadable } from "../store/files.js";
 import { writeAtomically } from "../store/writes.js";
 import type { OpenedSession } from "./current.js";
 
@@ -39,7 +39,13 @@ export function addPrivateEntry(
   if (isNew) journal.setOpening(record, { id, openedAt, base, branch, worktree });
   const file = join(stateDir, "private", `${id}.md`);
   const text = (readText(file) ?? `# Private entries of ${id}\n\n`).replace(/(?<!\n)$/, "\n");
-  apply(() => writeAtomically(file, `${text}${renderEntry(entry).join("\n")}\n`, { durable: true, mode: 0o600 }));
+  const extended = `${text}${renderEntry(entry).join("\n")}\n`;
+  requireReadable(
+    file,
+    extended,
+    "Each session has its own private file. Finalize this one, and record the entry again.",
+  );
+  apply(() => writeAtomically(file, extended, { durable: true, mode: 0o600 }));
 }
 
 /** The amended entry, if the session has a private one that this amends. See `amendmentOf`. */

@@ -6,6 +6,7 @@ import { homeOf, placeOf } from "../project/places.js";
 import { withSession } from "../project/records.js";
 import type { Checkout, Locked, Scope } from "../project/scope.js";
 import { readSessionFile, writeMemoryFile } from "../project/session-files.js";
+import { MAX_FILE_BYTES, requireReadable } from "../store/files.js";
 import type { SessionRecord } from "../store/journal.js";
 
 /** A session's latest version, with its record in the journal. */
@@ -20,6 +21,7 @@ export function withParsedText(scope: Scope, record: SessionRecord): JournaledSe
 
 /** Writes a session to its home worktree and to the journal. */
 export function saveSession(scope: Locked, { record, session }: JournaledSession): JournaledSession {
+  requireRoom(record, session);
   const home = homeOf(scope, record);
   // A changed file would block `--continue` and `--abort`, so the journal holds the write until git is done.
   if (!home || scope.store.isBeingRewritten(home)) {
@@ -72,4 +74,15 @@ function withUnseenEdits(scope: Scope, { record, session }: JournaledSession, ho
   if (current === undefined || current === record.observed) return session;
   const before = record.observed === null ? undefined : reparse(session, record.observed);
   return absorbFile({ file: reparse(session, current), journal: session, before, wentBack: false });
+}
+
+/** An open session leaves this much of the limit to what `finalize` adds. */
+const ROOM_TO_FINALIZE = 2 * 1024 * 1024;
+
+function requireRoom(record: SessionRecord, { path, text, marker, entries }: Session): void {
+  requireReadable(path, text, "Shorten its longest entries, then run this again.");
+  const gainsEntry = marker.state === "open" && entries.length > record.entries;
+  if (!gainsEntry || Buffer.byteLength(text) <= MAX_FILE_BYTES - ROOM_TO_FINALIZE) return;
+  const hint = "Run `git memnyx finalize`. What you record after that goes to a new session.";
+  throw new MemnyxError("too-large", `${path} is close to the limit of 16 MB, so nothing was added.`, hint);
 }

@@ -1,4 +1,4 @@
-import { LESSONS } from "../model/layout.js";
+import { folderLayout, isArchive, LESSONS } from "../model/layout.js";
 import type { SourceContents } from "../search/catalog/source-contents.js";
 import { contentsOfFiles } from "./reading/folders.js";
 import type { Reading } from "./reading/reading.js";
@@ -9,9 +9,14 @@ export async function workspaceMemory({ scope, files }: Reading): Promise<Source
   if (root === undefined || root === scope.here.root) return { entries: [] };
   const texts = files.markdownUnder(root, ".claude/memory").map((path) => ({ path, text: files.text(root, path) }));
   const origin = { root, reach: "workspace" } as const;
+  const layout = folderLayout(() => false);
+  const archives = files.markdownUnder(root, layout.archiveFolder).filter((path) => isArchive(layout, path));
   const lessons = await contentsOfFiles(
     files,
-    texts.filter(({ path }) => path === LESSONS),
+    [
+      ...texts.filter(({ path }) => path === LESSONS),
+      ...archives.map((path) => ({ path, text: files.text(root, path) })),
+    ],
     { ...origin, format: "durable" },
   );
   const others = await contentsOfFiles(

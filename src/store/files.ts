@@ -14,6 +14,16 @@ import { plainText } from "../markdown/lines.js";
 
 export const MAX_FILE_BYTES = 16 * 1024 * 1024;
 
+export function isTooLarge(text: string): boolean {
+  return text.length > MAX_FILE_BYTES / 3 && Buffer.byteLength(text) > MAX_FILE_BYTES;
+}
+
+/** Refuses to write a Markdown file that `readText` would refuse to read. */
+export function requireReadable(path: string, text: string, hint = "Split it, or archive its older part."): void {
+  if (!path.endsWith(".md") || !isTooLarge(text)) return;
+  throw new MemnyxError("too-large", `${path} would be larger than 16 MB, so it was not written.`, hint);
+}
+
 function isMissing(error: unknown): boolean {
   return ["ENOENT", "ENOTDIR"].includes(systemCode(error) ?? "");
 }

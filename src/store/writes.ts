@@ -13,7 +13,7 @@ import {
 import { basename, dirname, join } from "node:path";
 import { randomHex } from "../env.js";
 import { systemCode } from "../errors.js";
-import { isFolder, listFolder, unlessMissing } from "./files.js";
+import { isFolder, listFolder, requireReadable, unlessMissing } from "./files.js";
 import { isInside } from "./paths.js";
 import { deleteFile, renamePath } from "./retry.js";
 
@@ -27,6 +27,7 @@ interface FileOptions {
 
 /** Readers see the old file or the new one, never a part. */
 export function writeAtomically(path: string, content: string | Uint8Array, options: FileOptions = {}): void {
+  if (typeof content === "string") requireReadable(path, content);
   const folder = options.scratchDir ?? dirname(path);
   mkdirSync(folder, { recursive: true });
   const temporary = join(folder, `.${basename(path)}.${randomHex(8)}.tmp`);

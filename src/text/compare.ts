@@ -29,12 +29,15 @@ export function comparableText(text: string): string {
  * one outline may still differ in meaning: only `comparableText` tells.
  */
 export function outlineText(text: string): string {
-  return oneLine(
-    text
-      .normalize("NFKC")
-      .toLowerCase()
-      .replaceAll(/\*\*|`/g, ""),
-  ).replace(/\.$/, "");
+  return oneLine(withoutCaseOrMarkup(text)).replace(/\.$/, "");
+}
+
+/** The first step of an outline, which keeps the lines of a text apart. */
+export function withoutCaseOrMarkup(text: string): string {
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replaceAll(/\*\*|`/g, "");
 }
 
 /** Someone's text on one line. Unlike `oneLine`, it keeps the spaces in code and between quotes. */

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { terminalProgress } from "../../src/cli/terminal/progress.js";
 import { parseRefUpdates } from "../../src/git/push.js";
 import { brief, fold, recall } from "../../src/index.js";
-import { record, Team, workAndFinalize } from "../support/team.js";
+import { sessionOf } from "../model/folding.js";
+import { DIR, record, Team, workAndFinalize } from "../support/team.js";
 
 const nested = (levels) => Array.from({ length: levels }, (_, level) => `${"  ".repeat(level)}- item`).join("\n");
 
@@ -97,4 +98,36 @@ test("long work reports its progress, which a terminal shows only after half a s
   );
   for (const done of [0, 1, 2, 3, 4]) progress("reading", done, 4);
   expect(written).toEqual(["memnyx: reading 1/4", "memnyx: reading 3/4", ""].map((text) => `\r\u001B[K${text}`));
+});
+
+const MB = 1024 * 1024;
+const comment = (bytes) => `\n<!-- ${"x ".repeat(bytes / 2)} -->\n`;
+
+test("a session that nears 16 MB takes no more entries", async () => {
+  const { work } = new Team();
+  const { path } = await record(work, "Small entry");
+  work.edit(path, (text) => text + comment(14 * MB));
+  await expect(record(work, "More")).rejects.toMatchObject({
+    code: "too-large",
+    hint: expect.stringContaining("finalize"),
+  });
+  expect(work.read(path).includes("- More")).toBe(false);
+});
+
+test("a private file does not grow past 16 MB", async () => {
+  const { work } = new Team();
+  const { session } = await record(work, "Small entry", { private: true });
+  work.edit(`.git/memnyx/private/${session}.md`, (text) => text + comment(16 * MB - 1_000));
+  await expect(record(work, "x".repeat(2_000), { private: true })).rejects.toMatchObject({ code: "too-large" });
+});
+
+test("a session that would take a shared file past 16 MB waits, and the others are folded", async () => {
+  const { work } = new Team();
+  const [waiting, other] = [sessionOf(0, [{ text: "Waits" }]), sessionOf(1, [{ text: "Goes" }])];
+  const log = `${DIR}/memory/2025-01-01.md`;
+  work.commit({ [log]: comment(16 * MB - 20), [waiting.path]: waiting.text, [other.path]: other.text });
+  expect(await fold(work.env)).toMatchObject({
+    sessions: [other.id],
+    warnings: [expect.stringContaining(`${log} larger than 16 MB`)],
+  });
 });

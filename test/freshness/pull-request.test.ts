@@ -89,28 +89,35 @@ test("a move is no change, and a later branch that edits the moved code is told"
   expect((await flagged(work))[1].message).toMatch(/^This branch removes src\/server.py#serve, .*Listen in one place/);
 });
 
-test("a confirmation renews the date and the baseline, and outlives its session's file", async () => {
-  const team = withServer({ "src/old.py": "print(1)\n" });
-  const { work } = team;
-  const { id } = await landEntry(team, "Renewal is retried", "src/server.py:5-6", "src/old.py");
-  const later = work.envWith({ now: () => new Date("2040-01-01T12:00:00Z") });
-  const { session, warnings } = await landWork(team, "feat", () => {
-    work.git("rm", "-q", "src/old.py");
-    work.write("src/server.py", `import os\n${SERVER.replace("=3", "=4")}`);
-    work.commitAll();
-    return confirm(later, { ids: [id, id] });
-  });
-  expect(warnings).toEqual([expect.stringContaining("src/old.py is gone")]);
-  await fold(work.env);
-  work.git("rm", "-rq", `${DIR}/${session}`);
-  work.commitAll("Delete old sessions");
-  work.git("push", "-q");
-  expect((await recall(work.env)).entries).toMatchObject([{ id, date: "2040-01-01", stale: false }]);
-  expect(await statesOf(work, id)).toEqual(["src/server.py:5-6 moved src/server.py:6-7"]);
-  expect(await auditWarnings(work)).toEqual([]);
-  change(work, "=4", "=9");
-  expect((await verdictOf(work, id)).stale).toBe(true);
-});
+test.each(["this", "an earlier"])(
+  "a confirmation renews the date and the baseline, and outlives its session's file after %s version's fold",
+  async (version) => {
+    const team = withServer({ "src/old.py": "print(1)\n" });
+    const { work } = team;
+    const { id } = await landEntry(team, "Renewal is retried", "src/server.py:5-6", "src/old.py");
+    const later = work.envWith({ now: () => new Date("2040-01-01T12:00:00Z") });
+    const { session, warnings } = await landWork(team, "feat", () => {
+      work.git("rm", "-q", "src/old.py");
+      work.write("src/server.py", `import os\n${SERVER.replace("=3", "=4")}`);
+      work.commitAll();
+      return confirm(later, { ids: [id, id] });
+    });
+    expect(warnings).toEqual([expect.stringContaining("src/old.py is gone")]);
+    const { files } = await fold(work.env);
+    // That version writes only the keys that it knows.
+    for (const path of version === "this" ? [] : files.filter((one) => one.includes("/memory/"))) {
+      work.edit(path, (text) => text.replaceAll(/ (confirms|code)=\S+/g, ""));
+    }
+    work.git("rm", "-rq", `${DIR}/${session}`);
+    work.commitAll("Delete old sessions");
+    work.git("push", "-q");
+    expect((await recall(work.env)).entries).toMatchObject([{ id, date: "2040-01-01", stale: false }]);
+    expect(await statesOf(work, id)).toEqual(["src/server.py:5-6 moved src/server.py:6-7"]);
+    expect(await auditWarnings(work)).toEqual([]);
+    change(work, "=4", "=9");
+    expect((await verdictOf(work, id)).stale).toBe(true);
+  },
+);
 
 test("recording a landed entry's words again confirms it, and a wrong id confirms nothing", async () => {
   const team = withServer();

@@ -49,7 +49,13 @@ function filesWith(text, why = undefined, copies = 1) {
   session = addProse(addProse(session, "Goal", text), "Outcome", text);
   for (const next of [text, text]) session = setAnchor(session, { next, questions: [], context: [] });
   session = updateMarker(session, { state: "finalized", open_item_summary: unwrapped(text), done: [unwrapped(text)] });
-  const { files } = planFold({ layout, sessions: [session], read: () => undefined, forgotten: new Set() });
+  const { files } = planFold({
+    layout,
+    sessions: [session],
+    read: () => undefined,
+    list: () => [],
+    forgotten: new Set(),
+  });
   return { session, files: new Map([[session.path, session.text], ...files]) };
 }
 

@@ -137,7 +137,7 @@ describe("a twin with no line in MEMORY.md", () => {
     const ids = [(await record(work, soft)).id, (await record(work, hard)).id];
     await finalize(work.env);
     work.edit(MEMORY, (text) => text.replace(new RegExp(`^.*id=${ids[without]}.*\n`, "m"), ""));
-    if (byEarlierVersion) work.edit(`${DIR}/FOLDED.md`, (text) => text.replace(/ \w+\.judged/, ""));
+    if (byEarlierVersion) work.edit(`${DIR}/FOLDED.md`, (text) => text.replaceAll(/ \w+\.judged| seal\.\w+/g, ""));
     work.commitAll();
     return work;
   }

@@ -154,6 +154,8 @@ test("--done closes any follow-up, for everyone once it has landed", async () =>
   team.land("topic");
   const other = team.sandbox.clone(team.remote, "other");
   await fold(other.env);
+  expect(other.read("docs/agent-sessions/workstreams/billing.md")).toContain("- [x] Handle refunds");
+  expect(await fold(other.env)).toMatchObject({ files: [] });
   expect(await entriesIn(other, { query: keys.id })).toMatchObject([{ done: true }]);
   expect(await openIn(other)).toEqual([]);
   expect((await brief(other.env)).text).not.toMatch(/signing keys|Handle refunds/);

@@ -85,7 +85,7 @@ export async function readMemoryTexts(pull: PullRequestChanges): Promise<MemoryT
 }
 
 const METADATA = /<!-- memnyx [^<>]*-->/g;
-const REFERENCES = / (?:supersedes|confirms)=(\S+)/g;
+const REFERENCES = /(?: (?:supersedes|confirms)=|[=,]confirms\.)(\S+)/g;
 
 /** A file with its front matter, its headings and some of its list items. None if it has no such item. */
 function withItems(file: TextFile, isKept: (item: string) => boolean, mayHaveOne = isKept): TextFile[] {

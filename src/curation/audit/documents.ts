@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { INSTRUCTION_FILES } from "../../agents/instruction-files.js";
 import { type Document, parseDocument } from "../../markdown/document.js";
-import { layoutIn } from "../../model/layout.js";
+import { isDurableFile, layoutIn } from "../../model/layout.js";
 import { scopeIn } from "../../project/open/repository.js";
 import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import type { Memory } from "../../search/memory.js";
@@ -62,7 +62,7 @@ export async function readAllMemory(site: Site): Promise<AllMemory> {
   const ownRoot = scope ? scope.store.rootOf(scope.here) : root;
   for (const path of layout.folders.flatMap((folder) => files.markdownUnder(ownRoot, folder))) {
     const isWorkstream = path === layout.workstream(basename(path, ".md"));
-    const role = path === layout.durable ? "durable" : isWorkstream ? "workstream" : "provenance";
+    const role = isDurableFile(layout, path) ? "durable" : isWorkstream ? "workstream" : "provenance";
     add(ownRoot, path, role, ownRoot === (scope?.here.root ?? root) ? path : undefined);
   }
   const foreign = [

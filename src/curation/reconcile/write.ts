@@ -3,7 +3,7 @@ import { basename, dirname } from "node:path";
 import { systemCode } from "../../errors.js";
 import { merge } from "../../model/session/merge.js";
 import { archiveVersion, evictedName } from "../../store/archive.js";
-import { readText } from "../../store/files.js";
+import { isTooLarge, readText } from "../../store/files.js";
 import { markdownIn } from "../../store/markdown-files.js";
 import { pathWithin } from "../../store/paths.js";
 import { writeAtomically } from "../../store/writes.js";
@@ -30,6 +30,8 @@ export type Written =
 
 /** Writes a version, merged with whatever was done to the file since it was read. */
 export function writeVersion(site: LockedSite, proposal: Proposal, version: ProposedText): Written {
+  if (isTooLarge(version.text))
+    return { refusal: "It would be larger than 16 MB. Split it, or archive its older part." };
   const written = writeFile(site, proposal, version);
   if (written.refusal === undefined && version.carried) recordCarried(site, version.carried);
   return written;

@@ -1,6 +1,8 @@
-import { readBlobs } from "../../git/objects.js";
+import { readBlobs, readVersions } from "../../git/objects.js";
 import { parseRefUpdates, type RefUpdate } from "../../git/push.js";
+import { listFiles } from "../../git/trees.js";
 import { sameText } from "../../markdown/lines.js";
+import { durablePaths } from "../../model/shared/fold-input.js";
 import { placeOf, rememberedDefaultBranch } from "../../project/places.js";
 import { isShared, type RepositoryScope } from "../../project/scope.js";
 import { keepHandEdits } from "../../sessions/hand-edits.js";
@@ -96,10 +98,15 @@ function isMeantFor(
 
 /** Another clone may have folded an entry before this one forgot it. Only a fold may then change shared memory. */
 function forgottenWarnings(scope: RepositoryScope, { branch, commit }: RefUpdate): string[] {
-  const { journal, store, layout } = scope;
+  const { journal, layout } = scope;
   const forgotten = branch === rememberedDefaultBranch(scope) ? [...journal.forgotten()] : [];
-  const durable = forgotten.length > 0 ? store.committedText(layout.durable, commit) : undefined;
-  return forgotten
-    .filter((id) => durable?.includes(`id=${id} `))
-    .map((id) => `${layout.durable} still has ${id}, which you forgot. \`git memnyx fold\` takes it out.`);
+  if (forgotten.length === 0 || !commit) return [];
+  const { git } = scope.repository;
+  const paths = durablePaths({ layout, list: (folder) => [...listFiles(git, commit, folder).keys()] });
+  const at = readVersions(git, [commit], paths);
+  return paths.flatMap((path) =>
+    forgotten
+      .filter((id) => at(commit, path)?.includes(`id=${id} `))
+      .map((id) => `${path} still has ${id}, which you forgot. \`git memnyx fold\` takes it out.`),
+  );
 }

@@ -1,10 +1,13 @@
 import { mapThree, pick, type Three } from "../../merge/basics/three-way.js";
+import { percentDecoded } from "../../text/percent-encoding.js";
 import { type Entry, METADATA_KEYS } from "./entry.js";
 
 // An entry ends in a comment that holds its metadata: `<!-- memnyx id=c26f2a7a86 kind=decision -->`.
 
 const COMMENT = /<!--\s*memnyx\s([^<>]*)-->/g;
 
+const STAMPED = /\sid=([\w.-]+?)(?=\s|-->)/g;
+const SUPERSEDES = /\ssupersedes=([^\s<>]+?)(?=\s|-->)/g;
 const commentOf = (pairs: readonly (string | undefined)[]) => `<!-- memnyx ${pairs.join(" ")} -->`;
 function lastComment(text: string): RegExpExecArray | undefined {
   let last: RegExpExecArray | undefined;
@@ -30,13 +33,16 @@ export function readMetadata(text: string): { metadata: Partial<Entry>; rest: st
   // An id that is not valid is replaced, since every entry needs one that is.
   const unknown = pairs.filter((_, index) => keys[index] !== "id" && !((KEYS.get(keys[index])?.field ?? "") in known));
   known.unknownMetadata = unknown.length > 0 ? unknown : undefined;
-  return { metadata: known, rest: text.slice(0, comment.index) + text.slice(comment.index + comment[0].length) };
+  return {
+    metadata: fromBuildsOn(known),
+    rest: text.slice(0, comment.index) + text.slice(comment.index + comment[0].length),
+  };
 }
 
 export function metadataComment(entry: Entry): string {
   const { unknownMetadata = [] } = entry;
   const known = METADATA_KEYS.flatMap(({ key, field }) => {
-    const value = entry[field];
+    const value = field === "buildsOn" ? asBuildsOn(entry) : entry[field];
     const written = Array.isArray(value) ? value.map(encodeListed).join(",") : value;
     return written && !unknownMetadata.some((pair) => keyOf(pair) === key) ? `${key}=${written}` : [];
   });
@@ -78,4 +84,38 @@ export function mergeMetadata(texts: Three<string>): string | undefined {
     return pick(values) ?? (key === "at" ? [values.ours, values.theirs].sort()[0] : undefined);
   });
   return merged.includes(undefined) ? undefined : texts.ours.replace(ours[0], () => commentOf(merged.filter(Boolean)));
+}
+
+// An earlier version's fold drops the keys that it does not know. It keeps `builds-on`, and passes over an id there that
+// names no entry. So a confirmation is repeated under that key, as `confirms.ID,code.MARK`.
+
+function asBuildsOn({ buildsOn, confirms = [], baseline = [] }: Entry): string[] {
+  if (confirms.length === 0) return buildsOn;
+  return [...buildsOn, ...confirms.map((id) => `confirms.${id}`), ...baseline.map((mark) => `code.${mark}`)];
+}
+
+function fromBuildsOn(fields: Partial<Entry>): Partial<Entry> {
+  const { buildsOn } = fields;
+  if (!buildsOn?.some((id) => id.startsWith("confirms."))) return fields;
+  const after = (prefix: string) => buildsOn.flatMap((id) => (id.startsWith(prefix) ? id.slice(prefix.length) : []));
+  const marks = after("code.");
+  return {
+    confirms: after("confirms."),
+    ...(marks.length > 0 && { baseline: marks }),
+    ...fields,
+    buildsOn: buildsOn.filter((id) => !/^(confirms|code)\./.test(id)),
+  };
+}
+
+/** The ids that the metadata comments of a text may supersede. */
+export function supersededIdsIn(text: string): string[] {
+  if (!text.includes("supersedes=")) return [];
+  return [...text.matchAll(SUPERSEDES)].flatMap(([, list = ""]) => list.split(",").map(percentDecoded));
+}
+
+/** Whether a metadata comment of the text may have one of these ids. */
+export function stampsAny(text: string, ids: ReadonlySet<string>): boolean {
+  if (ids.size === 0) return false;
+  for (const match of text.matchAll(STAMPED)) if (ids.has(match[1] ?? "")) return true;
+  return false;
 }

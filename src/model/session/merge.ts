@@ -9,6 +9,7 @@ import { findDate } from "../../text/dates.js";
 import { mergeMetadata, readMetadata, stampedIds, withoutMetadata } from "../entry/metadata.js";
 import { isSessionId } from "../naming.js";
 import { ANCHOR_HEADING } from "./anchor.js";
+import { withArchiveConflict } from "./archive-note.js";
 import { STATES } from "./marker.js";
 import { withoutScaffolding } from "./standard-sections.js";
 
@@ -16,7 +17,7 @@ const ANCHOR = new RegExp(String.raw`^## ${ANCHOR_HEADING}\b.*\n(?:(?!## ).*\n?)
 
 /** Merges two versions of a Markdown file that both came from `base`, which is empty if both sides added the file. */
 export function merge(base: string, ours: string, theirs: string, options: MergeOptions = {}): MergeResult {
-  return mergeMarkdown(alikeInScaffolding({ base, ours, theirs }), options, (files) => {
+  const merged = mergeMarkdown(alikeInScaffolding({ base, ours, theirs }), options, (files) => {
     const copies = { ours: sessionCopy(files.ours), theirs: sessionCopy(files.theirs) };
     const further = SIDES.find((side) => isFurther(copies[side], copies[otherSide(side)]));
     const isInAnchor = (text: string, side: Side) =>
@@ -38,6 +39,7 @@ export function merge(base: string, ours: string, theirs: string, options: Merge
         where === "front" || SIDES.every((side) => isInAnchor(dispute[side], side)) ? further : undefined,
     };
   });
+  return withArchiveConflict({ base, ours, theirs }, merged, options);
 }
 
 /**

@@ -1,9 +1,10 @@
-import { parseDocument } from "../../markdown/document.js";
+import { type Document, parseDocument } from "../../markdown/document.js";
 import { fenceAfter } from "../../markdown/fences.js";
 import { withEmptiedLists } from "../../markdown/formatters.js";
-import { withoutLines } from "../../markdown/lines.js";
+import { splitLines, withoutLines } from "../../markdown/lines.js";
 import { appendItems, emptyDocument, insertBlock } from "../../markdown/section-edits.js";
-import { allSections, sectionToExtend, sectionTree } from "../../markdown/sections.js";
+import { allSections, type Section, sectionToExtend, sectionTree } from "../../markdown/sections.js";
+import { groupBy } from "../../text/groups.js";
 import { readEntries } from "../entry/entries.js";
 import { type Entry, KIND_NAMES, type Kind, type PlacedEntry } from "../entry/entry.js";
 import { renderEntry } from "../entry/entry-syntax.js";
@@ -35,7 +36,11 @@ const LESSON_HEADINGS: Partial<Record<Kind, string>> = {
 
 /** The entries of MEMORY.md, each with its date and source taken out of its text. */
 export function readDurable(text: string): PlacedEntry[] {
-  return readEntries(parseDocument(text), "MEMORY.md", "fact").map((entry) => {
+  return durableEntries(parseDocument(text));
+}
+
+export function durableEntries(document: Document): PlacedEntry[] {
+  return readEntries(document, "MEMORY.md", "fact").map((entry) => {
     const [prefix = "", plainDate, date = plainDate] =
       /^(?:(\d{4}-\d\d-\d\d):|\*\*\[(\d{4}-\d\d-\d\d)\]\*\*)\s/.exec(entry.text) ?? [];
     const [suffix = "", source] = /\s\(source:\s`?([^()`\n]+)`?\)$/.exec(entry.text) ?? [];
@@ -50,20 +55,32 @@ export function promote(
   { asLessons = false } = {},
 ): string {
   let current = text?.trim() ? text : asLessons ? EMPTY_LESSONS : EMPTY;
-  for (const kind of KIND_NAMES) {
-    const items = promotions.filter(({ entry }) => entry.kind === kind).map((one) => renderPromotion(one, asLessons));
-    if (items.length === 0) continue;
-    const document = parseDocument(current);
-    const heading = asLessons ? LESSON_HEADINGS[kind] : KINDS[kind].durableHeading;
-    const section = sectionToExtend(
-      allSections(sectionTree(document)),
-      asLessons && heading ? [heading] : headingsOf(kind),
-    );
-    current = section
-      ? appendItems(document, section, items)
-      : insertBlock(document, [`## ${heading}`, "", ...items.flat()]);
+  const document = parseDocument(current);
+  const inOrder = KIND_NAMES.flatMap((kind) => promotions.filter(({ entry }) => entry.kind === kind));
+  const additions = [...groupBy(inOrder, ({ entry }) => headingFor(entry.kind, asLessons))].map(([heading, group]) => ({
+    heading,
+    section: group[0] && sectionFor(document, group[0].entry.kind, asLessons),
+    items: group.map((one) => renderPromotion(one, asLessons)),
+  }));
+  // From the bottom up, so that one parse serves for all: the lines above an addition keep their numbers.
+  for (const { section, items } of additions.toSorted((a, b) => (b.section?.start ?? 0) - (a.section?.start ?? 0))) {
+    if (section) current = appendItems({ ...document, ...splitLines(current) }, section, items);
+  }
+  for (const { heading, section, items } of additions) {
+    if (!section)
+      current = insertBlock({ ...document, ...splitLines(current) }, [`## ${heading}`, "", ...items.flat()]);
   }
   return current;
+}
+
+function headingFor(kind: Kind, asLessons: boolean): string | undefined {
+  return asLessons ? LESSON_HEADINGS[kind] : KINDS[kind].durableHeading;
+}
+
+/** The section that fold adds entries of this kind to. */
+export function sectionFor(document: Document, kind: Kind, asLessons: boolean): Section | undefined {
+  const titles = asLessons ? [headingFor(kind, true) ?? kind] : headingsOf(kind);
+  return sectionToExtend(allSections(sectionTree(document)), titles);
 }
 
 function renderPromotion({ entry, date, source }: Promotion, asLesson: boolean): string[] {
@@ -78,8 +95,7 @@ function renderPromotion({ entry, date, source }: Promotion, asLesson: boolean):
 }
 
 export function removeDurable(text: string, doomed: (entry: PlacedEntry) => boolean): string {
-  const items = readDurable(text).filter(doomed);
-  if (items.length === 0) return text;
   const document = parseDocument(text);
-  return withoutLines(document, withEmptiedLists(document, items));
+  const items = durableEntries(document).filter(doomed);
+  return items.length > 0 ? withoutLines(document, withEmptiedLists(document, items)) : text;
 }

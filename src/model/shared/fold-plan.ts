@@ -1,29 +1,27 @@
 import { attempt } from "../../errors.js";
 import { shielded } from "../../markdown/formatters.js";
+import { linesOf } from "../../markdown/lines.js";
+import { compareText } from "../../text/compare.js";
 import { addTo, groupBy } from "../../text/groups.js";
+import { blobIdOf } from "../../text/hash.js";
 import { compareTimes, dateOf } from "../../text/time.js";
 import type { Entry, PlacedEntry } from "../entry/entry.js";
 import { entryDigest, repeats } from "../entry/entry-digest.js";
 import { isDurable } from "../entry/kinds.js";
-import type { Layout } from "../layout.js";
 import { isSessionId } from "../naming.js";
 import { parseCopy, type Session } from "../session/session.js";
+import { MOST_DURABLE_BYTES, planArchiving } from "./archive.js";
+import { closedKey, tickClosed } from "./closed-items.js";
 import { addToDailyLog, type Breadcrumb, breadcrumbsOf } from "./daily-log.js";
-import { type Promotion, promote, readDurable, removeDurable } from "./durable.js";
+import { type Promotion, promote, removeDurable } from "./durable.js";
+import { DurableSearch } from "./durable-search.js";
+import { durableTexts, type FoldInput, withChanges } from "./fold-input.js";
 import { extendFoldRecord, type FoldRecord, readFoldRecord } from "./fold-record.js";
-import { planRemovals } from "./fold-removals.js";
-import { judgedKey, wasPassedOver } from "./passed-over.js";
+import { goneFrom, planRemovals } from "./fold-removals.js";
+import { isJudged, judgedKey, wasPassedOver } from "./passed-over.js";
+import { sealOf } from "./seals.js";
 import { markSuperseded } from "./workstream-file.js";
 import { foldWorkstream, workstreamKeys, workstreamOf } from "./workstream-fold.js";
-
-export interface FoldInput {
-  layout: Layout;
-  sessions: readonly Session[];
-  /** A shared file as it is before the fold. */
-  read(path: string): string | undefined;
-  /** Ids that `forget` has purged. */
-  forgotten: ReadonlySet<string>;
-}
 
 export interface FoldPlan {
   /** The new text of each file that changes. */
@@ -33,96 +31,147 @@ export interface FoldPlan {
   duplicates: number;
   breadcrumbs: number;
   removed: number;
+  archived: number;
 }
 
 export function planFold(input: FoldInput): FoldPlan {
-  const record = readFoldRecord(input.read(input.layout.folded));
+  const { layout, record = readFoldRecord(input.read(layout.folded)), mostDurableBytes = MOST_DURABLE_BYTES } = input;
   const { files, removed } = planRemovals(input, record);
   const sessions = input.sessions.filter(({ marker }) => marker.state !== "abandoned");
-  const plan = planAdditions({ ...input, sessions, read: (path) => files.get(path) ?? input.read(path) }, record);
+  const { additions, files: added, ...counts } = planAdditions({ ...withChanges(input, files), sessions }, record);
+  const write = (path: string, text: string) => files.set(path, shieldedIfNeeded(input.read(path), text));
+  for (const [path, text] of added) write(path, text);
+
+  const folded = [...new Set([...additions.keys(), ...removed.keys()])];
+  const changed = withChanges(input, files);
+  const isLarge = additions.size > 0 && Buffer.byteLength(changed.read(layout.durable) ?? "") > mostDurableBytes;
+  const archiving = isLarge ? planArchiving(layout, durableTexts(changed), mostDurableBytes) : undefined;
+  // Without git the files are written in this order, and each must be safe before the next counts on it.
+  for (const [path, text] of archiving?.files ?? []) {
+    files.delete(path);
+    files.set(path, text);
+  }
+  if (additions.size > 0) {
+    write(
+      layout.folded,
+      extendFoldRecord(input.read(layout.folded), withSeals({ ...input, sessions }, record, additions)),
+    );
+  }
   return {
-    ...plan,
-    files: new Map([
-      ...files,
-      ...[...plan.files].map(([path, text]) => [path, shielded(input.read(path), text)] as const),
-    ]),
-    sessions: [...new Set([...plan.sessions, ...removed.keys()])],
+    ...counts,
+    files,
+    sessions: folded,
     removed: [...removed.values()].reduce((sum, ids) => sum + ids.size, 0),
+    archived: archiving?.moved ?? 0,
   };
 }
 
-function planAdditions(
-  { layout, sessions, read, forgotten }: FoldInput,
+/** `shielded` parses the whole file, so it is first asked about the new lines alone. */
+function shieldedIfNeeded(before: string | undefined, after: string): string {
+  const old = linesOf(before ?? "");
+  let [next, added] = [0, ""];
+  for (const line of linesOf(after)) {
+    if (line === old[next]) next++;
+    else added += line;
+  }
+  return next > 0 && next === old.length && shielded(undefined, added) === added ? after : shielded(before, after);
+}
+
+/**
+ * The additions, with a seal for each session that needs nothing more. One that has lost a folded entry gets none,
+ * since a merge may bring that line back. Nor does one with an entry that only this clone has forgotten.
+ */
+function withSeals(
+  { sessions, forgotten, objectFormat }: FoldInput,
   record: FoldRecord,
-): Omit<FoldPlan, "removed"> {
-  const durable = readDurable(read(layout.durable) ?? "");
-  const cited = new Set(durable.map(({ source }) => source));
-  const linesByDigest = groupBy(durable, digestAsLine);
+  additions: FoldRecord,
+): FoldRecord {
+  const sealed = new Map(additions);
+  for (const session of sessions.toSorted((a, b) => compareText(a.id, b.id))) {
+    const added = additions.get(session.id) ?? [];
+    const keys = new Set([...(record.get(session.id) ?? []), ...added]);
+    const isUnsettled =
+      goneFrom(session, record, forgotten).length > 0 || session.entries.some(({ id }) => forgotten.has(id));
+    if (keys.size === 0 || isUnsettled) continue;
+    const seal = sealOf(blobIdOf(session.text, objectFormat), keys);
+    if (!keys.has(seal)) sealed.set(session.id, new Set([...added, seal]));
+  }
+  return sealed;
+}
+
+function planAdditions(input: FoldInput, record: FoldRecord) {
+  const { layout, read, forgotten } = input;
+  const sessions = input.sessions.toSorted((a, b) => compareTimes(a.marker.started_at, b.marker.started_at));
+  const unjudged = ({ id: session, entries }: Session) =>
+    entries.filter(({ id, kind }) => isDurable(kind) && !forgotten.has(id) && !isJudged(id, record.get(session)));
+  const durable = new DurableSearch(sessions.length > 0 ? durableTexts(input) : new Map(), input.isExhaustive);
+  const isUnfolded = (session: string, key: string) => !record.get(session)?.has(key) && !forgotten.has(key);
+  const newEntries = ({ id: session, entries }: Session) =>
+    entries.filter(({ id, kind }) => isDurable(kind) && isUnfolded(session, id));
+  const lines = durable.linesLike([...new Set(sessions.flatMap((one) => [...newEntries(one), ...unjudged(one)]))]);
+  const linesByDigest = groupBy(lines, digestAsLine);
   const additions: FoldRecord = new Map();
   const candidates: Promotion[] = [];
   const breadcrumbs: Breadcrumb[] = [];
 
-  const inOrder = sessions.toSorted((a, b) => compareTimes(a.marker.started_at, b.marker.started_at));
-  for (const session of inOrder) {
-    const isNew = (key: string) => !record.get(session.id)?.has(key) && !forgotten.has(key);
-    const entries = session.entries.filter(({ id, kind }) => isDurable(kind) && isNew(id));
-    const passedOver = session.entries.filter(
-      (entry) =>
-        isDurable(entry.kind) &&
-        !forgotten.has(entry.id) &&
-        wasPassedOver({ ...entry, source: session.id }, linesByDigest.get(digestAsLine(entry)) ?? [], record),
+  for (const session of sessions) {
+    const isNew = (key: string) => isUnfolded(session.id, key);
+    const entries = newEntries(session);
+    const passedOver = unjudged(session).filter((entry) =>
+      wasPassedOver({ ...entry, source: session.id }, linesByDigest.get(digestAsLine(entry)) ?? [], record),
     );
     const crumbs = (layout.dailyLog ? breadcrumbsOf(session) : []).filter(({ key }) => isNew(key));
     const keys = [
       ...crumbs.map(({ key }) => key),
       ...entries.map(({ id }) => id),
       ...workstreamKeys(session).filter(isNew),
+      ...(session.marker.closes ?? []).map(closedKey).filter(isNew),
       ...passedOver.map(({ id }) => judgedKey(id)),
     ];
     if (keys.length > 0) additions.set(session.id, new Set(keys));
     // The older workflow promoted by hand. Its choice of what to keep stands.
-    if (session.olderForm && cited.has(session.id) && !record.has(session.id)) continue;
+    if (session.olderForm && !record.has(session.id) && durable.cites(session.id)) continue;
     const { started_at } = session.marker;
     for (const entry of [...passedOver, ...entries]) {
       candidates.push({ entry, date: dateOf(entry.at ?? started_at), source: session.id });
     }
-    if (!session.olderForm) breadcrumbs.push(...crumbs);
+    if (!session.olderForm) for (const crumb of crumbs) breadcrumbs.push(crumb);
   }
 
-  const files = workstreamFiles({ layout, sessions: inOrder, read }, additions);
-  const superseded = successorsAmong([...durable, ...candidates.map(({ entry }) => entry)]);
+  const files = workstreamFiles({ ...input, sessions }, additions);
+  const replaced = successorsAmong(candidates.map(({ entry }) => entry));
+  const successorOf = (id: string) => replaced.get(id) ?? durable.successorOf(id);
   // A decision may be superseded from another workstream, or from none.
-  const replaced = candidates.flatMap(({ entry }) => entry.supersedes);
-  for (const path of new Set([...files.keys(), ...workstreamsWith(replaced, { layout, read }, record)])) {
+  for (const path of new Set([...files.keys(), ...workstreamsWith([...replaced.keys()], input, record)])) {
     const text = files.get(path) ?? read(path) ?? "";
-    const marked = markSuperseded(text, superseded);
+    const marked = markSuperseded(text, successorOf);
     if (marked !== text) files.set(path, marked);
   }
-  const current = candidates.filter(({ entry }) => !superseded.has(entry.id));
+  for (const [path, text] of tickClosed(withChanges(input, files), record, additions)) files.set(path, text);
+
+  const current = candidates.filter(({ entry }) => !successorOf(entry.id));
   // A superseded line gives way only if its session still holds it: one that was typed here has no other copy.
-  const givesWay = ({ id, source }: PlacedEntry) => superseded.has(id) && source !== undefined;
+  const givesWay = ({ id, source }: PlacedEntry) => source !== undefined && successorOf(id) !== undefined;
   const { promotions, withTwins } = withoutDuplicates(
     current,
-    durable.filter((entry) => !givesWay(entry)),
+    lines.filter((line) => !givesWay(line)),
   );
   for (const { entry, source } of withTwins) additions.get(source)?.add(judgedKey(entry.id));
   if (promotions.length > 0) {
-    const kept = removeDurable(read(layout.durable) ?? "", givesWay);
+    for (const path of durable.pathsWithSuperseded(replaced.keys())) {
+      const text = read(path) ?? "";
+      const kept = removeDurable(text, givesWay);
+      if (kept !== text) files.set(path, kept);
+    }
+    const kept = files.get(layout.durable) ?? read(layout.durable);
     files.set(layout.durable, promote(kept, promotions, { asLessons: layout.durableForm === "lessons" }));
   }
-  for (const date of new Set(breadcrumbs.map(({ at }) => dateOf(at)))) {
+  for (const [date, ofDay] of groupBy(breadcrumbs, ({ at }) => dateOf(at))) {
     const path = layout.dailyLog?.(date);
-    const ofDay = breadcrumbs.filter(({ at }) => at.startsWith(date));
     if (path) files.set(path, addToDailyLog(read(path), date, ofDay));
   }
-  if (additions.size > 0) files.set(layout.folded, extendFoldRecord(read(layout.folded), additions));
-  return {
-    files,
-    sessions: [...additions.keys()],
-    promoted: promotions.length,
-    duplicates: current.length - promotions.length,
-    breadcrumbs: breadcrumbs.length,
-  };
+  const duplicates = current.length - promotions.length;
+  return { files, additions, promoted: promotions.length, duplicates, breadcrumbs: breadcrumbs.length };
 }
 
 function workstreamFiles(

@@ -1,5 +1,6 @@
 import { repeats, type Statement } from "../entry/entry-digest.js";
 import type { FoldRecord } from "./fold-record.js";
+import { isSeal } from "./seals.js";
 
 // Earlier versions took two entries with one digest for duplicates, such as `git branch -d` and `-D`. They listed the
 // second as folded and wrote no line for it, which looks the same as a line that someone deleted. But while the line of
@@ -14,7 +15,7 @@ export const judgedKey = (id: string): string => `${id}.judged`;
 /** Whether a folded entry never got its line. `twins` are the lines of durable memory that have its digest. */
 export function wasPassedOver(entry: Folded, twins: readonly Folded[], record: FoldRecord): boolean {
   if (twins.length === 0 || twins.some((twin) => twin.id === entry.id || repeats(entry, twin))) return false;
-  if (record.get(entry.source ?? "")?.has(judgedKey(entry.id))) return false;
+  if (isJudged(entry.id, record.get(entry.source ?? ""))) return false;
   const placeOf = ({ id, source = "" }: Folded) => [
     [...record.keys()].indexOf(source),
     [...(record.get(source) ?? [])].indexOf(id),
@@ -23,4 +24,10 @@ export function wasPassedOver(entry: Folded, twins: readonly Folded[], record: F
   const isEarlier = ([twinLine = -1, twinPosition = -1]: number[]) =>
     twinPosition >= 0 && (twinLine - line || twinPosition - position) < 0;
   return position >= 0 && twins.map(placeOf).some(isEarlier);
+}
+
+/** Whether a fold that tells twins apart has seen this entry. Only such a fold writes a seal. */
+export function isJudged(id: string, keys: ReadonlySet<string> = new Set()): boolean {
+  const inOrder = keys.has(id) ? [...keys] : [];
+  return keys.has(judgedKey(id)) || inOrder.indexOf(id) < inOrder.findLastIndex(isSeal);
 }

@@ -106,10 +106,29 @@ export function tickItem(source: string, title: string): string {
   const document = parseDocument(source);
   const listed = itemsIn(source).filter(({ text }) => isSameItem(text, title));
   if (listed.length === 0) return appendUnder(source, "followup", [`- [x] ${escapeText(unwrapped(title))}`]);
-  const edits = listed
-    .filter(({ done }) => !done)
-    .map(({ line }) => ({ start: line, end: line + 1, lines: [lineAt(document, line).replace(/\[\s\]/, "[x]")] }));
-  return editLines(document, edits);
+  return tickLines(
+    document,
+    listed.filter(({ done }) => !done).map(({ line }) => line),
+  );
+}
+
+/** Ticks the open items that have one of these ids. `name` is the file's, from which hand-typed items get theirs. */
+export function tickEntries(source: string, name: string, ids: ReadonlySet<string>): string {
+  if (!/\[\s\]/.test(source)) return source;
+  const entries = readEntries(parseDocument(source.replaceAll("\u00A0", " ")), `workstreams/${name}`);
+  const open = entries.filter(({ id, done }) => done === false && ids.has(id));
+  return tickLines(
+    splitLines(source),
+    open.map(({ start }) => start),
+  );
+}
+
+function tickLines(source: Lines, lines: readonly number[]): string {
+  const ticked = (line: number) => lineAt(source, line).replace(/\[\s\]/, "[x]");
+  return editLines(
+    source,
+    lines.map((line) => ({ start: line, end: line + 1, lines: [ticked(line)] })),
+  );
 }
 
 export function addDecision(source: string, decision: Entry, date: string): string {
@@ -122,11 +141,12 @@ export function addDecision(source: string, decision: Entry, date: string): stri
     : appendUnder(source, "decision", renderEntry({ ...decision, text: withDay(decision.text, date) }));
 }
 
-/** Strikes out each decision that has a successor, and names that. `successors` leads from an id to its successor's. */
-export function markSuperseded(source: string, successors: ReadonlyMap<string, string>): string {
+/** Strikes out each decision that has a successor, and names that. */
+export function markSuperseded(source: string, successorOf: (id: string) => string | undefined): string {
   const edits = entriesIn(source).flatMap((entry) => {
-    const [successor, text] = [successors.get(entry.id), withoutDay(entry.text)];
-    if (!successor || entry.kind !== "decision" || !entry.stamped || SUPERSEDED.test(text)) return [];
+    const text = withoutDay(entry.text);
+    const successor = entry.kind === "decision" && entry.stamped && !SUPERSEDED.test(text) && successorOf(entry.id);
+    if (!successor) return [];
     const marked = `${entry.text.slice(0, -text.length)}~~${text}~~ (superseded by ${successor})`;
     const lines = renderEntry({ ...entry, text: marked });
     return [{ ...entry, lines: restyle(lines, lineAt(splitLines(source), entry.start), 0) }];

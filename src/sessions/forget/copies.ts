@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { attempt } from "../../errors.js";
+import { isArchive } from "../../model/layout.js";
 import { type Purged, purgeEntry, purgeFromSession } from "../../model/session/purge.js";
 import { versionOf } from "../../project/records.js";
 import type { Checkout, RepositoryScope } from "../../project/scope.js";
@@ -29,7 +30,7 @@ export function purgerOf({ layout }: RepositoryScope, id: string): Purge {
     known.set(path, versions);
     if (!versions.has(text)) {
       const session = layout.sessionAt(path);
-      const idSeed = path.slice(layout.dir.length + 1);
+      const idSeed = (isArchive(layout, path) ? layout.durable : path).slice(layout.dir.length + 1);
       versions.set(text, session ? purgeFromSession(text, session, id) : purgeEntry(text, idSeed, id));
     }
     return versions.get(text);

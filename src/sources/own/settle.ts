@@ -1,4 +1,5 @@
 import type { Statement } from "../../model/entry/entry-digest.js";
+import { isArchive, type Layout } from "../../model/layout.js";
 import { PathHistory } from "../../project/history/path-history.js";
 import { revertOf } from "../../project/history/reverts.js";
 import { countShown } from "../../search/catalog/catalog.js";
@@ -67,7 +68,11 @@ export async function settle(
       unindexed.add(home.file);
       return { kind, text: "", evidence: [] };
     }
-    const deleted = deletedInForks(tree.forks.map((fork) => fork.map((file) => read(file)?.parsed.entries ?? [])));
+    const deleted = deletedInForks(
+      withArchives(scope.layout, tree).map((fork) =>
+        fork.map((side) => side.flatMap((file) => read(file)?.parsed.entries ?? [])),
+      ),
+    );
     const contents = ownHoldings({ versions, deleted, statementOf, isAbandoned: givenUpIn(scope) });
     const choice = chooseRows({ ...contents, reverted: revertedAmong(reading, contents) }, forgotten, statementOf);
     for (const { row, home } of choice.rows) if (row === undefined) unindexed.add(home.file);
@@ -115,6 +120,15 @@ function storedVersion(store: SegmentStore, file: FileVersion, key: string): Par
   const lineOf = ({ line = 0, home }: SettlingEntry) => line + (home.shift ?? 0);
   const entries = pieces.flatMap(([piece, shift]) => entriesOf(store.find(piece) ?? stored, shift));
   return { parsed: { entries: entries.sort((a, b) => lineOf(a) - lineOf(b)) }, origin };
+}
+
+/** The files of each side of each fork. What a side has moved from MEMORY.md to its archive was not deleted there. */
+function withArchives(layout: Layout, { forks, copies }: MemoryFolder): FileVersion[][][] {
+  const archives = forks.length > 0 ? copies.filter(({ path }) => isArchive(layout, path)) : [];
+  const ofSide = [[], archives.filter(({ reach }) => reach === "here"), archives];
+  return forks.map((fork) =>
+    fork.map((file, side) => [file, ...((file.path === layout.durable && ofSide[side]) || [])]),
+  );
 }
 
 /** Each fork is a file's entries where two branches parted, and then on each of the two. */

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { fields } from "../../git/run.js";
 import { changesSinceFork, type ForkChange, listFiles } from "../../git/trees.js";
-import { CLOSED_FOLDER, type Layout } from "../../model/layout.js";
+import { CLOSED_FOLDER, isDurableFile, type Layout } from "../../model/layout.js";
 import type { FileFormat, Reach } from "../../search/catalog/source-contents.js";
 import { listFolder } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
@@ -62,7 +62,7 @@ export async function treeCopies(reading: Reading): Promise<MemoryFolder> {
 
 export function formatOf(layout: Layout, path: string): FileFormat | undefined {
   if (layout.sessionAt(path)) return "session";
-  if (path === layout.durable) return "durable";
+  if (isDurableFile(layout, path)) return "durable";
   if (path === layout.folded) return "folded";
   if (path === layout.dailyLog?.(path.slice(-13, -3))) return "log";
   return path === layout.workstream(posix.basename(path, ".md")) ? "workstream" : undefined;
@@ -79,7 +79,7 @@ async function workTreeCopies(
   const possible = [
     layout.durable,
     layout.folded,
-    ...(layout.dailyLog ? pathsBeside(layout.dailyLog("")) : []),
+    ...pathsBeside(`${layout.archiveFolder}/-`),
     ...pathsBeside(layout.workstream("")),
     ...layout.sessionPaths((folder) => (closed && folder === CLOSED_FOLDER ? [] : namesIn(folder))),
     ...(closed?.unreadable ?? []),

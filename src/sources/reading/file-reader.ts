@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { type Progress, withProgress } from "../../env.js";
 import { MemnyxError, systemCode } from "../../errors.js";
 import { readObjects } from "../../git/objects.js";
@@ -8,6 +7,7 @@ import { CacheTable } from "../../store/cache.js";
 import { decodeText, MAX_FILE_BYTES, readText } from "../../store/files.js";
 import { markdownUnder } from "../../store/markdown-files.js";
 import { pathWithin } from "../../store/paths.js";
+import { blobIdOf } from "../../text/hash.js";
 import { toolSourceOf } from "../tools/table.js";
 
 /** One version of a file: its text, or the blob that git holds it in. */
@@ -104,12 +104,7 @@ export class FileReader {
 
 /** A text is named as git names it, so that a file is not parsed again once it is committed. */
 export function contentIdOf({ text = "", blob }: FileVersion): string {
-  return (
-    blob ??
-    createHash("sha1")
-      .update(`blob ${Buffer.byteLength(text)}\0${text}`)
-      .digest("hex")
-  );
+  return blob ?? blobIdOf(text);
 }
 
 /** Names all that the result of parsing a version depends on. */
