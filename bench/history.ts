@@ -1,11 +1,12 @@
 import { mkdirSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import type { Entry, Kind } from "../src/model/entry/entry.js";
-import { layoutIn } from "../src/model/layout.js";
-import type { Session } from "../src/model/session/session.js";
+import { isArchive, layoutIn } from "../src/model/layout.js";
+import { parseSession, type Session } from "../src/model/session/session.js";
 import { addEntries, addProse, newSession } from "../src/model/session/session-edits.js";
 import { planFold } from "../src/model/shared/fold-plan.js";
 import { shortHash } from "../src/text/hash.js";
+import { escapeRegExp } from "../src/text/regexp.js";
 import type { Bench } from "./harness.js";
 
 export interface Size {
@@ -18,6 +19,9 @@ export interface Size {
 /** Each session has five entries. */
 export const LARGE: Size = { name: "large", commits: 50_000, sessions: 2_000, worktrees: 20 };
 export const SMALL: Size = { name: "small", commits: 5_000, sessions: 200, worktrees: 2 };
+
+/** Years of memory. It has few commits, because git would take minutes to write so wide a folder 20,000 times. */
+export const HUGE: Size = { name: "huge", commits: 1_000, sessions: 20_000, worktrees: 2 };
 
 const layout = layoutIn("docs/agent-sessions");
 const KINDS: Kind[] = ["decision", "pitfall", "fact", "note", "followup"];
@@ -46,30 +50,80 @@ interface CitedCode {
   cite(entry: number): Partial<Entry> | undefined;
 }
 
-export function landedSession(number: number, cited?: CitedCode): Session {
-  const at = `${new Date(FIRST_DAY + number * 8 * 3_600_000).toISOString().slice(0, 19)}+00:00`;
-  const id = `${at.slice(0, 10)}-task-${number}-${shortHash(`session ${number}`, 6)}`;
-  const marker = {
-    session_id: id,
-    state: "finalized",
+/** What differs from one session to the next. Sessions begin eight hours apart, or closer if there are more than `LARGE` has. */
+function factsOf(number: number, size: Size) {
+  const apart = 8 * 3_600_000 * Math.min(1, LARGE.sessions / size.sessions);
+  const at = `${new Date(FIRST_DAY + number * apart).toISOString().slice(0, 19)}+00:00`;
+  return {
+    id: `${at.slice(0, 10)}-task-${number}-${shortHash(`session ${number}`, 6)}`,
     branch: `task-${number}`,
-    started_at: at,
-    finalized_at: at,
-  } as const;
-  const entries = KINDS.map((kind, index): Entry => {
-    const seed = `${number} ${kind}`;
-    const entry = {
-      id: shortHash(seed, 10),
+    at,
+    goal: sentence(`${number} goal`),
+    entries: KINDS.map((kind) => ({
+      id: shortHash(`${number} ${kind}`, 10),
       kind,
-      text: sentence(seed),
+      text: sentence(`${number} ${kind}`),
+    })),
+  };
+}
+
+export function landedSession(number: number, cited?: CitedCode, size = LARGE): Session {
+  const { id, branch, at, goal, entries } = factsOf(number, size);
+  const marker = { session_id: id, state: "finalized", branch, started_at: at, finalized_at: at } as const;
+  const whole = entries.map(
+    (entry, index): Entry => ({
+      ...entry,
       at,
       evidence: [],
       supersedes: [],
       buildsOn: [],
-    };
-    return { ...entry, ...cited?.cite(number * KINDS.length + index) };
-  });
-  return addEntries(addProse(newSession(marker, layout.session(id)), "Goal", sentence(`${number} goal`)), entries);
+      ...cited?.cite(number * KINDS.length + index),
+    }),
+  );
+  return addEntries(addProse(newSession(marker, layout.session(id)), "Goal", goal), whole);
+}
+
+/** Makes sessions several times as fast as `landedSession`, by putting each one's facts into the text of the first. */
+function sessionMaker(size: Size): (number: number) => Session {
+  const wordsOf = ({ id, branch, at, goal, entries }: ReturnType<typeof factsOf>) => [
+    id,
+    branch,
+    at,
+    goal,
+    ...entries.flatMap((one) => [one.id, one.text]),
+  ];
+  const [{ text }, words] = [landedSession(0, undefined, size), wordsOf(factsOf(0, size))];
+  const anyWord = new RegExp(words.map(escapeRegExp).join("|"), "g");
+  return (number) => {
+    const facts = factsOf(number, size);
+    const own = wordsOf(facts);
+    return parseSession(
+      text.replaceAll(anyWord, (word) => own[words.indexOf(word)] ?? word),
+      facts.id,
+      layout.session(facts.id),
+    );
+  };
+}
+
+/** So many parsed sessions fit in memory with ease. */
+const SESSIONS_A_FOLD = 2_000;
+
+/** The path and text of each session, and the shared files after their folds. */
+function foldedMemory(size: Size, cited?: CitedCode) {
+  const make = cited ? (number: number) => landedSession(number, cited, size) : sessionMaker(size);
+  const texts: [path: string, text: string][] = [];
+  const shared = new Map<string, string>();
+  while (texts.length < size.sessions) {
+    const length = Math.min(SESSIONS_A_FOLD, size.sessions - texts.length);
+    const sessions = Array.from({ length }, (_, index) => make(texts.length + index));
+    // No two entries are alike, so fold need only know the names of the archive files.
+    const read = (path: string) => (isArchive(layout, path) ? "" : shared.get(path));
+    const list = (folder: string) => [...shared.keys()].filter((path) => posix.dirname(path) === folder);
+    for (const [path, text] of planFold({ layout, sessions, read, list, forgotten: new Set() }).files)
+      shared.set(path, text);
+    for (const { path, text } of sessions) texts.push([path, text]);
+  }
+  return { sessions: texts, shared };
 }
 
 /** A bare repository whose default branch has that many commits and landed sessions, all folded. Returns its path. */
@@ -77,17 +131,16 @@ export function buildRemote(bench: Bench, size: Size, cited?: CitedCode): string
   const remote = join(bench.root, `${size.name}.git`);
   mkdirSync(remote);
   bench.git(remote, "init", "-q", "--bare");
-  const sessions = Array.from({ length: size.sessions }, (_, number) => landedSession(number, cited));
-  const folded = planFold({ layout, sessions, read: () => undefined, forgotten: new Set() }).files;
+  const { sessions, shared } = foldedMemory(size, cited);
+  const landedBefore = (commit: number) => Math.ceil((commit * size.sessions) / size.commits);
 
   const data = (text: string) => `data ${Buffer.byteLength(text)}\n${text}\n`;
   const stream = Array.from({ length: size.commits }, (_, number) => {
     const files = new Map([[sourceFile(number % SOURCE_FILES), `export const version = ${number};\n`]]);
-    const session = sessions[number / (size.commits / size.sessions)];
-    if (session) files.set(session.path, session.text);
+    for (const [path, text] of sessions.slice(landedBefore(number), landedBefore(number + 1))) files.set(path, text);
     if (number === 0) files.set(`${layout.dir}/README.md`, "# Agent sessions\n");
     if (number === 0) for (const [path, text] of cited?.code ?? []) files.set(path, text);
-    if (number === size.commits - 1) for (const [path, text] of folded) files.set(path, text);
+    if (number === size.commits - 1) for (const [path, text] of shared) files.set(path, text);
     const header = `commit refs/heads/main\ncommitter Bench <bench@example.invalid> ${FIRST_DAY / 1000 + number * 600} +0000\n`;
     return (
       header +
@@ -96,7 +149,8 @@ export function buildRemote(bench: Bench, size: Size, cited?: CitedCode): string
     );
   });
   bench.run({ cwd: remote, command: ["git", "fast-import", "--quiet"] }, stream.join(""));
-  bench.git(remote, "repack", "-adfq");
+  // To look for new deltas among a thousand versions of so wide a folder would take minutes.
+  bench.git(remote, "repack", size === HUGE ? "-adq" : "-adfq");
   return remote;
 }
 
