@@ -8,9 +8,5 @@ export type ObjectFormat = "sha1" | "sha256";
 
 /** The id that git gives a file with this text. */
 export function blobIdOf(text: string, format: ObjectFormat = "sha1"): string {
-  return process
-    .getBuiltinModule("node:crypto")
-    .createHash(format)
-    .update(`blob ${Buffer.byteLength(text)}\0${text}`)
-    .digest("hex");
+  return hash(format, `blob ${Buffer.byteLength(text)}\0${text}`);
 }
