@@ -33,7 +33,10 @@ export const BY_COMMITS: Transport<RepositoryScope> = {
     // With a remote, a commit made on the default branch may yet move to a pull request, and would conflict there.
     return listRemotes(repository.git).length === 0;
   },
-  fold: (scope, session) => foldHere(scope, planFoldOf(scope, filesHere(scope), [session])),
+  fold(scope, session) {
+    const files = filesHere(scope);
+    return foldHere(scope, files, planFoldOf(scope, files, [session]));
+  },
   foldAll: foldCommitted,
   async deliveries(scope, { all, ...options }) {
     const found = await withScopeLock(scope, (locked) => survey(locked, options));

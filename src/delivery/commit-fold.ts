@@ -1,6 +1,6 @@
 import { MemnyxError } from "../errors.js";
 import { buildCommit, moveRef, writeBlob } from "../git/commit.js";
-import { INDEX_REVISION, readVersions } from "../git/objects.js";
+import { blobIds, INDEX_REVISION, readVersions } from "../git/objects.js";
 import { localBranch } from "../git/refs.js";
 import { requireHead, requireIdle } from "../git/repository.js";
 import { listWorktrees } from "../git/worktrees.js";
@@ -17,6 +17,7 @@ import { isAt } from "../store/journal.js";
 import { count } from "../text/display.js";
 import { advance, destinationIn } from "./commit-memory.js";
 import {
+  type CommittedFiles,
   type FoldResult,
   filesInCommit,
   filesOnDisk,
@@ -40,7 +41,7 @@ export async function foldCommitted(scope: Locked<RepositoryScope>, { onOwnBranc
   const stillOpen = journal.live().filter((record) => record.state === "open" && isAt(record, placeOf(scope)));
   const isReady = ({ id, marker }: Session) => marker.state !== "open" || !stillOpen.some((record) => record.id === id);
   const planned = await planFoldOfAll(scope, files, isReady);
-  const result = onOwnBranch ? foldOnBranch(scope, planned, base()) : foldHere(scope, planned);
+  const result = onOwnBranch ? foldOnBranch(scope, planned, base()) : foldHere(scope, files, planned);
   const onWorkBranch = !onOwnBranch && repository.branch !== undefined && repository.branch !== refs.defaultBranch;
   if (onWorkBranch && result.files.length > 0 && refs.branches.some(({ remote }) => remote)) {
     result.warnings.push(
@@ -55,31 +56,40 @@ function messageOf({ sessions }: FoldPlan): string {
 }
 
 /** The files that a fold on the checked-out branch starts from. */
-export function filesHere(scope: RepositoryScope): MemoryFiles {
+export function filesHere(scope: RepositoryScope): MemoryFiles | CommittedFiles {
   return scope.repository.managedBy ? filesOnDisk(scope) : filesInCommit(scope, requireHead(scope.repository));
 }
 
 /** Carries out a plan on the branch that is checked out. */
-export function foldHere(scope: Locked<RepositoryScope>, planned: PlannedFold): FoldResult {
+export function foldHere(
+  scope: Locked<RepositoryScope>,
+  files: MemoryFiles | CommittedFiles,
+  planned: PlannedFold,
+): FoldResult {
   const { repository } = scope;
-  if (repository.managedBy) {
-    const leftOver = planned.files.size > 0 ? [leftToTool(repository.managedBy, "the fold")] : [];
+  if (!("blobOf" in files)) {
+    const leftOver =
+      repository.managedBy && planned.files.size > 0 ? [leftToTool(repository.managedBy, "the fold")] : [];
     return foldOnDisk(scope, { ...planned, warnings: [...planned.warnings, ...leftOver] });
   }
-  const commit =
-    planned.files.size > 0 ? scope.apply(() => commitHere(scope, requireHead(repository), planned)) : undefined;
+  const commit = planned.files.size > 0 ? scope.apply(() => commitHere(scope, files, planned)) : undefined;
   return foldResult(planned, repository.branch, commit);
 }
 
-function commitHere(scope: Locked<RepositoryScope>, head: string, planned: FoldPlan): string | undefined {
+function commitHere(scope: Locked<RepositoryScope>, committed: CommittedFiles, planned: FoldPlan): string | undefined {
   const { repository } = scope;
-  const { git } = repository;
+  const [{ git }, head] = [repository, requireHead(repository)];
   const paths = [...planned.files.keys()];
-  const at = readVersions(git, [head, INDEX_REVISION], paths);
+  const inIndex = blobIds(
+    git,
+    paths.map((path) => `${INDEX_REVISION}:${path}`),
+  );
+  const withStagedEdits = paths.filter((path) => inIndex.get(`${INDEX_REVISION}:${path}`) !== committed.blobOf(path));
+  const at = readVersions(git, [INDEX_REVISION], withStagedEdits);
   const withEdits = (path: string, edited: string | undefined) =>
-    keepEdits(path, at(head, path), edited, planned.files.get(path) ?? "");
+    keepEdits(path, committed.read(path), edited, planned.files.get(path) ?? "");
   const working = new Map(paths.map((path) => [path, withEdits(path, readText(memoryFile(scope, path)))]));
-  const staged = paths.map((path) => [path, withEdits(path, at(INDEX_REVISION, path))] as const);
+  const staged = withStagedEdits.map((path) => [path, withEdits(path, at(INDEX_REVISION, path))] as const);
   const differs = ([path, text]: readonly [string, string]) => !sameText(text, planned.files.get(path));
 
   const commit = buildCommit(git, head, planned.files, messageOf(planned), scope.config.commit);

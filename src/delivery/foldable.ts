@@ -9,7 +9,7 @@ import { durablePaths, type SharedFiles } from "../model/shared/fold-input.js";
 import { type FoldPlan, planFold } from "../model/shared/fold-plan.js";
 import { type FoldRecord, readFoldRecord } from "../model/shared/fold-record.js";
 import { ownSharedFiles } from "../model/shared/fold-removals.js";
-import { isSealed } from "../model/shared/seals.js";
+import { sealsIn } from "../model/shared/seals.js";
 import type { RepositoryScope, Scope } from "../project/scope.js";
 import { memoryFile } from "../project/session-files.js";
 import { sessionIdsHere } from "../sessions/find.js";
@@ -47,8 +47,19 @@ export function filesOnDisk(scope: Scope): MemoryFiles {
   };
 }
 
-export function filesInCommit({ layout, repository: { git } }: RepositoryScope, commit: string): MemoryFiles {
+export interface CommittedFiles extends MemoryFiles {
+  blobOf(path: string): string | undefined;
+}
+
+export function filesInCommit({ layout, repository: { git } }: RepositoryScope, commit: string): CommittedFiles {
   const blobs = listFiles(git, commit, layout.dir);
+  const sessions: [id: string, blob: string][] = [];
+  const others: string[] = [];
+  blobs.forEach((blob, path) => {
+    const id = layout.sessionAt(path);
+    if (id) sessions.push([id, blob]);
+    else others.push(path);
+  });
   const contents = new Map<string, Buffer | undefined>();
   function readAhead(paths: readonly string[]): void {
     const wanted = paths.filter((path) => blobs.has(path) && !contents.has(path));
@@ -67,12 +78,9 @@ export function filesInCommit({ layout, repository: { git } }: RepositoryScope, 
       if (bytes || !blobs.has(path)) return bytes && decodeText(bytes, path);
       throw new MemnyxError("git", `This clone lacks the content of ${path}.`, "Fetch it in full.");
     }),
-    list: (folder) => [...blobs.keys()].filter((path) => path.startsWith(folder) && posix.dirname(path) === folder),
-    sessionBlobs: () =>
-      [...blobs].flatMap(([path, blob]): [string, string][] => {
-        const id = layout.sessionAt(path);
-        return id ? [[id, blob]] : [];
-      }),
+    list: (folder) => others.filter((path) => posix.dirname(path) === folder),
+    sessionBlobs: () => sessions,
+    blobOf: (path) => blobs.get(path),
     readAhead,
   };
 }
@@ -88,10 +96,12 @@ export async function planFoldOfAll(
   isReady: (session: Session) => boolean,
 ): Promise<PlannedFold> {
   const { layout, journal } = scope;
-  const [record, forgotten] = [readFoldRecord(files.read(layout.folded)), journal.forgotten()];
+  const record = readFoldRecord(files.read(layout.folded));
+  const isSealed = sealsIn(record, journal.forgotten());
   const ids = files
     .sessionBlobs()
-    .flatMap(([id, blob]) => (blob && isSealed(blob, record.get(id), forgotten) ? [] : id));
+    .filter(([id, blob]) => !blob || !isSealed(id, blob))
+    .map(([id]) => id);
   if (ids.length > 0) files.readAhead([...ids.map(layout.session), ...durablePaths(files)]);
 
   const all: Session[] = [];

@@ -1,12 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseDocument } from "../../src/markdown/document.js";
+import { shielded } from "../../src/markdown/formatters.js";
 import { readEntries } from "../../src/model/entry/entries.js";
 import { isArchive } from "../../src/model/layout.js";
 import { removeEntries, updateMarker } from "../../src/model/session/session-edits.js";
-import { readDurable, removeDurable } from "../../src/model/shared/durable.js";
+import { whileAbridged } from "../../src/model/shared/abridging.js";
+import { promote, readDurable, removeDurable } from "../../src/model/shared/durable.js";
 import { readFoldRecord } from "../../src/model/shared/fold-record.js";
-import { isSealed } from "../../src/model/shared/seals.js";
+import { sealsIn } from "../../src/model/shared/seals.js";
 import { blobIdOf } from "../../src/text/hash.js";
 import { foldInto, layout, planOver, sessionOf } from "./folding.js";
 
@@ -145,8 +147,8 @@ test("leaving out sealed sessions, and searching in place of parsing, gives the 
       actions[number < 3 ? "land" : action]();
 
       const options = { forgotten, mostDurableBytes: 900 };
-      const record = readFoldRecord(files.get(layout.folded));
-      const unsealed = sessions.filter((one) => !isSealed(blobIdOf(one.text), record.get(one.id), forgotten));
+      const isSealed = sealsIn(readFoldRecord(files.get(layout.folded)), forgotten);
+      const unsealed = sessions.filter((one) => !isSealed(one.id, blobIdOf(one.text)));
       const full = planOver(files, sessions, { ...options, isExhaustive: true });
       const quick = foldInto(files, unsealed, options);
       expect(quick).toEqual(full);
@@ -157,4 +159,35 @@ test("leaving out sealed sessions, and searching in place of parsing, gives the 
   });
   fc.assert(property, { seed: 16, numRuns: Number(process.env.FOLD_RUNS ?? 40) });
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(5);
+});
+
+test("adding to an abridged file gives what adding to the whole file does", () => {
+  const own = (text) => `- 2025-01-01: ${text} (source: a) <!-- memnyx id=a kind=fact -->\n`;
+  const run = own("One") + own("Two\n  - Why: so") + own("__init__") + own("Four");
+  const others = [
+    "\n",
+    "## Facts\n",
+    "## Decisions\n",
+    "```\n",
+    "<!--\n",
+    "<pre>\n",
+    "Prose\n",
+    "1. One\n",
+    "a | b\n-|-\n",
+    "---\n",
+  ];
+  const part = fc.constantFrom(run, run, run, own("Code\n  ```\n "), own("</pre>"), ...others);
+  const promotions = ["fact", "decision"].map((kind) => ({
+    entry: sessionOf(1, [{ kind, text: "A *new* one" }]).entries[0],
+    date: "2025-01-02",
+    source: "b",
+  }));
+  const add = (text) => shielded(text, promote(text, promotions));
+  fc.assert(
+    fc.property(fc.array(part, { maxLength: 10 }), (parts) => {
+      expect(whileAbridged(parts.join(""), add)).toBe(add(parts.join("")));
+    }),
+    { seed: 16, numRuns: 300 },
+  );
+  expect(whileAbridged(run, (text) => String(text.split("\n").length - 1))).toBe("3");
 });

@@ -8,6 +8,8 @@ const COMMENT = /<!--\s*memnyx\s([^<>]*)-->/g;
 
 const STAMPED = /\sid=([\w.-]+?)(?=\s|-->)/g;
 const SUPERSEDES = /\ssupersedes=([^\s<>]+?)(?=\s|-->)/g;
+/** Up to so many, a search for each is quicker than a look at every comment. */
+const FEW_IDS = 8;
 const commentOf = (pairs: readonly (string | undefined)[]) => `<!-- memnyx ${pairs.join(" ")} -->`;
 function lastComment(text: string): RegExpExecArray | undefined {
   let last: RegExpExecArray | undefined;
@@ -115,7 +117,7 @@ export function supersededIdsIn(text: string): string[] {
 
 /** Whether a metadata comment of the text may have one of these ids. */
 export function stampsAny(text: string, ids: ReadonlySet<string>): boolean {
-  if (ids.size === 0) return false;
+  if (ids.size <= FEW_IDS) return [...ids].some((id) => text.includes(`id=${id}`));
   for (const match of text.matchAll(STAMPED)) if (ids.has(match[1] ?? "")) return true;
   return false;
 }

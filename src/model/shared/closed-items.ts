@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { attempt } from "../../errors.js";
 import { shortHash } from "../../text/hash.js";
 import type { FoldInput } from "./fold-input.js";
-import type { FoldRecord } from "./fold-record.js";
+import type { FoldRecord, NewKeys } from "./fold-record.js";
 import { tickEntries } from "./workstream-file.js";
 
 // A session may complete a follow-up that another workstream lists. Its marker has the id under `closes`.
@@ -19,19 +19,17 @@ export const closedKey = (id: string): string => PREFIX + shortHash(id);
 export function tickClosed(
   { layout, read, list, sessions }: Omit<FoldInput, "forgotten">,
   record: FoldRecord,
-  additions: FoldRecord,
+  additions: NewKeys,
 ): Map<string, string> {
   const ids = new Set<string>();
-  let closed: Set<string> | undefined;
-  const wasClosed = (id: string) => {
-    closed ??= new Set([...record.values()].flatMap((keys) => [...keys].filter((key) => key.startsWith(PREFIX))));
-    return closed.has(closedKey(id));
-  };
-  for (const { id: session, marker, entries } of sessions) {
-    const keys = additions.get(session);
-    for (const id of marker.closes ?? []) if (keys?.has(closedKey(id))) ids.add(id);
-    for (const { id, kind } of entries) if (kind === "followup" && keys?.has(id) && wasClosed(id)) ids.add(id);
+  const brought: string[] = [];
+  for (const session of sessions) {
+    const keys = additions.get(session.id);
+    for (const id of session.marker.closes ?? []) if (keys?.has(closedKey(id))) ids.add(id);
+    for (const { id, kind } of session.entries) if (kind === "followup" && keys?.has(id)) brought.push(id);
   }
+  const closers = record.sessionsWith(new Set(brought.map(closedKey)));
+  for (const id of brought) if (closers.some((session) => record.get(session)?.has(closedKey(id)))) ids.add(id);
   const files = new Map<string, string>();
   for (const path of ids.size > 0 ? list(posix.dirname(layout.workstream("-"))) : []) {
     const name = posix.basename(path, ".md");

@@ -1,6 +1,5 @@
 import { attempt } from "../../errors.js";
 import { shielded } from "../../markdown/formatters.js";
-import { linesOf } from "../../markdown/lines.js";
 import { compareText } from "../../text/compare.js";
 import { addTo, groupBy } from "../../text/groups.js";
 import { blobIdOf } from "../../text/hash.js";
@@ -8,15 +7,17 @@ import { compareTimes, dateOf } from "../../text/time.js";
 import type { Entry, PlacedEntry } from "../entry/entry.js";
 import { entryDigest, repeats } from "../entry/entry-digest.js";
 import { isDurable } from "../entry/kinds.js";
+import { isDurableFile } from "../layout.js";
 import { isSessionId } from "../naming.js";
 import { parseCopy, type Session } from "../session/session.js";
+import { whileAbridged } from "./abridging.js";
 import { MOST_DURABLE_BYTES, planArchiving } from "./archive.js";
 import { closedKey, tickClosed } from "./closed-items.js";
 import { addToDailyLog, type Breadcrumb, breadcrumbsOf } from "./daily-log.js";
 import { type Promotion, promote, removeDurable } from "./durable.js";
 import { DurableSearch } from "./durable-search.js";
 import { durableTexts, type FoldInput, withChanges } from "./fold-input.js";
-import { extendFoldRecord, type FoldRecord, readFoldRecord } from "./fold-record.js";
+import { extendFoldRecord, type FoldRecord, type NewKeys, readFoldRecord } from "./fold-record.js";
 import { goneFrom, planRemovals } from "./fold-removals.js";
 import { isJudged, judgedKey, wasPassedOver } from "./passed-over.js";
 import { sealOf } from "./seals.js";
@@ -39,8 +40,9 @@ export function planFold(input: FoldInput): FoldPlan {
   const { files, removed } = planRemovals(input, record);
   const sessions = input.sessions.filter(({ marker }) => marker.state !== "abandoned");
   const { additions, files: added, ...counts } = planAdditions({ ...withChanges(input, files), sessions }, record);
-  const write = (path: string, text: string) => files.set(path, shieldedIfNeeded(input.read(path), text));
-  for (const [path, text] of added) write(path, text);
+  // The lines that durable memory has gained are shielded already.
+  for (const [path, text] of added)
+    files.set(path, isDurableFile(layout, path) ? text : shielded(input.read(path), text));
 
   const folded = [...new Set([...additions.keys(), ...removed.keys()])];
   const changed = withChanges(input, files);
@@ -52,10 +54,8 @@ export function planFold(input: FoldInput): FoldPlan {
     files.set(path, text);
   }
   if (additions.size > 0) {
-    write(
-      layout.folded,
-      extendFoldRecord(input.read(layout.folded), withSeals({ ...input, sessions }, record, additions)),
-    );
+    const sealed = withSeals({ ...input, sessions }, record, additions);
+    files.set(layout.folded, extendFoldRecord(input.read(layout.folded), sealed));
   }
   return {
     ...counts,
@@ -66,35 +66,20 @@ export function planFold(input: FoldInput): FoldPlan {
   };
 }
 
-/** `shielded` parses the whole file, so it is first asked about the new lines alone. */
-function shieldedIfNeeded(before: string | undefined, after: string): string {
-  const old = linesOf(before ?? "");
-  let [next, added] = [0, ""];
-  for (const line of linesOf(after)) {
-    if (line === old[next]) next++;
-    else added += line;
-  }
-  return next > 0 && next === old.length && shielded(undefined, added) === added ? after : shielded(before, after);
-}
-
 /**
  * The additions, with a seal for each session that needs nothing more. One that has lost a folded entry gets none,
  * since a merge may bring that line back. Nor does one with an entry that only this clone has forgotten.
  */
-function withSeals(
-  { sessions, forgotten, objectFormat }: FoldInput,
-  record: FoldRecord,
-  additions: FoldRecord,
-): FoldRecord {
+function withSeals({ sessions, forgotten, objectFormat }: FoldInput, record: FoldRecord, additions: NewKeys): NewKeys {
   const sealed = new Map(additions);
   for (const session of sessions.toSorted((a, b) => compareText(a.id, b.id))) {
     const added = additions.get(session.id) ?? [];
-    const keys = new Set([...(record.get(session.id) ?? []), ...added]);
+    const keys = [record.written.get(session.id) ?? "", ...added].join(" ");
     const isUnsettled =
       goneFrom(session, record, forgotten).length > 0 || session.entries.some(({ id }) => forgotten.has(id));
-    if (keys.size === 0 || isUnsettled) continue;
+    if (keys === "" || isUnsettled) continue;
     const seal = sealOf(blobIdOf(session.text, objectFormat), keys);
-    if (!keys.has(seal)) sealed.set(session.id, new Set([...added, seal]));
+    if (!keys.includes(seal)) sealed.set(session.id, new Set([...added, seal]));
   }
   return sealed;
 }
@@ -110,7 +95,7 @@ function planAdditions(input: FoldInput, record: FoldRecord) {
     entries.filter(({ id, kind }) => isDurable(kind) && isUnfolded(session, id));
   const lines = durable.linesLike([...new Set(sessions.flatMap((one) => [...newEntries(one), ...unjudged(one)]))]);
   const linesByDigest = groupBy(lines, digestAsLine);
-  const additions: FoldRecord = new Map();
+  const additions: NewKeys = new Map();
   const candidates: Promotion[] = [];
   const breadcrumbs: Breadcrumb[] = [];
 
@@ -163,8 +148,10 @@ function planAdditions(input: FoldInput, record: FoldRecord) {
       const kept = removeDurable(text, givesWay);
       if (kept !== text) files.set(path, kept);
     }
-    const kept = files.get(layout.durable) ?? read(layout.durable);
-    files.set(layout.durable, promote(kept, promotions, { asLessons: layout.durableForm === "lessons" }));
+    const kept = files.get(layout.durable) ?? read(layout.durable) ?? "";
+    const add = (text: string) =>
+      shielded(text, promote(text, promotions, { asLessons: layout.durableForm === "lessons" }));
+    files.set(layout.durable, input.isExhaustive ? add(kept) : whileAbridged(kept, add));
   }
   for (const [date, ofDay] of groupBy(breadcrumbs, ({ at }) => dateOf(at))) {
     const path = layout.dailyLog?.(date);
@@ -176,7 +163,7 @@ function planAdditions(input: FoldInput, record: FoldRecord) {
 
 function workstreamFiles(
   { layout, sessions, read }: Omit<FoldInput, "forgotten">,
-  additions: FoldRecord,
+  additions: NewKeys,
 ): Map<string, string> {
   const unfolded = sessions.flatMap((session) => {
     const [slug, keys] = [workstreamOf(session), additions.get(session.id)];
@@ -206,8 +193,7 @@ function workstreamsWith(
   { layout, read }: Pick<FoldInput, "layout" | "read">,
   record: FoldRecord,
 ): string[] {
-  const sources = ids.length > 0 ? [...record].filter(([, keys]) => ids.some((id) => keys.has(id))) : [];
-  return sources.flatMap(([id]) => {
+  return record.sessionsWith(new Set(ids)).flatMap((id) => {
     const path = isSessionId(id) ? layout.session(id) : undefined;
     const session = path && attempt(() => parseCopy(read(path), id, path)).value;
     const slug = session && workstreamOf(session);

@@ -1,7 +1,41 @@
-import { editLines, plainText, splitLines } from "../../markdown/lines.js";
+import { shielded } from "../../markdown/formatters.js";
+import { editLines, plainText, splitLines, usualEnding } from "../../markdown/lines.js";
+import { escapeRegExp } from "../../text/regexp.js";
 
 /** For each session, the ids that have been folded, and the words `opened` and `finalized` for those breadcrumbs. */
-export type FoldRecord = Map<string, Set<string>>;
+export class FoldRecord {
+  /** Each session's keys, with a space before each. A fold asks about few sessions, so they are split only then. */
+  readonly written: Map<string, string> = new Map();
+  readonly #keys = new Map<string, ReadonlySet<string>>();
+
+  constructor(lines: readonly (readonly [session: string, keys: string])[]) {
+    for (const [session, keys] of lines) {
+      const spaced = ` ${keys.includes("  ") ? keys.trim().replaceAll(/ +/g, " ") : keys.trim()}`;
+      this.written.set(session, (this.written.get(session) ?? "") + spaced);
+    }
+  }
+
+  has(session: string): boolean {
+    return this.written.has(session);
+  }
+
+  get(session: string): ReadonlySet<string> | undefined {
+    const written = this.written.get(session);
+    if (written !== undefined && !this.#keys.has(session))
+      this.#keys.set(session, new Set(written.slice(1).split(" ")));
+    return this.#keys.get(session);
+  }
+
+  /** The sessions that have one of these keys. */
+  sessionsWith(keys: ReadonlySet<string>): string[] {
+    if (keys.size === 0) return [];
+    const anyKey = new RegExp(` (?:${[...keys].map(escapeRegExp).join("|")})(?![^ ])`);
+    return [...this.written.keys()].filter((session) => anyKey.test(this.written.get(session) ?? ""));
+  }
+}
+
+/** The keys that a fold adds to the record, by session. */
+export type NewKeys = Map<string, Set<string>>;
 
 const HEADER = `# Folded entries
 
@@ -10,7 +44,7 @@ What has been folded, by session. It keeps a line that someone deleted from shar
 `;
 
 export function readFoldRecord(text: string | undefined): FoldRecord {
-  return foldRecordOf(foldRecordLines(text));
+  return new FoldRecord(foldRecordLines(text));
 }
 
 /** Each line's session, and its keys with spaces between them. */
@@ -23,19 +57,16 @@ export function foldRecordLines(text: string | undefined): [session: string, key
   ]);
 }
 
-/** The record of these lines, each a session and its keys with spaces between them. */
-export function foldRecordOf(lines: readonly (readonly [session: string, keys: string])[]): FoldRecord {
-  const record: FoldRecord = new Map();
-  for (const [session, keys] of lines) {
-    const known = record.get(session) ?? new Set();
-    for (const key of keys.trim().split(/ +/)) known.add(key);
-    record.set(session, known);
-  }
-  return record;
-}
-
-export function extendFoldRecord(text: string | undefined, additions: FoldRecord): string {
-  const source = splitLines(text?.trim() ? text : HEADER);
+export function extendFoldRecord(text: string | undefined, additions: NewKeys): string {
+  const before = text?.trim() ? text : HEADER;
   const lines = [...additions].map(([session, ids]) => `- ${session}: ${[...ids].join(" ")}`);
-  return editLines(source, [{ start: source.lines.length, end: source.lines.length, lines }]);
+  // The record is long, and only its last line matters to what follows.
+  const lastLine = before.lastIndexOf("\n", before.length - 2) + 1;
+  const source = splitLines(before.slice(lastLine));
+  const end = source.lines.length;
+  const after =
+    before.slice(0, lastLine) +
+    editLines({ ...source, eol: usualEnding(before) ?? "\n" }, [{ start: end, end, lines }]);
+  const added = lines.join("\n");
+  return shielded(undefined, added) === added ? after : shielded(text, after);
 }

@@ -17,7 +17,7 @@ export function wasPassedOver(entry: Folded, twins: readonly Folded[], record: F
   if (twins.length === 0 || twins.some((twin) => twin.id === entry.id || repeats(entry, twin))) return false;
   if (isJudged(entry.id, record.get(entry.source ?? ""))) return false;
   const placeOf = ({ id, source = "" }: Folded) => [
-    [...record.keys()].indexOf(source),
+    [...record.written.keys()].indexOf(source),
     [...(record.get(source) ?? [])].indexOf(id),
   ];
   const [line = -1, position = -1] = placeOf(entry);

@@ -1,7 +1,7 @@
 import type { Statement } from "../../model/entry/entry-digest.js";
 import { isDurable } from "../../model/entry/kinds.js";
 import { laterState } from "../../model/session/marker.js";
-import { foldRecordOf } from "../../model/shared/fold-record.js";
+import { FoldRecord } from "../../model/shared/fold-record.js";
 import { wasPassedOver } from "../../model/shared/passed-over.js";
 import { type Contribution, WORKSTREAM_KEY, withoutItems } from "../../model/shared/workstream.js";
 import type { Scope } from "../../project/scope.js";
@@ -107,7 +107,7 @@ function passedOverIn<E extends EntryOutline>(
   shared: readonly E[],
   { sharedWith, statementOf }: OwnFiles<E>,
 ) {
-  const record = onceOnly(() => foldRecordOf(records.flatMap((one) => Object.entries(one))));
+  const record = onceOnly(() => new FoldRecord(records.flatMap((one) => Object.entries(one))));
   const withLines = onceOnly(() => new Set(shared.map(({ id }) => id)));
   const byDigest = onceOnly(() => groupBy(shared, ({ digest }) => digest));
   return (entry: E, source: string): boolean => {
