@@ -44,7 +44,7 @@ export function benchLongSession(bench: Bench): void {
   }
 }
 
-/** A work branch whose session has that many entries. `prepare` puts it back as it was. */
+/** A session with that many entries, on a workstream. With no remote, `finalize` folds it too. `prepare` puts it back. */
 function withOpenSession(bench: Bench, entries: number) {
   const folder = join(bench.root, `session-of-${entries}`);
   bench.write(join(folder, "docs/agent-sessions/README.md"), "# Agent sessions\n");
@@ -54,12 +54,14 @@ function withOpenSession(bench: Bench, entries: number) {
   bench.git(folder, "add", ".");
   bench.git(folder, "commit", "-qm", "Start");
   bench.git(folder, "switch", "-qc", "work");
+  bench.run(bench.memnyx(folder, "start", "Work for a long time", "--workstream", "long"));
   const remember = (text: string) =>
     JSON.parse(bench.run(bench.memnyx(folder, "remember", text, "--kind", "decision", "--json")));
   const file = join(folder, remember("The first").path);
   const items = Array.from({ length: entries - 2 }, (_, number) => {
-    const metadata = `id=${shortHash(`entry ${number}`, 10)} kind=decision at=2025-01-01T00:00:00+00:00`;
-    return `- ${sentence(`entry ${number}`)} <!-- memnyx ${metadata} -->\n`;
+    const [kind, checkbox] = number % 2 === 0 ? ["decision", ""] : ["followup", "[ ] "];
+    const metadata = `id=${shortHash(`entry ${number}`, 10)} kind=${kind} at=2025-01-01T00:00:00+00:00`;
+    return `- ${checkbox}${sentence(`entry ${number}`)} <!-- memnyx ${metadata} -->\n`;
   });
   bench.write(file, readFileSync(file, "utf8").replace("- The first", `${items.join("")}$&`));
   remember("The last");

@@ -1,8 +1,10 @@
 import type { Entry } from "../model/entry/entry.js";
 import { isDurable } from "../model/entry/kinds.js";
+import { toCatalog } from "../search/catalog/cataloging.js";
 import { sourceOf } from "../search/catalog/source-contents.js";
-import type { Memory } from "../search/memory.js";
+import { Memory } from "../search/memory.js";
 import { CLOSE_LIKENESS, likeness, stemsOf } from "../text/likeness.js";
+import { searchTerms } from "../text/words.js";
 import { isUnchanged, type LoadedEntries } from "./fingerprint.js";
 
 /**
@@ -29,7 +31,16 @@ export function findDrift(
   const replaced = new Set(session.entries.flatMap(({ supersedes }) => supersedes));
   const changes = Object.entries(loaded).flatMap(([id, hash]) => (replaced.has(id) ? [] : changeOf(memory, id, hash)));
   const current = session.entries.filter(({ id, kind }) => isDurable(kind) && !replaced.has(id));
-  return [...changes, ...current.flatMap((entry) => resemblanceOf(memory, entry, session.id))];
+  const isMostlyOwn = current.length > CANDIDATES && session.entries.length > memory.size / 2;
+  const searched = isMostlyOwn ? withoutSession(memory, session.id) : memory;
+  return [...changes, ...current.flatMap((entry) => resemblanceOf(searched, entry, session.id))];
+}
+
+/** Else each entry of a long session would be searched for among all its others. */
+function withoutSession(memory: Memory, session: string): Memory {
+  const others = memory.entries(({ kind }) => isDurable(kind)).filter((entry) => sourceOf(entry) !== session);
+  const entries = others.map((entry) => ({ ...entry, supersedes: [], terms: searchTerms(entry.text) }));
+  return new Memory([toCatalog({ entries })]);
 }
 
 function changeOf(memory: Memory, id: string, hash: string): Drift[] {

@@ -12,7 +12,7 @@ import { mapThree } from "../merge/basics/three-way.js";
 import { merge } from "../model/session/merge.js";
 import type { WriteOptions } from "../project/options.js";
 import { applierFor } from "../store/dry-run.js";
-import { MAX_FILE_BYTES, readUnlessLarge, tryDecodeText } from "../store/files.js";
+import { isTooLarge, MAX_FILE_BYTES, readUnlessLarge, tryDecodeText } from "../store/files.js";
 import { writeAtomically } from "../store/writes.js";
 
 export interface MergeFileOptions extends WriteOptions {
@@ -55,8 +55,18 @@ export async function mergeFile(env: Env, options: MergeFileOptions): Promise<Me
   }
   const { base, ours, theirs } = mapThree(contents, String);
   const { text, conflicts, notices } = merge(base, ours, theirs, settings);
+  // The merge must stop, or it would commit a file that memnyx cannot read.
+  const isReadable = !isTooLarge(text);
+  if (!isReadable)
+    notices.push("The result is larger than 16 MB, which memnyx cannot read. Shorten it before you commit.");
   save(text);
-  return { clean: conflicts.length === 0, path, mergedBy: "memnyx", conflicts, notices: [...warnings, ...notices] };
+  return {
+    clean: isReadable && conflicts.length === 0,
+    path,
+    mergedBy: "memnyx",
+    conflicts,
+    notices: [...warnings, ...notices],
+  };
 }
 
 /** Undefined for one that is too large to read. */

@@ -68,3 +68,13 @@ test("what a hook's brief showed an agent counts as loaded, once", async () => {
   await remember(agent, { text: "Second" });
   expect((await finalize(agent)).drift).toEqual([]);
 });
+
+test("in a long session, its own entries do not crowd out the one that they resemble", async () => {
+  const { work } = new Team();
+  const old = await record(work, "Access tokens expire after 15 minutes in every region");
+  await finalize(work.env, { fold: true });
+  const { path } = await record(work, "Nothing like the others");
+  const items = Array.from({ length: 40 }, (_, number) => `- Access tokens expire after ${100 + number} minutes\n`);
+  work.edit(path, (text) => text.replace("- Nothing like", `${items.join("")}$&`));
+  expect((await finalize(work.env)).drift.map(({ other }) => other)).toEqual(items.map(() => old.id));
+});

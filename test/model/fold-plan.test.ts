@@ -9,6 +9,7 @@ import { whileAbridged } from "../../src/model/shared/abridging.js";
 import { promote, readDurable, removeDurable } from "../../src/model/shared/durable.js";
 import { readFoldRecord } from "../../src/model/shared/fold-record.js";
 import { sealsIn } from "../../src/model/shared/seals.js";
+import { addDecisions, addItems } from "../../src/model/shared/workstream-file.js";
 import { blobIdOf } from "../../src/text/hash.js";
 import { foldInto, layout, planOver, sessionOf } from "./folding.js";
 
@@ -190,4 +191,25 @@ test("adding to an abridged file gives what adding to the whole file does", () =
     { seed: 16, numRuns: 300 },
   );
   expect(whileAbridged(run, (text) => String(text.split("\n").length - 1))).toBe("3");
+});
+
+test("a workstream takes many entries at once as it takes them one by one", () => {
+  const entry = fc.record({
+    text: fc.constantFrom("Ship it", "ship it.", "Ship it\n- [ ] Test it", "Test it", "Ship it\n\nWith care"),
+    why: fc.constantFrom(undefined, "Asked for"),
+    done: fc.boolean(),
+  });
+  const sources = fc.constantFrom("# W\n", "# W\n\n## Open Items\n\n1. [ ] Test it\n\n## Decisions\n\n* Ship it\n");
+  const property = fc.property(sources, fc.array(entry, { maxLength: 6 }), (source, given) => {
+    const followups = sessionOf(
+      1,
+      given.map((one) => ({ ...one, kind: "followup" })),
+    ).entries;
+    expect(addItems(source, followups)).toBe(followups.reduce((text, one) => addItems(text, [one]), source));
+    const decisions = followups.map((one) => ({ ...one, kind: "decision", done: undefined }));
+    expect(addDecisions(source, decisions, "")).toBe(
+      decisions.reduce((text, one) => addDecisions(text, [one], ""), source),
+    );
+  });
+  fc.assert(property, { seed: 16, numRuns: 100 });
 });

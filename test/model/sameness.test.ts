@@ -6,7 +6,7 @@ import { parseDocument } from "../../src/markdown/document.js";
 import { readEntries } from "../../src/model/entry/entries.js";
 import { purgeEntry } from "../../src/model/session/purge.js";
 import { itemsLike } from "../../src/model/shared/workstream.js";
-import { addDecision, addItems } from "../../src/model/shared/workstream-file.js";
+import { addDecisions, addItems } from "../../src/model/shared/workstream-file.js";
 import { parseFile } from "../../src/sources/formats/parse-file.js";
 import { comparableText } from "../../src/text/compare.js";
 import { projectWith, revise } from "../curation/support.js";
@@ -55,7 +55,10 @@ test.each([
 describe.each(APART)("%j and %j", (a, b) => {
   test("stay apart in a workstream, and neither names the other", () => {
     const items = [entry("a", a, { kind: "followup", done: false }), entry("b", b, { kind: "followup", done: false })];
-    const decided = [entry("c", a), entry("d", b)].reduce((text, one) => addDecision(text, one, "2026-05-01"), "# W\n");
+    const decided = [entry("c", a), entry("d", b)].reduce(
+      (text, one) => addDecisions(text, [one], "2026-05-01"),
+      "# W\n",
+    );
     expect(addItems(decided, items).match(/id=\w/g)).toEqual(["id=c", "id=d", "id=a", "id=b"]);
     expect(itemsLike(a, [{ text: b, done: false }])).toEqual([]);
     expect(itemsLike(b, [{ text: a, done: false }])).toEqual([]);

@@ -88,7 +88,7 @@ function planAdditions(input: FoldInput, record: FoldRecord) {
   const { layout, read, forgotten } = input;
   const sessions = input.sessions.toSorted((a, b) => compareTimes(a.marker.started_at, b.marker.started_at));
   const unjudged = ({ id: session, entries }: Session) =>
-    entries.filter(({ id, kind }) => isDurable(kind) && !forgotten.has(id) && !isJudged(id, record.get(session)));
+    entries.filter(({ id, kind }) => isDurable(kind) && !forgotten.has(id) && !isJudged(id, session, record));
   const durable = new DurableSearch(sessions.length > 0 ? durableTexts(input) : new Map(), input.isExhaustive);
   const isUnfolded = (session: string, key: string) => !record.get(session)?.has(key) && !forgotten.has(key);
   const newEntries = ({ id: session, entries }: Session) =>

@@ -1,6 +1,6 @@
 import { repeats, type Statement } from "../entry/entry-digest.js";
 import type { FoldRecord } from "./fold-record.js";
-import { isSeal } from "./seals.js";
+import { isBeforeSeal } from "./seals.js";
 
 // Earlier versions took two entries with one digest for duplicates, such as `git branch -d` and `-D`. They listed the
 // second as folded and wrote no line for it, which looks the same as a line that someone deleted. But while the line of
@@ -15,7 +15,7 @@ export const judgedKey = (id: string): string => `${id}.judged`;
 /** Whether a folded entry never got its line. `twins` are the lines of durable memory that have its digest. */
 export function wasPassedOver(entry: Folded, twins: readonly Folded[], record: FoldRecord): boolean {
   if (twins.length === 0 || twins.some((twin) => twin.id === entry.id || repeats(entry, twin))) return false;
-  if (isJudged(entry.id, record.get(entry.source ?? ""))) return false;
+  if (isJudged(entry.id, entry.source ?? "", record)) return false;
   const placeOf = ({ id, source = "" }: Folded) => [
     [...record.written.keys()].indexOf(source),
     [...(record.get(source) ?? [])].indexOf(id),
@@ -26,8 +26,9 @@ export function wasPassedOver(entry: Folded, twins: readonly Folded[], record: F
   return position >= 0 && twins.map(placeOf).some(isEarlier);
 }
 
-/** Whether a fold that tells twins apart has seen this entry. Only such a fold writes a seal. */
-export function isJudged(id: string, keys: ReadonlySet<string> = new Set()): boolean {
-  const inOrder = keys.has(id) ? [...keys] : [];
-  return keys.has(judgedKey(id)) || inOrder.indexOf(id) < inOrder.findLastIndex(isSeal);
+/** Whether a fold that tells twins apart has seen this entry of a session. Only such a fold writes a seal. */
+export function isJudged(id: string, session: string, record: FoldRecord): boolean {
+  const [keys, written = ""] = [record.get(session), record.written.get(session)];
+  if (!keys?.has(id)) return keys?.has(judgedKey(id)) ?? false;
+  return keys.has(judgedKey(id)) || isBeforeSeal(id, written);
 }

@@ -7,7 +7,11 @@ import type { FoldRecord } from "./fold-record.js";
 
 const PREFIX = "seal.";
 
-export const isSeal = (key: string): boolean => key.startsWith(PREFIX);
+/** `keys` has a space before each. */
+export function isBeforeSeal(key: string, keys: string): boolean {
+  const at = keys.indexOf(` ${key} `);
+  return at >= 0 && at < keys.lastIndexOf(` ${PREFIX}`);
+}
 
 /** `keys` has a space before each. */
 export function sealOf(blob: string, keys: string): string {

@@ -2,8 +2,10 @@ import { type Block, type Document, parseDocument } from "../../markdown/documen
 import { editLines, type Lines, linesIn, splitLines, withoutEnding } from "../../markdown/lines.js";
 import { appendItems, contentBlocks, insertBlock, restyle } from "../../markdown/section-edits.js";
 import { allSections, findSection, sectionToExtend, sectionTree } from "../../markdown/sections.js";
-import { compareText, unwrapped } from "../../text/compare.js";
+import { comparableText, compareText, unwrapped } from "../../text/compare.js";
 import { oneLine } from "../../text/display.js";
+import { addTo, groupBy } from "../../text/groups.js";
+import { dateOf } from "../../text/time.js";
 import { readEntries } from "../entry/entries.js";
 import type { Entry } from "../entry/entry.js";
 import { repeats } from "../entry/entry-digest.js";
@@ -86,15 +88,33 @@ export function setStatus(source: string, status: Pick<Entry, "text"> | Entry, d
 
 /** A follow-up that an item says already is not added again. */
 export function addItems(source: string, followups: readonly Entry[]): string {
-  return followups.reduce((text, entry) => {
+  if (followups.length === 0) return source;
+  let [text, waiting]: [string, string[][]] = [source, []];
+  const [items, entries] = [new Map<string, WorkItem[]>(), new Map<string, Entry[]>()];
+  function takeIn(part: string): void {
+    for (const item of itemsIn(part)) addTo(items, comparableText(item.text), item);
+    for (const entry of entriesIn(part)) addTo(entries, comparableText(entry.text), entry);
+  }
+  takeIn(source);
+  for (const entry of followups) {
     const title = titleOf(entry.text);
     const isBare = unwrapped(entry.text) === title && !entry.why && entry.evidence.length === 0;
-    const saysAll = isBare || entriesIn(text).some((listed) => listed.done === entry.done && repeats(entry, listed));
+    const twins = entries.get(comparableText(entry.text)) ?? [];
+    const saysAll = isBare || twins.some((listed) => listed.done === entry.done && repeats(entry, listed));
     // Work recurs: an item that was ticked does not stand for a new one in the same words.
-    const isListed = itemsIn(text).some((item) => isSameItem(item.text, title) && (!item.done || entry.done));
-    if (isListed && (entry.done || saysAll)) return entry.done ? tickItem(text, title) : text;
-    return appendUnder(text, "followup", renderEntry({ ...entry, done: entry.done ?? false }));
-  }, source);
+    const listed = (items.get(comparableText(title)) ?? []).filter((item) => !item.done || entry.done);
+    if (listed.length === 0 || !(entry.done || saysAll)) {
+      const lines = renderEntry({ ...entry, done: entry.done ?? false });
+      waiting.push(lines);
+      takeIn(lines.join("\n"));
+    } else if (entry.done && listed.some(({ done }) => !done)) {
+      [text, waiting] = [tickItem(appendUnder(text, "followup", waiting), title), []];
+      items.clear();
+      entries.clear();
+      takeIn(text);
+    }
+  }
+  return appendUnder(text, "followup", waiting);
 }
 
 export function listsItem(source: string, title: string): boolean {
@@ -105,7 +125,7 @@ export function listsItem(source: string, title: string): boolean {
 export function tickItem(source: string, title: string): string {
   const document = parseDocument(source);
   const listed = itemsIn(source).filter(({ text }) => isSameItem(text, title));
-  if (listed.length === 0) return appendUnder(source, "followup", [`- [x] ${escapeText(unwrapped(title))}`]);
+  if (listed.length === 0) return appendUnder(source, "followup", [[`- [x] ${escapeText(unwrapped(title))}`]]);
   return tickLines(
     document,
     listed.filter(({ done }) => !done).map(({ line }) => line),
@@ -131,14 +151,20 @@ function tickLines(source: Lines, lines: readonly number[]): string {
   );
 }
 
-export function addDecision(source: string, decision: Entry, date: string): string {
-  const stated = { ...decision, text: unwrapped(decision.text) };
-  const isListed = entriesIn(source).some(
-    (listed) => listed.id === decision.id || repeats(stated, { ...listed, text: withoutDay(listed.text) }),
-  );
-  return isListed
-    ? source
-    : appendUnder(source, "decision", renderEntry({ ...decision, text: withDay(decision.text, date) }));
+/** A decision with no time of its own gets the day of `startedAt`. */
+export function addDecisions(source: string, decisions: readonly Entry[], startedAt: string): string {
+  if (decisions.length === 0) return source;
+  const listed = entriesIn(source).map((entry): Entry => ({ ...entry, text: withoutDay(entry.text) }));
+  const [ids, byText] = [new Set(listed.map(({ id }) => id)), groupBy(listed, ({ text }) => comparableText(text))];
+  const items: string[][] = [];
+  for (const decision of decisions) {
+    const stated = { ...decision, text: unwrapped(decision.text) };
+    const key = comparableText(stated.text);
+    if (ids.has(decision.id) || byText.get(key)?.some((twin) => repeats(stated, twin))) continue;
+    addTo(byText, key, stated);
+    items.push(renderEntry({ ...decision, text: withDay(decision.text, dateOf(decision.at ?? startedAt)) }));
+  }
+  return appendUnder(source, "decision", items);
 }
 
 /** Strikes out each decision that has a successor, and names that. */
@@ -163,12 +189,13 @@ export function withoutDay(text: string): string {
   return text.replace(/^\[\d{4}-\d\d-\d\d\] (?=\S)/, "");
 }
 
-function appendUnder(source: string, kind: "followup" | "decision", item: readonly string[]): string {
+function appendUnder(source: string, kind: "followup" | "decision", items: readonly string[][]): string {
+  if (items.length === 0) return source;
   const document = parseDocument(source);
   const title = kind === "followup" ? "Open Items" : "Decisions";
   const section = sectionToExtend(allSections(sectionTree(document)), [title, ...headingsOf(kind)]);
-  if (section) return appendItems(document, section, [item]);
-  return insertBlock(document, [headingLike(document, title), "", ...item]);
+  if (section) return appendItems(document, section, items);
+  return insertBlock(document, [headingLike(document, title), "", ...items.flat()]);
 }
 
 /** At the level of the file's other sections. */

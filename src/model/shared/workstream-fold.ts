@@ -4,7 +4,7 @@ import type { Entry } from "../entry/entry.js";
 import { slugify } from "../naming.js";
 import type { Session } from "../session/session.js";
 import { byEnd, type Contribution, WORKSTREAM_KEY } from "./workstream.js";
-import { addDecision, addItems, listsItem, newWorkstream, setStatus, tickItem, titleOf } from "./workstream-file.js";
+import { addDecisions, addItems, listsItem, newWorkstream, setStatus, tickItem, titleOf } from "./workstream-file.js";
 
 /** A session, and the keys of the fold record that it has not had yet. */
 export interface Unfolded {
@@ -49,9 +49,11 @@ export function foldWorkstream(source: string | undefined, slug: string, unfolde
   for (const { session, keys } of inOrder) {
     const entries = session.entries.filter(({ id }) => keys.has(id));
     text = addItems(text, followupsOf({ entries }));
-    for (const decision of entries.filter(({ kind }) => kind === "decision")) {
-      text = addDecision(text, decision, dateOf(decision.at ?? session.marker.started_at));
-    }
+    text = addDecisions(
+      text,
+      entries.filter(({ kind }) => kind === "decision"),
+      session.marker.started_at,
+    );
     if (!keys.has(WORKSTREAM_KEY)) continue;
     const status = statusOf(session);
     if (status) text = setStatus(text, status, dateOf(endOf(session)));
