@@ -2,7 +2,10 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Delivery } from "../delivery/judging/verdict.js";
 import { blobIds } from "../git/objects.js";
+import type { Git } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
+import { listFiles } from "../git/trees.js";
+import type { Layout } from "../model/layout.js";
 import { repositoryScope } from "../project/open/repository.js";
 import { isShared } from "../project/scope.js";
 import type { MemoryEntry } from "../search/catalog/source-contents.js";
@@ -50,8 +53,8 @@ async function furthestCopies(
     ...pushed.map(({ tip }) => [tip, "pushed"] as const),
     ...(carrier.head ? [[carrier.head, "committed"] as const] : []),
   ];
-  const names = entries.flatMap(({ origin }) => stops.map(([tip]) => `${tip}:${origin.path}`));
-  const blobs = blobIds(carrier.git, names);
+  const paths = new Set(entries.map(({ origin }) => origin.path));
+  const blobs = blobsAt(carrier.git, new Set(stops.map(([tip]) => tip)), [...paths], scope.layout);
   async function deliveryOf({ id, origin: { path, format, content } }: MemoryEntry): Promise<Delivery> {
     for (const [tip, delivery] of stops) {
       const blob = blobs.get(`${tip}:${path}`);
@@ -65,6 +68,22 @@ async function furthestCopies(
   for (const entry of entries) deliveries.set(entry.id, await deliveryOf(entry));
   files.save();
   return deliveries;
+}
+
+/** git reads the whole memory folder for each path that it is asked about. For more than these, one listing is quicker. */
+const FEW_PATHS = 100;
+
+/** The blob of each of these paths at each of these tips, by `tip:path`. */
+function blobsAt(git: Git, tips: ReadonlySet<string>, paths: readonly string[], layout: Layout): Map<string, string> {
+  const isListed = paths.length > FEW_PATHS;
+  const asked = isListed ? paths.filter((path) => !layout.contains(path)) : paths;
+  const blobs = blobIds(
+    git,
+    [...tips].flatMap((tip) => asked.map((path) => `${tip}:${path}`)),
+  );
+  for (const tip of isListed ? tips : [])
+    for (const [path, blob] of listFiles(git, tip, layout.dir)) blobs.set(`${tip}:${path}`, blob);
+  return blobs;
 }
 
 /** Judging reads history and takes longer than a whole search, so its answers are kept until what they rest on changes. */
