@@ -15,6 +15,7 @@ const FOLDERS = [
   ["brief/parts", "brief/sections", "brief"],
   ["curation/document", "curation/patch", "curation/files", "curation/site", "curation/reconcile", "curation/audit"],
   ["check/pull-request", "check/rules", "check"],
+  ["report", "report/page"],
   ["operations", "operations/notes"],
   ["setup/plan", "setup/hooks", "setup/agents", "setup/ci", "setup/workspace", "setup"],
   ["library", "options", "hooks", "mcp"],

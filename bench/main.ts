@@ -7,6 +7,7 @@ import { buildRemote, HUGE, LARGE, SMALL } from "./history.js";
 import { benchHooks } from "./hooks.js";
 import { benchMerge } from "./merge.js";
 import { benchReading } from "./reading.js";
+import { benchReport } from "./report.js";
 import { benchWorkspace } from "./workspace.js";
 
 // `npm run bench -- hooks large` runs only the suites and sizes that it names.
@@ -15,11 +16,12 @@ const ON_A_HISTORY = {
   hooks: benchHooks,
   reading: benchReading,
   folding: benchFolding,
+  report: benchReport,
   check: benchCheck,
   workspace: benchWorkspace,
 };
 /** The suites whose time depends on the size of memory. */
-const AT_HUGE = ["reading", "folding"];
+const AT_HUGE = ["reading", "folding", "report"];
 const words = process.argv.slice(2);
 const chosen = (names: string[]) =>
   names.some((name) => words.includes(name)) ? names.filter((name) => words.includes(name)) : names;

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { type BuildOptions, build, type Plugin, transform } from "esbuild";
 import { libraryDeclarations } from "./declarations.js";
 import { link } from "./link.js";
-import { thirdPartyNotices } from "./third-party-notices.js";
+import { billOfMaterials, bundledPackages, thirdPartyNotices } from "./third-party-notices.js";
 
 const OUT = "dist";
 const ENTRIES = { cli: "src/cli/main.ts", library: "src/index.ts", hook: "src/hooks/main.ts" };
@@ -136,11 +136,29 @@ const exported = core.metafile.outputs[`${OUT}/library.cjs`]?.exports ?? [];
 const library = exported.map((name) => `exports.${name} = library.${name};\n`).join("");
 writeFileSync(join(OUT, "index.cjs"), `const library = require("./core.cjs")("./library.cjs");\n${library}`);
 
-writeFileSync(join(OUT, "index.d.ts"), libraryDeclarations());
+// `import` and `require` both get index.cjs, so its types are those of a CommonJS module.
+writeFileSync(join(OUT, "index.d.cts"), libraryDeclarations());
+
+// `report` puts these two into every page that it writes.
+const page = await build({
+  entryPoints: ["src/report/page/main.ts", "src/report/page/style.css"].map((path) => ({ in: path, out: "report" })),
+  bundle: true,
+  minify: true,
+  target: ["chrome111", "firefox115", "safari16.4"],
+  outdir: OUT,
+  metafile: true,
+});
 
 // `init --husky` runs husky's own installer, also in a project that has not installed its packages yet.
 cpSync("node_modules/husky", join(OUT, "husky"), { recursive: true, filter: (path) => !path.endsWith(".d.ts") });
-writeFileSync(
-  join(OUT, "THIRD-PARTY-NOTICES.txt"),
-  thirdPartyNotices(Object.keys({ ...core.metafile.inputs, ...packages.metafile.inputs })),
-);
+// Only the package's own manifest may have `exports`.
+const { exports: _, ...husky } = JSON.parse(readFileSync("node_modules/husky/package.json", "utf8")) as {
+  exports: string;
+};
+writeFileSync(join(OUT, "husky", "package.json"), JSON.stringify(husky, null, 2));
+
+const inputs = [core, packages, page].flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const bundled = bundledPackages([...inputs, "node_modules/husky"]);
+writeFileSync(join(OUT, "THIRD-PARTY-NOTICES.txt"), thirdPartyNotices(bundled));
+// Syft, Trivy and OSV-Scanner know a bill of materials by this ending, in any folder.
+writeFileSync(join(OUT, "memnyx.cdx.json"), billOfMaterials(bundled));

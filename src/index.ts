@@ -55,6 +55,7 @@ export {
 } from "./operations/recall.js";
 export { type ReconcileOptions, type ReconcileResult, reconcile } from "./operations/reconcile.js";
 export type { RememberOptions, RememberResult } from "./operations/remember.js";
+export { type ReportOptions, type ReportResult, report } from "./operations/report.js";
 export type { Rescued, RescueOptions, RescueResult } from "./operations/rescue.js";
 export { type SourcesOptions, type SourcesResult, sources } from "./operations/sources.js";
 export type { StartOptions, StartResult } from "./operations/start.js";

@@ -23,6 +23,7 @@ export const COMMAND_GROUPS: Record<string, Record<string, () => Promise<{ comma
     brief: () => import("./reading/brief.js"),
     recall: () => import("./reading/recall.js"),
     sources: () => import("./reading/sources.js"),
+    report: () => import("./reading/report.js"),
   },
   Delivering: {
     status: () => import("./delivering/status.js"),

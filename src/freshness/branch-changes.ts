@@ -1,10 +1,10 @@
+import { argumentsFor, supersedingArguments } from "../model/entry/advice.js";
 import { type Citation, splitPlace } from "../model/entry/citations.js";
 import type { Entry, Kind } from "../model/entry/entry.js";
 import { isExempt } from "../model/entry/kinds.js";
 import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { endingsOf, foldersAround } from "../search/path-match.js";
 import { quoted } from "../text/display.js";
-import { shellWord } from "../text/shell.js";
 import type { Code, CodeFile } from "./code/code.js";
 import {
   baselineOf,
@@ -99,8 +99,8 @@ function firstNewLine(text: string, { first, last }: LineSpan, earlier: string):
 
 /** What to do about an entry that may no longer hold. */
 export function confirmOrSupersede({ id, kind }: Pick<Entry, "id" | "kind">): string {
-  const supersede = `git memnyx remember "WHAT HOLDS NOW" --kind ${kind} --supersedes ${shellWord(id)}`;
-  return `If it still holds, run \`git memnyx confirm ${shellWord(id)}\`. If not, run \`${supersede}\`.`;
+  const [confirm, supersede] = [argumentsFor("confirm", id), supersedingArguments(kind, [id])];
+  return `If it still holds, run \`git memnyx ${confirm}\`. If not, run \`git memnyx ${supersede}\`.`;
 }
 
 export function describeChangedCitation({ entry, kind, text, ref, state, now }: ChangedCitation): string {

@@ -2,11 +2,10 @@ import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { openScope } from "../project/open/any-scope.js";
 import type { WriteOptions } from "../project/options.js";
-import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { foundPlaces, readMemory } from "../sources/all.js";
 import type { FoundPlace } from "../sources/found/places.js";
+import { sourceName } from "../sources/names.js";
 import { beginReading } from "../sources/reading/reading.js";
-import { TRAILERS } from "../sources/trailers.js";
 import { type HostedEndpoint, isApproved, setApproval } from "../store/approval.js";
 import { shellWord } from "../text/shell.js";
 
@@ -41,7 +40,7 @@ export async function sources(env: Env, options: SourcesOptions = {}): Promise<S
   const reading = beginReading(scope);
   const memory = await readMemory(reading);
   const counts = new Map<string, number>();
-  for (const name of memory.entries().map(nameOf)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  for (const name of memory.entries().map(sourceName)) counts.set(name, (counts.get(name) ?? 0) + 1);
   const approved = isChanging ? !revoke : hosted !== undefined && isApproved(scope.stateDir, hosted);
   return {
     sources: [...counts].map(([name, entries]) => ({ name, entries })).sort((a, b) => b.entries - a.entries),
@@ -67,12 +66,4 @@ function requireApprovable(hosted: HostedEndpoint | undefined, given: string): v
   const message =
     "`sources.hosted.url` must be an https URL with no password in it. Plain http is for this machine only.";
   throw new MemnyxError("bad-config", message, "Correct it in .memnyxrc.");
-}
-
-function nameOf({ origin }: MemoryEntry): string {
-  if (origin.reach === "private") return "private entries";
-  if (origin.reach === "history") return TRAILERS;
-  if (origin.format === "log") return "daily logs";
-  if (origin.format !== "session") return origin.path;
-  return origin.reach === "unmerged" ? "sessions of other worktrees and branches" : "sessions";
 }

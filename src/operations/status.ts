@@ -49,12 +49,16 @@ export async function status(env: Env, options: StatusOptions = {}): Promise<Sta
   });
   const sessions = results.flatMap((result) => result.sessions);
   return {
-    sessions: sessions.sort((a, b) => compareTimes(a.startedAt, b.startedAt) || compareText(a.id, b.id)),
+    sessions: sessions.sort(oldestFirst),
     warnings: [...warnings, ...results.flatMap((result) => result.warnings)],
   };
 }
 
-async function statusOf(scope: Scope, { all }: StatusOptions): Promise<StatusResult> {
+export function oldestFirst(a: SessionStatus, b: SessionStatus): number {
+  return compareTimes(a.startedAt, b.startedAt) || compareText(a.id, b.id);
+}
+
+export async function statusOf(scope: Scope, { all }: StatusOptions): Promise<StatusResult> {
   const { journal } = scope;
   const hasSessionHere = journal.live().some((record) => isAt(record, placeOf(scope)));
   const lookup = hasSessionHere ? lookUpPullRequest(scope) : undefined;

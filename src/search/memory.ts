@@ -107,6 +107,13 @@ export class Memory {
     });
   }
 
+  /** The records that say that they no longer hold. */
+  retiredRecords(): MemoryEntry[] {
+    return this.#views.flatMap(({ catalog: { shown, searched, entryAt } }) =>
+      Array.from({ length: searched - shown }, (_, offset) => entryAt(shown + offset)),
+    );
+  }
+
   /** The entries of one session or file that may be shown. */
   from(source: string): MemoryEntry[] {
     return this.#shownAmong(({ texts }) => texts.sources.rowsEqualTo(source));

@@ -18,6 +18,8 @@ export type Source = (reading: Reading) => Promise<FoundContents>;
 
 /** The sources on this machine, beside our own files. Where two hold the same entry, the earlier one's is shown. */
 const LOCAL_SOURCES: readonly Source[] = [privateMemory, existingMemory, trailerMemory, autoMemory];
+/** Nobody but this machine's user has seen what these hold. */
+const PERSONAL_SOURCES: readonly Source[] = [privateMemory, autoMemory];
 
 /** All that a project's local sources hold, and then those in `more`. */
 export async function readMemory(reading: Reading, more: readonly Source[] = []): Promise<Memory> {
@@ -32,16 +34,20 @@ export async function readOwnMemory(scope: Scope): Promise<Memory> {
   return new Memory(catalogs);
 }
 
-/** The catalogs of several projects make one `Memory` just as those of one do. `alone` leaves out the workspace's. */
+/**
+ * The catalogs of several projects make one `Memory` just as those of one do. `alone` leaves out the workspace's, and
+ * `shareable` the personal ones.
+ */
 export async function readCatalogs(
   reading: Reading,
   more: readonly Source[] = [],
-  { alone = false } = {},
+  { alone = false, shareable = false } = {},
 ): Promise<Catalog[]> {
   const forgotten = reading.scope.journal.forgotten();
   const catalogs = await ownMemory(reading, forgotten);
   const around: Source[] = reading.scope.placement && !alone ? [workspaceMemory] : [];
-  for (const source of [...LOCAL_SOURCES, ...around, ...more]) {
+  const local = LOCAL_SOURCES.filter((source) => !(shareable && PERSONAL_SOURCES.includes(source)));
+  for (const source of [...local, ...around, ...more]) {
     const { stored, ...holdings } = await source(reading);
     catalogs.push(toCatalog({ ...holdings, entries: withoutCopies(holdings.entries, catalogs) }, forgotten));
     if (stored) catalogs.push(stored);

@@ -58,6 +58,11 @@ export class Cache {
     return (ifPossible(() => listFolder(folder)) ?? []).sort((a, b) => writtenAt(a) - writtenAt(b));
   }
 
+  /** For a file that the user opens, and that goes when the caches do. */
+  pathOf(name: string): string {
+    return join(this.#folder, name);
+  }
+
   remove(name = ""): void {
     this.#apply(() => ifPossible(() => rmSync(join(this.#folder, name), { recursive: true, force: true })));
   }

@@ -25,8 +25,11 @@ interface FileOptions {
   scratchDir?: string;
 }
 
+/** All at once, or a function that gives it in pieces. */
+type Content = string | Uint8Array | (() => Iterable<string>);
+
 /** Readers see the old file or the new one, never a part. */
-export function writeAtomically(path: string, content: string | Uint8Array, options: FileOptions = {}): void {
+export function writeAtomically(path: string, content: Content, options: FileOptions = {}): void {
   if (typeof content === "string") requireReadable(path, content);
   const folder = options.scratchDir ?? dirname(path);
   mkdirSync(folder, { recursive: true });
@@ -36,7 +39,7 @@ export function writeAtomically(path: string, content: string | Uint8Array, opti
     // A private file must not be open to others even for a moment.
     const descriptor = openSync(temporary, "wx", mode === undefined ? undefined : mode & 0o777);
     try {
-      writeFileSync(descriptor, content);
+      for (const piece of typeof content === "function" ? content() : [content]) writeFileSync(descriptor, piece);
       if (options.durable) fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);

@@ -1,6 +1,7 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { PROJECT, Sandbox } from "../support/sandbox.js";
+import { PUBLINT } from "../support/tools.js";
 
 /** An application that has installed the packed package, and nothing else. */
 function installPacked() {
@@ -14,11 +15,14 @@ function installPacked() {
   copy.run("cp", [
     "-R",
     ...manifest.files.filter((name) => !name.startsWith("!")).map((name) => `${PROJECT}/${name}`),
+    `${PROJECT}/LICENSE`,
+    `${PROJECT}/README.md`,
     ".",
   ]);
   copy.write("package.json", JSON.stringify({ ...manifest, scripts: {} }));
-  expect(npm("install", `./${npm("pack", copy.path).stdout.trim()}`).status).toBe(0);
-  return { sandbox, app, manifest };
+  const tarball = npm("pack", copy.path).stdout.trim();
+  expect(npm("install", `./${tarball}`).status).toBe(0);
+  return { sandbox, app, manifest, tarball };
 }
 
 test("the packed package installs with nothing else, sets a repository up, and outlives its own removal", () => {
@@ -53,9 +57,9 @@ test("the packed package installs with nothing else, sets a repository up, and o
 test("the packed package has one declaration file, which names every type and needs no other package", () => {
   const { app } = installPacked();
   const packed = readdirSync(app.file("node_modules/memnyx"), { recursive: true });
-  expect(packed.filter((name) => /\.d\.[cm]?ts$/.test(name))).toEqual(["dist/index.d.ts"]);
+  expect(packed.filter((name) => /\.d\.[cm]?ts$/.test(name))).toEqual(["dist/index.d.cts"]);
 
-  const declarations = app.read("node_modules/memnyx/dist/index.d.ts");
+  const declarations = app.read("node_modules/memnyx/dist/index.d.cts");
   // A name that ends in a number is the bundler's, for the second of two types with one name.
   const types = [...declarations.matchAll(/^(?:export )?declare (?:interface|type) ([A-Za-z]+)\b/gm)];
   const names = types.map(([, name]) => name);
@@ -68,7 +72,7 @@ export const texts: string[] = (await recall(createEnv(), { kind: "fact" })).ent
 `,
   );
   const compilerOptions = {
-    module: "nodenext",
+    module: "node16",
     lib: ["es2022"],
     types: [],
     strict: true,
@@ -76,6 +80,28 @@ export const texts: string[] = (await recall(createEnv(), { kind: "fact" })).ent
     skipLibCheck: false,
     noEmit: true,
   };
-  app.write("tsconfig.json", JSON.stringify({ compilerOptions, files: ["use.mts"] }));
+  app.write("use.cts", 'import memnyx = require("memnyx");\nexport const cwd: string = memnyx.createEnv().cwd;\n');
+  app.write("tsconfig.json", JSON.stringify({ compilerOptions, files: ["use.mts", "use.cts"] }));
   expect(app.run(`${PROJECT}/node_modules/.bin/tsc`)).toMatchObject({ status: 0, output: "" });
+});
+
+test("the tarball is ready to publish, and lists what it bundles for scanners", () => {
+  const { app, manifest, tarball } = installPacked();
+  const linted = app.run(PUBLINT, ["run", tarball, "--strict"]);
+  expect(linted.status, linted.output).toBe(0);
+  expect(manifest.private).toBeUndefined();
+  expect(Object.keys(manifest.scripts).filter((name) => /install$/.test(name))).toEqual([]);
+  const packed = readdirSync(app.file("node_modules/memnyx"), { recursive: true });
+  expect(packed).toEqual(expect.arrayContaining(["LICENSE", "README.md", "dist/report.js", "dist/report.css"]));
+  expect(packed.filter((name) => /\.png$|\.compiled/.test(name))).toEqual([]);
+
+  const { bomFormat, components } = JSON.parse(app.read("node_modules/memnyx/dist/memnyx.cdx.json"));
+  expect(bomFormat).toBe("CycloneDX");
+  const locked = JSON.parse(readFileSync(`${PROJECT}/package-lock.json`, "utf8")).packages;
+  const urls = components.map(({ purl }) => purl);
+  for (const name of ["zod", "husky", "markdown-it", "@lezer/python", "@secretlint/core"])
+    expect(urls).toContain(`pkg:npm/${name.replace("@", "%40")}@${locked[`node_modules/${name}`].version}`);
+  expect(components.map(({ name }) => name)).not.toContain("vitest");
+  const notices = app.read("node_modules/memnyx/dist/THIRD-PARTY-NOTICES.txt");
+  for (const { name, version } of components) expect(notices).toContain(`${name} ${version} (`);
 });

@@ -10,6 +10,7 @@ const lefthookBuild = existsSync(modules) && readdirSync(modules).find((name) =>
 export const LEFTHOOK = lefthookBuild ? join(modules, lefthookBuild, "bin/lefthook") : "lefthook";
 
 export const PRETTIER = join(modules, ".bin/prettier");
+export const PUBLINT = join(modules, ".bin/publint");
 export const SIMPLE_GIT_HOOKS = join(modules, "simple-git-hooks/cli.js");
 
 /** Skips a test where a program is missing. CI installs them all, so there a missing one is a failure. */

@@ -1,4 +1,5 @@
 import { type SourcesOptions, type SourcesResult, sources } from "../../operations/sources.js";
+import { placeOfSource } from "../../sources/names.js";
 import { quoted } from "../../text/display.js";
 import { type Command, lines } from "../terminal/command.js";
 
@@ -32,8 +33,7 @@ function byFolder({ sources: all, found }: SourcesResult): [name: string, entrie
   const folders = new Set(found.map(({ place }) => place));
   const counts = new Map<string, number>();
   for (const { name, entries } of all) {
-    const folder = name.slice(0, name.lastIndexOf("/") + 1);
-    const shown = folders.has(folder) ? folder : name;
+    const shown = placeOfSource(name, folders);
     counts.set(shown, (counts.get(shown) ?? 0) + entries);
   }
   return [...counts].sort((a, b) => b[1] - a[1]);

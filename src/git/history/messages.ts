@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { literal } from "../pathspecs.js";
+import { excluding, literal } from "../pathspecs.js";
 import type { Git } from "../run.js";
 
 export interface CommitMessage {
@@ -98,4 +98,22 @@ export function lastCommitDays(
     for (const path of cut.has(id) ? [] : changed) if (!days.has(path)) days.set(path, day);
   }
   return days;
+}
+
+/**
+ * The commits of a branch's own line that add files to a folder, newest first, back to `since`. A merge counts for all
+ * that it brings. Undefined if git cannot tell.
+ */
+export function commitsAdding(git: Git, folder: string, tip: string, since?: string) {
+  const line = ["--first-parent", "--diff-merges=first-parent", tip, ...(since ? [`^${since}`] : [])];
+  const commits = logFields(git, ["%H", "%cs", "%s", "%b"], ["--diff-filter=A", ...line, "--", literal(folder)]);
+  return commits?.map(({ fields: [id = "", date = "", subject = "", body = ""], paths }) => {
+    return { id, date, subject, body, paths };
+  });
+}
+
+/** What each of the latest commits changes outside a folder. Merges, and commits that change nothing else, are left out. */
+export function pathsOfLatestCommits(git: Git, head: string, { most, outside }: { most: number; outside: string }) {
+  const commits = logFields(git, ["%H"], ["--no-merges", `--max-count=${most}`, head, "--", excluding(outside)]);
+  return (commits ?? []).map(({ fields: [id = ""], paths }) => ({ id, paths }));
 }

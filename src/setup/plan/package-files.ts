@@ -12,6 +12,6 @@ export function runtimeFiles(root = PACKAGE_ROOT): string[] {
   );
   const isEntry = (path: string) => Number(/^dist.(cli|hook|index)\.cjs$|^hooks/.test(path));
   return all
-    .filter((path) => !/^dist.(index\.d\.ts|\.compiled)/.test(path) && statSync(join(root, path)).isFile())
+    .filter((path) => !/^dist.(index\.d\.cts|\.compiled)/.test(path) && statSync(join(root, path)).isFile())
     .sort((a, b) => isEntry(a) - isEntry(b));
 }

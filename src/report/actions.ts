@@ -1,0 +1,58 @@
+import { argumentsFor, supersedingArguments } from "../model/entry/advice.js";
+import type { Kind } from "../model/entry/entry.js";
+import { shellWord } from "../text/shell.js";
+import type { ReportEntry, ScopeReport } from "./data.js";
+
+/** Something that the reader can do, with the command to copy. */
+export interface Action {
+  label: string;
+  command: string;
+}
+
+type Place = Pick<ScopeReport, "program">;
+
+export function strandedActions({ program }: Place, session: string): Action[] {
+  return [
+    { label: "Rescue it", command: `${program} rescue ${shellWord(session)}` },
+    { label: "Give it up", command: `${program} abandon ${shellWord(session)}` },
+  ];
+}
+
+export function entryActions(place: Place, entry: ReportEntry): Action[] {
+  if (entry.retired) return entry.isReadOnly ? [] : [removal(place, entry, "Remove it")];
+  // `confirm` judges by the code here, which another branch's entry is not about.
+  const mayConfirm = entry.staleReason && !entry.isUnmerged;
+  return [
+    ...(mayConfirm
+      ? [{ label: "It still holds", command: `${place.program} ${argumentsFor("confirm", entry.id)}` }]
+      : []),
+    { label: "Replace it", command: superseding(place, [entry], entry.kind) },
+    removal(place, entry, "Remove it"),
+  ];
+}
+
+export function disputeActions(place: Place, first: ReportEntry, second: ReportEntry): Action[] {
+  return [
+    ...keepingOne(place, first, second),
+    { label: "Replace both", command: superseding(place, [first, second], first.kind) },
+  ];
+}
+
+export function keepingOne(place: Place, first: ReportEntry, second: ReportEntry): Action[] {
+  return [removal(place, second, "Keep the first"), removal(place, first, "Keep the second")];
+}
+
+/** What `forget` cannot reach is hidden from readers by a breadcrumb that supersedes it. */
+function removal(place: Place, entry: ReportEntry, label: string): Action {
+  const command = entry.isReadOnly
+    ? superseding(place, [entry], "breadcrumb", shellWord(`Withdrew ${entry.kind} ${entry.id}`))
+    : `${place.program} ${argumentsFor("forget", entry.id)}`;
+  return { label, command };
+}
+
+/** What takes the place of private entries stays private too. */
+function superseding({ program }: Place, entries: readonly ReportEntry[], kind: Kind, text?: string): string {
+  const ids = entries.map(({ id }) => id);
+  const privately = entries.every(({ isPrivate }) => isPrivate) ? " --private" : "";
+  return `${program} ${supersedingArguments(kind, ids, text)}${privately}`;
+}
