@@ -39,7 +39,7 @@ export function askForPullRequest(root: string, variables: Env["variables"], set
   const result = spawnSync("gh", ["pr", "view", "--json", FIELDS], {
     cwd: root,
     env: { ...withoutRepositoryVariables(variables), ...QUIET_AND_PLAIN },
-    input: "",
+    stdio: ["ignore", "pipe", "pipe"],
     encoding: "utf8",
     timeout: Math.ceil(settings.timeoutSeconds * 1000),
     killSignal: "SIGKILL",

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Env } from "../env.js";
 import { MemnyxError, systemCode } from "../errors.js";
+import { runWithInput } from "../store/standard-input.js";
 
 export interface GitOptions {
   input?: string | Buffer;
@@ -18,6 +19,8 @@ export interface GitResult {
 
 /** The one door to git. */
 export interface Git {
+  /** The folder that it runs in. */
+  cwd: string;
   /** Standard output, less its last newline. Throws when git fails. */
   run(args: readonly string[], options?: GitOptions): string;
   /** For a question that git answers with its exit status: undefined when it fails. */
@@ -133,20 +136,16 @@ export function gitIn(cwd: string, variables: Env["variables"]): Git {
   }
 
   function attempt(args: readonly string[], options: GitOptions = {}): GitResult {
-    // Loaded on first use: a hook that never calls git starts some milliseconds sooner.
-    const { spawnSync } = process.getBuiltinModule("node:child_process");
-    const result = spawnSync("git", withPinnedConfig(args, options.hooks), {
+    const result = runWithInput("git", withPinnedConfig(args, options.hooks), options.input ?? "", {
       cwd,
       env: { ...env, ...options.variables },
-      input: options.input ?? "",
       timeout: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
       maxBuffer: MAX_OUTPUT_BYTES,
     });
     const code = systemCode(result.error);
     if (code === "ENOENT")
       throw new MemnyxError("git", "git is not on PATH.", "Install git 2.39 or later.", result.error);
-    // EPIPE only means that git did not read all of its input.
-    if (result.error && code !== "EPIPE") {
+    if (result.error) {
       const reason = code === "ETIMEDOUT" ? "took too long" : `could not run: ${result.error.message}`;
       throw new MemnyxError("git", `git ${args[0]} ${reason}.`, "Run the command again.", result.error);
     }
@@ -173,6 +172,7 @@ export function gitIn(cwd: string, variables: Env["variables"]): Git {
   }
 
   return {
+    cwd,
     runLater,
     attempt,
     bytes,

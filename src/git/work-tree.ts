@@ -1,5 +1,6 @@
 import { join, posix } from "node:path";
 import { statIfPresent } from "../store/files.js";
+import { ifPossible } from "../store/writes.js";
 import { count } from "../text/display.js";
 import { excluding } from "./pathspecs.js";
 import { type CommitReader, fields, type Git } from "./run.js";
@@ -15,7 +16,9 @@ export async function uncommittedPaths(git: Git, excluded: string): Promise<stri
     git.runLater(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--", outside]),
     git.runLater(["ls-files", "-z", "--others", "--exclude-standard", `--exclude=${pattern}`]),
   ]);
-  return [...fields(status, "\0").map((line) => line.slice(3)), ...fields(untracked, "\0")];
+  // Claude Code's sandbox mounts /dev/null on names such as .bashrc, and git lists those as new files.
+  const isContent = (path: string) => !ifPossible(() => statIfPresent(join(git.cwd, path)))?.isCharacterDevice();
+  return [...fields(status, "\0").map((line) => line.slice(3)), ...fields(untracked, "\0").filter(isContent)];
 }
 
 /** An index of this size has some 20,000 files, and git needs about a tenth of a second to look at them all. */

@@ -1,10 +1,10 @@
-import { mkdirSync, readlinkSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { readlinkSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { randomHex } from "../env.js";
 import { MemnyxError, systemCode } from "../errors.js";
 import { listFolder } from "./files.js";
 import { deleteFile, retryWhileInUse } from "./retry.js";
-import { ifPossible } from "./writes.js";
+import { ifPossible, makeFolder } from "./writes.js";
 
 declare const HELD: unique symbol;
 
@@ -49,7 +49,7 @@ function take(path: string, holder: string): boolean {
   if (listFolder(path).length > 0) return false;
   const candidate = `${path}.${holder}`;
   try {
-    mkdirSync(candidate, { recursive: true });
+    makeFolder(candidate);
     writeFileSync(join(candidate, holder), "");
     const isTaken = retryWhileInUse(() => {
       // Windows gives the same error for a place that is taken as for one that is in use.

@@ -32,7 +32,7 @@ type Content = string | Uint8Array | (() => Iterable<string>);
 export function writeAtomically(path: string, content: Content, options: FileOptions = {}): void {
   if (typeof content === "string") requireReadable(path, content);
   const folder = options.scratchDir ?? dirname(path);
-  mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   const temporary = join(folder, `.${basename(path)}.${randomHex(8)}.tmp`);
   const mode = options.mode ?? unlessMissing(() => statSync(path, { throwIfNoEntry: false }))?.mode;
   try {
@@ -45,12 +45,24 @@ export function writeAtomically(path: string, content: Content, options: FileOpt
       closeSync(descriptor);
     }
     if (mode !== undefined) chmodSync(temporary, mode & 0o777);
-    mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path));
     renamePath(temporary, path);
   } catch (error) {
     deleteFile(temporary);
     if (systemCode(error) !== "EXDEV" || !options.scratchDir) throw error;
     writeAtomically(path, content, { ...options, scratchDir: undefined });
+  }
+}
+
+/** With its parents. On a read-only mount, a recursive `mkdirSync` would report a missing folder and hide the cause. */
+export function makeFolder(path: string): void {
+  if (isFolder(path)) return;
+  if (dirname(path) !== path) makeFolder(dirname(path));
+  try {
+    mkdirSync(path);
+  } catch (error) {
+    // Another process may have made it meanwhile.
+    if (!isFolder(path)) throw error;
   }
 }
 

@@ -58,7 +58,7 @@ function fires(scope: RepositoryScope, worktree: Worktree, location: HookLocatio
   const { stdout, stderr } = spawnSync(program, [...args, ...ARGUMENTS[hook]], {
     cwd: worktree.root,
     env: { ...withoutRepositoryVariables(scope.env.variables), MEMNYX_PROBE: token },
-    input: "",
+    stdio: ["ignore", "pipe", "pipe"],
     encoding: "utf8",
     timeout: PROBE_TIMEOUT_MS,
   });
