@@ -28,6 +28,7 @@ import { delayWarnings } from "../sessions/save.js";
 import { requireKnownEntries } from "../sources/references.js";
 import { pathFromTop } from "../store/paths.js";
 import { unwrapped } from "../text/compare.js";
+import { oneLine } from "../text/display.js";
 import { timestamp } from "../text/time.js";
 
 export interface RememberOptions extends SessionOptions {
@@ -37,6 +38,8 @@ export interface RememberOptions extends SessionOptions {
   why?: string | undefined;
   /** Paths, commits or links that bear the entry out. */
   evidence?: readonly string[] | undefined;
+  /** The error text that should bring the entry back, when a command fails with it. */
+  when?: string | undefined;
   decay?: Decay | undefined;
   supersedes?: readonly string[] | undefined;
   buildsOn?: readonly string[] | undefined;
@@ -66,12 +69,14 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
   const given = toEntry(env, options);
   const scope = await openScope(env, options);
 
-  const entry = { ...given, evidence: given.evidence.map((piece) => fromTheTop(scope, piece)) };
+  const stated = { ...given, evidence: given.evidence.map((piece) => fromTheTop(scope, piece)) };
   await requireNoSecret(
-    [entry.text, entry.why, ...entry.evidence, ...entry.supersedes, ...entry.buildsOn].join("\n"),
+    [stated.text, stated.why, stated.when, ...stated.evidence, ...stated.supersedes, ...stated.buildsOn].join("\n"),
     scope.config.secrets.allow,
   );
-  const landed = options.private ? undefined : await landedTwinOf(scope, entry);
+  const twin = options.private ? undefined : await landedTwinOf(scope, stated);
+  const landed = twin && hasErrorTexts(twin, stated) ? twin : undefined;
+  const entry = twin && !landed ? inPlaceOf(twin, stated) : stated;
   const isCiting = !landed && citationsOf(entry).some(({ form }) => form !== "mention");
   const cited = isCiting ? await (await import("../freshness/recording.js")).noteCitations(scope, entry) : undefined;
   const isKindGiven = options.kind !== undefined;
@@ -169,6 +174,7 @@ function toEntry(env: Env, options: RememberOptions): Entry {
     text,
     why: unwrapped(options.why ?? "") || undefined,
     evidence: list(options.evidence),
+    when: options.when === undefined ? undefined : [errorText(options.when)],
     at: timestamp(env.now()),
     decay: options.decay,
     supersedes: list(options.supersedes),
@@ -181,7 +187,34 @@ function toEntry(env: Env, options: RememberOptions): Entry {
 function saysTheSame(recorded: Entry, given: Entry): boolean {
   const essence = ({ kind, text, why, evidence, decay, buildsOn, done }: Entry) =>
     JSON.stringify([kind, text, why, evidence, decay, buildsOn, done]);
-  return essence(recorded) === essence(given) && given.supersedes.every((id) => recorded.supersedes.includes(id));
+  const supersedesAll = given.supersedes.every((id) => recorded.supersedes.includes(id));
+  return essence(recorded) === essence(given) && supersedesAll && hasErrorTexts(recorded, given);
+}
+
+function hasErrorTexts({ when = [] }: Pick<Entry, "when">, given: Entry): boolean {
+  return given.when?.every((text) => when.includes(text)) ?? true;
+}
+
+/** A work branch cannot change an entry that has landed, so the version with one more error text replaces it. */
+function inPlaceOf(landed: Omit<Entry, "at">, given: Entry): Entry {
+  return {
+    ...given,
+    why: given.why ?? landed.why,
+    decay: given.decay ?? landed.decay,
+    evidence: [...new Set([...landed.evidence, ...given.evidence])],
+    when: [...(landed.when ?? []), ...(given.when ?? [])],
+    supersedes: [landed.id],
+  };
+}
+
+const ERROR_TEXT = { least: 4, most: 200 };
+
+/** A shorter text would be in the output of unrelated commands, and a longer one would never recur exactly. */
+function errorText(given: string): string {
+  const text = oneLine(Buffer.from(given).toString());
+  if (text.length >= ERROR_TEXT.least && text.length <= ERROR_TEXT.most) return text;
+  const message = `--when takes ${ERROR_TEXT.least} to ${ERROR_TEXT.most} characters, so nothing was stored.`;
+  throw new MemnyxError("usage", message, 'Give the part of the error that is the same each time, as in "ECONNRESET".');
 }
 
 /** Readers look for a cited path from the top of the work tree, and the user may be in a subfolder. */

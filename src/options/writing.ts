@@ -17,6 +17,7 @@ export const REMEMBER_OPTIONS: OptionTable<RememberOptions> = {
   },
   why: { type: "text", help: "the reason" },
   evidence: { type: "list", value: "ref", help: "paths, commits or links that bear it out" },
+  when: { type: "text", help: "the error text that should bring it back when a command fails" },
   decay: { type: "text", value: "class", choices: DECAYS, help: "how fast it goes stale (default: by kind)" },
   supersedes: { type: "list", value: "id", help: "the ids of the entries that it replaces" },
   buildsOn: { type: "list", value: "id", help: "the ids of the entries that it rests on" },

@@ -10,15 +10,15 @@ export interface Amendment {
 }
 
 /**
- * Recording an entry's words again, now with what they supersede, adds that to the entry. `isKindGiven` is false if
- * the writer left the kind to its default. Undefined if the file has no such entry.
+ * Recording an entry's words again, now with what they supersede or an error text, adds that to the entry.
+ * `isKindGiven` is false if the writer left the kind to its default. Undefined if the file has no such entry.
  */
 export function amendmentOf(
   { document, entries }: { document: Lines; entries: readonly PlacedEntry[] },
   given: Entry,
   isKindGiven: boolean,
 ): Amendment | undefined {
-  if (given.supersedes.length === 0 || given.kind === "breadcrumb") return undefined;
+  if ((given.supersedes.length === 0 && !given.when) || given.kind === "breadcrumb") return undefined;
   const superseded = new Set([given, ...entries].flatMap(({ supersedes }) => supersedes));
   const agree = (a: string | undefined, b: string | undefined) => !a || !b || a === b;
   const first = entries.findLast(
@@ -31,13 +31,16 @@ export function amendmentOf(
       agree(decay, given.decay),
   );
   if (!first) return undefined;
-  const both = (field: "evidence" | "supersedes" | "buildsOn") => [...new Set([...first[field], ...given[field]])];
+  const both = (field: "evidence" | "supersedes" | "buildsOn" | "when") => [
+    ...new Set([...(first[field] ?? []), ...(given[field] ?? [])]),
+  ];
   const entry: Entry = {
     ...first,
     why: first.why ?? given.why,
     decay: first.decay ?? given.decay,
     evidence: both("evidence"),
     supersedes: both("supersedes"),
+    when: given.when ? both("when") : first.when,
     buildsOn: both("buildsOn").filter((id) => id !== first.id),
   };
   const saysMore = entry.why !== first.why || entry.evidence.length > first.evidence.length;

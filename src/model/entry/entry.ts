@@ -35,6 +35,8 @@ export interface Entry {
   decay?: Decay | undefined;
   supersedes: string[];
   buildsOn: string[];
+  /** The error texts that bring it back, when a command fails with one of them in its output. */
+  when?: string[] | undefined;
   /** The id of the entry that this breadcrumb confirms. */
   confirms?: string[] | undefined;
   /** Fingerprints of the cited code as its session left it. A confirmation has those of the entry that it confirms. */
@@ -60,6 +62,7 @@ export const METADATA_KEYS = [
   { key: "decay", field: "decay", read: (value) => DECAYS.find((decay) => decay === value) },
   { key: "supersedes", field: "supersedes", read: readList },
   { key: "builds-on", field: "buildsOn", read: readList },
+  { key: "when", field: "when", read: readList },
   { key: "confirms", field: "confirms", read: readList },
   { key: "code", field: "baseline", read: readList },
 ] satisfies {

@@ -18,7 +18,7 @@ export interface RowChoice<E> {
   rows: E[];
   facts: CatalogFacts;
   /** By id, what an entry's session knows of it and its line in shared memory lacks. */
-  supplements: Map<string, Pick<MemoryEntry, "baseline" | "confirms">>;
+  supplements: Map<string, Pick<MemoryEntry, "baseline" | "confirms" | "when">>;
   /** The ids that were superseded by entries whose pull requests were reverted. */
   released: string[];
 }
@@ -98,10 +98,10 @@ export function chooseRows<E extends EntryOutline>(
 /** An earlier version's fold leaves these out of shared memory. The session still has them. */
 function supplementsFrom<E extends EntryOutline>(retired: readonly E[], byId: ReadonlyMap<string, E>) {
   const supplements: RowChoice<E>["supplements"] = new Map();
-  for (const { id, baseline, confirms } of retired) {
-    const line = (baseline || confirms) && byId.get(id);
-    if (line && ((baseline && !line.baseline) || confirms))
-      supplements.set(id, { baseline: line.baseline ?? baseline, confirms });
+  for (const { id, baseline, confirms, when } of retired) {
+    const line = (baseline || confirms || when) && byId.get(id);
+    if (line && ((baseline && !line.baseline) || (when && !line.when) || confirms))
+      supplements.set(id, { baseline: line.baseline ?? baseline, when: line.when ?? when, confirms });
   }
   return supplements;
 }

@@ -185,6 +185,15 @@ export type EntryOutline = Pick<MemoryEntry, "id" | "digest" | "kind" | "origin"
   Partial<
     Pick<
       MemoryEntry,
-      "supersedes" | "supersededBy" | "status" | "confirms" | "baseline" | "time" | "date" | "foldedFrom" | "typed"
+      | "supersedes"
+      | "supersededBy"
+      | "status"
+      | "confirms"
+      | "baseline"
+      | "when"
+      | "time"
+      | "date"
+      | "foldedFrom"
+      | "typed"
     >
   >;

@@ -90,8 +90,22 @@ function newestFirst(a: FileVersion, b: FileVersion): number {
 
 /** `origin` is set by whoever reads it. What is undefined takes no room in the file. */
 function outlineOf(entry: Omit<MemoryEntry, "origin">, row: number | undefined, line: number | undefined): StoredEntry {
-  const { id, digest, kind, foldedFrom, typed, baseline, confirms } = entry;
+  const { id, digest, kind, foldedFrom, typed, baseline, confirms, when } = entry;
   const supersedes = entry.supersedes.length > 0 ? entry.supersedes : undefined;
   const { time, date } = supersedes || confirms || kind === "breadcrumb" ? entry : ({} as Partial<MemoryEntry>);
-  return { id, digest, kind, row, line, foldedFrom, typed, baseline, confirms, supersedes, time, date } as StoredEntry;
+  return {
+    id,
+    digest,
+    kind,
+    row,
+    line,
+    foldedFrom,
+    typed,
+    baseline,
+    confirms,
+    when,
+    supersedes,
+    time,
+    date,
+  } as StoredEntry;
 }
