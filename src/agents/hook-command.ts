@@ -1,4 +1,8 @@
-import type { AgentHook, AgentProfile } from "./profiles/profile.js";
+import type { AgentHook, AgentProfile, HookEvent, HookSettings } from "./profiles/profile.js";
+
+export function eventsOf({ events }: HookSettings, hook: AgentHook): HookEvent[] {
+  return [events[hook] ?? []].flat();
+}
 
 /** The words by which a command in an agent's settings is known to run one of our hooks. */
 export function hookCall(hook: AgentHook, { id }: AgentProfile): string {

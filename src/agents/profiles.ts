@@ -1,11 +1,13 @@
 import { claude } from "./profiles/claude.js";
 import { codex } from "./profiles/codex.js";
+import { copilot } from "./profiles/copilot.js";
 import { cursor } from "./profiles/cursor.js";
 import { gemini } from "./profiles/gemini.js";
+import { opencode } from "./profiles/opencode.js";
 import type { AgentProfile } from "./profiles/profile.js";
 
 /** The one list of agents. To add one, write its file in `profiles/` and name it here. */
-export const PROFILES: readonly AgentProfile[] = [claude, codex, gemini, cursor];
+export const PROFILES: readonly AgentProfile[] = [claude, codex, gemini, cursor, copilot, opencode];
 
 /** For help texts and hints. */
 export function listOfAgents(): string {

@@ -3,9 +3,10 @@ import { basename, dirname, join } from "node:path";
 import type { Env } from "../env.js";
 import { listFolder, tryParseJson } from "../store/files.js";
 import { isInside } from "../store/paths.js";
+import { ifPossible } from "../store/writes.js";
 import type { Caller } from "./caller.js";
 import { keysOf } from "./json-values.js";
-import type { Transcripts } from "./profiles/profile.js";
+import type { AgentProfile, Transcripts } from "./profiles/profile.js";
 import { agentWorktreeName, PROFILES } from "./profiles.js";
 
 // No agent promises the format of its logs, so this is the last resort and any surprise means "not found".
@@ -30,6 +31,44 @@ export function callerFromTranscripts(root: string, variables: Env["variables"])
     // Another program's private files may vanish or be unreadable.
   }
   return undefined;
+}
+
+/** A command that an agent ran, as its transcript has it. */
+export interface EndedCommand {
+  /** The id of the tool call. */
+  id: unknown;
+  command: string;
+  failed: boolean;
+  /** In milliseconds since 1970. */
+  time: number;
+}
+
+/** The commands in the last `bytes` of a transcript, in order. None for an agent whose hooks tell how each one ended. */
+export function commandsInTranscript(
+  { transcripts }: AgentProfile,
+  path: string | undefined,
+  bytes: number,
+): EndedCommand[] {
+  const commandIn = transcripts?.commandIn;
+  const text = commandIn && path && ifPossible(() => readEnd(path, bytes));
+  if (!text) return [];
+  return text.split("\n").flatMap((line) => {
+    const { id, command, exitCode, time } = commandIn(keysOf(tryParseJson(line))) ?? {};
+    if (typeof command !== "string" || typeof exitCode !== "number") return [];
+    return { id, command, failed: exitCode !== 0, time: Date.parse(String(time)) || 0 };
+  });
+}
+
+function readEnd(path: string, most: number): string | undefined {
+  const stats = statSync(path);
+  if (!stats.isFile()) return undefined;
+  const buffer = Buffer.allocUnsafe(Math.min(most, stats.size));
+  const descriptor = openSync(path, "r");
+  try {
+    return buffer.toString("utf8", 0, readSync(descriptor, buffer, 0, buffer.length, stats.size - buffer.length));
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** In reverse order of name, which is newest first where folders are named by date. */

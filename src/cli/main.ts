@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
 import { isatty } from "node:tty";
-import { createEnv } from "../env.js";
+import { callerFrom } from "../agents/caller.js";
+import { PROFILES } from "../agents/profiles.js";
+import { createEnv, type Env } from "../env.js";
 import { type ErrorCode, systemCode, toMemnyxError } from "../errors.js";
 import { commandName, parseCommandLine } from "./program.js";
 import { EXIT, lines } from "./terminal/command.js";
@@ -18,7 +20,7 @@ async function run(argv: string[], json: boolean): Promise<number> {
   const variables = workspace ? { ...process.env, MEMNYX_WORKSPACE: workspace } : undefined;
   const { dryRun } = options;
   const output = await command.run({
-    env: createEnv({ cwd: options.C, progress, variables }),
+    env: await withCallersId(createEnv({ cwd: options.C, progress, variables })),
     options,
     wording: (made, planned) => (dryRun ? planned : made),
     canConfirm: !dryRun && isInteractive(),
@@ -27,6 +29,14 @@ async function run(argv: string[], json: boolean): Promise<number> {
   else print(process.stdout, lines(output.text, !dryRun && output.followUp));
   for (const warning of output.warnings ?? output.data?.warnings ?? []) print(process.stderr, `memnyx: ${warning}`);
   return output.exitCode ?? EXIT.fine;
+}
+
+/** Some agents tell only their hooks which of their sessions is at work. */
+async function withCallersId(env: Env): Promise<Env> {
+  const caller = callerFrom(env.variables);
+  const profile = PROFILES.find((one) => one.caller === caller?.agent);
+  if (!profile || (caller?.sessionId && !profile.subagentShellsDiffer)) return env;
+  return (await import("../agents/runs.js")).withPresentRun(env, profile, caller?.sessionId);
 }
 
 function fail(thrown: unknown, argv: string[], json: boolean): number {

@@ -13,6 +13,7 @@ export interface Config {
   notes: { push: boolean; timeoutSeconds: number };
   check: { require: boolean; skipLabel: string; ignorePaths: string[]; bots: string[] };
   brief: { budget: number; preflightSeconds: number };
+  reminders?: { prompt: boolean; file: boolean; failure: boolean; subagent: boolean; stop: boolean } | undefined;
   sources: {
     discover: boolean;
     paths: string[];

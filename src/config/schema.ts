@@ -49,6 +49,16 @@ const schema = z.strictObject({
     {},
   ),
   brief: z.prefault(z.strictObject({ budget: amount(8000), preflightSeconds: amount(120) }), {}),
+  reminders: z.prefault(
+    z.strictObject({
+      prompt: flag(true),
+      file: flag(true),
+      failure: flag(true),
+      subagent: flag(true),
+      stop: flag(true),
+    }),
+    {},
+  ),
   sources: z.prefault(
     z.strictObject({
       discover: flag(true),

@@ -1,6 +1,18 @@
-import { runGitHook } from "./run.js";
+import { writeSync } from "node:fs";
 
 // The entry point of the shims in hooks/. It is kept apart from the command line, whose parser a hook need not load.
 
+/** The two hooks of an agent's that fire all the time. Their replies are short. */
+async function forAgent(hook: "agent-tool" | "agent-prompt", agent: string): Promise<void> {
+  const { profileNamed } = await import("../agents/profiles.js");
+  const { createEnv } = await import("../env.js");
+  const { readUnlessLarge } = await import("../store/files.js");
+  const { runAgentHook } = await import("./agent.js");
+  const profile = profileNamed(agent);
+  const reply = profile && (await runAgentHook(hook, profile, readUnlessLarge(0)?.toString() ?? "", createEnv()));
+  if (reply) writeSync(1, `${JSON.stringify(reply)}\n`);
+}
+
 const [name = "", ...args] = process.argv.slice(2);
-runGitHook(name, args, 1).then((stop) => process.exit(stop ? 97 : 0));
+if (name === "agent-tool" || name === "agent-prompt") forAgent(name, args[0] ?? "").finally(() => process.exit(0));
+else import("./run.js").then(({ runGitHook }) => runGitHook(name, args, 1)).then((stop) => process.exit(stop ? 97 : 0));

@@ -6,7 +6,9 @@ import { withoutSessionIds } from "../agents/caller.js";
 import { VERSION } from "../build-info.js";
 import type { Env } from "../env.js";
 import { MemnyxError, toMemnyxError } from "../errors.js";
+import { NAME_A_SESSION } from "../sessions/choose.js";
 import { printable } from "../text/display.js";
+import { agentBehind, asCaller } from "./client.js";
 import { guessWarnings, presentFolder, requireFolder } from "./place.js";
 import type { Tool } from "./tool.js";
 import { TOOLS } from "./tools.js";
@@ -46,15 +48,28 @@ export function createServer(inherited: Env, { isFolderFixed }: ServerOptions): 
   for (const [name, tool] of Object.entries(TOOLS)) {
     // Strict, so that a misspelt `private` is refused and not ignored.
     const inputSchema = z.strictObject({ ...tool.input, cwd: CWD });
-    const annotations = { readOnlyHint: tool.effect === "reads", destructiveHint: tool.effect === "edits" };
-    mcp.registerTool(name, { description: tool.description, inputSchema, annotations }, ({ cwd, ...input }) => {
-      const result = lastWrite.then(async () => {
-        const folder = cwd ?? (isFolderFixed ? env.cwd : await presentFolder(mcp.server, env.cwd));
-        return call(tool, input, { ...env, cwd: folder }, cwd === undefined && !isFolderFixed);
-      });
-      if (tool.effect !== "reads") lastWrite = Promise.allSettled([result]);
-      return result;
-    });
+    // Unless a tool says that it stays in the repository, Codex asks before each call, and `codex exec` cancels it.
+    const annotations = {
+      readOnlyHint: tool.effect === "reads",
+      destructiveHint: tool.effect === "edits",
+      openWorldHint: false,
+    };
+    mcp.registerTool(
+      name,
+      { description: tool.description, inputSchema, annotations },
+      ({ cwd, ...input }, { _meta }) => {
+        const result = lastWrite.then(async () => {
+          const folder = cwd ?? (isFolderFixed ? env.cwd : await presentFolder(mcp.server, env.cwd));
+          const client = agentBehind(mcp.server);
+          const isGuess = cwd === undefined && !isFolderFixed;
+          const answer = await call(tool, input, asCaller({ ...env, cwd: folder }, client, _meta), isGuess);
+          // An agent shows its model the data if there is any, which for a brief is one long escaped string.
+          return client && tool.prose && !answer.isError ? { content: answer.content } : answer;
+        });
+        if (tool.effect !== "reads") lastWrite = Promise.allSettled([result]);
+        return result;
+      },
+    );
   }
   return mcp;
 }
@@ -70,7 +85,8 @@ async function call(tool: Tool, input: Record<string, unknown>, env: Env, isGues
     const prose = tool.prose ? [tool.prose(data), ...warnings].join("\n\n") : JSON.stringify(structuredContent);
     return { content: [{ type: "text", text: printable(prose) }], structuredContent };
   } catch (thrown) {
-    const { code, message, hint } = toMemnyxError(thrown);
+    const { code, message, hint: forCommand } = toMemnyxError(thrown);
+    const hint = forCommand === NAME_A_SESSION ? "Name one in full, in the `session` argument." : forCommand;
     const content = [{ type: "text" as const, text: printable(`${message}\n${hint}`) }];
     return { isError: true, content, structuredContent: { error: { code, message, hint } } };
   }

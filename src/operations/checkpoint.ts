@@ -1,6 +1,9 @@
+import { callerFrom } from "../agents/caller.js";
+import { isRunning } from "../agents/runs.js";
 import { transportOf } from "../delivery/transport.js";
 import type { Env } from "../env.js";
 import { describeFiles, lastCommitOf, uncommittedPaths } from "../git/work-tree.js";
+import { sameText } from "../markdown/lines.js";
 import { findSecrets, requireNoSecret } from "../model/secrets.js";
 import type { Anchor } from "../model/session/anchor.js";
 import type { Session } from "../model/session/session.js";
@@ -9,6 +12,7 @@ import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
 import { type Locked, type Scope, withScopeLock } from "../project/scope.js";
 import { currentOrNew, findCurrent, saveCurrent } from "../sessions/current.js";
+import type { JournaledSession } from "../sessions/save.js";
 import { delayWarnings } from "../sessions/save.js";
 import type { SessionRecord } from "../store/journal.js";
 import { count } from "../text/display.js";
@@ -51,6 +55,8 @@ export async function checkpoint(env: Env, options: CheckpointOptions = {}): Pro
     const found = await findCurrent(scope, options.session, { accepts });
     if (!found.found && options.automatic) return { session: null, path: null, commit: null, warnings: [] };
     const current = currentOrNew(scope, found);
+    if (options.automatic && isBestLeftAlone(scope, current))
+      return { session: current.session.id, path: current.session.path, commit: null, warnings: [] };
     const anchored = setAnchor(current.session, { ...workState(current.session, options), ...gitState });
     const saved = saveCurrent(scope, { ...current, session: anchored });
     const command = "git memnyx checkpoint --commit";
@@ -70,6 +76,15 @@ export async function checkpoint(env: Env, options: CheckpointOptions = {}): Pro
     };
   };
   return withScopeLock(scope, save, options.automatic ? AUTOMATIC_WAIT_MS : undefined);
+}
+
+/** A hook has only git's state to add, and the next brief reads that from the work tree anyway. */
+function isBestLeftAlone({ env, stateDir, store, here }: Scope, { record, session }: JournaledSession): boolean {
+  const caller = callerFrom(env.variables)?.sessionId ?? "";
+  const isOthers = record.callers.some((other) => other !== caller && isRunning(stateDir, other));
+  if (isOthers && !session.marker.agent_session_ids?.includes(caller)) return true;
+  // A change to a file that was just committed would keep git from switching branches.
+  return sameText(store.committedText(session.path, here.head), session.text);
 }
 
 type GitState = Pick<Anchor, "date" | "branch" | "lastCommit" | "uncommitted">;

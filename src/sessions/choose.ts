@@ -60,9 +60,11 @@ export function sessionNamed<T extends { id: string }>(wanted: string, sessions:
   return sessions.find(({ id }) => id === matches[0]);
 }
 
+export const NAME_A_SESSION = "Name one in full: as --session ID, or in MEMNYX_SESSION.";
+
 export function ambiguous(cause: string, ids: readonly string[]): MemnyxError {
   const listed = [...ids.slice(0, 20), ...(ids.length > 20 ? ["…"] : [])].map((id) => `\n  ${id}`).join("");
-  return new MemnyxError("ambiguous", `${cause}:${listed}`, "Name one in full: as --session ID, or in MEMNYX_SESSION.");
+  return new MemnyxError("ambiguous", `${cause}:${listed}`, NAME_A_SESSION);
 }
 
 export function unknownSession(wanted: string): MemnyxError {

@@ -6,13 +6,47 @@ import { hasOptedIn } from "../project/session-files.js";
 import { keepHandEdits } from "../sessions/hand-edits.js";
 import { isFolder, listFolder, readText } from "../store/files.js";
 import { displayPath, pathWithin } from "../store/paths.js";
-import { setFile } from "./plan/changes.js";
+import { cloneCommand } from "./ci/clone-command.js";
+import { requirePlainSpec } from "./ci/source.js";
+import { type SetupChange, setFile } from "./plan/changes.js";
 import { finding, fromError, RUN_INIT, type SetupStep } from "./plan/step.js";
 import { template } from "./plan/templates.js";
 import { examineSites } from "./published-site.js";
 
 function readmePath({ repository, layout }: RepositoryScope): string {
   return pathWithin(repository.root, `${layout.dir}/README.md`);
+}
+
+const NO_WAY = "This repository names no place to install memnyx from, and its memory can be used without it.";
+const SET_UP = "Run this once at the top of the repository, to get the hooks and the command:";
+/** Matches either wording. */
+const SET_UP_PART = new RegExp(`${NO_WAY}|${SET_UP}\\s+\`\`\`sh\\s+.+\\s+\`\`\``);
+/** How the README of earlier versions ended. */
+const PLACEHOLDER_PART = /^Each clone runs `npx <path or git URL of memnyx> init`.*\r?\n.*lists the rest\.\r?\n?/m;
+
+function readmeWith(setUp: string): string {
+  return template("sessions-readme.md").replace("@@SET_UP@@", () => setUp);
+}
+
+/** Of a README that is there, only the part on setting up is ours to update. */
+function planReadme(path: string, command: string | undefined): SetupChange[] {
+  const setUp = command ? `${SET_UP}\n\n\`\`\`sh\n${command}\n\`\`\`` : NO_WAY;
+  const present = readText(path);
+  if (present === undefined) return setFile(path, readmeWith(setUp));
+  const inItsForm = (text: string) => (present.includes("\r\n") ? text.replaceAll("\n", "\r\n") : text);
+  const updated = withPresentEnding(present, inItsForm).replace(SET_UP_PART, () => inItsForm(setUp));
+  return updated === present ? [] : setFile(path, updated);
+}
+
+function withPresentEnding(readme: string, inItsForm = (text: string) => text): string {
+  const whole = readmeWith(NO_WAY);
+  return readme.replace(PLACEHOLDER_PART, () => inItsForm(whole.slice(whole.indexOf("`git memnyx help`"))));
+}
+
+/** An earlier version, or a formatter, may have laid the same words out in another way. */
+function isUnedited(readme: string): boolean {
+  const wordsOf = (text: string) => text.replaceAll(/[\s-]/g, "");
+  return wordsOf(withPresentEnding(readme).replace(SET_UP_PART, "")) === wordsOf(readmeWith(""));
 }
 
 function isIgnored({ repository, layout }: RepositoryScope): boolean {
@@ -22,7 +56,7 @@ function isIgnored({ repository, layout }: RepositoryScope): boolean {
 /** The folder whose existence is the opt-in. */
 export const memoryFolder: SetupStep = {
   area: "Memory",
-  install({ scope, options, mayEditWorkTree }) {
+  async install({ scope, options, mayEditWorkTree }) {
     const local = join(scope.stateDir, "local");
     if (options.local && !isFolder(local)) {
       const apply = () => mkdirSync(join(local, scope.layout.dir), { recursive: true });
@@ -36,8 +70,9 @@ export const memoryFolder: SetupStep = {
       return { changes: [], warnings: [warning] };
     }
     const readme = mayEditWorkTree ? readmePath(scope) : undefined;
+    if (readme && options.from) await requirePlainSpec(options.from);
     return {
-      changes: readme && readText(readme) === undefined ? setFile(readme, template("sessions-readme.md")) : [],
+      changes: readme ? planReadme(readme, cloneCommand(scope, options)) : [],
       warnings: readme ? examineSites(scope).map(({ message, hint }) => `${message} ${hint}`) : [],
       summary: `kept in ${scope.layout.dir}/`,
     };
@@ -47,10 +82,7 @@ export const memoryFolder: SetupStep = {
     if (!isShared(scope)) return { changes: [] };
     const readme = readmePath(scope);
     const holdsNoMemory = listFolder(join(readme, "..")).length === 1;
-    // An earlier version, or a formatter, may have laid the same words out in another way.
-    const wordsOf = (text = "") => text.replaceAll(/[\s-]/g, "");
-    const isUnedited = wordsOf(readText(readme)) === wordsOf(template("sessions-readme.md"));
-    return { changes: holdsNoMemory && isUnedited ? setFile(readme, undefined) : [] };
+    return { changes: holdsNoMemory && isUnedited(readText(readme) ?? "") ? setFile(readme, undefined) : [] };
   },
 
   async examine(scope) {

@@ -5,6 +5,7 @@ import { HOOK_NAMES } from "../delivery/wiring/hook-files.js";
 import type { RepositoryScope } from "../project/scope.js";
 import { isFolder, readText } from "../store/files.js";
 import { writeAtomically } from "../store/writes.js";
+import { cloneCommand } from "./ci/clone-command.js";
 import { callShim, RUNTIME_HOOKS } from "./hooks/scripts.js";
 import { type SetupChange, setConfig, setFile } from "./plan/changes.js";
 import { restoreConfig } from "./plan/ledger.js";
@@ -13,7 +14,11 @@ import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
 const ALIAS_KEY = "alias.memnyx";
 const ALIAS = `!sh "${RUNTIME_HOOKS}/run"`;
-const REINSTALL = "Run `init` from the memnyx package: `npx <path or git URL of memnyx> init`.";
+
+function reinstallHint(scope: RepositoryScope): string {
+  const command = cloneCommand(scope);
+  return command ? `Run \`${command}\`.` : "Run `init --clone` with a memnyx that is installed outside this clone.";
+}
 
 function runtimeDir({ stateDir }: RepositoryScope): string {
   return join(stateDir, "runtime");
@@ -76,12 +81,19 @@ export const runtime: SetupStep = {
     const folder = runtimeDir(scope);
     if (!isFolder(folder)) {
       return [
-        finding("runtime-missing", "error", "This clone has no copy of the runtime, so no hook runs.", REINSTALL),
+        finding(
+          "runtime-missing",
+          "error",
+          "This clone has no copy of the runtime, so no hook runs.",
+          reinstallHint(scope),
+        ),
       ];
     }
     const damaged = damagedFile(folder);
     if (damaged)
-      return [finding("runtime-damaged", "error", `The runtime's ${damaged} is missing or damaged.`, REINSTALL)];
+      return [
+        finding("runtime-damaged", "error", `The runtime's ${damaged} is missing or damaged.`, reinstallHint(scope)),
+      ];
     const installed = readText(join(folder, "manifest"))?.split("\n")[0];
     const outdated = `Hooks run memnyx ${installed}, and this is ${BUILD}.`;
     return [

@@ -88,20 +88,22 @@ export function setJsonTidily(text: string, path: JSONPath, value: unknown, name
     : edited.replaceAll(/^(?: {2})+/gm, (spaces) => indent.repeat(spaces.length / 2));
 }
 
-/** Puts back on one line each object or array on the way to `path` that `original` has on one, with the same content. */
+/** Puts back on one line each object or array on the way to `path` that `original` has on one, in the same shape. */
 export function rejoinLines(text: string, original: string, path: JSONPath): string {
   for (const depth of path.keys()) {
     const [now, before] = [text, original].map((one) => nodeAt(one, path.slice(0, depth)));
     if (!now || !before) break;
-    const line = sourceOf(original, before);
-    const isSame =
-      sourceOf(text, now)
-        .replaceAll(/(?<!\s)\s*\n\s*/g, " ")
-        .replaceAll("[ ", "[")
-        .replaceAll(" ]", "]") === line;
-    if (isSame) return splice(text, now.offset, endOf(now), line);
+    const line = sourceOf(text, now)
+      .replaceAll(/(?<=\[)\s*\n\s*|(?<!\s)\s*\n\s*(?=\])/g, "")
+      .replaceAll(/(?<!\s)\s*\n\s*/g, " ");
+    if (shapeOf(line) === shapeOf(sourceOf(original, before))) return splice(text, now.offset, endOf(now), line);
   }
   return text;
+}
+
+/** The owner may have reworded a string since. */
+function shapeOf(source: string): string {
+  return source.replaceAll(/"(?:[^"\\]|\\.)*"/g, '""');
 }
 
 /** Removes a value with its key and its comma. */

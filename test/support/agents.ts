@@ -24,7 +24,7 @@ const EVENTS = {
   },
   gemini: {
     start: ["SessionStart", { timestamp: "2026-01-01T00:00:00.000Z", source: "startup" }],
-    compact: ["PreCompress", { trigger: "auto" }],
+    compact: ["PreCompress", { trigger: "manual" }],
     end: ["SessionEnd", { reason: "exit" }],
   },
   cursor: {

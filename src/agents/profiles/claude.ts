@@ -1,10 +1,25 @@
 import { join } from "node:path";
 import type { Env } from "../../env.js";
 import { listFolder } from "../../store/files.js";
-import { type AgentProfile, COMMON_HOOKS, MCP_SERVER, sessionStartReply } from "./profile.js";
+import {
+  type AgentProfile,
+  type AgentTools,
+  ALLOWED_COMMANDS,
+  ALLOWED_TOOLS,
+  COMMON_HOOKS,
+  MCP_SERVER,
+  nestedReply,
+  sessionStartReply,
+  toolMatcher,
+} from "./profile.js";
 
 const SETTINGS = ".claude/settings.json";
 const LOCAL_SETTINGS = ".claude/settings.local.json";
+const TOOLS: AgentTools = {
+  files: ["Read", "Edit", "MultiEdit", "Write", "NotebookEdit"],
+  shell: ["Bash", "PowerShell"],
+  failed: '[{,] *"hook_event_name" *: *"PostToolUseFailure"',
+};
 
 export const claude: AgentProfile = {
   id: "claude",
@@ -20,14 +35,33 @@ export const claude: AgentProfile = {
   hooks: {
     file: SETTINGS,
     ...COMMON_HOOKS,
+    events: {
+      ...COMMON_HOOKS.events,
+      "agent-tool": [
+        { name: "PostToolUse", timeout: 10, matcher: toolMatcher(TOOLS, "mcp__memnyx__") },
+        { name: "PostToolUseFailure", timeout: 10, matcher: TOOLS.shell.join("|") },
+      ],
+    },
     offSwitch: {
       label: "disableAllHooks",
       settings: [LOCAL_SETTINGS, SETTINGS].map((file) => ({ file, path: ["disableAllHooks"] })),
       value: true,
     },
   },
-  payload: { sessionId: ["session_id"], folders: ["cwd"] },
+  payload: { sessionId: ["session_id"], folders: ["cwd"], subagentId: ["agent_id"] },
   startReply: sessionStartReply,
+  // Also at a stop: the user would be shown a `block` as a problem.
+  reply: nestedReply,
+  tools: TOOLS,
+  permissions: {
+    file: SETTINGS,
+    path: ["permissions", "allow"],
+    rules: [
+      ...ALLOWED_COMMANDS.map((command) => `Bash(git memnyx ${command} *)`),
+      ...ALLOWED_TOOLS.map((tool) => `mcp__memnyx__${tool}`),
+    ],
+    summary: `run \`git memnyx\` ${ALLOWED_COMMANDS.join(", ")}, and the MCP tools of those names`,
+  },
   contextCap: { amount: 10_000, unit: "characters" },
   mcp: {
     file: ".mcp.json",

@@ -20,7 +20,7 @@ export const cursor: AgentProfile = {
     requiredKeys: { version: 1 },
   },
   payload: { sessionId: ["session_id", "conversation_id"], folders: ["cwd", "workspace_roots"] },
-  // It also runs the hooks that were written for Claude Code.
+  runsHooksOf: "claude",
   isRunningHook: (payload) => typeof payload.cursor_version === "string",
   // It has no variable of its own for the session's id, so it is asked to set ours.
   startReply: (context, env) => ({ additional_context: context, ...(env && { env }) }),

@@ -105,7 +105,7 @@ function footer(entries: number, otherLines: number, isFull: boolean, kinds = ""
 }
 
 /** By UTF-16 units, the largest count that anyone takes of a text's characters. */
-function cut(text: string, limit: number): string {
+export function cut(text: string, limit: number): string {
   if (text.length <= limit) return text;
   return limit < 1 ? "" : `${text.slice(0, limit - 1).replace(/[\uD800-\uDBFF]$/, "")}…`;
 }

@@ -16,7 +16,7 @@ export const command: Command<{ mcp?: boolean; timeout?: number }> = {
     const data = await doctor(env, { mcp, timeoutSeconds: timeout });
     // A server that hung may have left a child of its own, which holds our pipes open.
     if (mcp) setTimeout(() => process.stdout.write("", () => process.exit()), EXIT_GRACE_MS).unref();
-    const allClear = data.hooks ? "All is well: the hooks fire in every worktree." : "All is well.";
+    const allClear = data.hooks ? "All is well: the git hooks fire in every worktree." : "All is well.";
     const report = findingsReport(data, allClear);
     const hasOnlyNotices = data.findings.length > 0 && data.findings.every(({ severity }) => severity === "notice");
     const none = data.servers?.length === 0 && "No MCP server is configured for this folder.";

@@ -26,14 +26,31 @@ export function namesOf(rows: readonly MemoryEntry[]): [name: string, row: numbe
 
 /** For each catalog, the rows that a text names. */
 export function rowsNamedIn(catalogs: readonly Catalog[], text: string): number[][] {
-  const words = [...new Set(text.match(POSSIBLE_NAME))].map((word) => word.replace(/(?<![./-])[./-]+$/, ""));
-  const ids = words.filter((word) => OWN_ID.test(word));
-  const spellings = words.flatMap((word) => (word.includes("/") ? endsOf(word) : word)).map(spellingOf);
+  const spellings = possibleNames(text);
+  const ids = spellings.filter(isOwnId);
   return catalogs.map(({ names, texts }) => {
     const named = new Set([...spellings, ...numberedIn(text, seriesOf(names))]);
     const rows = names.filter(([name]) => named.has(name)).map(([, row]) => row);
     return [...new Set([...rows, ...ids.flatMap((id) => texts.ids.rowsEqualTo(id))])];
   });
+}
+
+/** All that a text may call an entry by: our own ids, and names as `namesOf` spells them. */
+export function namesIn(text: string, series: readonly string[]): string[] {
+  return [...new Set([...possibleNames(text), ...numberedIn(text, series)])];
+}
+
+export function isOwnId(word: string): boolean {
+  return OWN_ID.test(word);
+}
+
+function possibleNames(text: string): string[] {
+  const words = [...new Set(text.match(POSSIBLE_NAME))].map((word) => word.replace(/(?<![./-])[./-]+$/, ""));
+  // An id such as `abc1234567` also looks like a numbered name.
+  return [
+    ...words.filter(isOwnId),
+    ...words.flatMap((word) => (word.includes("/") ? endsOf(word) : word)).map(spellingOf),
+  ];
 }
 
 /** For each record's name, some terms as `searchTerms` gives them. */

@@ -1,7 +1,12 @@
+import { dirname, join } from "node:path";
 import type { JSONPath } from "jsonc-parser";
-import { hookCall, hookCommand } from "../../agents/hook-command.js";
+import { eventsOf, hookCall, hookCommand } from "../../agents/hook-command.js";
 import { AGENT_HOOKS, type AgentHook, type AgentProfile, type HookSettings } from "../../agents/profiles/profile.js";
+import { attempt } from "../../errors.js";
 import type { Finding } from "../../model/finding.js";
+import { mainRootOf } from "../../sources/reading/reading.js";
+import { isFolder, readText } from "../../store/files.js";
+import { readToml } from "../../store/toml-settings.js";
 import { finding } from "../plan/step.js";
 import { missing, type WiringPart } from "./part.js";
 import type { PlannedFiles } from "./planned-files.js";
@@ -11,11 +16,15 @@ const PURPOSES: Record<AgentHook, string> = {
   "agent-start": "the hook that gives it the brief",
   "agent-compact": "the hook that checkpoints before compaction",
   "agent-end": "the hook that checkpoints at exit",
+  "agent-prompt": "the hook that reminds it at a prompt",
+  "agent-tool": "the hook that reminds it after a tool call",
+  "agent-subagent": "the hook that gives a subagent the brief",
+  "agent-idle": "the hook that asks it to record before it stops",
 };
 
 /** A handler that is there stays as it is: its owner may have tuned it, and a change would need approval again. */
 export function hookSettings(settings: HookSettings): WiringPart {
-  const { file: name, events, commandKey = "command", requiredKeys = {}, notice } = settings;
+  const { file: name, commandKey = "command", requiredKeys, notice } = settings;
 
   /** An event's list holds handlers, or groups of them. */
   const handlersCalling = (file: SettingsFile, event: JSONPath, call: string) =>
@@ -26,21 +35,22 @@ export function hookSettings(settings: HookSettings): WiringPart {
 
   /** Each hook that the agent has an event for, with the handlers that run it now. */
   const hooksIn = (file: SettingsFile, profile: AgentProfile) =>
-    AGENT_HOOKS.flatMap((hook) => {
-      const event = events[hook];
-      return event
-        ? { hook, event, handlers: handlersCalling(file, ["hooks", event.name], hookCall(hook, profile)) }
-        : [];
-    });
+    AGENT_HOOKS.flatMap((hook) =>
+      eventsOf(settings, hook).map((event) => {
+        return { hook, event, handlers: handlersCalling(file, ["hooks", event.name], hookCall(hook, profile)) };
+      }),
+    );
 
   return {
     add(files, profile) {
       const file = new SettingsFile(files, name);
       const absent = hooksIn(file, profile).filter(({ handlers }) => handlers.length === 0);
-      for (const [key, value] of Object.entries(requiredKeys))
-        if (file.get([key]) === undefined) file.add([key], value);
+      file.require(requiredKeys);
       for (const { hook, event } of absent) {
-        file.add(["hooks", event.name, -1], settings.entry(hookCommand(hook, profile), event.timeout, hook));
+        file.add(
+          ["hooks", event.name, -1],
+          settings.entry(hookCommand(hook, profile), event.timeout, hook, event.matcher),
+        );
       }
       if (notice && absent.length > 0) files.warn(notice);
     },
@@ -60,18 +70,23 @@ export function hookSettings(settings: HookSettings): WiringPart {
         const isAloneInGroup = handler.at(-2) === "hooks" && file.members(handler.slice(0, -1)).length === 1;
         file.remove(isAloneInGroup ? handler.slice(0, -2) : handler);
       }
-      if (ours.length === 0 || file.members(["hooks"]).length > 0) return;
-      for (const key of Object.keys(requiredKeys)) if (!file.hadBefore([key])) file.remove([key]);
+      if (ours.length > 0 && file.members(["hooks"]).length === 0) file.release(requiredKeys);
     },
 
     examine(files, profile) {
       const file = new SettingsFile(files, name);
-      const findings = hooksIn(file, profile).flatMap(({ hook, handlers }) => {
+      const hooks = hooksIn(file, profile);
+      const findings = hooks.flatMap(({ hook, handlers }) => {
         const isStart = hook === "agent-start";
         if (handlers.length > 0) return isStart ? examineMatchers(file, handlers, profile) : [];
         return missing("agent-hook-missing", isStart ? "error" : "warning", profile, PURPOSES[hook], name);
       });
-      return [...findings, ...examineOffSwitch(files, settings, profile)];
+      const installed = hooks.filter(({ handlers }) => handlers.length > 0).map(({ event }) => event.name);
+      return [
+        ...new Map(findings.map((one) => [one.message, one])).values(),
+        ...examineOffSwitch(files, settings, profile),
+        ...examineApprovals(files, settings, profile, installed),
+      ];
     },
   };
 }
@@ -89,4 +104,24 @@ function examineOffSwitch(files: PlannedFiles, { offSwitch }: HookSettings, { ti
   if (!offSwitch || !decisive || readSetting(files, decisive) !== offSwitch.value) return [];
   const message = `${offSwitch.label} turns ${title}'s hooks off.`;
   return [finding("agent-hooks-off", "warning", message, "Remove that setting.", decisive.file)];
+}
+
+/** An agent that runs unattended skips a hook that the user has not approved, and says nothing. */
+function examineApprovals(
+  { scope }: PlannedFiles,
+  { approvals, file }: HookSettings,
+  { title }: AgentProfile,
+  events: readonly string[],
+): Finding[] {
+  const userFile = approvals?.file(scope.env.variables);
+  // Without its folder, this user does not use the agent.
+  if (!approvals || !userFile || !isFolder(dirname(userFile))) return [];
+  const { value: settings } = attempt(() => readToml(readText(userFile) ?? "", userFile));
+  const hookFiles = [scope.here.root, mainRootOf(scope)].map((root) => join(root, file));
+  const skipped = events.filter((event) => !hookFiles.some((path) => approvals.approved(settings ?? {}, path, event)));
+  if (skipped.length === 0) return [];
+  const message = `${title} skips memnyx's hooks for ${skipped.join(", ")}: ${userFile} has no approval of them.`;
+  return [
+    finding("agent-hooks-unapproved", "warning", message, `Start ${title} here, and approve them in \`/hooks\`.`, file),
+  ];
 }

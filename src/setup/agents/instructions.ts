@@ -2,6 +2,7 @@ import { importedInstructions } from "../../agents/instruction-files.js";
 import type { AgentProfile } from "../../agents/profiles/profile.js";
 import { MemnyxError } from "../../errors.js";
 import { editLines, isBlank, splitLines } from "../../markdown/lines.js";
+import { cloneCommand } from "../ci/clone-command.js";
 import { type Fences, hasBlock, withBlock, withoutBlock, withParagraph } from "../plan/blocks.js";
 import { template } from "../plan/templates.js";
 import { missing, type WiringPart } from "./part.js";
@@ -15,10 +16,17 @@ export const FENCES: Fences = {
 
 /** A short block in the instructions that the agent reads, once, however those files link to or import each other. */
 export const instructions: WiringPart = {
-  add(files, profile) {
+  add(files, profile, options) {
     const name = fileForBlock(files, profile);
     const text = files.read(name) ?? "";
-    const body = template("agent-instructions.md").trimEnd().split("\n");
+    const command = cloneCommand(files.scope, options);
+    const body = template("agent-instructions.md")
+      .replaceAll("@@DIR@@", () => files.scope.layout.dir)
+      .replace("@@SET_UP@@", () =>
+        command ? `run this once at the top of the repository:\n\`${command}\`\nIf you cannot, ` : "",
+      )
+      .trimEnd()
+      .split("\n");
     requireBothFences(text, name);
     const fenced = hasBlock(text, FENCES) ? text : withParagraph(text, [FENCES.open, FENCES.close]);
     files.write(name, withBlock(fenced, ["", ...body, ""], FENCES));
@@ -44,13 +52,16 @@ function fileForBlock(files: PlannedFiles, profile: AgentProfile): string {
   const configured = configuredFiles(files, profile);
   // Where AGENTS.md is one of several, other agents will put the block there, and one copy is enough.
   const preferred = configured.includes("AGENTS.md") ? ["AGENTS.md"] : configured;
-  const names = preferred.length > 0 ? preferred : profile.instructions;
+  const { files: others = [], read } = profile.otherInstructions ?? {};
+  // To create its own file would hide one that it reads instead, or give it the block twice.
+  const names =
+    preferred.length > 0 ? preferred : [...profile.instructions, ...others, ...profile.instructions.slice(-1)];
   const exists = (name: string) => files.locate(name) === undefined || files.read(name) !== undefined;
   const first = names.find(exists) ?? names.at(-1) ?? "";
   const chain = new Set([first]);
   for (const name of chain) for (const imported of importsOf(files, name)) chain.add(imported);
   const hasOurs = (name: string) => hasBlock(files.read(name), FENCES);
-  return [...chain, ...configured].find(hasOurs) ?? [...chain].at(-1) ?? first;
+  return [...chain, ...configured, ...(read === "also" ? others : [])].find(hasOurs) ?? [...chain].at(-1) ?? first;
 }
 
 /** The files that the agent's settings list in place of its usual instructions. */

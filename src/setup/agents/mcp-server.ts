@@ -13,16 +13,22 @@ const NAME = "memnyx";
 export const mcpServer: WiringPart = {
   add(files, { mcp }) {
     if (registration(files, mcp) !== undefined) return;
-    if (mcp.file.endsWith(".toml")) addToToml(files, mcp);
-    else new SettingsFile(files, mcp.file).add([mcp.key, NAME], mcp.server);
+    if (mcp.file.endsWith(".toml")) return addToToml(files, mcp);
+    const file = new SettingsFile(files, mcp.file);
+    file.require(mcp.requiredKeys);
+    file.add([mcp.key, NAME], mcp.server);
   },
 
   remove(files, { mcp }) {
     if (!files.read(mcp.file)?.includes(NAME)) return;
     const [program] = [keysOf(registration(files, mcp)).command].flat();
     if (program !== "git") return;
-    if (mcp.file.endsWith(".toml")) removeFromToml(files, mcp);
-    else new SettingsFile(files, mcp.file).remove([mcp.key, NAME]);
+    if (mcp.file.endsWith(".toml")) return removeFromToml(files, mcp);
+    const file = new SettingsFile(files, mcp.file);
+    file.remove([mcp.key, NAME]);
+    // With no record of what was there before, a file that has more is taken to need them.
+    const hasMore = file.members([]).length > Object.keys(mcp.requiredKeys ?? {}).length;
+    if (!hasMore || file.hadBefore([])) file.release(mcp.requiredKeys);
   },
 
   examine(files, profile) {

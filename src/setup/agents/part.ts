@@ -1,11 +1,11 @@
 import type { AgentProfile } from "../../agents/profiles/profile.js";
 import type { Finding } from "../../model/finding.js";
-import { finding } from "../plan/step.js";
+import { finding, type InitOptions } from "../plan/step.js";
 import type { PlannedFiles } from "./planned-files.js";
 
 /** One part of an agent's wiring. Adding what is there, or removing what is not, changes nothing. */
 export interface WiringPart {
-  add(files: PlannedFiles, profile: AgentProfile): void;
+  add(files: PlannedFiles, profile: AgentProfile, options: InitOptions): void;
   remove(files: PlannedFiles, profile: AgentProfile): void;
   examine(files: PlannedFiles, profile: AgentProfile): Finding[];
 }

@@ -24,6 +24,10 @@ export class PlannedFiles {
     this.#scope = scope;
   }
 
+  get scope(): RepositoryScope {
+    return this.#scope;
+  }
+
   get jsonIndent(): string {
     return projectJsonIndent(this.#scope);
   }

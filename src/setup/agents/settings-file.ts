@@ -1,12 +1,14 @@
 import { getNodeValue, type JSONPath } from "jsonc-parser";
 import { valueAt } from "../../agents/json-values.js";
-import type { AgentSetting } from "../../agents/profiles/profile.js";
+import type { AgentSetting, JsonObject } from "../../agents/profiles/profile.js";
 import { isEmptyAt, nodeAt, rejoinLines, removeJson, setJsonTidily } from "../../store/json-edits.js";
 import { parseSettings } from "../../store/json-settings.js";
 import { readToml } from "../../store/toml-settings.js";
 import type { PlannedFiles } from "./planned-files.js";
 
 const OURS = /memnyx hook agent-|"memnyx"/;
+/** A permission may also be the user's own, from before `init`. */
+const CONCERNS_US = /memnyx hook agent-|"memnyx"|git memnyx |mcp_+memnyx_/;
 
 /** An agent's JSON settings, as they are planned to be. Throws, with the line, when they are malformed. */
 export class SettingsFile {
@@ -21,7 +23,7 @@ export class SettingsFile {
 
   /** Undefined unless the file has a part of ours: what is wrong with any other is not our concern. */
   static ifWired(files: PlannedFiles, name: string): SettingsFile | undefined {
-    return OURS.test(files.read(name) ?? "") ? new SettingsFile(files, name) : undefined;
+    return CONCERNS_US.test(files.read(name) ?? "") ? new SettingsFile(files, name) : undefined;
   }
 
   get #text(): string {
@@ -56,7 +58,24 @@ export class SettingsFile {
   }
 
   hadBefore(path: JSONPath): boolean {
-    return nodeAt(this.#files.original(this.#name, OURS) ?? "", path) !== undefined;
+    return this.valueBefore(path) !== undefined;
+  }
+
+  /** What was at `path` before this clone's `init`, where that is known. */
+  valueBefore(path: JSONPath): unknown {
+    const node = nodeAt(this.#files.original(this.#name, OURS) ?? "", path);
+    return node && getNodeValue(node);
+  }
+
+  /** Adds the keys that the file must have at its top. */
+  require(keys: JsonObject = {}): void {
+    for (const [key, value] of Object.entries(keys)) if (this.get([key]) === undefined) this.add([key], value);
+  }
+
+  /** Takes those out again, unless they were there before `init`. */
+  release(keys: JsonObject = {}): void {
+    for (const key of Object.keys(keys))
+      if (this.get([key]) !== undefined && !this.hadBefore([key])) this.remove([key]);
   }
 }
 

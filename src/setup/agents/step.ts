@@ -6,11 +6,12 @@ import type { Finding } from "../../model/finding.js";
 import { isShared, type RepositoryScope } from "../../project/scope.js";
 import { statIfPresent } from "../../store/files.js";
 import { hasBlock } from "../plan/blocks.js";
-import { finding, type SetupStep } from "../plan/step.js";
+import { finding, type InitOptions, type SetupStep } from "../plan/step.js";
 import { hookSettings } from "./hooks.js";
 import { FENCES, instructions } from "./instructions.js";
 import { mcpServer } from "./mcp-server.js";
 import type { WiringPart } from "./part.js";
+import { permissions } from "./permissions.js";
 import { PlannedFiles } from "./planned-files.js";
 import { hookPlugin, skills } from "./whole-files.js";
 
@@ -27,7 +28,7 @@ export const agents: SetupStep = {
       const isExpected = named ? named.length > 0 : options.local;
       return { changes: [], warnings: isExpected ? [NOT_WIRED] : [] };
     }
-    const files = wire(scope, named);
+    const files = wire(scope, named, options);
     const plan = files.plan();
     if (plan.changes.length === 0) return plan;
     const titles = PROFILES.filter((profile) => attempt(() => isWired(files, profile)).value).map(({ title }) => title);
@@ -54,15 +55,15 @@ export const agents: SetupStep = {
 
 function partsOf(profile: AgentProfile): WiringPart[] {
   const hooks = "source" in profile.hooks ? hookPlugin(profile.hooks) : hookSettings(profile.hooks);
-  return [hooks, mcpServer, instructions, skills];
+  return [hooks, mcpServer, permissions, instructions, skills];
 }
 
-function wire(scope: RepositoryScope, named: AgentProfile[] | undefined): PlannedFiles {
+function wire(scope: RepositoryScope, named: AgentProfile[] | undefined, options: InitOptions): PlannedFiles {
   const files = new PlannedFiles(scope);
   const { fault } = attempt(() => {
     const chosen = named ?? detectedAgents(files, scope.repository.root);
     if (!named && chosen.length === 0) files.warn(NO_AGENT);
-    for (const profile of chosen) for (const part of partsOf(profile)) part.add(files, profile);
+    for (const profile of chosen) for (const part of partsOf(profile)) part.add(files, profile, options);
   });
   if (!fault) return files;
   throw new MemnyxError(fault.code, fault.message, `${fault.hint} \`--agents none\` leaves the agents' files alone.`);

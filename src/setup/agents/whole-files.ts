@@ -30,7 +30,7 @@ export const skills: WiringPart = wholeFiles(({ skillsFolder }) =>
 
 export function hookPlugin({ file, source }: HookPlugin): WiringPart {
   return wholeFiles((profile) => {
-    const text = () => stamped(`${source((hook) => hookCommand(hook, profile))}\n// `);
+    const text = () => stamped(`${source((hook) => hookCommand(hook, profile), template)}\n// `);
     return [{ name: file, text, rule: "agent-hook-missing", severity: "error", what: "the plugin with its hooks" }];
   });
 }

@@ -50,7 +50,7 @@ export async function chooseSource(
   };
 }
 
-function dependsOnMemnyx(root: string): boolean {
+export function dependsOnMemnyx(root: string): boolean {
   try {
     const manifest = parseSettings<PackageManifest>(readText(pathWithin(root, "package.json")) ?? "", "package.json");
     return Boolean(manifest.dependencies?.memnyx ?? manifest.devDependencies?.memnyx);
@@ -81,12 +81,17 @@ function fromDependency(root: string): InstallSource {
   };
 }
 
-async function fromSpec(root: string, spec: string): Promise<InstallSource> {
+/** `--from` goes into files that are committed. */
+export async function requirePlainSpec(spec: string): Promise<void> {
   const { findSecrets } = await import("../../model/secrets.js");
   if ((await findSecrets(spec)).length > 0 || /\/\/[^/@]*:[^/@]*@|[\p{Cc}$`]/u.test(spec)) {
-    const message = "--from is written into the pipeline, so it may hold no password, `$`, backtick or line break.";
+    const message = "--from is written into committed files, so it may hold no password, `$`, backtick or line break.";
     throw new MemnyxError("usage", message, "Give a plain git URL, or the URL or path of a tarball.");
   }
+}
+
+async function fromSpec(root: string, spec: string): Promise<InstallSource> {
+  await requirePlainSpec(spec);
   const npmInstall = (what: string) => `${NPM} install --prefix "$tools" --no-audit --no-fund -- ${what}`;
   const path = spec.replace(/^file:(\/\/)?/, "").replace(/^\.\//, "");
   const isTarball = /\.(tgz|tar\.gz)$/.test(path);

@@ -9,18 +9,18 @@ import type { SetupPlan, SetupStep } from "../plan/step.js";
 import { stagesFor, withInclude } from "./gitlab-include.js";
 import { isUnedited, renderPipeline } from "./pipeline.js";
 import { chooseSource } from "./source.js";
-import { VENDORED_HEADER, vendoredBundle } from "./vendored.js";
+import { VENDORED_COPIES, VENDORED_HEADER, vendoredBundle } from "./vendored.js";
 
 const SYSTEMS = {
   github: {
     pipeline: ".github/workflows/memnyx.yml",
-    vendored: ".github/memnyx.cjs",
+    vendored: VENDORED_COPIES.github,
     base: "$(git rev-parse HEAD^1)",
     summary: "checks pull requests, and folds at most once a day",
   },
   gitlab: {
     pipeline: ".gitlab/memnyx.yml",
-    vendored: ".gitlab/memnyx.cjs",
+    vendored: VENDORED_COPIES.gitlab,
     base: "$CI_MERGE_REQUEST_DIFF_BASE_SHA",
     summary: "checks merge requests; to have it fold too, set the CI/CD variable MEMNYX_TOKEN",
   },

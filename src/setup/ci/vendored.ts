@@ -6,6 +6,9 @@ import { runtimeFiles } from "../plan/package-files.js";
 /** How a vendored copy begins, whatever its version. */
 export const VENDORED_HEADER = "// @generated: memnyx";
 
+/** Where the copy for each CI system goes. */
+export const VENDORED_COPIES = { github: ".github/memnyx.cjs", gitlab: ".gitlab/memnyx.cjs" };
+
 // The copy runs as the package that it was made from, so every command works from it, `init` included.
 const UNPACK_AND_RUN = `const fs = require("node:fs");
 const { dirname, join } = require("node:path");

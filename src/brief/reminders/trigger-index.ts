@@ -1,0 +1,99 @@
+import { closeSync, fstatSync, openSync, readSync, utimesSync } from "node:fs";
+import { basename, join } from "node:path";
+import { BUILD } from "../../build-info.js";
+import type { Scope } from "../../project/scope.js";
+import { ifPossible } from "../../store/writes.js";
+import type { Remindable, Trigger } from "./triggers.js";
+import { isUnchangedSince, type Watched } from "./watched.js";
+
+// A worktree's entries by what brings them back, in one file of the cache. Its time is that of the memory that it shows.
+//
+//   memnyx-triggers 1 GENERATION  BUILD  START-OF-FACTS  START-OF-TRIGGERS  START-OF-ENTRIES  SIZE
+//   the lines of shell-lines.ts
+//   `IndexFacts`, as JSON
+//   a line for each trigger, with the places of its entries
+//   the entries, as JSON
+
+export const INDEX_FOLDER = "triggers";
+export const INDEX_MAGIC = "memnyx-triggers 1";
+
+export interface IndexFacts {
+  root: string;
+  watched: Watched[];
+  globs: string[];
+  errorTexts: string[];
+  series: string[];
+  /** For each agent, the entries with a glob or a path that it loads by itself. */
+  loadedBy: Record<string, Place[]>;
+}
+
+/** Where an entry is stored: its offset and its length. The earlier of two matters more. */
+export type Place = `${number}:${number}`;
+
+type ByteSource = (start: number, length: number) => Buffer;
+
+export function indexPathOf({ stateDir, repository }: Scope): string {
+  const isLinked = repository && repository.gitDir !== repository.commonDir;
+  return join(stateDir, "cache", INDEX_FOLDER, isLinked ? `worktree-${basename(repository.gitDir)}` : "main");
+}
+
+/** It reads only the entries that are asked for. A damaged file makes any of its methods throw. */
+export class TriggerIndex {
+  /** Differs each time that the index is written. */
+  readonly generation: string;
+  readonly facts: IndexFacts;
+  readonly #triggers: Buffer;
+  readonly #entriesStart: number;
+  readonly #read: ByteSource;
+
+  constructor(read: ByteSource, size: number) {
+    const [title = "", build, ...numbers] = (read(0, 200).toString("latin1").split("\n")[0] ?? "").split("\t");
+    const [facts = 0, triggers = 0, entries = 0, end] = numbers.map(Number);
+    if (!title.startsWith(`${INDEX_MAGIC} `) || build !== BUILD || end !== size)
+      throw new Error("It is not this build's index.");
+    if (read(facts - 5, 5).toString() !== "\nend\n") throw new Error("The index is damaged.");
+    this.generation = title.slice(INDEX_MAGIC.length + 1);
+    this.facts = JSON.parse(read(facts, triggers - facts).toString()) as IndexFacts;
+    this.#triggers = read(triggers, entries - triggers);
+    this.#entriesStart = entries;
+    this.#read = read;
+  }
+
+  placesOf(trigger: Trigger): Place[] {
+    const needle = `\n${trigger}\t`;
+    const start = this.#triggers.indexOf(needle);
+    if (start < 0) return [];
+    const from = start + Buffer.byteLength(needle);
+    return this.#triggers.toString("latin1", from, this.#triggers.indexOf("\n", from)).split(" ") as Place[];
+  }
+
+  at(place: Place): Remindable {
+    const [offset = 0, length = 0] = place.split(":").map(Number);
+    return JSON.parse(this.#read(this.#entriesStart + offset, length).toString()) as Remindable;
+  }
+}
+
+/** Undefined where the index is missing, out of date or damaged. */
+export async function withStoredIndex<T>(
+  scope: Scope,
+  work: (index: TriggerIndex) => T | Promise<T>,
+): Promise<{ result: T } | undefined> {
+  const [path, now] = [indexPathOf(scope), new Date()];
+  const file = ifPossible(() => openSync(path, "r"));
+  if (file === undefined) return undefined;
+  try {
+    const { size, mtimeMs } = fstatSync(file);
+    const index = new TriggerIndex((start, length) => {
+      const bytes = Buffer.allocUnsafe(length);
+      return bytes.subarray(0, readSync(file, bytes, 0, length, start));
+    }, size);
+    if (index.facts.root !== scope.here.root || !isUnchangedSince(index.facts.watched, mtimeMs)) return undefined;
+    // Some shells compare whole seconds, and would doubt for ever an index from the same second as a change.
+    ifPossible(() => utimesSync(path, now, now));
+    return { result: await work(index) };
+  } catch {
+    return undefined;
+  } finally {
+    closeSync(file);
+  }
+}

@@ -1,0 +1,63 @@
+import { statSync } from "node:fs";
+import { dirname, isAbsolute, join } from "node:path";
+import type { Memory } from "../../search/memory.js";
+import type { Reading } from "../../sources/reading/reading.js";
+import { ifPossible } from "../../store/writes.js";
+import type { Remindable } from "./triggers.js";
+
+// Memory cannot change unless one of a few files and folders does. A shell can compare their times without a program.
+
+/** A path, after `+` if it existed and `-` if it did not. */
+export type Watched = `${"+" | "-"}${string}`;
+
+const MOST_SOURCES = 200;
+const CONFIG_FILES = [".memnyxrc", ".memnyxrc.json", ".memnyxrc.yaml", ".memnyxrc.yml", ".config", "package.json"];
+
+export function watchedFor(reading: Reading, memory: Memory, remindables: readonly Remindable[]): Watched[] {
+  const { scope, worktrees, refs, records } = reading;
+  const { stateDir, repository, here, layout, store } = scope;
+  const under = (folder: string, names: readonly string[]) => names.map((name) => join(folder, name));
+  // Each write of a session, in any worktree, renames a file into the journal.
+  const paths = under(stateDir, ["journal", "journal-closed", "private", "forgotten.json"]);
+  if (repository) {
+    const remotes = new Set(refs.branches.flatMap(({ remote }) => (remote ? `refs/remotes/${remote}` : [])));
+    const defaultBranch = refs.defaultBranch ? [`refs/heads/${refs.defaultBranch}`] : [];
+    paths.push(
+      ...under(repository.gitDir, ["HEAD", "logs/HEAD", "reftable"]),
+      ...under(repository.commonDir, ["worktrees", "packed-refs", "reftable", ...remotes, ...defaultBranch]),
+    );
+  }
+  paths.push(...under(here.root, CONFIG_FILES), ...under(store.rootOf(here), [layout.durable, ...layout.folders]));
+  // An editor, and an agent in a sandbox, write a session's file and not the journal.
+  const live = [...records, ...memory.sessions.filter(({ state }) => state === "open")];
+  for (const { worktree } of worktrees) {
+    const own = live.filter(({ branch }) => !worktree.branch || branch === worktree.branch);
+    paths.push(...under(store.rootOf(worktree), [layout.dir, ...own.map(({ id }) => layout.session(id))]));
+  }
+  const sources = new Set<string>();
+  for (const { entry } of remindables) {
+    const { format, reach, root, path } = entry.origin;
+    if (format === "foreign" && reach !== "history") sources.add(isAbsolute(path) ? path : join(root, path));
+  }
+  const folders = [...new Set([...sources].map(dirname))].filter((folder) => folder !== here.root);
+  paths.push(...[...folders, ...sources].slice(0, MOST_SOURCES));
+
+  const soon = Date.now() + 1000;
+  return [...new Set(paths)].flatMap((path): Watched[] => {
+    const time = changedAt(path);
+    // A file that is dated in the future would always look new.
+    return /\p{Cc}/u.test(path) || (time ?? 0) > soon ? [] : [`${time === undefined ? "-" : "+"}${path}`];
+  });
+}
+
+/** hooks/agent-tool asks the same. */
+export function isUnchangedSince(watched: readonly Watched[], time: number): boolean {
+  return watched.every((line) => {
+    const changed = changedAt(line.slice(1));
+    return line.startsWith("-") ? changed === undefined : changed !== undefined && changed < time;
+  });
+}
+
+export function changedAt(path: string): number | undefined {
+  return ifPossible(() => statSync(path, { throwIfNoEntry: false })?.mtimeMs);
+}

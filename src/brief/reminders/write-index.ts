@@ -1,0 +1,79 @@
+import { utimesSync } from "node:fs";
+import { BUILD } from "../../build-info.js";
+import { randomHex } from "../../env.js";
+import { codeInWorkTree } from "../../freshness/code/work-tree.js";
+import type { Scope } from "../../project/scope.js";
+import { readMemory } from "../../sources/all.js";
+import { beginReading } from "../../sources/reading/reading.js";
+import { displayPath, isInside } from "../../store/paths.js";
+import { ifPossible, writeAtomically } from "../../store/writes.js";
+import { addTo } from "../../text/groups.js";
+import { shellLines, valuesOf } from "./shell-lines.js";
+import { INDEX_FOLDER, INDEX_MAGIC, type IndexFacts, indexPathOf, type Place, TriggerIndex } from "./trigger-index.js";
+import { remindablesIn, type Trigger } from "./triggers.js";
+import { watchedFor } from "./watched.js";
+
+const INDEXES_KEPT = 30;
+const NUMBER_WIDTH = 12;
+
+/** Reads memory, and stores this worktree's index of it. Where that cannot be written, it lasts for this process. */
+export async function writeIndex(scope: Scope): Promise<TriggerIndex> {
+  const began = new Date();
+  const { root } = scope.here;
+  const reading = beginReading(scope);
+  const memory = await readMemory(reading);
+  const code = codeInWorkTree({ ...scope, root });
+  const remindables = remindablesIn(memory, code, root);
+  code.history?.save();
+
+  const { file = true, failure = true } = scope.config.reminders ?? {};
+  const isOn = (trigger: Trigger) => (trigger.startsWith("when:") ? failure : file || trigger.startsWith("id:"));
+  const places = new Map<Trigger, Place[]>();
+  const loadedBy = new Map<string, Place[]>();
+  let offset = 0;
+  const entries = remindables.map((one) => {
+    const text = JSON.stringify(one);
+    const length = Buffer.byteLength(text);
+    const place: Place = `${offset}:${length}`;
+    offset += length;
+    for (const trigger of one.triggers) if (isOn(trigger)) addTo(places, trigger, place);
+    if (one.triggers.length > 1) for (const agent of one.entry.loadedBy ?? []) addTo(loadedBy, agent, place);
+    return text;
+  });
+
+  const triggers = [...places.keys()];
+  const series = file ? memory.series : [];
+  const watched = watchedFor(reading, memory, remindables);
+  const others = reading.worktrees.map(({ worktree }) => worktree.root).filter((other) => other !== root);
+  const nested = others.filter((other) => isInside(root, other)).map((other) => displayPath({ root }, other));
+  const [globs, errorTexts] = [valuesOf(triggers, "glob"), valuesOf(triggers, "when")];
+  const facts: IndexFacts = { root, watched, globs, errorTexts, series, loadedBy: Object.fromEntries(loadedBy) };
+  const bytes = withHeader([
+    `${shellLines({ triggers: triggers.filter((one) => file || !one.startsWith("id:")), series, watched, nested }).join("\n")}\n`,
+    JSON.stringify(facts),
+    `\n${[...places].map(([trigger, all]) => `${trigger}\t${all.join(" ")}\n`).join("")}`,
+    entries.join(""),
+  ]);
+
+  const path = indexPathOf(scope);
+  ifPossible(() => {
+    // It may repeat private entries.
+    writeAtomically(path, bytes, { mode: 0o600 });
+    // What has changed since the reading began may be missing from it.
+    utimesSync(path, began, began);
+  });
+  scope.cache.keepNewest(INDEX_FOLDER, INDEXES_KEPT);
+  return new TriggerIndex((start, length) => bytes.subarray(start, start + length), bytes.length);
+}
+
+/** The first line says where each part ends. */
+function withHeader(texts: readonly string[]): Buffer {
+  const parts = texts.map((text) => Buffer.from(text));
+  const title = `${INDEX_MAGIC} ${randomHex(12)}\t${BUILD}`;
+  let end = title.length + parts.length * (NUMBER_WIDTH + 1) + 1;
+  const ends = parts.map(({ length }) => {
+    end += length;
+    return `\t${String(end).padStart(NUMBER_WIDTH, "0")}`;
+  });
+  return Buffer.concat([Buffer.from(`${title}${ends.join("")}\n`), ...parts]);
+}
