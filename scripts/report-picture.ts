@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -6,7 +7,7 @@ import { createEnv, report } from "../src/index.js";
 import { launchChromium } from "../test/support/browser.js";
 import { playReportStory } from "./report-story.js";
 
-// Makes the manual's picture of the report. It needs Chromium, and `npm ci --prefix test/tools --ignore-scripts`.
+// Makes the manual's picture of the report. It needs Chromium, pngquant and `npm ci --prefix test/tools --ignore-scripts`.
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), "memnyx-picture-")));
 const browser = await launchChromium();
@@ -19,7 +20,8 @@ try {
   await page.goto(pathToFileURL(path).href);
   const { y, height } = await page.locator(".group.stale").boundingBox();
   await page.setViewportSize({ width: 1120, height: Math.ceil(y + height + 16) });
-  await page.screenshot({ path: join(import.meta.dirname, "../docs/report.png") });
+  const picture = execFileSync("pngquant", ["--nofs", "128", "-"], { input: await page.screenshot() });
+  writeFileSync(join(import.meta.dirname, "../docs/report.png"), picture);
 } finally {
   await browser.close();
   rmSync(root, { recursive: true, force: true });

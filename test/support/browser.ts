@@ -8,6 +8,6 @@ export const requireTool = createRequire(join(import.meta.dirname, "../tools/pac
 /** Debian's Chromium. No host name resolves in it, so even a faulty page can send nothing. */
 export function launchChromium() {
   const executablePath = spawnSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).stdout.trim();
-  const args = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-gpu", "--disable-lcd-text"];
+  const args = ["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server", "--disable-gpu"];
   return requireTool("playwright-core").chromium.launch({ executablePath, args });
 }
