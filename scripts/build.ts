@@ -42,6 +42,12 @@ const patchDependencies: Plugin = {
     bundler.onLoad({ filter: /@secretlint[\\/]profiler[\\/].*\.js$/ }, () => ({
       contents: "export const secretLintProfiler = { mark() {} };",
     }));
+    // These serve markdown-it's links and inline text, and we parse only blocks. Loading them takes milliseconds.
+    bundler.onResolve({ filter: /^(entities|linkify-it)$/ }, ({ path }) => ({ path, namespace: "inline-only" }));
+    bundler.onLoad({ filter: /./, namespace: "inline-only" }, () => ({
+      contents:
+        "export class LinkifyIt {}; export function decodeHTMLStrict() { throw new Error('entities is not bundled') }",
+    }));
     // markdown-it gives each of a token's fields its value through this helper, which takes a fifth of a parse.
     bundler.onLoad({ filter: /node_modules[\\/]markdown-it[\\/]dist[\\/]markdown-it\.mjs$/ }, ({ path }) => ({
       contents: readFileSync(path, "utf8").replaceAll(
@@ -81,6 +87,13 @@ const fileOf = (name: string) => name.replace("@", "").replace(/\.js$/, "").repl
 const leaveLargePackages: Plugin = {
   name: "leave-large-packages",
   setup(bundler) {
+    // Our own front matter needs no YAML parser, so that is loaded by the first call.
+    bundler.onResolve({ filter: /^yaml$/ }, ({ path, importer }) =>
+      importer.endsWith("front-matter.ts") ? { path, namespace: "on-first-call" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "on-first-call" }, () => ({
+      contents: 'export const parse = (...args) => require("yaml").parse(...args);',
+    }));
     bundler.onResolve({ filter: LARGE_PACKAGES }, ({ path, kind }) => {
       largePackages.add(path);
       const file = `./${fileOf(path)}.cjs`;

@@ -1,25 +1,23 @@
 import { existsSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
-import { memoryCommits, patchesOf, sessionsDeliveredBy } from "../delivery/notes/links.js";
-import { SessionTexts } from "../delivery/notes/session-texts.js";
+import { type CommitLinks, linksOf } from "../delivery/notes/links.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { entriesMovedTo } from "../freshness/moved-here.js";
 import { Judge, NO_VERDICT, type Verdict } from "../freshness/verdicts.js";
-import { notesTip, readNotes } from "../git/history/notes.js";
 import { literal } from "../git/pathspecs.js";
 import { requireHead } from "../git/repository.js";
 import { fields } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
-import { citationsOf } from "../model/entry/citations.js";
 import { isDurable } from "../model/entry/kinds.js";
 import { isSessionId } from "../model/naming.js";
-import { type Digest, type DigestEntry, digestOf } from "../model/session/digest.js";
-import { readNote } from "../model/session/note.js";
+import type { Digest, DigestEntry } from "../model/session/digest.js";
+import type { PathHistory } from "../project/history/path-history.js";
 import { openRepositoryScope } from "../project/open/repository.js";
 import type { RepositoryScope } from "../project/scope.js";
 import { sourceOf } from "../search/catalog/source-contents.js";
-import { readMemory } from "../sources/all.js";
+import { Memory } from "../search/memory.js";
+import { readCatalogs } from "../sources/all.js";
 import {
   citesPath,
   explainingMessages,
@@ -28,7 +26,9 @@ import {
   type WhyRecord,
 } from "../sources/behind-path.js";
 import { beginReading } from "../sources/reading/reading.js";
+import { type KnownSession, SessionDigests } from "../sources/session-digests.js";
 import { isInside } from "../store/paths.js";
+import { addTo } from "../text/groups.js";
 
 export interface WhyOptions {
   /** A commit, or a path relative to the current folder. */
@@ -65,50 +65,59 @@ const DEFAULT_LIMIT = 200;
 
 /** The sessions and decisions behind a commit or a file, or else what its commits say. Notes help, and the files alone are enough. */
 export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptions): Promise<WhyResult> {
-  // A dry run writes no hint and no cache.
-  const scope = await openRepositoryScope(env, { dryRun: true, anywhere: true });
-  const { commit, path, commits } = findSubject(scope, subject, limit + 1);
-  const looked = commits.slice(0, limit);
-  const texts = new SessionTexts(scope, commit);
-  const behind = sessionsBehind(scope, looked, texts, commit !== null);
+  const scope = await openRepositoryScope(env, { anywhere: true });
   const reading = beginReading(scope);
-  const memory = await readMemory(reading);
   const judge = new Judge(reading);
+  const { commit, path, commits } = findSubject(scope, judge.code.history, subject, limit + 1);
+  const looked = commits.slice(0, limit);
+  const links = linksOf(scope, looked, commit !== null);
+
+  const catalogs = await readCatalogs(reading);
+  const [[settled], memory] = [catalogs, new Memory(catalogs)];
   const verdictOn = async (id: string) => {
     const entry = memory.find(id);
     return entry ? judge.verdict(entry) : NO_VERDICT;
   };
   const moved = path ? await entriesMovedTo(judge, memory, [judge.code.has(`${path}/`) ? `${path}/` : path]) : [];
   const movedIds = moved.map(({ id }) => id);
-  const citing =
-    path === null
-      ? []
-      : [...texts.holding(path), ...moved.map(sourceOf).filter((id) => isSessionId(id) && texts.session(id))];
+  const citing = [...(path ? memory.naming(path) : []), ...moved].flatMap((entry) =>
+    isSessionId(sourceOf(entry)) ? sourceOf(entry) : settled.sessionsWith(entry.id),
+  );
+  const linked = links.flatMap(({ noted, delivered, patch }) => [
+    ...noted,
+    ...delivered,
+    ...(patch ? settled.sessionsWith(patch) : []),
+  ]);
+  const known = new SessionDigests(scope);
+  await known.load([...linked, ...citing], commit);
 
+  const behind = sessionsBehind(links, known);
+  const cites = ({ citations }: KnownSession, id: string) =>
+    movedIds.includes(id) || (path && citesPath(citations[id] ?? [], path));
+  const successorOf = (id: string) =>
+    memory.supersessions.find(({ old }) => old === id)?.successor ?? known.successorOf(id) ?? null;
   const forgotten = scope.journal.forgotten();
   const sessions: WhySession[] = [];
-  const missing: string[] = [];
-  for (const id of new Set([...behind.keys(), ...citing])) {
-    const session = texts.session(id);
-    if (!session) missing.push(id);
-    if (!session || session.marker.state === "abandoned") continue;
-    const cites = new Set(
-      session.entries
-        .filter((entry) => movedIds.includes(entry.id) || (path && citesPath(citationsOf(entry), path)))
-        .map(({ id }) => id),
-    );
-    const digest = await digestOf(session, scope.config.secrets.allow);
+  for (const id of new Set([
+    ...behind.keys(),
+    ...known.where((one) => one.digest.entries.some(({ id }) => cites(one, id))),
+  ])) {
+    const session = known.get(id);
+    if (!session || session.digest.state === "abandoned") continue;
     const entries = [];
-    for (const entry of digest.entries) {
-      if (forgotten.has(entry.id) || !(cites.has(entry.id) || (behind.has(id) && isDurable(entry.kind)))) continue;
-      entries.push({ ...entry, ...(await verdictOn(entry.id)), supersededBy: texts.successorOf(entry.id) ?? null });
+    for (const entry of session.digest.entries) {
+      if (forgotten.has(entry.id) || !(cites(session, entry.id) || (behind.has(id) && isDurable(entry.kind)))) continue;
+      entries.push({ ...entry, ...(await verdictOn(entry.id)), supersededBy: successorOf(entry.id) });
     }
-    if (behind.has(id) || entries.length > 0) sessions.push({ ...digest, commits: behind.get(id) ?? [], entries });
+    if (behind.has(id) || entries.length > 0)
+      sessions.push({ ...session.digest, commits: behind.get(id) ?? [], entries });
   }
+  const missing = [...behind.keys()].filter((id) => !known.get(id));
 
   const records = [];
   for (const record of path ? recordsCiting(scope, memory, path, movedIds) : [])
     records.push({ ...record, ...(await verdictOn(record.id)) });
+  judge.save();
   const hasSession = sessions.some((session) => session.commits.length > 0);
   const messages = path === null || hasSession ? [] : explainingMessages(scope.repository.git, looked);
 
@@ -123,10 +132,15 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
 }
 
 /** A file in the work tree; else a commit; else a file that history has had. */
-function findSubject({ repository, env }: RepositoryScope, subject: string, limit: number) {
+function findSubject(
+  { repository, env }: RepositoryScope,
+  history: PathHistory | undefined,
+  subject: string,
+  limit: number,
+) {
   const { git, root } = repository;
   const head = requireHead(repository);
-  const prefix = git.run(["-C", env.cwd, "rev-parse", "--show-prefix"]);
+  const prefix = env.cwd === root ? "" : git.run(["-C", env.cwd, "rev-parse", "--show-prefix"]);
   const file = resolve(root, prefix, subject);
   const isThere = existsSync(file);
   const commit = isThere
@@ -139,31 +153,20 @@ function findSubject({ repository, env }: RepositoryScope, subject: string, limi
   const range = path === "" ? [head, "--"] : ["--follow", head, "--", literal(path)];
   const log = ["log", "--no-notes", "--format=%H", `--max-count=${limit}`, ...range];
   const isPath = subject !== "" && isInside(root, file);
-  const commits = isPath ? fields(git.run(log)) : [];
+  const walk = () => fields(git.run(log));
+  const commits = !isPath ? [] : path && history ? history.about(path, `last ${limit} commits`, walk) : walk();
   if (commits.length > 0 || (isPath && isThere)) return { commit: null, path, commits };
   const message = `"${subject}" is neither a commit nor a path of this repository.`;
   throw new MemnyxError("unknown-id", message, "Give a commit as git names it, or a path from the current folder.");
 }
 
 /** Session id to its commits among these. */
-function sessionsBehind(scope: RepositoryScope, commits: string[], texts: SessionTexts, withMerges: boolean) {
-  const { git } = scope.repository;
-  const notes = readNotes(git, notesTip(git), commits);
-  const patches = patchesOf(
-    scope,
-    commits.map((commit) => ({ commit })),
-  );
-  const options = ["--no-walk", ...(withMerges ? ["--diff-merges=first-parent"] : [])];
-  const delivering = new Map(memoryCommits(scope, commits, options).map((commit) => [commit.id, commit]));
+function sessionsBehind(links: readonly CommitLinks[], known: SessionDigests): Map<string, string[]> {
   const behind = new Map<string, string[]>();
-  for (const commit of commits) {
-    const delivery = delivering.get(commit);
-    const ids = new Set([
-      ...readNote(notes.get(commit)?.text).flatMap(({ id, abandoned }) => (abandoned ? [] : [id])),
-      ...(delivery ? sessionsDeliveredBy(scope, delivery).filter((id) => texts.session(id)) : []),
-      ...texts.claiming(patches.get(commit)),
-    ]);
-    for (const id of ids) behind.set(id, [...(behind.get(id) ?? []), commit]);
+  for (const { commit, noted, delivered, patch = "" } of links) {
+    const claiming = known.where(({ work }) => work.includes(patch));
+    for (const id of new Set([...noted, ...delivered.filter((one) => known.get(one)), ...claiming]))
+      addTo(behind, id, commit);
   }
   return behind;
 }

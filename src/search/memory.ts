@@ -136,6 +136,15 @@ export class Memory {
     });
   }
 
+  /** The entries that name this path or one that contains it, also those that are not shown. */
+  naming(path: string): MemoryEntry[] {
+    return this.#views.flatMap(({ catalog }) => {
+      const rows = new Set<number>();
+      catalog.texts.paths.search(path, (row) => rows.add(row));
+      return [...rows].map(catalog.entryAt);
+    });
+  }
+
   /** The digests of all entries, as one text. */
   get digests(): string {
     return this.#views.map(({ catalog }) => catalog.texts.digests.joined().replaceAll("\0", " ")).join("");

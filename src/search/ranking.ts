@@ -50,23 +50,29 @@ export function rank(views: readonly CatalogView[], query: SearchQuery, lists: r
       weight: (isDurable(one.kind) ? 1 : NOT_DURABLE_WEIGHT) * (one.isRetired ? RETIRED_WEIGHT : 1),
       wanting: lists.filter(({ filter }) => filter.accepts?.(one) ?? true),
     }));
+    const hasHidden = hidden.size > 0;
     // Later rows are mostly newer, so starting with them soon raises each list's floor.
     for (let row = catalog.searched - 1; row >= 0; row--) {
       const wordMatch = (similarity[row] ?? 0) / 100 || (byWords[row] ?? 0) / topScore;
       const citing = cites[row] ?? 0;
       const naming = named[row] ?? 0;
-      if ((needsWords && !wordMatch) || (onlyAboutFiles && !citing && !naming) || hidden.has(row)) continue;
+      if ((needsWords && !wordMatch) || (onlyAboutFiles && !citing && !naming) || (hasHidden && hidden.has(row)))
+        continue;
       const { decay, weight, wanting } = plans[category[row] ?? 0] as (typeof plans)[number];
       const relevance = wordMatch + NAMED_IN_FILES * naming + CITES_FILES * citing;
-      const fileMatch = Math.max(naming, citing);
-      const match = Math.max(wordMatch, fileMatch);
+      // This loop runs for every entry, mostly before V8 has optimized it, when each call costs.
+      const fileMatch = naming > citing ? naming : citing;
+      const match = wordMatch > fileMatch ? wordMatch : fileMatch;
       if (match === 0 && row >= catalog.shown) continue;
-      const score = (relevance + BASE_RELEVANCE) * decayFactor(decay, time[row] ?? 0, now) * weight;
+      const undecayed = (relevance + BASE_RELEVANCE) * weight;
       for (let at = 0; at < wanting.length; at++) {
         const list = wanting[at] as Shortlist;
-        const value = list.order === "score" ? score : list.order === "time" ? time[row] : relevance;
-        if (!value || match < list.minMatch || fileMatch < list.minFileMatch) continue;
+        if (match < list.minMatch || fileMatch < list.minFileMatch) continue;
+        const most = list.order === "score" ? undecayed : list.order === "time" ? time[row] : relevance;
+        if (!most) continue;
         list.total++;
+        if (most < list.floor) continue;
+        const value = list.order === "score" ? most * decayFactor(decay, time[row] ?? 0, now) : most;
         if (value >= list.floor) list.offer(catalog, row, value);
       }
     }

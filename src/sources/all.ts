@@ -8,6 +8,7 @@ import { existingMemory } from "./existing.js";
 import type { FoundPlace } from "./found/places.js";
 import type { FoundContents } from "./found/stored.js";
 import { ownMemory } from "./own/own.js";
+import type { SettledCatalog } from "./own/stored-catalog.js";
 import { privateMemory } from "./private.js";
 import { beginReading, type Reading } from "./reading/reading.js";
 import { trailerMemory } from "./trailers.js";
@@ -42,9 +43,9 @@ export async function readCatalogs(
   reading: Reading,
   more: readonly Source[] = [],
   { alone = false, shareable = false } = {},
-): Promise<Catalog[]> {
+): Promise<[SettledCatalog, ...Catalog[]]> {
   const forgotten = reading.scope.journal.forgotten();
-  const catalogs = await ownMemory(reading, forgotten);
+  const catalogs: [SettledCatalog, ...Catalog[]] = await ownMemory(reading, forgotten);
   const around: Source[] = reading.scope.placement && !alone ? [workspaceMemory] : [];
   const local = LOCAL_SOURCES.filter((source) => !(shareable && PERSONAL_SOURCES.includes(source)));
   for (const source of [...local, ...around, ...more]) {

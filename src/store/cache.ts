@@ -81,9 +81,9 @@ export class Cache {
 
 function headerOf(parts: readonly Buffer[]): string {
   // Loaded on first use, because a hook reads only values.
-  const { crc32 } = process.getBuiltinModule("node:zlib");
-  const checksum = parts.reduce((sum, part) => (part.length > 0 ? crc32(part, sum) : sum), 0);
-  return `${BUILD} ${checksum} ${parts.map(({ length }) => length).join(" ")}\n`;
+  const sum = process.getBuiltinModule("node:crypto").createHash("sha1");
+  for (const part of parts) sum.update(part);
+  return `${BUILD} ${sum.digest("hex")} ${parts.map(({ length }) => length).join(" ")}\n`;
 }
 
 /** Other worktrees hold other versions of the same files. They get as much room as ours take, and this much more. */

@@ -104,6 +104,7 @@ export class Journal {
   /** The writes that could not be stored. They last for this process. */
   readonly #unsaved = new Map<string, object | undefined>();
   readonly #lastRead = new Map<string, object | undefined>();
+  readonly #listed = new Map<JournalFolder, string[]>();
 
   constructor(stateDir: string, apply: Apply = applyChange) {
     this.#folder = stateDir;
@@ -131,6 +132,7 @@ export class Journal {
   /** Each record is read once. Call this when another process may have written since, as on taking the lock. */
   refresh(): void {
     this.#lastRead.clear();
+    this.#listed.clear();
   }
 
   live(): SessionRecord[] {
@@ -142,7 +144,7 @@ export class Journal {
   }
 
   /** Without reading the records. */
-  closedIds(): string[] {
+  closedIds(): readonly string[] {
     return this.#names("journal-closed");
   }
 
@@ -213,6 +215,12 @@ export class Journal {
   }
 
   #names(shelf: JournalFolder): string[] {
+    const names = this.#listed.get(shelf) ?? this.#list(shelf);
+    this.#listed.set(shelf, names);
+    return names;
+  }
+
+  #list(shelf: JournalFolder): string[] {
     const stored = listFolder(join(this.#folder, shelf)).flatMap((file) => /^(.+)\.json$/s.exec(file)?.[1] ?? []);
     const unsaved = [...this.#unsaved.keys()].filter((key) => key.startsWith(`${shelf}/`));
     return [...new Set([...stored, ...unsaved.map((key) => key.slice(shelf.length + 1))])].sort();
@@ -232,6 +240,7 @@ export class Journal {
 
   #write(shelf: JournalFolder, name: string, value: object | undefined): void {
     this.#lastRead.delete(`${shelf}/${name}`);
+    this.#listed.delete(shelf);
     const isStored = this.applyInGitDir(() => {
       if (value === undefined) deleteFile(this.#path(shelf, name));
       else writeAtomically(this.#path(shelf, name), JSON.stringify(value), { durable: shelf !== "opened" });

@@ -16,7 +16,7 @@ export function pathWithin(root: string, path: string): string {
   }
   let current = root;
   for (const part of parts) {
-    current = join(current, part);
+    current += sep + part;
     const stats = unlessMissing(() => lstatSync(current, { throwIfNoEntry: false }));
     if (!stats) break;
     if (stats.isSymbolicLink()) {

@@ -1,9 +1,13 @@
 import type { Commit, Span } from "../../git/history/commit-graph.js";
 import { readCommits } from "../../git/history/commits.js";
+import { notesTip, readNotes } from "../../git/history/notes.js";
 import { readPatches } from "../../git/history/patch-ids.js";
-import { shallowCommits } from "../../git/shallow.js";
+import { isShallow, shallowCommits } from "../../git/shallow.js";
 import { namesSession } from "../../model/session/commit-message.js";
+import { readNote } from "../../model/session/note.js";
 import type { RepositoryScope } from "../../project/scope.js";
+import { CacheTable } from "../../store/cache.js";
+import { shortHash } from "../../text/hash.js";
 
 // Without notes, the files tie a commit to a session in two ways: it adds the session's file, as a squash does, or
 // the session's marker lists its patch id.
@@ -43,4 +47,42 @@ export function patchesOf({ repository, layout }: RepositoryScope, commits: read
     }
   }
   return patches;
+}
+
+/** What ties a commit to sessions. */
+export interface CommitLinks {
+  commit: string;
+  /** The sessions that its note names. */
+  noted: string[];
+  /** Those whose files it brings. */
+  delivered: string[];
+  patch: string | undefined;
+}
+
+/** Only a note can change, so the answer is kept until one does. `withMerges` counts what a merge brings as its own. */
+export function linksOf(scope: RepositoryScope, commits: string[], withMerges: boolean): CommitLinks[] {
+  const { repository, cache, layout } = scope;
+  const tip = notesTip(repository.git);
+  const known = new CacheTable<CommitLinks[]>(isShallow(repository) ? undefined : cache, "commit-links");
+  const key = shortHash([tip, withMerges, layout.dir, commits].join(" "), 20);
+  const stored = known.get(key);
+  if (stored) return stored;
+  const notes = readNotes(repository.git, tip, commits);
+  const patches = patchesOf(
+    scope,
+    commits.map((commit) => ({ commit })),
+  );
+  const options = ["--no-walk", ...(withMerges ? ["--diff-merges=first-parent"] : [])];
+  const delivering = new Map(
+    memoryCommits(scope, commits, options).map((commit) => [commit.id, sessionsDeliveredBy(scope, commit)]),
+  );
+  const links = commits.map((commit) => ({
+    commit,
+    noted: readNote(notes.get(commit)?.text).flatMap(({ id, abandoned }) => (abandoned ? [] : id)),
+    delivered: delivering.get(commit) ?? [],
+    patch: patches.get(commit),
+  }));
+  known.set(key, links);
+  known.save();
+  return links;
 }

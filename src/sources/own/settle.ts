@@ -189,12 +189,17 @@ function encode(choice: RowChoice<SettlingEntry>, versions: readonly ParsedVersi
     contents: cutFiles.values.flatMap((file) => (file ? contentIdOf(file) : [])),
   };
   const folded = versions.flatMap(({ parsed }) => (parsed.folded ? Object.keys(parsed.folded) : []));
-  const work = versions.flatMap(({ parsed: { session } }) =>
-    session?.work ? `${session.id}\t ${session.work.join(" ")} ` : [],
-  );
+  const links = versions.flatMap(({ parsed: { session, entries } }) => {
+    const ids = session
+      ? entries.filter(({ kind }) => kind === "breadcrumb" || kind === "followup").map(({ id }) => id)
+      : [];
+    return session && (session.work || ids.length > 0)
+      ? `${session.id}\t ${ids.concat(session.work ?? []).join(" ")} `
+      : [];
+  });
   return {
     parts: [
-      ...[JSON.stringify(head), `\n${folded.join("\n")}\n`, work.join("\n")].map((text) => Buffer.from(text)),
+      ...[JSON.stringify(head), `\n${folded.join("\n")}\n`, links.join("\n")].map((text) => Buffer.from(text)),
       bytesOf(Uint32Array.from(rows, ({ home }) => home.shift ?? 0)),
       bytesOf(cutFiles.indexes.subarray(1)),
       ...join,

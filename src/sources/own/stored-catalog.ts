@@ -3,7 +3,6 @@ import { joinTables } from "../../search/catalog/joined-tables.js";
 import type { MemoryEntry, Origin } from "../../search/catalog/source-contents.js";
 import { decodeTable } from "../../search/catalog/table.js";
 import type { Cache } from "../../store/cache.js";
-import { onceOnly } from "../../text/once.js";
 
 /** The catalog of all that has landed. */
 export interface SettledCatalog extends Catalog {
@@ -11,8 +10,8 @@ export interface SettledCatalog extends Catalog {
   isFolded(session: string): boolean;
   /** See `RowChoice`. */
   released: string[];
-  /** The sessions whose work has this patch id. */
-  sessionsWithWork(patch: string): string[];
+  /** The sessions whose work has this patch id, or that had this entry before fold took it to a log or a workstream. */
+  sessionsWith(id: string): string[];
 }
 
 /** The first part of a stored catalog. Its entries are in segments, which many catalogs share. */
@@ -53,13 +52,13 @@ function headOf(parts: Buffer[]): CatalogHead {
 /** `settle.ts` writes these parts. `locate` says where an origin is for this reader. */
 export function decodeSettled({ parts, segments }: StoredCatalog, locate: (origin: Origin) => Origin): SettledCatalog {
   const { facts, shownByCategory, released, contents, ...head } = headOf(parts);
-  const [, folded, work, shifts, inContent, ...join] = parts as [Buffer, Buffer, Buffer, Buffer, Buffer];
+  const [, folded, links, shifts, inContent, ...join] = parts as [Buffer, Buffer, Buffer, Buffer, Buffer];
   const columns = joinTables(
     segments.map((segment) => decodeTable(segment, locate)),
     join,
   );
   const supplements = new Map(head.supplements);
-  const workLines = onceOnly(() => work.toString());
+
   return {
     ...facts,
     ...columns,
@@ -72,12 +71,11 @@ export function decodeSettled({ parts, segments }: StoredCatalog, locate: (origi
       return entry;
     },
     isFolded: (session) => folded.includes(`\n${session}\n`),
-    sessionsWithWork(patch) {
-      const text = workLines();
+    sessionsWith(id) {
       const sessions = [];
-      for (let at = text.indexOf(` ${patch} `); at >= 0; at = text.indexOf(` ${patch} `, at + 1)) {
-        const start = text.lastIndexOf("\n", at) + 1;
-        sessions.push(text.slice(start, text.indexOf("\t", start)));
+      for (let at = links.indexOf(` ${id} `); at >= 0; at = links.indexOf(` ${id} `, at + 1)) {
+        const start = links.lastIndexOf("\n", at) + 1;
+        sessions.push(links.toString("utf8", start, links.indexOf("\t", start)));
       }
       return sessions;
     },
