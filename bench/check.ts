@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { NOTES_REF, noteLine } from "../src/model/session/note.js";
 import { addEntries } from "../src/model/session/session-edits.js";
 import type { Bench, Trial } from "./harness.js";
-import { cloneOf, landedSession, type Size, sentence, sourceFile } from "./history.js";
+import { cloneOf, landedSession, type Size, sentence } from "./history.js";
 
 const COMMITS = 200;
 /** The session is committed this often along the way, each time with one more entry. */
@@ -35,8 +35,6 @@ export function benchCheck(bench: Bench, size: Size, remote: string): void {
   mkdirSync(noPrograms, { recursive: true });
   const withoutGit = { ...check, variables: { ...variables, PATH: noPrograms } };
   bench.compare("check with no git on PATH / node -e 0", withoutGit, bench.bareNode, undefined, 3);
-  const why = { ...bench.memnyx(clone, "why", sourceFile(0)), expect: /Goal: / };
-  bench.compare("why PATH / node -e 0", why, bench.bareNode, undefined, 3);
 }
 
 function importPullRequest(bench: Bench, clone: string, size: Size): void {

@@ -39,16 +39,16 @@ export async function refsThatMayBeIn(
   );
   const inFolder = (folder: string) => code.trackedFiles().filter((path) => path.startsWith(folder));
   const files = symbols.size > 0 ? targets.flatMap((path) => (path.endsWith("/") ? inFolder(path) : path)) : [];
-  const defined = new Set<string>();
   for (const path of files.slice(0, MOST_FILES_READ)) {
     const file = await code.read(path);
-    for (const word of new Set(file?.text.match(/[\w$]+/g)))
-      if (file && symbols.has(word) && !defined.has(word) && seemsToDefine(file, word)) defined.add(word);
-  }
-  for (const name of defined) {
-    for (const ref of symbols.get(name) ?? []) {
-      const cited = await code.read(ref.slice(0, ref.lastIndexOf("#")));
-      if (!cited || !seemsToDefine(cited, name)) found.push(ref);
+    for (const name of new Set(file?.text.match(/[\w$]+/g))) {
+      // What is cited in this very file has not moved here.
+      const others = symbols.get(name)?.filter((ref) => !ref.startsWith(`${path}#`)) ?? [];
+      if (!file || others.length === 0 || !seemsToDefine(file, name)) continue;
+      for (const ref of others) {
+        const cited = await code.read(ref.slice(0, ref.lastIndexOf("#")));
+        if (!cited || !seemsToDefine(cited, name)) found.push(ref);
+      }
     }
   }
   return found;

@@ -11,7 +11,7 @@ export function readObjects(git: Git, names: Iterable<string>): Map<string, GitO
   let pending = [...new Set(names)];
   const objects = new Map<string, GitObject>();
   while (pending.length > 0) {
-    const { stdout } = git.attempt(["cat-file", "--batch"], { input: `${pending.join("\n")}\n` });
+    const { stdout } = git.attempt(["cat-file", "--batch", "--buffer"], { input: `${pending.join("\n")}\n` });
     let answered = 0;
     for (let offset = 0; offset < stdout.length && answered < pending.length; answered++) {
       const lineEnd = stdout.indexOf("\n", offset);

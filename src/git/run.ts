@@ -28,7 +28,7 @@ export interface Git {
   bytes(args: readonly string[], options?: GitOptions): Buffer;
   attempt(args: readonly string[], options?: GitOptions): GitResult;
   /** Like `run`, while the caller goes on: for a slow question whose answer is not needed yet. */
-  runLater(args: readonly string[]): Promise<string>;
+  runLater(args: readonly string[], timeoutMs?: number): Promise<string>;
 }
 
 /** As much of git as a question about commits needs. */
@@ -160,9 +160,9 @@ export function gitIn(cwd: string, variables: Env["variables"]): Git {
 
   const text = (output: Buffer): string => output.toString().replace(/\n$/, "");
 
-  function runLater(args: readonly string[]): Promise<string> {
+  function runLater(args: readonly string[], timeout = DEFAULT_TIMEOUT_MS): Promise<string> {
     const { execFile } = process.getBuiltinModule("node:child_process");
-    const options = { cwd, env, encoding: "buffer", timeout: DEFAULT_TIMEOUT_MS, maxBuffer: MAX_OUTPUT_BYTES } as const;
+    const options = { cwd, env, encoding: "buffer", timeout, maxBuffer: MAX_OUTPUT_BYTES } as const;
     return new Promise((resolve, reject) => {
       execFile("git", withPinnedConfig(args), options, (error, stdout, stderr) => {
         if (error) reject(gitFailure(args, { status: 128, stdout, stderr: stderr.toString() || error.message }));

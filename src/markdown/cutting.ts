@@ -1,5 +1,6 @@
 import { fenceAfter } from "./fences.js";
 import { findFrontMatter } from "./front-matter-lines.js";
+import { linesOf } from "./lines.js";
 import { parseListItem } from "./list-item.js";
 
 /**
@@ -7,12 +8,12 @@ import { parseListItem } from "./list-item.js";
  * the parts, joined, are the text again.
  */
 export function cutAtItems(text: string): { front: string; parts: string[] } {
-  const lines = text.replace(/^\uFEFF/, "").split(/(?<=\n)/);
+  const lines = linesOf(text.replace(/^\uFEFF/, ""));
   const bodyStart = findFrontMatter(lines)?.end ?? 0;
   const parts: string[] = [];
   let fence: string | undefined;
   for (const line of lines.slice(bodyStart)) {
-    const begins = !fence && /^\S/.test(line) && (/^#{1,6} /.test(line) || parseListItem(line).marker !== "");
+    const begins = !fence && (/^(?:#{1,6}|-) /.test(line) || (/^\S/.test(line) && parseListItem(line).marker !== ""));
     if (begins || parts.length === 0) parts.push(line);
     else parts[parts.length - 1] += line;
     if (/^[`~]/.test(line)) fence = fenceAfter(line.trimEnd(), fence);

@@ -77,9 +77,10 @@ async function examine(site: Site): Promise<Fixable[]> {
   ];
   for (const document of withProgress(memory.documents, "examining files", site.env.progress)) {
     found.push(...staleStatuses(site, document), ...oversized(document), ...brokenLinks(site, document));
-    found.push(...(await secretsIn(site, document)));
   }
-  return found.sort((a, b) => (a.path ?? "").localeCompare(b.path ?? "", "en") || (a.line ?? 0) - (b.line ?? 0));
+  return found
+    .concat(await secretsIn(site, memory.documents))
+    .sort((a, b) => (a.path ?? "").localeCompare(b.path ?? "", "en") || (a.line ?? 0) - (b.line ?? 0));
 }
 
 async function offer(site: Site, finding: Finding, remedy: Remedy, options: AuditOptions): Promise<AuditCleanup> {

@@ -22,6 +22,9 @@ const LOCAL_SOURCES: readonly Source[] = [privateMemory, existingMemory, trailer
 /** Nobody but this machine's user has seen what these hold. */
 const PERSONAL_SOURCES: readonly Source[] = [privateMemory, autoMemory];
 
+const STILL_INDEXING =
+  "This brief has only the newest part of memory, since the rest is not indexed yet. `git memnyx brief` gives it whole.";
+
 /** All that a project's local sources hold, and then those in `more`. */
 export async function readMemory(reading: Reading, more: readonly Source[] = []): Promise<Memory> {
   return new Memory(await readCatalogs(reading, more));
@@ -45,16 +48,22 @@ export async function readCatalogs(
   { alone = false, shareable = false } = {},
 ): Promise<[SettledCatalog, ...Catalog[]]> {
   const forgotten = reading.scope.journal.forgotten();
-  const catalogs: [SettledCatalog, ...Catalog[]] = await ownMemory(reading, forgotten);
+
   const around: Source[] = reading.scope.placement && !alone ? [workspaceMemory] : [];
   const local = LOCAL_SOURCES.filter((source) => !(shareable && PERSONAL_SOURCES.includes(source)));
-  for (const source of [...local, ...around, ...more]) {
-    const { stored, ...holdings } = await source(reading);
+  // One source is read while git, or a server, works on the answer for another.
+  const [own, ...others] = await Promise.all([
+    ownMemory(reading, forgotten),
+    ...[...local, ...around, ...more].map((source) => source(reading)),
+  ]);
+  const catalogs: [SettledCatalog, ...Catalog[]] = own;
+  for (const { stored, ...holdings } of others) {
     catalogs.push(toCatalog({ ...holdings, entries: withoutCopies(holdings.entries, catalogs) }, forgotten));
     if (stored) catalogs.push(stored);
   }
   reading.files.save();
-  return [...catalogs, toCatalog({ entries: [], warnings: [...reading.files.warnings] })];
+  const notices = reading.files.isPartial ? [STILL_INDEXING] : [];
+  return [...catalogs, toCatalog({ entries: [], warnings: [...reading.files.warnings], notices })];
 }
 
 /** Where the repository has memory that is not memnyx's own, and how much. */

@@ -35,7 +35,12 @@ export async function existingMemory(reading: Reading): Promise<FoundContents> {
   if (!look || !contents) {
     const files = await (await import("./found/read-files.js")).readFiles(scope, paths, byShape);
     look = { version: shortHash(`${files.version}${cut}`, 32), warnings: files.warnings };
-    contents = readStored(scope, look.version) ?? (await catalogue(scope, look.version, await files.parse()));
+    contents = readStored(scope, look.version);
+    if (!contents) {
+      const parsed = await files.parse(() => reading.files.mustStop());
+      if (reading.files.isPartial) return parsed;
+      contents = await catalogue(scope, look.version, parsed);
+    }
     if (isSettled) writeNote(scope, "files", look, state);
   }
   return { ...contents, warnings: [...listed.warnings, ...look.warnings] };

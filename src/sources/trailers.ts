@@ -1,9 +1,9 @@
 import { type CommitMessage, messagesBetween } from "../git/history/messages.js";
-import type { Git } from "../git/run.js";
+import { gitWithoutFetching } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
-import type { Scope } from "../project/scope.js";
 import { stampOf } from "../store/stamps.js";
 import { shortHash } from "../text/hash.js";
+import { onceOnly } from "../text/once.js";
 import { today } from "../text/time.js";
 import { type FoundContents, noteName, readStored, store, writeNote } from "./found/stored.js";
 import type { Reading } from "./reading/reading.js";
@@ -30,24 +30,23 @@ interface TrailerSummary {
 }
 
 /** commitlore's records in this branch's commit messages and notes. History is walked once, and then only where the head moves. */
-export async function trailerMemory({ scope }: Reading): Promise<FoundContents> {
+export async function trailerMemory(reading: Reading): Promise<FoundContents> {
+  const { scope, files } = reading;
   const { repository, config, cache, env, here } = scope;
   const { discover, exclude } = config.sources;
   if (!repository?.head || !discover || exclude.includes(TRAILERS)) return { entries: [] };
-  const { git, head } = repository;
+  const { head } = repository;
   const cut = shortHash([...shallowCommits(repository.commonDir)].join());
-  let walked: CommitMessage[] | undefined;
-  function commits(): CommitMessage[] {
-    walked ??= commitsWithRecords(scope, git, head, cut);
-    return walked;
-  }
+  const walk = onceOnly(() => commitsWithRecords(reading, head, cut));
   const state = `${head} ${cut} ${stampOf(repository.commonDir, REF_FILES).stamp}`;
   let look = cache.readValue<TrailerSummary>(noteName(scope, "trailers"), state);
   if (!look) {
-    const expiries = commits().flatMap(
+    const commits = await walk();
+    if (!commits && files.mustStop()) return { entries: [] };
+    const expiries = (commits ?? []).flatMap(
       ({ body, note }) => `${body}\n${note}`.match(/(?<=^Expires: *)[\d-]{10}/gm) ?? [],
     );
-    const versions = commits().map(({ id, note }) => id + note);
+    const versions = commits?.map(({ id, note }) => id + note) ?? [];
     look = { version: versions.length > 0 ? shortHash(versions.join(), 32) : "", expiries };
     writeNote(scope, "trailers", look, state);
   }
@@ -61,8 +60,10 @@ export async function trailerMemory({ scope }: Reading): Promise<FoundContents> 
     import("./tools/commitlore.js"),
     import("./found/places.js"),
   ]);
-  const declared = declaredIds(commits());
-  const entries = commits().flatMap((commit) => {
+  const commits = await walk();
+  if (!commits) return { entries: [] };
+  const declared = declaredIds(commits);
+  const entries = commits.flatMap((commit) => {
     const origin = {
       path: `commit ${commit.id.slice(0, 10)}`,
       root: here.root,
@@ -74,15 +75,25 @@ export async function trailerMemory({ scope }: Reading): Promise<FoundContents> 
   return store(scope, version, { entries }, { entries: [], places: placesOf(entries, () => TRAILERS) });
 }
 
-function commitsWithRecords({ cache }: Scope, git: Git, head: string, cut: string): CommitMessage[] {
+/** git walks the history while the other sources are read. Undefined if it cannot tell. */
+async function commitsWithRecords(
+  { scope, files }: Reading,
+  head: string,
+  cut: string,
+): Promise<CommitMessage[] | undefined> {
+  const { cache, here, env } = scope;
+  const git = gitWithoutFetching(here.root, env.variables);
   const notesTip = git.ask(["rev-parse", "--verify", "-q", NOTES]);
-  const [key, notes] = [`${cut} ${notesTip}`, notesTip && NOTES];
+  const key = `${cut} ${notesTip}`;
   const seen = cache.readValue<Seen>("trailers.json", key);
   if (seen?.head === head) return seen.commits;
+  const since = (before?: string) =>
+    messagesBetween(git, before, head, { pattern: HAS_RECORD, notesRef: notesTip && NOTES, timeoutMs: files.timeLeft });
   // The head that was seen last may have been pruned since.
-  const moved = seen && messagesBetween(git, seen.head, head, HAS_RECORD, notes);
-  const { gained = [], lost = new Set() } = moved ?? messagesBetween(git, undefined, head, HAS_RECORD, notes) ?? {};
-  const commits = [...gained, ...(moved ? seen.commits.filter(({ id }) => !lost.has(id)) : [])];
+  const moved = seen && (await since(seen.head));
+  const walked = moved ?? (await since());
+  if (!walked) return undefined;
+  const commits = [...walked.gained, ...(moved ? seen.commits.filter(({ id }) => !walked.lost.has(id)) : [])];
   cache.writeValue("trailers.json", { head, commits }, key);
   return commits;
 }

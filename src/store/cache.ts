@@ -40,15 +40,21 @@ export class Cache {
     const header = bytes.toString("latin1", 0, Math.min(end, 1000));
     const [, , ...lengths] = header.split(" ");
     const parts = lengths.map((length) => {
-      const start = end;
-      end += Number(length);
+      const start = end + paddingAt(end);
+      end = start + Number(length);
       return bytes.subarray(start, end);
     });
     return header === headerOf(parts) ? parts : undefined;
   }
 
   writeParts(name: string, parts: readonly Buffer[]): void {
-    this.#write(name, Buffer.concat([Buffer.from(headerOf(parts)), ...parts]));
+    const runs: Buffer[] = [Buffer.from(headerOf(parts))];
+    let end = runs[0]?.length ?? 0;
+    for (const part of parts) {
+      runs.push(Buffer.alloc(paddingAt(end)), part);
+      end += paddingAt(end) + part.length;
+    }
+    this.#write(name, Buffer.concat(runs));
   }
 
   /** The names in a subfolder, the oldest first. */
@@ -77,6 +83,11 @@ export class Cache {
     // It may repeat private entries, so it is as closed to other users as their files are.
     this.#apply(() => ifPossible(() => writeAtomically(join(this.#folder, name), content, { mode: 0o600 })));
   }
+}
+
+/** A part begins at a multiple of eight, so that it can be read as numbers where it is. */
+function paddingAt(offset: number): number {
+  return (8 - (offset % 8)) % 8;
 }
 
 function headerOf(parts: readonly Buffer[]): string {

@@ -12,7 +12,12 @@ export function stemsOf(text: string): Set<string> {
 export function likeness(a: string | ReadonlySet<string>, b: string | ReadonlySet<string>): number {
   const first = typeof a === "string" ? stemsOf(a) : a;
   const second = typeof b === "string" ? stemsOf(b) : b;
-  return (2 * sharedWords(first, second)) / (first.size + second.size || 1);
+  return shareInCommon(sharedWords(first, second), first.size, second.size);
+}
+
+/** The same from the counts: of the words that two texts share, and of those that each has. */
+export function shareInCommon(shared: number, first: number, second: number): number {
+  return (2 * shared) / (first + second || 1);
 }
 
 export function sharedWords(a: ReadonlySet<string>, b: ReadonlySet<string>): number {

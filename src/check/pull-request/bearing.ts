@@ -36,8 +36,10 @@ export function memoryTextsOf(pull: PullRequestChanges): Promise<MemoryTexts> {
 
 /** The entries whose cited code the pull request changes, and which it neither confirms nor supersedes. */
 export async function changedByPullRequest(pull: PullRequestChanges): Promise<ChangedCitation[]> {
-  if (pull.codePaths.length === 0) return [];
-  const code = { ...(await pull.code()), outlines: new Outlines() };
+  // A new file breaks no earlier entry. The pull request's own may cite code that it changed after `finalize`.
+  const hasBaselines = pull.delivered.some(({ head }) => head?.session?.entries.some(({ baseline }) => baseline));
+  if (pull.codePaths.length === 0 || (pull.editedPaths.length === 0 && !hasBaselines)) return [];
+  const code = { ...(await pull.code()), outlines: new Outlines(pull.cache) };
   const entries = await entriesConcerned(pull, code.before, code.after);
   const { git, commonDir } = pull.reader;
   const past =
@@ -82,8 +84,7 @@ async function entriesConcerned(
   after: CommitCode,
 ): Promise<MemoryEntry[]> {
   const { files, excerpt } = await memoryTextsOf(pull);
-  const { codePaths } = pull;
-  const existing = codePaths.filter((path) => before.has(path));
+  const { codePaths, editedPaths: existing } = pull;
   await before.readAll(existing.slice(0, MOST_FILES_READ_AHEAD));
   await after.readAll(codePaths.slice(0, MOST_FILES_READ_AHEAD));
 

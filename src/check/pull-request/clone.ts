@@ -21,6 +21,8 @@ export interface CheckedClone {
   config: Config;
   layout: Layout;
   journal: Journal;
+  /** It is read, and never written. */
+  cache: Cache;
   ci: CiPullRequest | undefined;
 }
 
@@ -31,11 +33,12 @@ export async function openClone(env: Env): Promise<CheckedClone> {
     const message = "This clone keeps its memory to itself (--local), so no pull request carries any.";
     throw new MemnyxError("usage", message, "Run `check` in a clone that shares its memory.");
   }
-  const config = await loadConfig(reader.root, new Cache(stateDir, skipChange));
+  const cache = new Cache(stateDir, skipChange);
+  const config = await loadConfig(reader.root, cache);
   const remembered = readHint(stateDir, "default-branch");
   const refs = await reader.refs({ configured: config.defaultBranch, remembered });
   const journal = new Journal(stateDir);
-  return { reader, refs, config, layout: layoutIn(config.dir), journal, ci: ciPullRequest(env.variables) };
+  return { reader, refs, config, layout: layoutIn(config.dir), journal, cache, ci: ciPullRequest(env.variables) };
 }
 
 export function isShallowClone({ reader }: CheckedClone): boolean {

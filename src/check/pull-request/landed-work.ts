@@ -21,7 +21,8 @@ export async function workLandedWithout(
   origins: readonly OriginBranch[],
 ): Promise<boolean> {
   const { reader, base, head } = pull;
-  if ((await reader.diff(undefined, base.commit, session.path)).length > 0) return false;
+  if (pull.files.some((file) => file.path === session.path && file.base) || (await isUntouched(pull, committed.id)))
+    return false;
   const onBase = await reader.diverge(committed.id, base.commit, "");
   const own = await reader.diverge(base.commit, head.commit, "");
   if (!onBase || !own) return false;
@@ -39,6 +40,14 @@ export async function workLandedWithout(
     if (landing.committedAt >= committed.authoredAt && (await wasHereBefore(pull, since, landing))) return true;
   }
   return false;
+}
+
+/** Whether there is work up to a commit, and the base has changed none of its files. Their histories need no reading then. */
+async function isUntouched({ reader, base, layout }: PullRequestChanges, commit: string): Promise<boolean> {
+  const fork = await reader.mergeBase(commit, base.commit);
+  if (!fork) return false;
+  const work = new Set((await reader.diff(fork, commit)).flatMap(({ path }) => (layout.contains(path) ? [] : path)));
+  return work.size > 0 && !(await reader.diff(fork, base.commit)).some(({ path }) => work.has(path));
 }
 
 /** The commits on the first-parent line of `tip` that contain `id`, oldest first. `commits` has children first. */

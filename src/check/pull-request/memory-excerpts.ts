@@ -2,11 +2,11 @@ import type { CommitCode } from "../../freshness/code/at-commit.js";
 import { regularFilesAfter } from "../../git/trees.js";
 import { cutAtItems } from "../../markdown/cutting.js";
 import { stampedIds } from "../../model/entry/metadata.js";
-import { readFoldRecord } from "../../model/shared/fold-record.js";
 import type { Catalog } from "../../search/catalog/catalog.js";
 import { toCatalog } from "../../search/catalog/cataloging.js";
 import type { FileFormat, MemoryEntry, ParsedFile } from "../../search/catalog/source-contents.js";
 import { Memory } from "../../search/memory.js";
+import { foldedKeysIn } from "../../sources/formats/folded-keys.js";
 import { parseFile } from "../../sources/formats/parse-file.js";
 import { chooseMemory } from "../../sources/found/choose.js";
 import { listedAmong, withoutExcluded } from "../../sources/found/listed.js";
@@ -34,7 +34,7 @@ export interface MemoryTexts {
 
 export async function readMemoryTexts(pull: PullRequestChanges): Promise<MemoryTexts> {
   const files = [...(await ownFiles(pull)), ...(await foreignFiles(pull))];
-  const folded = readFoldRecord(files.find(({ format }) => format === "folded")?.text);
+  const folded = foldedKeysIn(files.find(({ format }) => format === "folded")?.text);
   const parsed = new Map<string, ParsedFile>();
   function parse({ path, format, text }: TextFile): ParsedVersion {
     const file = parsed.get(path + text) ?? parseFile(format, path, text);
@@ -60,7 +60,7 @@ export async function readMemoryTexts(pull: PullRequestChanges): Promise<MemoryT
     }));
     const { entries, retired = [] } = ownHoldings({ versions, statementOf: (entry) => entry });
     const isFolded = ({ id, origin }: MemoryEntry) =>
-      folded.get(origin.session ?? "")?.has(id) || (origin.session && present.has(id));
+      folded[origin.session ?? ""]?.includes(` ${id} `) || (origin.session && present.has(id));
     const foreign = files.filter(({ format, text }) => format === "foreign" && isWanted(text)).map(parse);
     return [
       toCatalog({

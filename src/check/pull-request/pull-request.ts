@@ -20,6 +20,8 @@ export interface PullRequestChanges extends CheckContext, CheckPolicy {
   liveFiles: MemoryFile[];
   /** The other files that it changes. */
   codePaths: string[];
+  /** Those of them that were there before. */
+  editedPaths: string[];
   /** What the base has changed in memory since the merge base. */
   onBase: TreeChange[];
   /** Where the pull request left the base, and at its head. */
@@ -53,6 +55,7 @@ export async function readPullRequest(
     delivered,
     liveFiles: files.filter((file) => !delivered.includes(file) || file.head?.session?.marker.state !== "abandoned"),
     codePaths: codeChanges.map(({ path }) => path),
+    editedPaths: codeChanges.flatMap(({ path, before }) => (before ? path : [])),
     onBase,
     code: onceOnly(() => codeAround(reader, head, codeChanges)),
   };

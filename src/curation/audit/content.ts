@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { withProgress } from "../../env.js";
 import { codeInWorkTree } from "../../freshness/code/work-tree.js";
 import { goneCitations } from "../../freshness/following/paths.js";
 import { unchangedSince } from "../../git/history/activity.js";
@@ -9,11 +10,13 @@ import type { Statement } from "../../model/entry/entry-digest.js";
 import { isDurable, isExempt } from "../../model/entry/kinds.js";
 import { readMetadata } from "../../model/entry/metadata.js";
 import type { Finding } from "../../model/finding.js";
-import { allowHint, findSecrets } from "../../model/secrets.js";
+import { allowHint, findSecrets, type Secret } from "../../model/secrets.js";
 import { readDurable } from "../../model/shared/durable.js";
 import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import { rivalryOf } from "../../search/disputes.js";
+import { CacheTable } from "../../store/cache.js";
 import { dateIn, leadingDate } from "../../text/dates.js";
+import { shortHash } from "../../text/hash.js";
 import { ageInDays } from "../../text/time.js";
 import { citationsIn, proseBlocks } from "../document/citations.js";
 import { nearDuplicates } from "../document/duplicates.js";
@@ -98,8 +101,9 @@ export async function staleCitations(site: Site, memory: AllMemory): Promise<Fin
   return [...paths, warning("cannot-tell", null, null, message, "Run `git fetch --unshallow`, then audit again.")];
 }
 
-export function staleStatuses(site: Site, { document, path, role, local }: AuditedDocument): Finding[] {
-  if (role === "record" || role === "provenance") return [];
+export function staleStatuses(site: Site, audited: AuditedDocument): Finding[] {
+  if (audited.role === "record" || audited.role === "provenance") return [];
+  const { document, path, role, local } = audited;
   const now = site.env.now();
   const committed = () =>
     site.repository && !local && role === "state" ? unchangedSince(site.repository, path) : undefined;
@@ -130,15 +134,24 @@ export function oversized({ path, text, indexed }: AuditedDocument): Finding[] {
   return excess ? [warning("oversize", path, excess.line, excess.message, excess.hint)] : [];
 }
 
-export async function secretsIn({ config }: Site, { path, text }: AuditedDocument): Promise<Finding[]> {
-  return (await findSecrets(text, config.secrets.allow)).map((secret) => ({
-    rule: "secret",
-    severity: "error",
-    path,
-    line: secret.line,
-    message: `This looks like a secret (${secret.rule}).`,
-    hint: `Revoke it and remove it. ${allowHint(secret)}`,
-  }));
+/** Scanning is slow, so each text is scanned once, and not again at the next audit. */
+export async function secretsIn(
+  { config, scope, env }: Site,
+  documents: readonly AuditedDocument[],
+): Promise<Finding[]> {
+  const known = new CacheTable<Secret[]>(scope?.cache, "secrets");
+  const findings: Finding[] = [];
+  for (const { path, text } of withProgress(documents, "looking for secrets", env.progress)) {
+    const key = shortHash(`${config.secrets.allow}\n${text}`, 20);
+    if (!known.get(key)) known.set(key, await findSecrets(text, config.secrets.allow));
+    for (const secret of known.get(key) ?? []) {
+      const message = `This looks like a secret (${secret.rule}).`;
+      const hint = `Revoke it and remove it. ${allowHint(secret)}`;
+      findings.push({ rule: "secret", severity: "error", path, line: secret.line, message, hint });
+    }
+  }
+  known.save();
+  return findings;
 }
 
 /**

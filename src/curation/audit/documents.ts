@@ -9,6 +9,7 @@ import { readMemory } from "../../sources/all.js";
 import { FileReader } from "../../sources/reading/file-reader.js";
 import { beginReading, type Reading } from "../../sources/reading/reading.js";
 import { displayPath } from "../../store/paths.js";
+import { onceOnly } from "../../text/once.js";
 import { PROJECT_MEMORY } from "../files/project-memory.js";
 import { DECISION_FOLDERS, type Home, presentAt, STATUS_FILES } from "../site/homes.js";
 import type { Site } from "../site/site.js";
@@ -55,7 +56,19 @@ export async function readAllMemory(site: Site): Promise<AllMemory> {
     if (text === undefined) return;
     const local = dirname(file) === claudeMemory?.folder;
     const indexed = local || dirname(path) === CHECKED_IN_MEMORY;
-    documents.set(file, { file, path, text, local, indexed, role, document: parseDocument(text) });
+    // Most are sessions, of which only the text is looked at.
+    const parse = onceOnly(() => parseDocument(text));
+    documents.set(file, {
+      file,
+      path,
+      text,
+      local,
+      indexed,
+      role,
+      get document() {
+        return parse();
+      },
+    });
   };
 
   const layout = scope?.layout ?? layoutIn(config.dir);

@@ -1,7 +1,7 @@
 import { repeats, type Statement } from "../../model/entry/entry-digest.js";
 import { comparableText, outlineText } from "../../text/compare.js";
 import { contrasts, switchesIn } from "../../text/contrast.js";
-import { likeness, stemsOf } from "../../text/likeness.js";
+import { shareInCommon, stemsOf } from "../../text/likeness.js";
 
 /** Stricter than `CLOSE_LIKENESS`, which also takes in entries that only share a subject. */
 const NEAR = 0.75;
@@ -11,24 +11,30 @@ const MOST_PER_STEM = 25;
 
 /** Each entry that nearly repeats an earlier one, with that one. */
 export function nearDuplicates<T extends Statement>(entries: readonly T[]): { entry: T; original: T }[] {
-  const earlierWith = new Map<string, { entry: T; stems: Set<string> }[]>();
+  // Stems are numbered, since each entry is compared with a hundred others.
+  const numbers = new Map<string, number>();
+  const earlierWith: { entry: T; stems: number[] }[][] = [];
+  const lastHolder: T[] = [];
+  const numberOf = (stem: string) => numbers.get(stem) ?? numbers.set(stem, earlierWith.push([]) - 1).size - 1;
   const pairs: { entry: T; original: T }[] = [];
   for (const entry of entries) {
-    const stems = stemsOf(entry.text);
-    if (stems.size < FEWEST_STEMS) continue;
+    const stems = [...stemsOf(entry.text)].map(numberOf);
+    if (stems.length < FEWEST_STEMS) continue;
+    for (const stem of stems) lastHolder[stem] = entry;
+    const isNear = (other: { entry: T; stems: number[] }) => {
+      let shared = 0;
+      for (const stem of other.stems) if (lastHolder[stem] === entry) shared++;
+      return shareInCommon(shared, stems.length, other.stems.length) >= NEAR && !areApart(entry, other.entry);
+    };
     // A near one shares so many stems that it must have one of the rarest few. That spares comparing all pairs.
-    const shared = Math.floor((NEAR / (2 - NEAR)) * stems.size);
-    const rarestFirst = [...stems].map((stem) => earlierWith.get(stem) ?? []).sort((a, b) => a.length - b.length);
-    const candidates = rarestFirst.slice(0, stems.size - shared + 1).flatMap((others) => others.slice(-MOST_PER_STEM));
-    const original = candidates.find((other) => likeness(stems, other.stems) >= NEAR && !areApart(entry, other.entry));
-    if (original) {
-      pairs.push({ entry, original: original.entry });
-      continue;
-    }
-    for (const stem of stems) {
-      if (!earlierWith.has(stem)) earlierWith.set(stem, []);
-      earlierWith.get(stem)?.push({ entry, stems });
-    }
+    const shared = Math.floor((NEAR / (2 - NEAR)) * stems.length);
+    const rarestFirst = stems.map((stem) => earlierWith[stem] ?? []).sort((a, b) => a.length - b.length);
+    let original: T | undefined;
+    for (const others of rarestFirst.slice(0, stems.length - shared + 1))
+      original ??= others.slice(-MOST_PER_STEM).find(isNear)?.entry;
+    const compared = { entry, stems };
+    if (original) pairs.push({ entry, original });
+    else for (const stem of stems) earlierWith[stem]?.push(compared);
   }
   return pairs;
 }

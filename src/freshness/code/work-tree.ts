@@ -38,13 +38,13 @@ export function codeInWorkTree({ env, root, repository, cache, layout }: WorkTre
     index()
       .filter(isWanted)
       .map(({ path }) => path);
-  const has = (path: string) => {
+  const has = onceEach((path) => {
     try {
       return lstatSync(isAbsolute(path) ? path : join(root, path), { throwIfNoEntry: false }) !== undefined;
     } catch {
       return false;
     }
-  };
+  });
   const read = onceEach((path) => codeFile(path, bytesOf(root, path)));
   const isTop = repository?.head && repository.root === root;
   const history =

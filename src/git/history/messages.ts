@@ -23,59 +23,58 @@ const NAMES = ["-z", "--name-only", "--root", "--no-renames", "--no-notes", "--n
 // Reading must send nothing, not even in a partial clone.
 const OFFLINE = { variables: { GIT_NO_LAZY_FETCH: "1" } };
 
-/** The commits that `git log` lists for these arguments, each with its fields and then its changed paths. */
-function logFields(git: Git, format: readonly string[], args: readonly string[], input = "") {
-  const output = git.ask(["log", ...NAMES, `--format=%x00%x01${format.join("%x00")}`, ...args], { ...OFFLINE, input });
-  return output
-    ?.split("\0\x01")
-    .slice(1)
-    .map((commit) => {
-      const fields = commit.split("\0");
-      const paths = fields.slice(format.length).map((path) => path.replace(/^\n/, ""));
-      return { fields, paths: paths.filter(Boolean) };
-    });
+function logArguments(format: readonly string[], args: readonly string[]): string[] {
+  return ["log", ...NAMES, `--format=%x00%x01${format.join("%x00")}`, ...args];
 }
 
-function readMessages(
-  git: Git,
-  args: readonly string[],
-  input?: string,
-): (CommitMessage & { isLeft: boolean })[] | undefined {
-  // With no notes asked for, git would print the placeholder itself.
-  const noteField = args.some((arg) => arg.startsWith("--notes=")) ? "%N" : "";
-  const commits = logFields(git, ["%m", "%H", "%as", "%s", "%b", "%(trailers:only,unfold)", noteField], args, input);
-  return commits?.map(
-    ({ fields: [side, id = "", date = "", subject = "", body = "", trailers = "", note = ""], paths }) => {
-      return { id, date, subject, body, trailers, note, paths: paths.slice(0, PATHS_KEPT), isLeft: side === "<" };
-    },
-  );
+/** The commits in the output of `logArguments`, each with its fields and then its changed paths. */
+function parseLog(output: string | undefined, format: readonly string[]) {
+  const commits = output?.split("\0\x01").slice(1) ?? [];
+  return commits.map((commit) => {
+    const fields = commit.split("\0");
+    const paths = fields.slice(format.length).map((path) => path.replace(/^\n/, ""));
+    return { fields, paths: paths.filter(Boolean) };
+  });
+}
+
+const MESSAGE = ["%m", "%H", "%as", "%s", "%b", "%(trailers:only,unfold)"];
+
+function parseMessages(output: string | undefined, format: readonly string[]): (CommitMessage & { isLeft: boolean })[] {
+  return parseLog(output, format).map(({ fields, paths }) => {
+    const [side, id = "", date = "", subject = "", body = "", trailers = "", note = ""] = fields.slice(
+      0,
+      format.length,
+    );
+    return { id, date, subject, body, trailers, note, paths: paths.slice(0, PATHS_KEPT), isLeft: side === "<" };
+  });
 }
 
 /** The messages of these commits, in the order given. */
 export function messagesOf(git: Git, ids: readonly string[]): CommitMessage[] {
-  return (ids.length > 0 && readMessages(git, ["--no-walk=unsorted", "--stdin", "--"], `${ids.join("\n")}\n`)) || [];
+  const args = logArguments(MESSAGE, ["--no-walk=unsorted", "--stdin", "--"]);
+  return ids.length > 0 ? parseMessages(git.ask(args, { ...OFFLINE, input: `${ids.join("\n")}\n` }), MESSAGE) : [];
 }
 
 /**
  * Of the commits whose message has a line that matches `pattern`: those that `head` has and `before` has not, newest
- * first, and the other way round. Undefined if git cannot tell. With `notesRef`, a commit's note there counts too.
+ * first, and the other way round. Undefined if git cannot tell in time. With `notesRef`, a commit's note there counts too.
  */
-export function messagesBetween(
+export async function messagesBetween(
   git: Git,
   before: string | undefined,
   head: string,
-  pattern: string,
-  notesRef?: string,
+  { pattern, notesRef, timeoutMs }: { pattern: string; notesRef: string | undefined; timeoutMs: number | undefined },
 ) {
   const range = before ? ["--left-right", `${before}...${head}`] : [head];
-  const notes = notesRef ? [`--notes=${notesRef}`] : [];
-  const commits = readMessages(git, [...notes, "--extended-regexp", `--grep=${pattern}`, ...range, "--"]);
-  return (
-    commits && {
-      gained: commits.flatMap(({ isLeft, ...commit }): CommitMessage[] => (isLeft ? [] : [commit])),
-      lost: new Set(commits.filter(({ isLeft }) => isLeft).map(({ id }) => id)),
-    }
-  );
+  const [format, notes] = notesRef ? [[...MESSAGE, "%N"], [`--notes=${notesRef}`]] : [MESSAGE, []];
+  const args = logArguments(format, [...notes, "--extended-regexp", `--grep=${pattern}`, ...range, "--"]);
+  const output = await git.runLater(args, timeoutMs).catch(() => undefined);
+  if (output === undefined) return undefined;
+  const commits = parseMessages(output, format);
+  return {
+    gained: commits.flatMap(({ isLeft, ...commit }): CommitMessage[] => (isLeft ? [] : [commit])),
+    lost: new Set(commits.filter(({ isLeft }) => isLeft).map(({ id }) => id)),
+  };
 }
 
 /** The day that each file was last changed. Where a shallow clone is `cut`, every file seems new, so it has none. */
@@ -94,7 +93,7 @@ export function lastCommitDays(
   for (const {
     fields: [id = "", day = ""],
     paths: changed,
-  } of walks.flatMap((args) => logFields(git, ["%H", "%as"], args) ?? [])) {
+  } of walks.flatMap((args) => parseLog(git.ask(logArguments(["%H", "%as"], args), OFFLINE), ["%H", "%as"]))) {
     for (const path of cut.has(id) ? [] : changed) if (!days.has(path)) days.set(path, day);
   }
   return days;

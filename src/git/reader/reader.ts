@@ -38,6 +38,8 @@ export interface HistoryReader {
   refs(hints: DefaultBranchHints): Promise<Refs>;
   headers(commits: readonly string[]): Promise<CommitHeader[]>;
   isAncestor(ancestor: string, descendant: string): Promise<boolean>;
+  /** Undefined when the history at hand does not join the two. */
+  mergeBase(one: string, other: string): Promise<string | undefined>;
   /**
    * Undefined when the history at hand does not join the two. A merge changes only what none of its parents had.
    * The empty folder is the top.

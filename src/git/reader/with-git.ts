@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Env } from "../../env.js";
 import { type Three, VERSIONS } from "../../merge/basics/three-way.js";
+import { onceEach } from "../../text/once.js";
 import { isAncestor, readCommits } from "../history/commits.js";
 import { notesTip, readNotes } from "../history/notes.js";
 import { readPatches } from "../history/patch-ids.js";
@@ -18,6 +19,9 @@ import type { CommitHeader, HistoryReader } from "./reader.js";
 export function readerWithGit(repository: Repository, env: Env): HistoryReader {
   const { root, commonDir, branch, head } = repository;
   const git = gitWithoutFetching(root, env.variables);
+  // Several rules ask for the same.
+  const mergeBaseOf = onceEach((pair) => git.ask(["merge-base", ...pair.split(" ")]));
+  const notesOn = onceEach((commits) => readNotes(git, notesTip(git), commits.split(" ").filter(Boolean)));
   return {
     git,
     root,
@@ -32,8 +36,9 @@ export function readerWithGit(repository: Repository, env: Env): HistoryReader {
       return [...readObjects(git, commits)].map(([id, { bytes }]) => parseHeader(id, bytes.toString()));
     },
     isAncestor: async (ancestor, descendant) => isAncestor(git, ancestor, descendant),
+    mergeBase: async (one, other) => mergeBaseOf(`${one} ${other}`),
     async diverge(base, tip, folder) {
-      const mergeBase = git.ask(["merge-base", base, tip]);
+      const mergeBase = mergeBaseOf(`${base} ${tip}`);
       if (mergeBase === undefined) return undefined;
       const options = ["--sparse", "--diff-merges=combined"];
       const commits = readCommits(git, { include: [tip], exclude: [base], path: folder, options });
@@ -50,7 +55,7 @@ export function readerWithGit(repository: Repository, env: Env): HistoryReader {
     },
     readBlobs: async (blobs) => new Map([...readObjects(git, blobs)].map(([id, { bytes }]) => [id, bytes])),
     async notes(commits) {
-      return new Map([...readNotes(git, notesTip(git), commits)].map(([commit, { text }]) => [commit, text]));
+      return new Map([...notesOn(commits.join(" "))].map(([commit, { text }]) => [commit, text]));
     },
     mergesCleanly: async (versions) => mergesCleanly(git, versions),
     async patchIds(commits, ignoredFolder) {

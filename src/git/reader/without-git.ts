@@ -33,6 +33,7 @@ export function readerWithoutGit(cwd: string): HistoryReader {
       return found.filter((commit) => commit !== undefined).map(({ tree, subject, ...header }) => header);
     },
     isAncestor: async (ancestor, descendant) => (await between(descendant, ancestor)).commits.length === 0,
+    mergeBase: async (one, other) => (await between(one, other)).mergeBase,
     async diverge(base, tip, folder) {
       const { commits: stored, mergeBase } = await between(base, tip);
       if (mergeBase === undefined || stored.some(({ id }) => cut.has(id))) return undefined;

@@ -1,6 +1,6 @@
 import { onceOnly } from "../../text/once.js";
 import { type EntryCategory, type EntryColumns, TEXTS } from "./catalog.js";
-import { aligned, bytesOf, distinct, type EntryTable } from "./table.js";
+import { bytesOf, distinct, type EntryTable, numbersIn } from "./table.js";
 import { type Column, TextColumn } from "./text-column.js";
 
 // A large memory is stored in several tables, so that a change to it adds a small one and rewrites none. The rows that
@@ -42,13 +42,13 @@ export function encodeJoin(tables: readonly EntryTable[], chosen: readonly RowPl
 
 /** The chosen rows of several tables as one. None of them has globs or passages. */
 export function joinTables(tables: readonly EntryTable[], join: readonly Buffer[]): EntryColumns {
-  const [lists, ...numbers] = join as [Buffer, ...Buffer[]];
+  const [lists, rowOf, stored, category, lengths, time] = join as [Buffer, Buffer, Buffer, Buffer, Buffer, Buffer];
   const { categories, total } = JSON.parse(lists.toString()) as { categories: EntryCategory[]; total: number };
-  const [rowOf, stored, category, lengths, time] = numbers.map(aligned) as Repeated<ArrayBuffer>;
-  const [starts, storedAt] = [startsOf(tables), new Uint32Array(stored)];
+
+  const [starts, storedAt] = [startsOf(tables), numbersIn(Uint32Array, stored)];
   const parts = tables.map((table, at) => ({
     table,
-    rowOf: new Int32Array(rowOf).subarray(starts[at], starts[at + 1]),
+    rowOf: numbersIn(Int32Array, rowOf).subarray(starts[at], starts[at + 1]),
   }));
 
   function placeOf(row: number): { table: EntryTable; row: number } {
@@ -96,11 +96,11 @@ export function joinTables(tables: readonly EntryTable[], join: readonly Buffer[
     texts: Object.fromEntries(TEXTS.map((name) => [name, column(name)])) as EntryColumns["texts"],
     passages: { ids: TextColumn.of([]), owners: new Uint32Array() },
     numbers: {
-      category: new Uint32Array(category),
+      category: numbersIn(Uint32Array, category),
       similarity: new Uint8Array(storedAt.length),
-      time: new Float64Array(time),
+      time: numbersIn(Float64Array, time),
     },
-    terms: () => ({ indexes, lengths: new Uint32Array(lengths), total }),
+    terms: () => ({ indexes, lengths: numbersIn(Uint32Array, lengths), total }),
     vocabulary: onceOnly(() => tables.map((table) => table.vocabulary()).join(" ")),
     entryAt(chosen) {
       const { table, row } = placeOf(chosen);
@@ -108,8 +108,6 @@ export function joinTables(tables: readonly EntryTable[], join: readonly Buffer[
     },
   };
 }
-
-type Repeated<T> = [T, T, T, T, T];
 
 /** Where each table begins if they are laid end to end, and last where they end. */
 function startsOf(tables: readonly EntryTable[], sizeOf = ({ texts }: EntryTable) => texts.ids.size): number[] {

@@ -97,9 +97,13 @@ export function bytesOf(array: NodeJS.TypedArray): Buffer {
   return Buffer.from(array.buffer, array.byteOffset, array.byteLength);
 }
 
-/** A copy of the bytes, since a typed array must begin at a multiple of its element's size. */
-export function aligned(bytes: Buffer): ArrayBuffer {
-  return new Uint8Array(bytes).buffer;
+/** The bytes as numbers. They are copied unless they begin at a multiple of eight, as those of a cache file do. */
+export function numbersIn<T>(
+  Numbers: { new (buffer: ArrayBufferLike, offset: number, length: number): T; BYTES_PER_ELEMENT: number },
+  bytes: Buffer,
+): T {
+  const { buffer, byteOffset } = bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
+  return new Numbers(buffer, byteOffset, bytes.length / Numbers.BYTES_PER_ELEMENT);
 }
 
 /** A table as a list of byte runs, which `decodeTable` takes in the same order. */
@@ -126,7 +130,7 @@ export function encodeTable({ categories, names, globs, texts, passages, numbers
   ];
 }
 
-const IN_OTHER_COLUMNS = new Set(["id", "digest", "terms", "origin", "shownPassages", "otherPassages"]);
+const IN_OTHER_COLUMNS = new Set(["id", "digest", "terms", "time", "origin", "shownPassages", "otherPassages"]);
 
 function recordOf(entry: MemoryEntry): Record<string, unknown> {
   const record: Record<string, unknown> = {};
@@ -142,7 +146,7 @@ function recordOf(entry: MemoryEntry): Record<string, unknown> {
 export function decodeTable(parts: readonly Buffer[], locate: (origin: Origin) => Origin): EntryTable {
   const queue = [...parts];
   const next = () => queue.shift() ?? Buffer.alloc(0);
-  const nextIntegers = () => new Uint32Array(aligned(next()));
+  const nextIntegers = () => numbersIn(Uint32Array, next());
   const nextColumn = () => new TextColumn(next(), nextIntegers());
   const lists = JSON.parse(next().toString()) as Pick<EntryTable, "categories" | "names" | "globs">;
   const vocabulary = next();
@@ -150,10 +154,11 @@ export function decodeTable(parts: readonly Buffer[], locate: (origin: Origin) =
   const texts = Object.fromEntries(TEXTS.map((name) => [name, nextColumn()])) as EntryTable["texts"];
   const [terms, passageIds] = [nextColumn(), nextColumn()];
   const index = { terms, rows: nextIntegers(), places: next(), ends: nextIntegers(), lengths: nextIntegers() };
+  const numbers = { category: nextIntegers(), similarity: next(), time: numbersIn(Float64Array, next()) };
   return {
     ...lists,
     texts,
-    numbers: { category: nextIntegers(), similarity: next(), time: new Float64Array(aligned(next())) },
+    numbers,
     passages: { ids: passageIds, owners: nextIntegers() },
     index: () => index,
     terms: () => termsIn(index),
@@ -164,6 +169,7 @@ export function decodeTable(parts: readonly Buffer[], locate: (origin: Origin) =
       return Object.assign({}, EMPTY_LISTS, entry, {
         id: texts.ids.at(row),
         digest: texts.digests.at(row),
+        time: numbers.time[row] || undefined,
         terms: "",
         origin,
       });

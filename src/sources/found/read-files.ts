@@ -14,7 +14,7 @@ export interface FoundFiles {
   version: string;
   /** Why some files could not be read. */
   warnings: string[];
-  parse(): Promise<{ entries: MemoryEntry[]; sessions: SessionSummary[]; warnings: string[] }>;
+  parse(mustStop: () => boolean): Promise<{ entries: MemoryEntry[]; sessions: SessionSummary[]; warnings: string[] }>;
 }
 
 /** Reads these files as the work tree has them. `byShape` has those that were neither listed nor in a usual place. */
@@ -40,9 +40,9 @@ export async function readFiles(
     : undefined;
   const blobAtHead = (path: string) => committed?.get(atHead(path));
 
-  async function parse() {
+  async function parse(mustStop: () => boolean) {
     const files = new FileReader(new CacheTable(cache, "found-files"), env.progress);
-    const parsed = await files.parse(versions);
+    const parsed = await files.parse(versions, undefined, mustStop);
     files.save();
     const undated = versions.filter((_, index) => parsed[index]?.entries.some(({ date }) => !date));
     const days = commitDays(

@@ -1,8 +1,10 @@
 import { withProgress } from "../../env.js";
 import type { Git } from "../../git/run.js";
+import { archiveNumber } from "../../model/layout.js";
 import { isIndexed } from "../../search/catalog/indexing.js";
 import type { MemoryEntry, Origin, ParsedFile } from "../../search/catalog/source-contents.js";
 import { compareText } from "../../text/compare.js";
+import { groupBy } from "../../text/groups.js";
 import { shortHash } from "../../text/hash.js";
 import { parseFile, parseSessionFile } from "../formats/parse-file.js";
 import { contentIdOf, type FileReader, type FileVersion, keyOf } from "../reading/file-reader.js";
@@ -59,7 +61,7 @@ export async function fillSegments(
     [stored, rows] = [[], []];
   }
 
-  const waiting = missing.toSorted(newestFirst);
+  const waiting = newestFirst(missing);
   const texts = textsOf(files, waiting, scope.repository?.git);
   for (const file of withProgress(waiting, "indexing memory", scope.env.progress)) {
     if (files.mustStop()) break;
@@ -82,10 +84,18 @@ function* textsOf(
   }
 }
 
-/** A file with no date in its path is current. An archive comes before the sessions whose entries it has. */
-function newestFirst(a: FileVersion, b: FileVersion): number {
-  const dayOf = ({ path }: FileVersion) => /\d{4}-\d\d-\d\d/.exec(path)?.[0] ?? "9";
-  return compareText(dayOf(b), dayOf(a)) || Number(a.format === "session") - Number(b.format === "session");
+/**
+ * Sessions, logs and archive files each have names that sort by age, so they are taken in step. MEMORY.md leads, and an
+ * archive file comes a little before the sessions whose entries it has.
+ */
+function newestFirst(versions: readonly FileVersion[]): FileVersion[] {
+  const nameOf = ({ path, format }: FileVersion) => (format === "durable" && archiveNumber(path) === 0 ? "~" : path);
+  const placed = [...groupBy(versions, ({ format }) => format)].flatMap(([format, group]) =>
+    group
+      .sort((a, b) => compareText(nameOf(b), nameOf(a)))
+      .map((file, index) => ({ file, place: (index - Number(format === "durable")) / group.length })),
+  );
+  return placed.sort((a, b) => a.place - b.place).map(({ file }) => file);
 }
 
 /** `origin` is set by whoever reads it. What is undefined takes no room in the file. */

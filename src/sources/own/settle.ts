@@ -47,7 +47,7 @@ export async function settle(
     ),
   );
   const store = new SegmentStore(scope.cache);
-  if (!files.hasDeadline) store.tidy([...keys.values()]);
+  if (files.timeLeft === undefined) store.tidy([...keys.values()]);
   const missing = () => [...keys.keys()].filter((file) => !store.has(keys.get(file) ?? ""));
   const read = (file: FileVersion) => storedVersion(store, file, keys.get(file) ?? "");
   const fill = async (versions: FileVersion[], hasLine: Set<string>) => {

@@ -35,13 +35,14 @@ export class FileReader {
     this.#deadline = deadline;
   }
 
-  get hasDeadline(): boolean {
-    return this.#deadline !== undefined;
+  /** In milliseconds. Undefined where there is no deadline. */
+  get timeLeft(): number | undefined {
+    return this.#deadline && Math.max(1, this.#deadline - Date.now());
   }
 
   /** Whether long work must be left for the next reader. Ask only when there is some left. */
   mustStop(): boolean {
-    this.isPartial ||= this.#deadline !== undefined && Date.now() > this.#deadline;
+    this.isPartial ||= this.#deadline !== undefined && Date.now() >= this.#deadline;
     return this.isPartial;
   }
 
@@ -77,8 +78,11 @@ export class FileReader {
     }
   }
 
-  /** The results are in the order of `files`. `git` is needed for those that are given as blobs. */
-  async parse(files: readonly FileVersion[], git?: Git): Promise<ParsedFile[]> {
+  /**
+   * The results are in the order of `files`. `git` is needed for those that are given as blobs. Once `mustStop` says so,
+   * the files that are left have no entries.
+   */
+  async parse(files: readonly FileVersion[], git?: Git, mustStop?: () => boolean): Promise<ParsedFile[]> {
     const keyed = files.map((file) => ({ file, key: keyOf(file) }));
     const unseen = keyed.filter(({ key }) => !this.#cache.get(key));
     if (unseen.length > 0) {
@@ -89,6 +93,7 @@ export class FileReader {
         git,
       );
       for (const { file, key } of withProgress(unseen, "indexing memory", this.#progress)) {
+        if (mustStop?.()) break;
         const text = texts.next().value;
         const tool = file.format === "foreign" ? await toolSourceOf(file.path)?.load() : undefined;
         if (text !== undefined) this.#cache.set(key, parseFile(file.format, file.path, text, tool?.read));
