@@ -5,6 +5,7 @@ import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { entriesMovedTo } from "../freshness/moved-here.js";
 import { Judge, NO_VERDICT, type Verdict } from "../freshness/verdicts.js";
+import { cloneAround } from "../git/clone-files.js";
 import { literal } from "../git/pathspecs.js";
 import { requireHead } from "../git/repository.js";
 import { fields } from "../git/run.js";
@@ -27,7 +28,9 @@ import {
 } from "../sources/behind-path.js";
 import { beginReading } from "../sources/reading/reading.js";
 import { type KnownSession, SessionDigests } from "../sources/session-digests.js";
+import { isFolder } from "../store/files.js";
 import { isInside } from "../store/paths.js";
+import { stateDirOf } from "../store/state.js";
 import { addTo } from "../text/groups.js";
 
 export interface WhyOptions {
@@ -65,7 +68,9 @@ const DEFAULT_LIMIT = 200;
 
 /** The sessions and decisions behind a commit or a file, or else what its commits say. Notes help, and the files alone are enough. */
 export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptions): Promise<WhyResult> {
-  const scope = await openRepositoryScope(env, { anywhere: true });
+  // A clone that has nothing of ours yet gets no cache either.
+  const clone = cloneAround(env.cwd);
+  const scope = await openRepositoryScope(env, { anywhere: true, dryRun: !clone || !isFolder(stateDirOf(clone)) });
   const reading = beginReading(scope);
   const judge = new Judge(reading);
   const { commit, path, commits } = findSubject(scope, judge.code.history, subject, limit + 1);
