@@ -10,6 +10,10 @@ test.each([
   [`# M\n\n## Unused\n\n## Facts\n\nSome prose.\n\n${GONE}`, "# M\n\n## Unused\n\n## Facts\n\nSome prose.\n"],
   [`# M\n\n## Facts\n\n${GONE}- Kept\n`, "# M\n\n## Facts\n\n- Kept\n"],
   [`# M\n\n${GONE}`, "# M\n"],
-])("a heading goes with the last thing under it: %j", (before, after) => {
-  expect(purgeEntry(before, "MEMORY.md", "gone").text).toBe(after);
+])("in a finalized file, a heading goes with the last thing under it: %j", (before, after) => {
+  expect(purgeEntry(before, "session", "gone", true).text).toBe(after);
+});
+
+test("a file that is still added to keeps its headings", () => {
+  expect(purgeEntry(`# M\n\n## Facts\n\n${GONE}`, "MEMORY.md", "gone").text).toContain("## Facts\n");
 });

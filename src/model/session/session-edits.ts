@@ -83,10 +83,10 @@ function withSection(document: Document, title: string, lines: readonly string[]
 export function removeEntries(session: Session, ids: ReadonlySet<string>): Session {
   const doomed = session.entries.filter(({ id }) => ids.has(id));
   if (doomed.length === 0) return session;
-  const text = withoutLines(
-    session.document,
-    withEmptiedSections(session.document, withEmptiedLists(session.document, doomed)),
-  );
+  const { document, marker } = session;
+  const items = withEmptiedLists(document, doomed);
+  // Another copy of an open session may add something under the heading.
+  const text = withoutLines(document, marker.state === "finalized" ? withEmptiedSections(document, items) : items);
   return updateMarker(reparse(session, text), { entries: [...knownIds(session)] });
 }
 
