@@ -27,6 +27,10 @@ function logArguments(format: readonly string[], args: readonly string[]): strin
   return ["log", ...NAMES, `--format=%x00%x01${format.join("%x00")}`, ...args];
 }
 
+function logFields(git: Git, format: readonly string[], args: readonly string[]) {
+  return parseLog(git.ask(logArguments(format, args), OFFLINE), format);
+}
+
 /** The commits in the output of `logArguments`, each with its fields and then its changed paths. */
 function parseLog(output: string | undefined, format: readonly string[]) {
   const commits = output?.split("\0\x01").slice(1) ?? [];
@@ -93,7 +97,7 @@ export function lastCommitDays(
   for (const {
     fields: [id = "", day = ""],
     paths: changed,
-  } of walks.flatMap((args) => parseLog(git.ask(logArguments(["%H", "%as"], args), OFFLINE), ["%H", "%as"]))) {
+  } of walks.flatMap((args) => logFields(git, ["%H", "%as"], args))) {
     for (const path of cut.has(id) ? [] : changed) if (!days.has(path)) days.set(path, day);
   }
   return days;
