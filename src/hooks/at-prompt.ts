@@ -2,15 +2,14 @@ import { promptIn } from "../agents/payload.js";
 import { promptReminder } from "../brief/reminders/at-prompt.js";
 import { spentTriggers } from "../brief/reminders/at-tool.js";
 import { withStoredIndex } from "../brief/reminders/trigger-index.js";
-import { openScope } from "../project/open/any-scope.js";
 import { ContextFiles } from "./context-files.js";
-import { deliver, type Firing, noteRunOf } from "./firing.js";
+import { deliver, type Firing, noteRunOf, openInTime } from "./firing.js";
 
 /** At a prompt: the entries that stand out for it, after a new brief if a compaction has taken the last. */
 export async function atPrompt(firing: Firing): Promise<string | undefined> {
   const { profile, speaker, fields, env } = firing;
   if (!speaker) return undefined;
-  const scope = await openScope(env, { anywhere: true });
+  const scope = await openInTime(env);
   noteRunOf(scope, speaker);
   const files = new ContextFiles(scope.stateDir, speaker);
   const { brief } = files.read();

@@ -7,16 +7,15 @@ import { withIndex } from "../brief/reminders/current-index.js";
 import type { TriggerIndex } from "../brief/reminders/trigger-index.js";
 import { writeIndex } from "../brief/reminders/write-index.js";
 import { isReadOnlyError } from "../errors.js";
-import { openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
 import { ContextFiles } from "./context-files.js";
-import { deliver, type Firing, noteRunOf } from "./firing.js";
+import { deliver, type Firing, noteRunOf, openInTime } from "./firing.js";
 import { type GivenBrief, shareOfCap, startContext, subagentContext } from "./start-context.js";
 
 /** The brief, with which a context begins. */
 export async function atStart(firing: Firing): Promise<string> {
   const { profile, speaker, fields, env } = firing;
-  const scope = await openScope(env, { anywhere: true });
+  const scope = await openInTime(env);
   if (speaker) noteRunOf(scope, speaker);
   const brief = await startContext(scope, profile);
   // A resumed conversation still has what it was given.
@@ -30,7 +29,7 @@ export async function atStart(firing: Firing): Promise<string> {
 /** A shorter brief for a subagent, whose context has none of its parent's. */
 export async function atSubagent(firing: Firing): Promise<string | undefined> {
   const { profile, speaker, fields, env } = firing;
-  const scope = await openScope(env, { anywhere: true });
+  const scope = await openInTime(env);
   const isOn = scope.config.reminders?.subagent !== false;
   const brief = isOn ? await subagentContext(scope, profile) : { text: "", entries: [] };
   const { prompt } = toolInputIn(fields);

@@ -7,12 +7,11 @@ import { type ToolCall, toolCallIn } from "../agents/tool-call.js";
 import { failureReminder, fileReminder, idsShownIn, type Listener, spentTriggers } from "../brief/reminders/at-tool.js";
 import { withIndex } from "../brief/reminders/current-index.js";
 import type { Reminder } from "../brief/reminders/wording.js";
-import { openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
 import { pathFromTop } from "../store/paths.js";
 import { ifPossible } from "../store/writes.js";
 import { ContextFiles } from "./context-files.js";
-import { deliver, type Firing, noteRunOf } from "./firing.js";
+import { deliver, type Firing, noteRunOf, openInTime } from "./firing.js";
 
 const MOST_FILES = 50;
 const RECENT_TRANSCRIPT_BYTES = 512 * 1024;
@@ -22,7 +21,7 @@ export async function atTool(firing: Firing): Promise<string | undefined> {
   const { profile, speaker, fields, input, env } = firing;
   const call = profile.tools && toolCallIn(fields, input, profile.tools);
   if (!speaker || !call) return undefined;
-  const scope = await openScope(env, { anywhere: true });
+  const scope = await openInTime(env);
   noteRunOf(scope, speaker);
   const files = new ContextFiles(scope.stateDir, speaker);
   return files.locked(async () => {

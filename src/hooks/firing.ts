@@ -3,6 +3,7 @@ import { type AgentRun, noteRun } from "../agents/runs.js";
 import { type ModelContext, noteReminder } from "../brief/reminders/context.js";
 import type { Reminder } from "../brief/reminders/wording.js";
 import type { Env } from "../env.js";
+import { openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
 import { logGiven } from "../store/given-log.js";
 import type { Speaker } from "./context-files.js";
@@ -37,4 +38,13 @@ export function deliver(
   if (!save() || !reminder) return undefined;
   logGiven(stateDir, reminder.ids, env.now().getTime());
   return reminder.text;
+}
+
+/** The rest of about three seconds is for cataloguing what was read, and for the answer. */
+const INDEXING_MS = 1300;
+
+/** The scope for a hook that reads memory. The agent waits, so a large memory is indexed a part at a time. */
+export async function openInTime(env: Env): Promise<Scope> {
+  const deadline = Date.now() + INDEXING_MS;
+  return { ...(await openScope(env, { anywhere: true })), deadline };
 }

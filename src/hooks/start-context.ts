@@ -1,7 +1,7 @@
 import type { AgentProfile } from "../agents/profiles/profile.js";
 import type { BriefResult } from "../brief/write.js";
 import { MemnyxError } from "../errors.js";
-import { brief } from "../operations/brief.js";
+import { briefIn } from "../operations/brief.js";
 import type { Scope } from "../project/scope.js";
 import { bindCaller } from "../sessions/bind-caller.js";
 import { oneLine, printable, shorten } from "../text/display.js";
@@ -33,10 +33,10 @@ export function subagentContext(scope: Scope, profile: AgentProfile): Promise<Gi
 }
 
 /** A smaller budget keeps what matters most and counts the rest, which cutting a brief short would not. */
-async function fittingBrief({ env }: Scope, profile: AgentProfile, most: number): Promise<BriefResult> {
+async function fittingBrief(scope: Scope, profile: AgentProfile, most: number): Promise<BriefResult> {
   let budget = Math.min(most, BRIEF_SHARE * profile.contextCap.amount);
   for (;;) {
-    const result = await brief(env, { budget: Math.ceil(budget) });
+    const result = await briefIn(scope, { budget: Math.ceil(budget) });
     const share = shareOfCap(profile, result.text);
     if (share <= 1) return result;
     budget = (result.text.length * BRIEF_SHARE) / share;

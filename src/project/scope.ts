@@ -31,6 +31,8 @@ export interface Scope {
   cache: Cache;
   /** Every change to files or to git goes through this, which skips it in a dry run. */
   apply: Apply;
+  /** In milliseconds since 1970. What readers have not indexed by then is left for the next command. */
+  deadline?: number;
   /** Set in a workspace. */
   placement?: Placement;
 }

@@ -222,3 +222,14 @@ test.each(["squash", "merge"])(
     expect((await verdictOf(work, undone.id)).stale).toBe(false);
   },
 );
+
+test("an example of a path is no citation, unless the repository has had such a file", async () => {
+  const { work } = new Team();
+  work.commit({ "lib/foo.go": "package lib\n" });
+  const example = await record(work, "Tests for bar.go go in path/to/bar_test.go, as in python/node.js projects");
+  const real = await record(work, "The parser is in lib/foo.go");
+  work.git("rm", "-q", "lib/foo.go");
+  work.git("commit", "-qm", "Remove it");
+  expect(await verdictOf(work, example.id)).toMatchObject({ stale: false, citations: [] });
+  expect((await verdictOf(work, real.id)).staleReason).toBe("lib/foo.go is gone");
+});

@@ -3,9 +3,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { confirm, finalize, fold, recall } from "../../src/index.js";
 import { readDurable } from "../../src/model/shared/durable.js";
+import { briefIn } from "../../src/operations/brief.js";
+import { openScope } from "../../src/project/open/any-scope.js";
 import { piecesOf } from "../../src/sources/own/pieces.js";
 import { shortHash } from "../../src/text/hash.js";
-import { DIR, record, Team } from "../support/team.js";
+import { DIR, record, sessionPath, Team } from "../support/team.js";
 
 const MEMORY = `${DIR}/MEMORY.md`;
 const CACHE = ".git/memnyx/cache";
@@ -120,4 +122,28 @@ test("a decision returns when the pull request that superseded it is reverted, u
   work.git("push", "-q");
   await fold(work.env);
   expect(await standing()).toEqual([second.id]);
+});
+
+test("a reader with no time left gives the newest entries, says so, and keeps its progress", async () => {
+  const { work } = new Team();
+  const dayOf = (number) => new Date(Date.UTC(2026, 0, 1 + number)).toISOString().slice(0, 10);
+  const sessions = range(0, 120).map((number) => {
+    const id = `${dayOf(number)}-task-${idOf(number).slice(0, 6)}`;
+    const marker = `format: 1\nsession_id: ${id}\nstate: finalized\nbranch: task\nstarted_at: ${dayOf(number)}`;
+    return [sessionPath(id), `---\n${marker}\n---\n\n## Facts\n\n${stamped(number)}`];
+  });
+  work.commit(Object.fromEntries(sessions), "Land many sessions");
+  const hurried = async () => {
+    const scope = { ...(await openScope(work.env)), deadline: 1 };
+    return (await briefIn(scope, { intent: "Lesson 119" })).text;
+  };
+  const first = await hurried();
+  expect(first).toContain("50 entries in memory");
+  expect(first).toContain("Lesson 119 ");
+  expect(first).toContain("only the newest part of memory");
+  expect(await hurried()).toContain("100 entries in memory");
+  await recall(work.env);
+  const last = await hurried();
+  expect(last).toContain("120 entries in memory");
+  expect(last).not.toContain("only the newest part");
 });

@@ -7,6 +7,7 @@ import type { EntryCategory } from "../../search/catalog/catalog.js";
 import { namesOf } from "../../search/catalog/mentions.js";
 import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import type { Memory } from "../../search/memory.js";
+import type { HitFilter } from "../../search/shortlist.js";
 import { oneLine } from "../../text/display.js";
 import { addTo } from "../../text/groups.js";
 import { disputeNote } from "../parts/entry-lines.js";
@@ -34,7 +35,7 @@ export function isWorthReminding({ kind, done, isRetired }: EntryCategory): bool
 /** Every entry that a tool call may bring back: pitfalls, then the other durable ones, and the newest first. */
 export function remindablesIn(memory: Memory, code: Code, root: string): Remindable[] {
   const weight = ({ kind }: MemoryEntry) => (kind === "pitfall" ? 2 : Number(isDurable(kind)));
-  const entries = memory.entries(isWorthReminding);
+  const entries = memory.size > MOST_ENTRIES ? mostUseful(memory) : memory.entries(isWorthReminding);
   entries.sort((a, b) => weight(b) - weight(a) || (b.time ?? 0) - (a.time ?? 0));
   const names = new Map<number, string[]>();
   for (const [name, row] of namesOf(entries)) addTo(names, row, name);
@@ -55,6 +56,27 @@ export function remindablesIn(memory: Memory, code: Code, root: string): Reminda
       triggers: [...new Set(triggers)].filter((trigger) => !/\p{Cc}|^\w+:$/u.test(trigger)),
     };
   });
+}
+
+/** The index is written anew whenever memory changes, while an agent waits. */
+const MOST_ENTRIES = 12_000;
+
+/** Of a very large memory: other tools' records, and the newest pitfalls and other entries. */
+function mostUseful(memory: Memory): MemoryEntry[] {
+  const newest = (accepts: (category: EntryCategory) => boolean): HitFilter => ({
+    limit: MOST_ENTRIES / 3,
+    accepts: (one) => isWorthReminding(one) && accepts(one),
+  });
+  const isOurs = ({ format }: EntryCategory) => format !== "foreign";
+  const lists = memory.searchEach(
+    { now: 0 },
+    {
+      records: newest((one) => !isOurs(one)),
+      pitfalls: newest((one) => isOurs(one) && one.kind === "pitfall"),
+      others: newest((one) => isOurs(one) && one.kind !== "pitfall"),
+    },
+  );
+  return Object.values(lists).flatMap((hits) => [...hits]);
 }
 
 /** Where each entry's cited paths are now. One that is nowhere counts as it is cited, since it may yet be created. */

@@ -59,8 +59,9 @@ export async function writeIndex(scope: Scope): Promise<TriggerIndex> {
   ifPossible(() => {
     // It may repeat private entries.
     writeAtomically(path, bytes, { mode: 0o600 });
-    // What has changed since the reading began may be missing from it.
-    utimesSync(path, began, began);
+    // What has changed since the reading began may be missing from it. An index of a part of memory is out of date at once.
+    const upToDate = reading.files.isPartial ? new Date(0) : began;
+    utimesSync(path, upToDate, upToDate);
   });
   scope.cache.keepNewest(INDEX_FOLDER, INDEXES_KEPT);
   return new TriggerIndex((start, length) => bytes.subarray(start, start + length), bytes.length);

@@ -2,6 +2,7 @@ import type { Finding } from "../../model/finding.js";
 import { type AuditCleanup, type AuditOptions, audit } from "../../operations/audit.js";
 import { type Command, EXIT, lines } from "../terminal/command.js";
 import { findingsReport } from "../terminal/findings.js";
+import { keepHeapSmall } from "../terminal/heap.js";
 import { confirm } from "../terminal/streams.js";
 
 const OUTCOMES: Record<AuditCleanup["outcome"], string> = {
@@ -20,6 +21,7 @@ export const command: Command<Pick<AuditOptions, "fix" | "yes"> & { strict?: boo
   },
   writes: true,
   async run({ env, options, canConfirm }) {
+    keepHeapSmall();
     const approve = (action: string, { message }: Finding) => confirm(`${message}\n${action}?`);
     const data = await audit(env, { ...options, approve: canConfirm ? approve : undefined });
     const report = findingsReport(data, "Nothing is stale or left over.");

@@ -1,7 +1,7 @@
-import { setFlagsFromString } from "node:v8";
 import { type ReportOptions, report } from "../../operations/report.js";
 import { count } from "../../text/display.js";
 import { type Command, lines } from "../terminal/command.js";
+import { keepHeapSmall } from "../terminal/heap.js";
 
 export const command: Command<ReportOptions> = {
   summary: "write one HTML page with all entries, where each came from, and what needs attention",
@@ -12,8 +12,7 @@ export const command: Command<ReportOptions> = {
   writes: true,
   examples: ["git memnyx report --out ~/memory.html"],
   async run({ env, options, wording }) {
-    // All entries are held at once, and V8 would let its heap grow to four times that before it collects garbage.
-    setFlagsFromString("--heap-growing-percent=30");
+    keepHeapSmall();
     const data = await report(env, options);
     const { stranded, stale, disputed, duplicated } = data.attention;
     const attention = [

@@ -10,12 +10,13 @@ import type { Statement } from "../../model/entry/entry-digest.js";
 import { isDurable, isExempt } from "../../model/entry/kinds.js";
 import { readMetadata } from "../../model/entry/metadata.js";
 import type { Finding } from "../../model/finding.js";
-import { allowHint, findSecrets, type Secret } from "../../model/secrets.js";
+import { allowHint, anyHoldsSecret, findSecrets, type Secret } from "../../model/secrets.js";
 import { readDurable } from "../../model/shared/durable.js";
 import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import { rivalryOf } from "../../search/disputes.js";
 import { CacheTable } from "../../store/cache.js";
 import { dateIn, leadingDate } from "../../text/dates.js";
+import { groupBy } from "../../text/groups.js";
 import { shortHash } from "../../text/hash.js";
 import { ageInDays } from "../../text/time.js";
 import { citationsIn, proseBlocks } from "../document/citations.js";
@@ -134,16 +135,28 @@ export function oversized({ path, text, indexed }: AuditedDocument): Finding[] {
   return excess ? [warning("oversize", path, excess.line, excess.message, excess.hint)] : [];
 }
 
+/** A scan costs much the same for one small file as for many. */
+const FILES_SCANNED_AT_ONCE = 100;
+
 /** Scanning is slow, so each text is scanned once, and not again at the next audit. */
 export async function secretsIn(
   { config, scope, env }: Site,
   documents: readonly AuditedDocument[],
 ): Promise<Finding[]> {
   const known = new CacheTable<Secret[]>(scope?.cache, "secrets");
+  const { allow } = config.secrets;
+  const keyed = documents.map(({ path, text }) => ({ path, text, key: shortHash(`${allow}\n${text}`, 20) }));
+  const unseen = keyed.filter(({ key }) => !known.get(key));
+  const batches = groupBy([...unseen.entries()], ([index]) => Math.floor(index / FILES_SCANNED_AT_ONCE));
+  for (const batch of withProgress([...batches.values()], "looking for secrets", env.progress)) {
+    const holdsOne = await anyHoldsSecret(
+      batch.map(([, { text }]) => text),
+      allow,
+    );
+    for (const [, { key, text }] of batch) known.set(key, holdsOne ? await findSecrets(text, allow) : []);
+  }
   const findings: Finding[] = [];
-  for (const { path, text } of withProgress(documents, "looking for secrets", env.progress)) {
-    const key = shortHash(`${config.secrets.allow}\n${text}`, 20);
-    if (!known.get(key)) known.set(key, await findSecrets(text, config.secrets.allow));
+  for (const { path, key } of keyed) {
     for (const secret of known.get(key) ?? []) {
       const message = `This looks like a secret (${secret.rule}).`;
       const hint = `Revoke it and remove it. ${allowHint(secret)}`;

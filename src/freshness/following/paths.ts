@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Citation } from "../../model/entry/citations.js";
+import { type Citation, looksLikeExample } from "../../model/entry/citations.js";
 import { foldersAround } from "../../search/path-match.js";
 import type { Code } from "../code/code.js";
 
@@ -40,6 +40,7 @@ export function besideItsFile({ ref, from }: CitationInFile): string {
 
 function namesProjectPath(code: Code, { ref, form }: Citation): boolean {
   if (form === "mention" || form === "commit" || /^(\/|\w:)|(^|\/)\.\.(\/|$)/.test(ref)) return false;
+  if (looksLikeExample(ref) && !code.has(ref) && code.trail.changedWith(ref)?.length === 0) return false;
   // `src/auth` is a path where `src` is a folder, and `and/or` is none.
   return form !== "bare" || code.has(ref.slice(0, ref.indexOf("/") + 1));
 }

@@ -130,6 +130,14 @@ function pathIn(word: string): string | undefined {
   return WELL_KNOWN.test(name) || /\.[a-z][a-z\d]{0,9}$/.test(name) ? path : undefined;
 }
 
+/** `foo.go`, `path/to/file.ts` and `python/node.js`: a path of this kind is more often an example or prose than a file. */
+export function looksLikeExample(path: string): boolean {
+  return (
+    /(?:^|\/)(?:(?:foo|bar|baz|qux|xxx|xyz)(?![a-z\d])|path\/to\/|(?:your|my)[-_])/i.test(path) ||
+    PRODUCT.test(path.replace(/^.*\//, ""))
+  );
+}
+
 function isFileName(name: string): boolean {
   const extension = /.\.([a-z\d]+)$/.exec(name)?.[1] ?? "";
   return WELL_KNOWN.test(name) || (EXTENSIONS.has(extension) && !PRODUCT.test(name));

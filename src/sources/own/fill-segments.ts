@@ -15,6 +15,8 @@ import { FULL_SEGMENT, type SegmentStore, type StoredEntry, type StoredFile } fr
 /** The blobs of so many files are read with one call to git. A shared file may be as large as hundreds of sessions. */
 const BATCH_WEIGHT = 4000;
 const SHARED_FILE_WEIGHT = 200;
+/** So many are read however late it is, so that every reader gets something and leaves less to do. */
+const LEAST_FILES = 50;
 
 /**
  * Parses files into new segments, the newest first, until all are stored or the reader's time is up. A session's entry
@@ -63,8 +65,8 @@ export async function fillSegments(
 
   const waiting = newestFirst(missing);
   const texts = textsOf(files, waiting, scope.repository?.git);
-  for (const file of withProgress(waiting, "indexing memory", scope.env.progress)) {
-    if (files.mustStop()) break;
+  for (const [done, file] of withProgress([...waiting.entries()], "indexing memory", scope.env.progress)) {
+    if (done >= LEAST_FILES && files.mustStop()) break;
     const text = texts.next().value;
     if (text !== undefined) read(file, text);
     if (rows.length >= FULL_SEGMENT) flush();

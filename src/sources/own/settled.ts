@@ -10,7 +10,7 @@ import type { FileAtPlace, MemoryFolder } from "./tree.js";
 const CATALOGS_KEPT = 5;
 
 /** `start` reads memory twice: to find its item, and for the brief. */
-const lastRead = new WeakMap<Scope, { key: string; stored: StoredCatalog }>();
+const lastRead = new WeakMap<Scope, { key: string; stored: StoredCatalog; isPartial: boolean }>();
 
 export async function settledCatalog(
   reading: Reading,
@@ -24,16 +24,26 @@ export async function settledCatalog(
   const closed = tree.closed ? [] : scope.journal.closedIds();
   const key = shortHash([...contents, closed, tree.deleted, [...forgotten]].join("\n"), 32);
   const last = lastRead.get(scope);
-  let stored = last?.key === key ? last.stored : readCatalog(scope.cache, key);
-  if (stored) lastRead.set(scope, { key, stored });
-  if (!stored) {
-    const { isComplete, ...built } = await (await import("./settle.js")).settle(reading, tree, forgotten);
-    stored = built;
-    if (isComplete) scope.cache.writeParts(`catalogs/${key}`, built.parts);
-    scope.cache.keepNewest("catalogs", CATALOGS_KEPT);
-  }
+  const { stored, isPartial } = last?.key === key ? last : await storedOrSettled(reading, tree, forgotten, key);
+  reading.files.isPartial ||= isPartial;
   noteLastCatalog(scope, key);
   const ahead = new Set(tree.copies.filter(({ reach }) => reach === "ahead").map(({ path }) => path));
   const { root } = scope.here;
   return decodeSettled(stored, (origin) => ({ ...origin, root, reach: ahead.has(origin.path) ? "ahead" : "here" }));
+}
+
+async function storedOrSettled(reading: Reading, tree: MemoryFolder, forgotten: ReadonlySet<string>, key: string) {
+  const { scope, files } = reading;
+  const known = readCatalog(scope.cache, key);
+  const { isComplete, ...stored } = known
+    ? { ...known, isComplete: true }
+    : await (await import("./settle.js")).settle(reading, tree, forgotten);
+  if (!known && isComplete) {
+    scope.cache.writeParts(`catalogs/${key}`, stored.parts);
+    scope.cache.keepNewest("catalogs", CATALOGS_KEPT);
+  }
+  const read = { key, stored, isPartial: !isComplete && files.isPartial };
+  // A file that could not be read is tried, and reported, again.
+  if (isComplete || read.isPartial) lastRead.set(scope, read);
+  return read;
 }

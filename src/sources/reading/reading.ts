@@ -36,15 +36,14 @@ export function mainRootOf({ repository, here }: Pick<Scope, "repository"> & { h
   return repository && basename(repository.commonDir) === ".git" ? dirname(repository.commonDir) : here.root;
 }
 
-/** With a `deadline`, in milliseconds since 1970, what is not indexed by then is left for the next reader. */
-export function beginReading(scope: Scope, deadline?: number): Reading {
+export function beginReading(scope: Scope): Reading {
   const { repository, journal, layout, store, cache, env } = scope;
   // git looks at every session's file meanwhile. A failure is for whoever awaits the answer.
   const indexed = store.carrier ? listIndex(store.carrier.git, layout.dir) : Promise.resolve(new Map());
   indexed.catch(() => {});
   return {
     scope,
-    files: new FileReader(new CacheTable(cache, "files"), env.progress, deadline),
+    files: new FileReader(new CacheTable(cache, "files"), env.progress, scope.deadline),
     commits: repository && rememberingAnswers({ repository, cache }),
     indexed,
     refs: store.refs(),
