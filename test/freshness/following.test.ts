@@ -224,7 +224,7 @@ test.each(["squash", "merge"])(
 );
 
 test("an example of a path is no citation, unless the repository has had such a file", async () => {
-  const { work } = new Team();
+  const { work } = withServer();
   work.commit({ "lib/foo.go": "package lib\n" });
   const example = await record(work, "Tests for bar.go go in path/to/bar_test.go, as in python/node.js projects");
   const real = await record(work, "The parser is in lib/foo.go");
