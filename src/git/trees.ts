@@ -39,7 +39,7 @@ function treeFile(mode = "", blob = ""): TreeFile | undefined {
   return mode.startsWith("1") ? { blob, regular: mode.startsWith("100") } : undefined;
 }
 
-export function regularBlob(file: TreeFile | undefined): string | undefined {
+function regularBlob(file: TreeFile | undefined): string | undefined {
   return file?.regular ? file.blob : undefined;
 }
 

@@ -4,21 +4,21 @@ import { shellWord } from "../text/shell.js";
 import type { ReportEntry, ScopeReport } from "./data.js";
 
 /** Something that the reader can do, with the command to copy. */
-export interface Action {
+export interface EntryAction {
   label: string;
   command: string;
 }
 
-type Place = Pick<ScopeReport, "program">;
+type CommandTarget = Pick<ScopeReport, "program">;
 
-export function strandedActions({ program }: Place, session: string): Action[] {
+export function strandedActions({ program }: CommandTarget, session: string): EntryAction[] {
   return [
     { label: "Rescue it", command: `${program} rescue ${shellWord(session)}` },
     { label: "Give it up", command: `${program} abandon ${shellWord(session)}` },
   ];
 }
 
-export function entryActions(place: Place, entry: ReportEntry): Action[] {
+export function entryActions(place: CommandTarget, entry: ReportEntry): EntryAction[] {
   if (entry.retired) return entry.isReadOnly ? [] : [removal(place, entry, "Remove it")];
   // `confirm` judges by the code here, which another branch's entry is not about.
   const mayConfirm = entry.staleReason && !entry.isUnmerged;
@@ -31,19 +31,19 @@ export function entryActions(place: Place, entry: ReportEntry): Action[] {
   ];
 }
 
-export function disputeActions(place: Place, first: ReportEntry, second: ReportEntry): Action[] {
+export function disputeActions(place: CommandTarget, first: ReportEntry, second: ReportEntry): EntryAction[] {
   return [
     ...keepingOne(place, first, second),
     { label: "Replace both", command: superseding(place, [first, second], first.kind) },
   ];
 }
 
-export function keepingOne(place: Place, first: ReportEntry, second: ReportEntry): Action[] {
+export function keepingOne(place: CommandTarget, first: ReportEntry, second: ReportEntry): EntryAction[] {
   return [removal(place, second, "Keep the first"), removal(place, first, "Keep the second")];
 }
 
 /** What `forget` cannot reach is hidden from readers by a breadcrumb that supersedes it. */
-function removal(place: Place, entry: ReportEntry, label: string): Action {
+function removal(place: CommandTarget, entry: ReportEntry, label: string): EntryAction {
   const command = entry.isReadOnly
     ? superseding(place, [entry], "breadcrumb", shellWord(`Withdrew ${entry.kind} ${entry.id}`))
     : `${place.program} ${argumentsFor("forget", entry.id)}`;
@@ -51,7 +51,7 @@ function removal(place: Place, entry: ReportEntry, label: string): Action {
 }
 
 /** What takes the place of private entries stays private too. */
-function superseding({ program }: Place, entries: readonly ReportEntry[], kind: Kind, text?: string): string {
+function superseding({ program }: CommandTarget, entries: readonly ReportEntry[], kind: Kind, text?: string): string {
   const ids = entries.map(({ id }) => id);
   const privately = entries.every(({ isPrivate }) => isPrivate) ? " --private" : "";
   return `${program} ${supersedingArguments(kind, ids, text)}${privately}`;

@@ -92,10 +92,10 @@ export interface SessionOrigin {
   /** As its forge writes it: `#42`, or `!42`. */
   pullRequest?: string | undefined;
   /** The commit that brought it to the default branch. */
-  landing?: Landing | undefined;
+  landing?: LandingCommit | undefined;
 }
 
-export interface Landing {
+export interface LandingCommit {
   commit: string;
   date: string;
   subject: string;

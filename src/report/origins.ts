@@ -10,7 +10,7 @@ import { DETACHED, type Marker } from "../model/session/marker.js";
 import { readMarker } from "../model/session/marker-syntax.js";
 import { type MemoryEntry, sourceOf } from "../search/catalog/source-contents.js";
 import type { Reading } from "../sources/reading/reading.js";
-import type { Landing, SessionOrigin } from "./data.js";
+import type { LandingCommit, SessionOrigin } from "./data.js";
 import { pullRequestIn } from "./pull-requests.js";
 
 export function sessionOf(entry: MemoryEntry): string | undefined {
@@ -62,7 +62,7 @@ function markersOf({ scope, files, refs }: Reading, ids: readonly string[]): Map
   return markers;
 }
 
-type Landed = [session: string, { landing: Landing; pullRequest: string | undefined }];
+type Landed = [session: string, { landing: LandingCommit; pullRequest: string | undefined }];
 const CACHE_NAME = "landings.json";
 
 /** Newest first, so that in a map a session's first landing stands. History is walked once, and then only what is new. */

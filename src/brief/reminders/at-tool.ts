@@ -8,7 +8,7 @@ import { ifPossible } from "../../store/writes.js";
 import { quoted } from "../../text/display.js";
 import { shellWord } from "../../text/shell.js";
 import { type ModelContext, roomFor } from "./context.js";
-import type { Place, TriggerIndex } from "./trigger-index.js";
+import type { ByteRange, TriggerIndex } from "./trigger-index.js";
 import { comparableOutput, foldersConcerning, type Remindable, type Trigger } from "./triggers.js";
 import { pitfallsFirst, type Reminder, reminderOf } from "./wording.js";
 
@@ -98,7 +98,7 @@ export function spentTriggers({ index, context, agent }: Omit<Listener, "scope" 
   return [...triggers].filter((trigger) => index.placesOf(trigger).every((place) => seen.has(place)));
 }
 
-function loadedBy({ facts }: TriggerIndex, agent: string): Place[] {
+function loadedBy({ facts }: TriggerIndex, agent: string): ByteRange[] {
   return facts.loadedBy[agent] ?? [];
 }
 

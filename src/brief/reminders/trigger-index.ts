@@ -24,11 +24,11 @@ export interface IndexFacts {
   errorTexts: string[];
   series: string[];
   /** For each agent, the entries with a glob or a path that it loads by itself. */
-  loadedBy: Record<string, Place[]>;
+  loadedBy: Record<string, ByteRange[]>;
 }
 
 /** Where an entry is stored: its offset and its length. The earlier of two matters more. */
-export type Place = `${number}:${number}`;
+export type ByteRange = `${number}:${number}`;
 
 type ByteSource = (start: number, length: number) => Buffer;
 
@@ -59,15 +59,15 @@ export class TriggerIndex {
     this.#read = read;
   }
 
-  placesOf(trigger: Trigger): Place[] {
+  placesOf(trigger: Trigger): ByteRange[] {
     const needle = `\n${trigger}\t`;
     const start = this.#triggers.indexOf(needle);
     if (start < 0) return [];
     const from = start + Buffer.byteLength(needle);
-    return this.#triggers.toString("latin1", from, this.#triggers.indexOf("\n", from)).split(" ") as Place[];
+    return this.#triggers.toString("latin1", from, this.#triggers.indexOf("\n", from)).split(" ") as ByteRange[];
   }
 
-  at(place: Place): Remindable {
+  at(place: ByteRange): Remindable {
     const [offset = 0, length = 0] = place.split(":").map(Number);
     return JSON.parse(this.#read(this.#entriesStart + offset, length).toString()) as Remindable;
   }

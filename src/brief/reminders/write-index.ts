@@ -9,7 +9,14 @@ import { displayPath, isInside } from "../../store/paths.js";
 import { ifPossible, writeAtomically } from "../../store/writes.js";
 import { addTo } from "../../text/groups.js";
 import { shellLines, valuesOf } from "./shell-lines.js";
-import { INDEX_FOLDER, INDEX_MAGIC, type IndexFacts, indexPathOf, type Place, TriggerIndex } from "./trigger-index.js";
+import {
+  type ByteRange,
+  INDEX_FOLDER,
+  INDEX_MAGIC,
+  type IndexFacts,
+  indexPathOf,
+  TriggerIndex,
+} from "./trigger-index.js";
 import { remindablesIn, type Trigger } from "./triggers.js";
 import { watchedFor } from "./watched.js";
 
@@ -28,13 +35,13 @@ export async function writeIndex(scope: Scope): Promise<TriggerIndex> {
 
   const { file = true, failure = true } = scope.config.reminders ?? {};
   const isOn = (trigger: Trigger) => (trigger.startsWith("when:") ? failure : file || trigger.startsWith("id:"));
-  const places = new Map<Trigger, Place[]>();
-  const loadedBy = new Map<string, Place[]>();
+  const places = new Map<Trigger, ByteRange[]>();
+  const loadedBy = new Map<string, ByteRange[]>();
   let offset = 0;
   const entries = remindables.map((one) => {
     const text = JSON.stringify(one);
     const length = Buffer.byteLength(text);
-    const place: Place = `${offset}:${length}`;
+    const place: ByteRange = `${offset}:${length}`;
     offset += length;
     for (const trigger of one.triggers) if (isOn(trigger)) addTo(places, trigger, place);
     if (one.triggers.length > 1) for (const agent of one.entry.loadedBy ?? []) addTo(loadedBy, agent, place);

@@ -53,9 +53,13 @@ function fetchNotes({ repository, env }: RepositoryScope, remote: string, run: (
   const incoming = `refs/memnyx/incoming-notes-${env.randomHex(8)}`;
   const plain = ["--refmap=", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules"];
   const args = ["fetch", "--quiet", "--no-auto-gc", ...plain, "--", remote, `+${NOTES_REF}:${incoming}`];
-  const result = run(args);
-  if (result.status !== 0 && run(["ls-remote", "--exit-code", "--", remote, NOTES_REF]).status === NO_SUCH_REF)
-    return undefined;
+  let result = run(args);
+  if (result.status !== 0) {
+    const { status } = run(["ls-remote", "--exit-code", "--", remote, NOTES_REF]);
+    if (status === NO_SUCH_REF) return undefined;
+    // Another clone may have pushed the first notes just now.
+    if (status === 0) result = run(args);
+  }
   if (result.status !== 0) throw gitFailure(args, result);
   const tip = repository.git.run(["rev-parse", "--verify", incoming]);
   repository.git.run(["update-ref", "-d", incoming]);

@@ -10,7 +10,7 @@ import {
   type Side,
   type Three,
 } from "../basics/three-way.js";
-import { type Alignment, alignChildren, type Segment } from "../matching/alignment.js";
+import { type AlignedRun, type Alignment, alignChildren } from "../matching/alignment.js";
 import { isReleased } from "../matching/match.js";
 import { type Rewrite, rewritesIn } from "../matching/rewrites.js";
 import { isAddition, isUntouched, partOf, type Unit, type Units } from "../matching/units.js";
@@ -59,7 +59,7 @@ export class Children {
     return home !== undefined && home !== this.units.parentOf(part);
   }
 
-  private noteRewrites(segment: Segment, alignment: Alignment): void {
+  private noteRewrites(segment: AlignedRun, alignment: Alignment): void {
     // A rewrite matters only where the other side did something to the same part.
     const touched = ({ base, ours, theirs }: Unit) => {
       const kept = ours ?? theirs;
@@ -96,7 +96,7 @@ export class Children {
     return part.children.every((child) => this.hasLeft(child) || this.isDeleted(this.units.of(child), side));
   }
 
-  private childrenIn(segment: Segment, ordered: Unit[], parent: Unit): Child[] {
+  private childrenIn(segment: AlignedRun, ordered: Unit[], parent: Unit): Child[] {
     const reason = this.disagreement(segment, ordered, parent);
     if (!reason) return ordered.map((unit) => this.childFor(unit, parent, segment));
     // The conflict shows each side's version of the stretch, without what was moved in or out.
@@ -109,7 +109,7 @@ export class Children {
     return [{ ...members, reason }, ...others];
   }
 
-  private disagreement(segment: Segment, ordered: Unit[], parent: Unit): ConflictReason | undefined {
+  private disagreement(segment: AlignedRun, ordered: Unit[], parent: Unit): ConflictReason | undefined {
     const present = new Set(ordered);
     for (const unit of segment.base) {
       const [ours, theirs] = [this.rewrites.ours.get(unit), this.rewrites.theirs.get(unit)];
@@ -135,7 +135,7 @@ export class Children {
     return kind === "item" && sectionPolicy(partOf(parent).title, rules.policies) === "merge-list";
   }
 
-  private childFor(unit: Unit, parent: Unit, segment: Segment): Child {
+  private childFor(unit: Unit, parent: Unit, segment: AlignedRun): Child {
     const deleted = unit.base && !(unit.ours && unit.theirs);
     if (deleted ? this.wasReleased(unit) : this.units.homeOf(unit)) return { unit };
     const here = mapThree(unit, (part) => (part && (deleted || this.units.parentOf(part) === parent) ? [unit] : []));
@@ -147,7 +147,7 @@ export class Children {
 }
 
 /** Whether the base has a unit in this very segment. */
-function isInPlace(unit: Unit, { base }: Segment): boolean {
+function isInPlace(unit: Unit, { base }: AlignedRun): boolean {
   return base[(unit.base?.index ?? 0) - (base[0]?.base?.index ?? 0)] === unit;
 }
 

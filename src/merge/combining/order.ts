@@ -1,6 +1,6 @@
 import { cutAt, longestRising, runsOf } from "../basics/align.js";
 import type { Side } from "../basics/three-way.js";
-import type { Alignment, Segment } from "../matching/alignment.js";
+import type { AlignedRun, Alignment } from "../matching/alignment.js";
 import { partOf, type Unit } from "../matching/units.js";
 import { interleave } from "./chronology.js";
 
@@ -13,7 +13,7 @@ interface Run {
 
 /** Orders the units of a segment. `belongs` says whether a unit goes where this side has it. */
 export function orderSegment(
-  segment: Segment,
+  segment: AlignedRun,
   alignment: Alignment,
   belongs: (unit: Unit, side: Side) => boolean,
 ): Unit[] {
@@ -34,7 +34,7 @@ export function orderSegment(
   });
 }
 
-function runsIn(slice: Unit[], segment: Segment, stayed: Set<Unit>, wanted: (unit: Unit) => boolean): Run[] {
+function runsIn(slice: Unit[], segment: AlignedRun, stayed: Set<Unit>, wanted: (unit: Unit) => boolean): Run[] {
   const position = (unit: Unit | undefined) => unit?.base?.index;
   const [start, end] = [(position(segment.base[0]) ?? 0) - 1, (position(segment.base.at(-1)) ?? -1) + 1];
   const groups = runsOf(slice, (unit, previous) => stayed.has(unit) || stayed.has(previous));

@@ -3,13 +3,13 @@ import { mapThree, type Side, type Three } from "../basics/three-way.js";
 import type { Unit, Units } from "./units.js";
 
 /** What each version has between two children that both sides left in place. */
-export interface Segment extends Three<Unit[]> {
+export interface AlignedRun extends Three<Unit[]> {
   /** The child that ends it. The last segment has none. */
   anchor: Unit | undefined;
 }
 
 export interface Alignment {
-  segments: Segment[];
+  segments: AlignedRun[];
   /** The base's children that a side neither deleted nor moved. */
   stayed: Record<Side, Set<Unit>>;
 }

@@ -3,7 +3,7 @@ import type { Side } from "../basics/three-way.js";
 import type { Part } from "../parts/outline.js";
 import { MAX_POOL, similarity, wordSetOf } from "../parts/similarity.js";
 import { areDistinct, dateOfPart, idOf, isPlaceholder } from "../parts/traits.js";
-import type { Segment } from "./alignment.js";
+import type { AlignedRun } from "./alignment.js";
 import { isAddition, partOf, type Unit } from "./units.js";
 
 // A part that was reworded past recognition looks like a deletion and an addition. If both sides did that to one
@@ -19,7 +19,7 @@ const MAX_COMPARED = 5;
 export type Rewrite = "possible" | "likely";
 
 /** The parts that one side deleted and may in truth have rewritten. */
-export function rewritesIn(segment: Segment, side: Side, stayed: ReadonlySet<Unit>): Map<Unit, Rewrite> {
+export function rewritesIn(segment: AlignedRun, side: Side, stayed: ReadonlySet<Unit>): Map<Unit, Rewrite> {
   const rewrites = new Map<Unit, Rewrite>();
   if (segment.base.length === 0) return rewrites;
   const arrivals = cutAt(segment[side], stayed);

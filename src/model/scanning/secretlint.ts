@@ -8,7 +8,7 @@ const PREFIX = "@secretlint/secretlint-rule-";
 const URL_RULES = ["basicauth", "database-connection-string"];
 
 type Rule = (typeof rules)[number];
-type Report = Parameters<Parameters<Rule["create"]>[0]["report"]>[0];
+type RuleReport = Parameters<Parameters<Rule["create"]>[0]["report"]>[0];
 
 /** What secretlint's recommended rules find, less the placeholders. */
 export async function secretlintMatches(text: string): Promise<Match[]> {
@@ -18,7 +18,7 @@ export async function secretlintMatches(text: string): Promise<Match[]> {
     .filter(({ meta }) => meta.id !== `${PREFIX}filter-comments`)
     .map((rule) => {
       // Reports are taken as they come, because secretlint would compare each of them with all the others.
-      const report = (one: Report) => matches.push(...toMatch(text, rule.meta.id.replace(PREFIX, ""), one));
+      const report = (one: RuleReport) => matches.push(...toMatch(text, rule.meta.id.replace(PREFIX, ""), one));
       const create: Rule["create"] = (context, options) => rule.create({ ...context, report }, options);
       // The id of an AWS key is half of a credential.
       return { id: rule.meta.id, rule: { ...rule, create }, options: { enableIDScanRule: true } };
@@ -30,7 +30,7 @@ export async function secretlintMatches(text: string): Promise<Match[]> {
   return matches;
 }
 
-function toMatch(text: string, rule: string, { message, range: [start, end] }: Report): Match[] {
+function toMatch(text: string, rule: string, { message, range: [start, end] }: RuleReport): Match[] {
   // An account's number is no secret.
   if (message.messageId === "AWSAccountID") return [];
   const parts = Object.values(message.data ?? {}).map(String);

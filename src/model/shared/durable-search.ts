@@ -72,7 +72,7 @@ export class DurableSearch {
 }
 
 /** What every text with an entry's outline has, however it is marked up, wrapped or escaped. */
-interface Wording {
+interface EntryWords {
   /** The longest first, since that is likely to be the rarest. */
   words: string[];
   joined: string;
@@ -80,16 +80,16 @@ interface Wording {
 
 const wordsIn = (text: string): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
 
-function wordingOf({ text }: Entry): Wording {
+function wordingOf({ text }: Entry): EntryWords {
   const words = wordsIn(outlineText(text));
   return { words: words.toSorted((a, b) => b.length - a.length), joined: words.join("") };
 }
 
-function maySayAny(text: string, wordings: readonly Wording[]): boolean {
+function maySayAny(text: string, wordings: readonly EntryWords[]): boolean {
   const plain = withoutCaseOrMarkup(text);
-  const hasWords = (part: string, { words }: Wording) => words.every((word) => part.includes(word));
+  const hasWords = (part: string, { words }: EntryWords) => words.every((word) => part.includes(word));
   const possible = wordings.filter((wording) => hasWords(plain, wording));
-  const says = (part: string, wording: Wording) =>
+  const says = (part: string, wording: EntryWords) =>
     hasWords(part, wording) &&
     wordsIn(unescapeText(withoutMetadata(part)))
       .join("")

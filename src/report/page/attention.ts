@@ -1,9 +1,9 @@
 import { quoted } from "../../text/display.js";
-import { type Action, disputeActions, entryActions, keepingOne, strandedActions } from "../actions.js";
+import { disputeActions, type EntryAction, entryActions, keepingOne, strandedActions } from "../actions.js";
 import { attentionIn } from "../attention.js";
 import type { Report, ScopeReport, SessionUnderWay } from "../data.js";
 import { commandList } from "./commands.js";
-import { amount, type Child, element, paged, prose, section } from "./dom.js";
+import { amount, type Content, element, paged, prose, section } from "./dom.js";
 import { entryView } from "./entry.js";
 import { inProject, type Row } from "./rows.js";
 
@@ -54,7 +54,7 @@ function cardsOf(scope: ScopeReport, find: (id: string) => Row | undefined) {
   };
 }
 
-function group(kind: string, title: string, meaning: string, cards: readonly Card[]): Child {
+function group(kind: string, title: string, meaning: string, cards: readonly Card[]): Content {
   if (cards.length === 0) return undefined;
   const list = element("ul.cards");
   const more = paged(list, cards, kind === "old" ? 1 : CARDS_AT_FIRST, (make) => make());
@@ -62,11 +62,11 @@ function group(kind: string, title: string, meaning: string, cards: readonly Car
   return element(`div.group.${kind}`, element("div.heading", heading, element("p", meaning)), list, more);
 }
 
-function card(subject: Child[], reason: string | undefined, actions: readonly Action[]): HTMLElement {
+function card(subject: Content[], reason: string | undefined, actions: readonly EntryAction[]): HTMLElement {
   return element("li.card", element("div", ...subject, reason && element("p.reason", reason)), commandList(actions));
 }
 
-function entryCard(rows: readonly Row[], reason: string | undefined, actions: readonly Action[]): HTMLElement {
+function entryCard(rows: readonly Row[], reason: string | undefined, actions: readonly EntryAction[]): HTMLElement {
   return card(
     rows.map((row) => entryView(row, { hasCommands: false })),
     reason,

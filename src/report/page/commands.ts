@@ -1,4 +1,4 @@
-import type { Action } from "../actions.js";
+import type { EntryAction } from "../actions.js";
 import { button, element, withAttributes } from "./dom.js";
 
 /** A screen reader says what is put here. */
@@ -6,11 +6,11 @@ export const announcements = withAttributes(element("p.unseen"), { role: "status
 
 const NOTICE_MS = 2000;
 
-export function commandList(actions: readonly Action[]): HTMLElement {
+export function commandList(actions: readonly EntryAction[]): HTMLElement {
   return element("ul.commands", ...actions.map(commandRow));
 }
 
-function commandRow({ label, command }: Action): HTMLElement {
+function commandRow({ label, command }: EntryAction): HTMLElement {
   // A line may otherwise break between the two dashes of a flag.
   const words = command.split(/( )/).map((word) => (word === " " ? word : element("span.word", word)));
   const code = element("code", ...words);

@@ -15,13 +15,13 @@ export const STATES = {
   private: "Private",
 } as const;
 
-export type State = keyof typeof STATES;
+export type Condition = keyof typeof STATES;
 
 /** An entry with its scope. Two projects of a workspace may have the same id. */
 export interface Row {
   entry: ReportEntry;
   scope: ScopeReport;
-  states: State[];
+  states: Condition[];
   /** Another entry of the same scope. */
   find(id: string): Row | undefined;
 }
@@ -35,7 +35,7 @@ export function rowsOf(scope: ScopeReport): Row[] {
   return [...byId.values()];
 }
 
-function statesOf(entry: ReportEntry, isRepeated: boolean): State[] {
+function statesOf(entry: ReportEntry, isRepeated: boolean): Condition[] {
   const { delivery, retired } = entry;
   const doubts = [
     delivery === "stranded" && "stranded",
@@ -46,7 +46,7 @@ function statesOf(entry: ReportEntry, isRepeated: boolean): State[] {
     retired,
   ].filter(Boolean);
   const others = [delivery && !["landed", "stranded"].includes(delivery) && "unlanded", entry.isPrivate && "private"];
-  return [...(doubts.length > 0 ? doubts : ["current"]), ...others.filter(Boolean)] as State[];
+  return [...(doubts.length > 0 ? doubts : ["current"]), ...others.filter(Boolean)] as Condition[];
 }
 
 /** A folder or a source as the whole report knows it: in a workspace, with its project. */

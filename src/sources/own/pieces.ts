@@ -3,7 +3,7 @@ import { kindNamed } from "../../model/entry/kinds.js";
 import { stampedIds } from "../../model/entry/metadata.js";
 
 /** A part of a file that can be read by itself. */
-export interface Piece {
+export interface FilePiece {
   text: string;
   /** How many lines stand before it. */
   shift: number;
@@ -20,14 +20,14 @@ const UNUSUAL_LINE = /^(?![\p{L}\p{N}]+[^.)\n]|#{1,6} |- \S| {2}|<!--.*-->\r?$|\
  * its own id and kind reads the same wherever it stands, so runs of those are pieces, and their ids say where a run
  * ends. The first piece has all else, with blank lines in their places. Undefined for a file that must be read whole.
  */
-export function piecesOf(text: string): Piece[] | undefined {
+export function piecesOf(text: string): FilePiece[] | undefined {
   if (text.length < LEAST_CHARACTERS || /\r(?!\n)|^\uFEFF/.test(text) || UNUSUAL_LINE.test(text)) return undefined;
   const ids = stampedIds(text);
   // The second item with one id gets another, which only the whole file shows.
   if (new Set(ids).size < ids.length) return undefined;
-  const rest: Piece = { text: "", shift: 0 };
+  const rest: FilePiece = { text: "", shift: 0 };
   const pieces = [rest];
-  let run: Piece | undefined;
+  let run: FilePiece | undefined;
   let line = 0;
   for (const part of cutAtItems(text).parts) {
     const isItem = part.startsWith("- ");
