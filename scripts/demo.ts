@@ -77,6 +77,25 @@ function play(): void {
     "git memnyx fold && git push -q && grep -A1 Tokens docs/agent-sessions/MEMORY.md && cat docs/agent-sessions/memory/*",
   );
 
+  chapter("An entry cites code and names an error, and an agent is reminded of it when a command fails");
+  show("app", "git switch -qc grace && echo 'export const GRACE_SECONDS = 5;' > auth.ts && git add auth.ts");
+  show("app", "git memnyx remember 'The grace is 5 seconds' --kind fact --evidence auth.ts#GRACE_SECONDS");
+  show("app", "git memnyx remember 'A refresh token works only once' --kind pitfall --when invalid_grant");
+  shell("app", "git commit -qm 'Add a grace' && git memnyx finalize");
+  shell("app", "git switch -q main && git merge -q grace && git push -q");
+  const failure = {
+    session_id: "demo",
+    hook_event_name: "PostToolUseFailure",
+    tool_name: "Bash",
+    tool_input: { command: "npm test" },
+    error: "Error: invalid_grant",
+  };
+  show("app", `echo '${JSON.stringify(failure)}' | git memnyx hook agent-tool claude`);
+
+  chapter("A pull request changes the cited code, and the check names the entry");
+  show("app", "git switch -qc longer && echo 'export const GRACE_SECONDS = 30;' > auth.ts && git commit -qam Longer");
+  show("app", "git memnyx check && git switch -q main");
+
   chapter("Only an agent's code is cherry-picked to the pull request's branch: the push brings its memory");
   show("app", "git worktree add -q -b agent ../agent");
   commitCode("agent", "oauth");
