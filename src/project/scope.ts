@@ -1,7 +1,8 @@
+import { accessSync, constants } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../config/config.js";
 import type { Env } from "../env.js";
-import { isReadOnlyError, MemnyxError } from "../errors.js";
+import { isReadOnlyError, MemnyxError, systemCode } from "../errors.js";
 import { catchUp, type Repository, type Worktree } from "../git/repository.js";
 import type { Layout } from "../model/layout.js";
 import type { Cache } from "../store/cache.js";
@@ -81,6 +82,17 @@ export async function withScopeLock<S extends Scope, T>(
     if (isHeld || !isReadOnlyError(error)) throw error;
     locked.journal.readOnly = true;
     const name = `memnyx-${scope.stateDir.replaceAll(/\W+/g, "-").slice(-120)}-lock`;
+    // Where memory cannot be written either, as in a read-only sandbox, there is nothing for a lock to guard.
+    if (!isWritable(scope.store.rootOf(scope.here))) return work(locked);
     return lockAt(join(scope.env.variables.TMPDIR ?? (await import("node:os")).tmpdir(), name));
+  }
+}
+
+function isWritable(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return true;
+  } catch (error) {
+    return systemCode(error) !== "EROFS";
   }
 }
