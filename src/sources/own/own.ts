@@ -44,7 +44,21 @@ export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>
   if (parsed.some(({ session }) => session && settled.isFolded(session.id))) onTheirWay.push(...foldRecords);
   const sharedWith = (digest: string) => entriesWithDigest([settled], digest);
   const held = await holdingsOf(reading, onTheirWay, sharedWith);
-  return [settled, toCatalog({ ...held, released: settled.released }, forgotten)];
+  return [withSupplements(settled, held), toCatalog({ ...held, released: settled.released }, forgotten)];
+}
+
+/** An earlier version may have folded a session that the journal still has, and left these out of its lines. */
+function withSupplements(settled: SettledCatalog, { retired = [] }: SourceContents): SettledCatalog {
+  const folded = new Map(retired.filter(({ baseline, when }) => baseline || when).map((entry) => [entry.id, entry]));
+  if (folded.size === 0) return settled;
+  return {
+    ...settled,
+    entryAt(row) {
+      const line = settled.entryAt(row);
+      const entry = folded.get(line.id);
+      return entry ? { ...line, baseline: line.baseline ?? entry.baseline, when: line.when ?? entry.when } : line;
+    },
+  };
 }
 
 /** What a few of our files hold. */
