@@ -1,4 +1,5 @@
 import { cpus } from "node:os";
+import { benchAgents } from "./agents.js";
 import { benchCheck } from "./check.js";
 import { benchCitations } from "./citations.js";
 import { benchFolding, benchLongSession } from "./folding.js";
@@ -14,6 +15,7 @@ import { benchWorkspace } from "./workspace.js";
 
 const ON_A_HISTORY = {
   hooks: benchHooks,
+  agents: benchAgents,
   reading: benchReading,
   folding: benchFolding,
   report: benchReport,

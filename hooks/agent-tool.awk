@@ -178,7 +178,7 @@ function read_words(command,    token, is_first_line) {
   gsub(/>&/, "> ", command)
   working_folder = folder
   word_count = 0
-  for (is_first_line = 1; match(command, "[;|&()<>\n]|('[^']*'?|\001[^\001]*\001?|[^ ;|&()<>\n'\001])+"); ) {
+  for (is_first_line = 1; match(command, "[;|&()<>\n]|('[^']*'|\001[^\001]*\001|[^ ;|&()<>\n'\001])+"); ) {
     token = substr(command, RSTART, RLENGTH)
     command = substr(command, RSTART + RLENGTH)
     if (token ~ /^[;|&()\n]$/) {
@@ -203,7 +203,7 @@ function end_simple_command(is_first_line,    at, all, second) {
   }
   if (revert == "" && all ~ setting["reverting"] && all !~ setting["not-reverting"]) revert = word[1] " " second
   if (label == "" && is_first_line && length(word[1]) <= 60 && word[1] ~ /^[A-Za-z0-9_.\/-]+$/ && !is_one_of(word[1], setting["lookup-programs"]))
-    label = word[1] (second ~ /^[a-z][a-z:]*$/ && length(second) <= 12 ? " " second : "")
+    label = word[1] (second ~ setting["label-word"] && length(second) <= 20 ? " " second : "")
   word_count = 0
 }
 

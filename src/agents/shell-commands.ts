@@ -10,11 +10,14 @@ export const LOOKUP_PROGRAMS = `${FILE_PROGRAMS}|ls|test|diff|cmp|which|command|
 /** Matches the words of a command that throws work away. */
 export const REVERTING = "^git (revert|restore|reset( [^ ]+)* --hard|checkout( [^ ]+)* (--|[.]))( |$)";
 export const NOT_REVERTING = " --(staged|abort|quit|help)( |$)";
+/** A subcommand or a script, which says what a program was run for. */
+export const LABEL_WORD = "^([a-z][a-z:]*|[A-Za-z0-9_/-]+[.](sh|py|js|mjs|ts|rb))$";
+const LONGEST_LABEL_WORD = 20;
 
 /** A longer command is mostly a file's content. */
 const MOST_CHARACTERS = 4000;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
-const TOKEN = /[;|&()\n]|[<>]|(?:'[^']*'?|"[^"]*"?|[^\s;|&()<>'"])+/g;
+const TOKEN = /[;|&()\n]|[<>]|(?:'[^']*'|"[^"]*"|[^\s;|&()<>'"])+/g;
 
 /** The simple commands of a command line, as words without their quotes. A redirection's sign is a word of its own. */
 function simpleCommands(command: string): string[][] {
@@ -26,7 +29,7 @@ function simpleCommands(command: string): string[][] {
     .matchAll(TOKEN)) {
     const words = commands.at(-1) ?? [];
     if (/^[;|&()\n]$/.test(token)) commands.push([]);
-    else if (words.length > 0 || !/^\w+=/.test(token)) words.push(token.replaceAll(/'([^']*)'?|"([^"]*)"?/g, "$1$2"));
+    else if (words.length > 0 || !/^\w+=/.test(token)) words.push(token.replaceAll(/['"]/g, ""));
   }
   return commands.filter((words) => words.length > 0);
 }
@@ -49,7 +52,7 @@ export function filesInCommand(command: string): string[] {
 
 /**
  * What to call a command whose failure may teach something: `npm test`. Undefined for one that only looks things up.
- * It has no more than the program and a plain word after it, since any other argument may be a secret.
+ * It has no more than the program and its subcommand or script, since any other argument may be a secret.
  */
 export function labelOf(command: string): string | undefined {
   if (command.startsWith("*** Begin Patch")) return undefined;
@@ -57,7 +60,8 @@ export function labelOf(command: string): string | undefined {
   // The later lines may be a file's content.
   const [firstLine = ""] = command.split("\n");
   const words = simpleCommands(firstLine).find((one) => isProgram(one) && !isOneOf(LOOKUP_PROGRAMS, one));
-  return words && (/^[a-z][a-z:]{0,11}$/.test(words[1] ?? "") ? words.slice(0, 2).join(" ") : words[0]);
+  const [program, next = ""] = words ?? [];
+  return next.length <= LONGEST_LABEL_WORD && new RegExp(LABEL_WORD).test(next) ? `${program} ${next}` : program;
 }
 
 /** `git restore`, if the command throws work away. */

@@ -3,7 +3,7 @@ import { join, relative, resolve } from "node:path";
 import { readCallLog } from "../agents/call-log.js";
 import type { AgentProfile } from "../agents/profiles/profile.js";
 import { fileNameFor, runFolder } from "../agents/runs.js";
-import { FILE_PROGRAMS, LOOKUP_PROGRAMS, NOT_REVERTING, REVERTING } from "../agents/shell-commands.js";
+import { FILE_PROGRAMS, LABEL_WORD, LOOKUP_PROGRAMS, NOT_REVERTING, REVERTING } from "../agents/shell-commands.js";
 import { type ModelContext, readContext, saveContext, silentUntil } from "../brief/reminders/context.js";
 import { indexPathOf, type TriggerIndex } from "../brief/reminders/trigger-index.js";
 import type { Scope } from "../project/scope.js";
@@ -73,6 +73,7 @@ export class ContextFiles {
       ["failed", failed ?? ""],
       ["file-programs", FILE_PROGRAMS],
       ["lookup-programs", LOOKUP_PROGRAMS],
+      ["label-word", LABEL_WORD],
       ["reverting", REVERTING],
       ["not-reverting", NOT_REVERTING],
       ["files-from", String(silentUntil(context, "file", calls))],

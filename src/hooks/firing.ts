@@ -3,10 +3,12 @@ import { type AgentRun, noteRun } from "../agents/runs.js";
 import { type ModelContext, noteReminder } from "../brief/reminders/context.js";
 import type { Reminder } from "../brief/reminders/wording.js";
 import type { Env } from "../env.js";
+import { cloneAround } from "../git/clone-files.js";
 import { openScope } from "../project/open/any-scope.js";
 import type { Scope } from "../project/scope.js";
 import { logGiven } from "../store/given-log.js";
 import type { Speaker } from "./context-files.js";
+import { repositoryFromShim } from "./places.js";
 
 /** One firing of an agent's hook. */
 export interface Firing {
@@ -46,5 +48,8 @@ const INDEXING_MS = 1300;
 /** The scope for a hook that reads memory. The agent waits, so a large memory is indexed a part at a time. */
 export async function openInTime(env: Env): Promise<Scope> {
   const deadline = Date.now() + INDEXING_MS;
-  return { ...(await openScope(env, { anywhere: true })), deadline };
+  // The shim looked where the agent began, which it may have left.
+  const found = repositoryFromShim(env);
+  const repository = found && found.root === cloneAround(env.cwd)?.root ? found : undefined;
+  return { ...(await openScope(env, { anywhere: true, repository })), deadline };
 }

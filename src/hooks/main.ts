@@ -2,8 +2,10 @@ import { writeSync } from "node:fs";
 
 // The entry point of the shims in hooks/. It is kept apart from the command line, whose parser a hook need not load.
 
-/** The two hooks of an agent's that fire all the time. Their replies are short. */
-async function forAgent(hook: "agent-tool" | "agent-prompt", agent: string): Promise<void> {
+/** The hooks of an agent's that fire all the time. Their replies are short. */
+const FREQUENT = ["agent-tool", "agent-prompt", "agent-idle"] as const;
+
+async function forAgent(hook: (typeof FREQUENT)[number], agent: string): Promise<void> {
   const { profileNamed } = await import("../agents/profiles.js");
   const { createEnv } = await import("../env.js");
   const { readUnlessLarge } = await import("../store/files.js");
@@ -14,5 +16,6 @@ async function forAgent(hook: "agent-tool" | "agent-prompt", agent: string): Pro
 }
 
 const [name = "", ...args] = process.argv.slice(2);
-if (name === "agent-tool" || name === "agent-prompt") forAgent(name, args[0] ?? "").finally(() => process.exit(0));
+const frequent = FREQUENT.find((hook) => hook === name);
+if (frequent) forAgent(frequent, args[0] ?? "").finally(() => process.exit(0));
 else import("./run.js").then(({ runGitHook }) => runGitHook(name, args, 1)).then((stop) => process.exit(stop ? 97 : 0));

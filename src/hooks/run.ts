@@ -1,16 +1,16 @@
 import { writeSync } from "node:fs";
-import { isAbsolute, resolve } from "node:path";
 import { afterCheckout } from "../delivery/git-hooks/after-checkout.js";
 import { beforePush } from "../delivery/git-hooks/before-push.js";
 import type { HookOutcome } from "../delivery/git-hooks/outcome.js";
 import { createEnv, type Env } from "../env.js";
 import { toMemnyxError } from "../errors.js";
-import { findRepository, type Repository, repositoryFrom } from "../git/repository.js";
+import { findRepository, type Repository } from "../git/repository.js";
 import { scopeIn } from "../project/open/repository.js";
 import { isShared, type RepositoryScope } from "../project/scope.js";
-import { isFolder, readInput } from "../store/files.js";
+import { readInput } from "../store/files.js";
 import { recordHookFault, stateDirOf } from "../store/state.js";
 import { oneLine, printable } from "../text/display.js";
+import { repositoryFromShim } from "./places.js";
 
 const GIT_HOOKS: Record<string, (scope: RepositoryScope, args: string[]) => Promise<HookOutcome>> = {
   "post-checkout": (scope, [previous = "", , , lastMove = ""]) => afterCheckout(scope, previous, lastMove),
@@ -23,14 +23,6 @@ async function prePush(scope: RepositoryScope, remote: string): Promise<HookOutc
   if (outcome.stop || !isShared(scope) || !scope.config.notes.push) return outcome;
   const { syncBeforePush } = await import("../delivery/notes/exchange.js");
   return { lines: [...outcome.lines, ...syncBeforePush(scope, remote)] };
-}
-
-/** The first three lines are paths, which may be relative. Undefined places make the caller ask git. */
-function placesFromShim({ variables, cwd }: Env): string[] {
-  const lines = variables.MEMNYX_PLACES?.split("\n") ?? [];
-  const paths = lines.slice(0, 3).map((path) => (path && !isAbsolute(path) ? resolve(cwd, path) : path));
-  // A shell on Windows may spell a path in a way that means another place to Node.
-  return paths.every(isFolder) ? [...paths, ...lines.slice(3)] : [];
 }
 
 export function isGitHook(name: string): boolean {
@@ -48,7 +40,7 @@ export async function runGitHook(
   const say = (line: string) => writeSync(descriptor, `memnyx: ${printable(line)}\n`);
   let repository: Repository | undefined;
   try {
-    repository = repositoryFrom(placesFromShim(env), env) ?? findRepository(env);
+    repository = repositoryFromShim(env) ?? findRepository(env);
     const outcome = repository && (await GIT_HOOKS[name]?.(await scopeIn(repository, env), args));
     for (const line of outcome?.lines ?? []) say(line);
     return outcome?.stop ?? false;

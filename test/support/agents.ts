@@ -1,3 +1,7 @@
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { hookCommand } from "../../src/agents/hook-command.js";
+import { profileNamed } from "../../src/agents/profiles.js";
 import { Sandbox } from "./sandbox.js";
 import { setUp } from "./team.js";
 
@@ -72,4 +76,76 @@ export function wired(agents = ALL) {
   work.commitAll("Set up memnyx");
   work.git("switch", "-qc", "feat");
   return work;
+}
+
+/** One agent's session, played by hand. Each call gives the text for the model, or "" for silence. */
+export class PlayedAgent {
+  folder;
+  agent;
+  id;
+
+  constructor(folder, agent = "claude", id = `${agent}-1`) {
+    Object.assign(this, { folder, agent, id });
+  }
+
+  /** Runs the command that `init` writes. */
+  send(hook, payload, variables = {}) {
+    const input =
+      typeof payload === "string"
+        ? payload
+        : JSON.stringify({ session_id: this.id, cwd: this.folder.path, ...payload });
+    const result = this.folder.run("sh", ["-c", hookCommand(hook, profileNamed(this.agent))], { input, variables });
+    if (result.status !== 0 || result.output !== result.stdout) throw new Error(`${hook} failed: ${result.output}`);
+    return textIn(result.stdout && JSON.parse(result.stdout));
+  }
+
+  start(more = {}) {
+    return this.send("agent-start", { source: "startup", ...more });
+  }
+
+  prompt(prompt) {
+    return this.send("agent-prompt", { prompt });
+  }
+
+  read(name, more = {}) {
+    const content = this.folder.has(name) ? this.folder.read(name) : "";
+    const call = { tool_name: "Read", tool_input: { file_path: this.folder.file(name) }, tool_response: { content } };
+    return this.send("agent-tool", { ...call, ...more });
+  }
+
+  shell(command, { output = "", failed = false } = {}) {
+    return this.send("agent-tool", shellCall(command, output, failed));
+  }
+
+  stop(more = {}) {
+    return this.send("agent-idle", more);
+  }
+}
+
+/** As Claude Code reports it. */
+export function shellCall(command, output, failed) {
+  const result = failed ? { error: `Exit code 1\n${output}` } : { tool_response: { stdout: output } };
+  return {
+    hook_event_name: failed ? "PostToolUseFailure" : "PostToolUse",
+    tool_name: "Bash",
+    tool_input: { command },
+    ...result,
+  };
+}
+
+export function textIn(reply) {
+  const inner = reply?.hookSpecificOutput ?? reply;
+  return inner?.additionalContext ?? inner?.reason ?? inner?.tool_input?.prompt ?? "";
+}
+
+/** Gives a function that tells whether a hook has started Node since it was last asked. */
+export function watchNode(folder) {
+  const mark = join(folder.sandbox.root, "node-started");
+  folder.sandbox.program("watched-node", `: >"${mark}"\nexec "${process.execPath}" "$@"`);
+  folder.write(".git/memnyx/runtime/node-path", `${join(folder.sandbox.bin, "watched-node")}\n`);
+  return () => {
+    const hasStarted = existsSync(mark);
+    rmSync(mark, { force: true });
+    return hasStarted;
+  };
 }

@@ -1,13 +1,14 @@
 import type { Scope } from "../../project/scope.js";
 import { namesIn } from "../../search/catalog/mentions.js";
 import type { MemoryEntry } from "../../search/catalog/source-contents.js";
-import { readMemory } from "../../sources/all.js";
-import { beginReading } from "../../sources/reading/reading.js";
+import type { Memory } from "../../search/memory.js";
+import { readSnapshot } from "../../sources/snapshot.js";
 import { keywordsOf, searchTerms, stemOf } from "../../text/words.js";
 import { disputeNote } from "../parts/entry-lines.js";
 import { type ModelContext, roomFor } from "./context.js";
+import { snapshotNameOf, type TriggerIndex, withStoredIndex } from "./trigger-index.js";
 import { isWorthReminding } from "./triggers.js";
-import { LEAD, MOST_ENTRIES, pitfallsFirst, type Reminder, reminderOf } from "./wording.js";
+import { type Candidate, LEAD, MOST_ENTRIES, pitfallsFirst, type Reminder, reminderOf } from "./wording.js";
 
 /** A pasted log follows the request, and would drown it. */
 const MOST_CHARACTERS = 2000;
@@ -15,6 +16,7 @@ const MOST_CHARACTERS = 2000;
 const RIVAL_FROM = 0.7;
 /** Among more rivals than this, none stands out. */
 const MOST_RIVALS = 2 * MOST_ENTRIES;
+const MOST_NAMES = 20;
 
 /** Words that any request may have, whatever it is about. */
 const OF_ANY_REQUEST = new Set(
@@ -46,25 +48,55 @@ export async function promptReminder(
   const words = keywordsOf(request).filter((word) => word.length > 1 && !OF_ANY_REQUEST.has(word));
   if (words.length === 0) return undefined;
 
-  const reading = beginReading(scope);
-  const memory = await readMemory(reading);
-  const names = namesIn(request, memory.series);
+  const question = { request, words, now: scope.env.now().getTime() };
+  const stored = await withStoredIndex(scope, (index) => ({
+    best: fromSnapshot(scope, index, question),
+    refs: index.facts.refs,
+  }));
+  const best = stored?.result.best ?? (await fromMemory(scope, question));
+  const isNew = ({ entry: { id, loadedBy } }: Candidate) => !context.given.includes(id) && !loadedBy?.includes(agent);
+  return reminderOf(scope, {
+    subject: "on the subject of this request",
+    candidates: pitfallsFirst(best.filter(isNew)),
+    room,
+    refs: stored?.result.refs,
+    byTitle: true,
+    footer: () => "`git memnyx recall ID` gives more.",
+  });
+}
+
+interface Question {
+  request: string;
+  words: readonly string[];
+  now: number;
+}
+
+/** Undefined where the snapshot is gone, or has an entry that the index of a very large memory has left out. */
+function fromSnapshot(scope: Scope, index: TriggerIndex, question: Question): Candidate[] | undefined {
+  const memory = readSnapshot(scope, snapshotNameOf(scope), index.generation);
+  const places = memory && standingOut(memory, question).map(({ id }) => index.placesOf(`id:${id}`)[0]);
+  return places?.every((place) => place !== undefined) ? places.map((place) => index.at(place)) : undefined;
+}
+
+async function fromMemory(scope: Scope, question: Question): Promise<Candidate[]> {
+  const { readMemory } = await import("../../sources/all.js");
+  const { beginReading } = await import("../../sources/reading/reading.js");
+  const memory = await readMemory(beginReading(scope));
+  return standingOut(memory, question).map((entry) => ({ entry, dispute: disputeNote(memory, entry.id) }));
+}
+
+function standingOut(memory: Memory, { request, words, now }: Question): MemoryEntry[] {
+  const { series } = memory;
+  const isName = (name: string) => series.some((one) => name.startsWith(`${one}-`)) || memory.find(name);
+  const names = namesIn(request, series).slice(0, MOST_NAMES).filter(isName);
   const hits = memory.search(
-    { words: [...words, ...names].join(" "), typos: false, now: scope.env.now().getTime() },
+    { words: [...names, ...words].join(" "), typos: false, now },
     { limit: MOST_RIVALS, minMatch: RIVAL_FROM, order: "relevance", accepts: isWorthReminding },
   );
   const isNamed = (entry: MemoryEntry) =>
     [entry.id, ...(entry.names ?? [])].some((name) => names.includes(name.toLowerCase()));
   const standsOut = (entry: MemoryEntry) => isNamed(entry) || (hits.total <= MOST_RIVALS && sharesEnough(entry, words));
-  const isNew = ({ id, loadedBy }: MemoryEntry) => !context.given.includes(id) && !loadedBy?.includes(agent);
-  const best = [...hits].filter(standsOut).slice(0, MOST_ENTRIES).filter(isNew);
-  return reminderOf(() => reading, {
-    subject: "on the subject of this request",
-    candidates: pitfallsFirst(best.map((entry) => ({ entry, dispute: disputeNote(memory, entry.id) }))),
-    room,
-    byTitle: true,
-    footer: () => "`git memnyx recall ID` gives more.",
-  });
+  return [...hits].filter(standsOut).slice(0, MOST_ENTRIES);
 }
 
 /** Some entry is always the best match. The longer the prompt, the more words it may share with one by chance. */

@@ -1,7 +1,6 @@
 import { attempt } from "../../errors.js";
 import type { Scope } from "../../project/scope.js";
 import { isOwnId, namesIn } from "../../search/catalog/mentions.js";
-import { beginReading } from "../../sources/reading/reading.js";
 import { readStart } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import { ifPossible } from "../../store/writes.js";
@@ -44,7 +43,7 @@ export async function failureReminder(
   );
   if (candidates.length === 0 || !(await hasFailed())) return undefined;
   const room = roomFor(context, "failure", calls);
-  return reminderOf(() => beginReading(scope), { subject: "about this error", candidates, room });
+  return reminderOf(scope, { subject: "about this error", candidates, room, refs: index.facts.refs });
 }
 
 /** The entries about these files, which are given from the top of the work tree. Each file has its turn once. */
@@ -63,10 +62,11 @@ export async function fileReminder(listener: Listener, files: readonly string[])
   }
   const [first = "", ...others] = files.filter((file) => about.get(file)?.length);
   const candidates = pitfallsFirst([...new Map([...about.values()].flat().map((one) => [one.entry.id, one])).values()]);
-  const reminder = await reminderOf(() => beginReading(scope), {
+  const reminder = await reminderOf(scope, {
     subject: `about ${quoted(first, PATH_LENGTH)}${others.length > 0 ? " and other files of this call" : ""}`,
     candidates,
     room,
+    refs: index.facts.refs,
     footer: (left) =>
       left > 0 && first.length <= PATH_LENGTH
         ? `${left} more: \`git memnyx recall --path ${shellWord(first)}\``

@@ -37,7 +37,7 @@ export function shellLines({ triggers, series, watched, nested }: ShellFacts): s
 export function patternOfGlob(glob: string): string {
   const literal = (text: string) => text.replaceAll(".", "[.]");
   const plain = /^[\w./ @-]*$/;
-  const parts = glob.match(/\*\*\/|\/\*\*$|\*+|\{[^{}]*\}|[\w. @-]+|./gs) ?? [];
+  const parts = glob.replace(/^(\.\/)+/, "").match(/\*\*\/|\/\*\*$|\*+|\{[^{}]*\}|[\w. @-]+|./gs) ?? [];
   const pieces = parts.map((part) => {
     if (part === "**/") return "(.*/)?";
     if (part === "*") return "[^/]*";

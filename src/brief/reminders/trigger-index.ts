@@ -1,6 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync, utimesSync } from "node:fs";
 import { basename, join } from "node:path";
 import { BUILD } from "../../build-info.js";
+import type { Refs } from "../../git/refs.js";
 import type { Scope } from "../../project/scope.js";
 import { ifPossible } from "../../store/writes.js";
 import type { Remindable, Trigger } from "./triggers.js";
@@ -20,6 +21,8 @@ export const INDEX_MAGIC = "memnyx-triggers 1";
 export interface IndexFacts {
   root: string;
   watched: Watched[];
+  /** The default branch, which is all that a verdict asks about. It lists no other. */
+  refs: Refs;
   globs: string[];
   errorTexts: string[];
   series: string[];
@@ -32,9 +35,17 @@ export type ByteRange = `${number}:${number}`;
 
 type ByteSource = (start: number, length: number) => Buffer;
 
-export function indexPathOf({ stateDir, repository }: Scope): string {
-  const isLinked = repository && repository.gitDir !== repository.commonDir;
-  return join(stateDir, "cache", INDEX_FOLDER, isLinked ? `worktree-${basename(repository.gitDir)}` : "main");
+export function indexPathOf(scope: Scope): string {
+  return join(scope.stateDir, "cache", INDEX_FOLDER, worktreeName(scope));
+}
+
+/** The cache file in which a prompt is searched for, as long as the index is current. */
+export function snapshotNameOf(scope: Scope): string {
+  return `${INDEX_FOLDER}/snapshot-${worktreeName(scope)}`;
+}
+
+function worktreeName({ repository }: Scope): string {
+  return repository && repository.gitDir !== repository.commonDir ? `worktree-${basename(repository.gitDir)}` : "main";
 }
 
 /** It reads only the entries that are asked for. A damaged file makes any of its methods throw. */

@@ -43,18 +43,17 @@ export function remindablesIn(memory: Memory, code: Code, root: string): Reminda
   const isAboutThisCode = ({ origin }: MemoryEntry) => origin.root === root;
   const pathsOf = citedPlacesAmong(entries.filter(isAboutThisCode), code);
   return entries.map((entry, row) => {
-    const triggers: Trigger[] = [
-      `id:${entry.id}`,
-      ...(names.get(row) ?? []).map((name): Trigger => `name:${name}`),
-      ...(isAboutThisCode(entry) ? pathsOf(entry) : []).map((path): Trigger => `path:${path}`),
-      ...(entry.globs ?? []).map((glob): Trigger => `glob:${glob}`),
-      ...(entry.when ?? []).map((text): Trigger => `when:${comparableOutput(text)}`),
-    ];
-    return {
-      entry: { ...entry, terms: "", shownPassages: undefined, otherPassages: undefined },
-      dispute: disputeNote(memory, entry.id),
-      triggers: [...new Set(triggers)].filter((trigger) => !/\p{Cc}|^\w+:$/u.test(trigger)),
+    const triggers = new Set<Trigger>([`id:${entry.id}`]);
+    const add = (kind: TriggerKind, values: readonly string[] = []) => {
+      for (const value of values) if (/^[^\t\n\r\0]+$/.test(value)) triggers.add(`${kind}:${value}`);
     };
+    add("name", names.get(row));
+    add("path", pathsOf.get(entry));
+    add("glob", entry.globs);
+    add("when", entry.when?.map(comparableOutput));
+    // An entry that was not read from a stored table still has what only a search needs.
+    const lean = entry.terms ? { ...entry, terms: "", shownPassages: undefined, otherPassages: undefined } : entry;
+    return { entry: lean, dispute: disputeNote(memory, entry.id), triggers: [...triggers] };
   });
 }
 
@@ -80,19 +79,21 @@ function mostUseful(memory: Memory): MemoryEntry[] {
 }
 
 /** Where each entry's cited paths are now. One that is nowhere counts as it is cited, since it may yet be created. */
-function citedPlacesAmong(entries: readonly MemoryEntry[], code: Code): (entry: MemoryEntry) => string[] {
-  const keyed = ({ citations, origin }: MemoryEntry) =>
-    citations
-      .filter(({ form }) => form !== "mention" && form !== "commit")
-      .map((citation) => {
-        // Our own files are many, and cite from the top.
-        const from = origin.format === "foreign" ? origin.path : "";
-        return { ...citation, from, key: `${posix.dirname(from)}\n${citation.form}\n${citation.ref}` };
-      });
-  const distinct = new Map<string, CitationInFile & { key: string }>();
-  for (const entry of entries) for (const citation of keyed(entry)) distinct.set(citation.key, citation);
-  const places = new Map(judgeCitations(code, [...distinct.values()]).map(({ key, at, ref }) => [key, at ?? ref]));
-  return (entry) => keyed(entry).flatMap(({ key }) => places.get(key)?.replace(/\/$/, "") ?? []);
+function citedPlacesAmong(entries: readonly MemoryEntry[], code: Code): Map<MemoryEntry, string[]> {
+  const distinct = new Map<string, CitationInFile & { citing: MemoryEntry[] }>();
+  for (const entry of entries) {
+    // Our own files are many, and cite from the top.
+    const from = entry.origin.format === "foreign" ? entry.origin.path : "";
+    for (const { ref, form } of entry.citations) {
+      const key = `${from && posix.dirname(from)}\n${form}\n${ref}`;
+      if (!distinct.has(key)) distinct.set(key, { ref, form, from, citing: [] });
+      distinct.get(key)?.citing.push(entry);
+    }
+  }
+  const places = new Map<MemoryEntry, string[]>();
+  for (const { citing, ref, at = ref } of judgeCitations(code, [...distinct.values()]))
+    for (const entry of citing) addTo(places, entry, at.replace(/\/$/, ""));
+  return places;
 }
 
 /** An error text, or a command's output, without its colours, its case and its wrapping. */

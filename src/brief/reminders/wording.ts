@@ -1,9 +1,11 @@
-import { verdictsOn } from "../../freshness/verdicts.js";
-import type { Reading } from "../../sources/reading/reading.js";
+import type { Refs } from "../../git/refs.js";
+import type { Scope } from "../../project/scope.js";
 import { printable } from "../../text/display.js";
 import { entryLine, titleLine } from "../parts/entry-lines.js";
 import { cut } from "../parts/layout.js";
 import type { Remindable } from "./triggers.js";
+
+export type Candidate = Pick<Remindable, "entry" | "dispute">;
 
 export interface Reminder {
   text: string;
@@ -21,20 +23,24 @@ export interface ReminderContent {
   /** It completes "recorded earlier …". */
   subject: string;
   /** Best first. */
-  candidates: readonly Pick<Remindable, "entry" | "dispute">[];
+  candidates: readonly Candidate[];
   room: number;
+  /** See `IndexFacts`. */
+  refs: Refs | undefined;
   byTitle?: boolean;
   /** The last line, given how many candidates are left out. */
   footer?(left: number): string | undefined;
 }
 
 /** The first few candidates, each with any reason to doubt it. Undefined if there is none, or no room. */
-export async function reminderOf(reading: () => Reading, content: ReminderContent): Promise<Reminder | undefined> {
+export async function reminderOf(scope: Scope, content: ReminderContent): Promise<Reminder | undefined> {
   const { subject, candidates, room, byTitle, footer } = content;
   const best = candidates.slice(0, MOST_ENTRIES);
   if (best.length === 0 || room === 0) return undefined;
+  const { verdictsOn } = await import("../../freshness/verdicts.js");
+  const { readingOnDemand } = await import("../../sources/reading/reading.js");
   const verdicts = await verdictsOn(
-    reading(),
+    readingOnDemand(scope, content.refs),
     best.map(({ entry }) => entry),
   );
   const write = (amount: number, length: number | undefined): Reminder => {
@@ -60,6 +66,6 @@ export async function reminderOf(reading: () => Reading, content: ReminderConten
   return { ...shortest, text: cut(shortest.text, room) };
 }
 
-export function pitfallsFirst<T extends Pick<Remindable, "entry">>(all: readonly T[]): T[] {
+export function pitfallsFirst<T extends Candidate>(all: readonly T[]): T[] {
   return all.toSorted((a, b) => Number(b.entry.kind === "pitfall") - Number(a.entry.kind === "pitfall"));
 }

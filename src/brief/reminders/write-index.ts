@@ -3,8 +3,10 @@ import { BUILD } from "../../build-info.js";
 import { randomHex } from "../../env.js";
 import { codeInWorkTree } from "../../freshness/code/work-tree.js";
 import type { Scope } from "../../project/scope.js";
-import { readMemory } from "../../sources/all.js";
+import { Memory } from "../../search/memory.js";
+import { readCatalogs } from "../../sources/all.js";
 import { beginReading } from "../../sources/reading/reading.js";
+import { writeSnapshot } from "../../sources/snapshot.js";
 import { displayPath, isInside } from "../../store/paths.js";
 import { ifPossible, writeAtomically } from "../../store/writes.js";
 import { addTo } from "../../text/groups.js";
@@ -15,12 +17,14 @@ import {
   INDEX_MAGIC,
   type IndexFacts,
   indexPathOf,
+  snapshotNameOf,
   TriggerIndex,
 } from "./trigger-index.js";
 import { remindablesIn, type Trigger } from "./triggers.js";
 import { watchedFor } from "./watched.js";
 
-const INDEXES_KEPT = 30;
+/** Two for each worktree. */
+const FILES_KEPT = 50;
 const NUMBER_WIDTH = 12;
 
 /** Reads memory, and stores this worktree's index of it. Where that cannot be written, it lasts for this process. */
@@ -28,7 +32,8 @@ export async function writeIndex(scope: Scope): Promise<TriggerIndex> {
   const began = new Date();
   const { root } = scope.here;
   const reading = beginReading(scope);
-  const memory = await readMemory(reading);
+  const catalogs = await readCatalogs(reading);
+  const memory = new Memory(catalogs);
   const code = codeInWorkTree({ ...scope, root });
   const remindables = remindablesIn(memory, code, root);
   code.history?.save();
@@ -54,7 +59,8 @@ export async function writeIndex(scope: Scope): Promise<TriggerIndex> {
   const others = reading.worktrees.map(({ worktree }) => worktree.root).filter((other) => other !== root);
   const nested = others.filter((other) => isInside(root, other)).map((other) => displayPath({ root }, other));
   const [globs, errorTexts] = [valuesOf(triggers, "glob"), valuesOf(triggers, "when")];
-  const facts: IndexFacts = { root, watched, globs, errorTexts, series, loadedBy: Object.fromEntries(loadedBy) };
+  const refs = { ...reading.refs, branches: [] };
+  const facts: IndexFacts = { root, watched, refs, globs, errorTexts, series, loadedBy: Object.fromEntries(loadedBy) };
   const bytes = withHeader([
     `${shellLines({ triggers: triggers.filter((one) => file || !one.startsWith("id:")), series, watched, nested }).join("\n")}\n`,
     JSON.stringify(facts),
@@ -70,8 +76,10 @@ export async function writeIndex(scope: Scope): Promise<TriggerIndex> {
     const upToDate = reading.files.isPartial ? new Date(0) : began;
     utimesSync(path, upToDate, upToDate);
   });
-  scope.cache.keepNewest(INDEX_FOLDER, INDEXES_KEPT);
-  return new TriggerIndex((start, length) => bytes.subarray(start, start + length), bytes.length);
+  const index = new TriggerIndex((start, length) => bytes.subarray(start, start + length), bytes.length);
+  writeSnapshot(scope, { name: snapshotNameOf(scope), version: index.generation, size: memory.size }, catalogs);
+  scope.cache.keepNewest(INDEX_FOLDER, FILES_KEPT);
+  return index;
 }
 
 /** The first line says where each part ends. */

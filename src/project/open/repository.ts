@@ -17,11 +17,13 @@ import { localStore, repositoryStore } from "../stores/repository.js";
 export interface OpenOptions extends WriteOptions {
   /** Another branch's opt-in will do. */
   anywhere?: boolean;
+  /** The repository around the folder, where the caller knows it already. */
+  repository?: Repository | undefined;
 }
 
 /** Throws unless the repository has opted in. */
 export async function openRepositoryScope(env: Env, options: OpenOptions = {}): Promise<RepositoryScope> {
-  const scope = await scopeIn(openRepository(env), env, options);
+  const scope = await scopeIn(options.repository ?? openRepository(env), env, options);
   const { repository, layout, journal } = scope;
   // A sparse checkout may leave the folder out.
   const inHead = () => repository.git.ask(["cat-file", "-e", `HEAD:${layout.dir}`]) !== undefined;

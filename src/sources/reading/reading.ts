@@ -8,6 +8,7 @@ import type { Checkout, Scope } from "../../project/scope.js";
 import { keepHandEdits } from "../../sessions/hand-edits.js";
 import { CacheTable } from "../../store/cache.js";
 import { isAt, type Place, type SessionRecord } from "../../store/journal.js";
+import { onceOnly } from "../../text/once.js";
 import { FileReader } from "./file-reader.js";
 
 /** One look at a project's memory. It takes no lock, and writes nothing but caches. */
@@ -50,6 +51,30 @@ export function beginReading(scope: Scope): Reading {
     here: placeOf(scope),
     worktrees: store.checkouts().map((worktree) => ({ worktree, place: placeOf(scope, worktree) })),
     records: journal.live(),
+  };
+}
+
+/** For a reader that judges a few entries which it has already. git is asked only for what that turns out to need. */
+export function readingOnDemand(scope: Scope, knownRefs?: Refs): Reading {
+  const { repository, journal, store, cache } = scope;
+  const [whole, refs] = [onceOnly(() => beginReading(scope)), onceOnly(() => knownRefs ?? store.refs())];
+  return {
+    scope,
+    commits: repository && rememberingAnswers({ repository, cache }),
+    here: placeOf(scope),
+    records: journal.live(),
+    get refs() {
+      return refs();
+    },
+    get files() {
+      return whole().files;
+    },
+    get indexed() {
+      return whole().indexed;
+    },
+    get worktrees() {
+      return whole().worktrees;
+    },
   };
 }
 

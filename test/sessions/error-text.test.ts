@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { finalize, fold, recall } from "../../src/index.js";
+import { PlayedAgent } from "../support/agents.js";
+import { DIR, record, Team, TOKEN } from "../support/team.js";
+
+const LESSON = "The fixture server must be up first";
+const pitfall = (work, when) => record(work, LESSON, { kind: "pitfall", when });
+let serial = 0;
+const remindedBy = (work, output) =>
+  new PlayedAgent(work, "claude", `run-${++serial}`).shell("npm test", { output, failed: true });
+
+test("--when holds any text, gains more when it is repeated, and outlasts a fold that drops it", async () => {
+  const team = new Team({ hooks: true });
+  const { work } = team;
+  work.git("switch", "-qc", "feat");
+  const odd = 'Expected <a>, got "b" --> 100%';
+  const { id } = await pitfall(work, odd);
+  expect(await pitfall(work, odd)).toMatchObject({ id, duplicate: true });
+  expect(await pitfall(work, "接続できません")).toMatchObject({ id, amended: true });
+  for (const when of ["", "no", "x".repeat(201)])
+    await expect(pitfall(work, when)).rejects.toMatchObject({ code: "usage" });
+  await expect(pitfall(work, `Bad key ${TOKEN}`)).rejects.toThrow(/secret/i);
+
+  await finalize(work.env);
+  work.git("push", "-qu", "origin", "feat");
+  team.land("feat");
+  const { forge } = team;
+  await fold(forge.env);
+  const memory = forge.read(`${DIR}/MEMORY.md`);
+  expect(memory).toMatch(/ when=\S+/);
+  // This is what the first release's fold writes.
+  forge.commit({ [`${DIR}/MEMORY.md`]: memory.replace(/ when=\S+/, "") });
+  forge.git("push", "-q");
+  // The session is in the journal until the pull, and settled after it.
+  work.git("fetch", "-q");
+  expect(remindedBy(work, odd)).toContain(LESSON);
+  work.git("switch", "-q", "main");
+  work.git("pull", "-q");
+  for (const output of [`Error: ${odd}`, "サーバーに接続できません。"])
+    expect(remindedBy(work, output)).toContain(LESSON);
+
+  // A landed entry gains one by being replaced.
+  work.git("switch", "-qc", "later");
+  const replaced = await pitfall(work, "ECONNRESET");
+  expect((await recall(work.env, { query: LESSON })).entries.map((entry) => entry.id)).toEqual([replaced.id]);
+  for (const output of [odd, "ECONNRESET"]) expect(remindedBy(work, output)).toContain(replaced.id);
+});
