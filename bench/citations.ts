@@ -56,6 +56,9 @@ export async function benchCitations(bench: Bench, size: Size): Promise<void> {
   row("recall WORDS, cited code changed", 6, /Evidence: lib/, "recall", "webhook retry timeout");
   row("recall --diff, cited code changed", 6, /has changed/, "recall", "--diff");
   row("check, cited code changed", 12, /cited-code-changed/, "check");
+  const inCi = cloneOf(bench, clone, `${name}-ci`, { plain: true });
+  const withoutCache = { ...bench.memnyx(inCi, "check", "--base", "origin/main"), expect: /cited-code-changed/ };
+  bench.compare("  the same in a new clone, as in CI / node -e 0", withoutCache, bench.bareNode, 12, 5);
 
   let recorded = 0;
   function remembering(evidence: () => string[]): Trial {

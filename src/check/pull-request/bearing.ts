@@ -74,7 +74,7 @@ export async function changedByPullRequest(pull: PullRequestChanges): Promise<Ch
 }
 
 const MOST_FILES_READ_AHEAD = 300;
-const EVIDENCE = /- Evidence: ([\w./-]+\.\w+(?:#[\w.$]*\w)?)/g;
+
 const PATH = /[\p{L}\p{N}_.@+/[\]-]+(?:#[\w.$]*\w)?/gu;
 
 /** Those that cite a file which the pull request edits or deletes, or code that had moved into one. */
@@ -83,14 +83,12 @@ async function entriesConcerned(
   before: CommitCode,
   after: CommitCode,
 ): Promise<MemoryEntry[]> {
-  const { files, excerpt } = await memoryTextsOf(pull);
+  const { citedRefs, excerpt } = await memoryTextsOf(pull);
   const { codePaths, editedPaths: existing } = pull;
   await before.readAll(existing.slice(0, MOST_FILES_READ_AHEAD));
   await after.readAll(codePaths.slice(0, MOST_FILES_READ_AHEAD));
 
-  const evidence = new Set(files.flatMap(({ text }) => Array.from(text.matchAll(EVIDENCE), ([, ref = ""]) => ref)));
-  const refs = [...new Set([...evidence].flatMap((ref) => [ref.replace(/#.*/, ""), ref]))];
-  const elsewhere = await refsThatMayBeIn(before, refs, existing);
+  const elsewhere = await refsThatMayBeIn(before, citedRefs(), existing);
   const emptied = codePaths
     .filter((path) => !after.has(path))
     .flatMap(foldersAround)

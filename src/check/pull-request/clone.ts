@@ -16,6 +16,7 @@ import { localMemoryOf, readHint, stateDirOf } from "../../store/state.js";
 
 /** The clone in which a check runs. */
 export interface CheckedClone {
+  env: Env;
   reader: HistoryReader;
   refs: Refs;
   config: Config;
@@ -38,7 +39,7 @@ export async function openClone(env: Env): Promise<CheckedClone> {
   const remembered = readHint(stateDir, "default-branch");
   const refs = await reader.refs({ configured: config.defaultBranch, remembered });
   const journal = new Journal(stateDir);
-  return { reader, refs, config, layout: layoutIn(config.dir), journal, cache, ci: ciPullRequest(env.variables) };
+  return { env, reader, refs, config, layout: layoutIn(config.dir), journal, cache, ci: ciPullRequest(env.variables) };
 }
 
 export function isShallowClone({ reader }: CheckedClone): boolean {

@@ -14,6 +14,7 @@ import { type Shape, shapeOf } from "../../sources/found/shapes.js";
 import { ownHoldings, type ParsedVersion, placed } from "../../sources/own/own-holdings.js";
 import { formatOf } from "../../sources/own/tree.js";
 import { percentDecoded } from "../../text/percent-encoding.js";
+import { indexedCatalogs } from "./indexed-memory.js";
 import type { PullRequestChanges } from "./pull-request.js";
 
 // CI has no cache, and parsing ten thousand entries takes seconds. So the few that matter are cut out first.
@@ -26,14 +27,18 @@ interface TextFile {
 
 /** The memory that a pull request concerns, as text. */
 export interface MemoryTexts {
-  /** Our own files as they will be after the merge, and then other tools' files at the head. */
+  /** Our own files as they will be after the merge, unless they are indexed, and then other tools' files at the head. */
   files: TextFile[];
+  /** The paths and symbols that entries may rest on. */
+  citedRefs(): string[];
   /** The entries whose text passes a test, with all that supersedes or confirms them. */
   excerpt(isWanted: (text: string) => boolean): Memory;
 }
 
 export async function readMemoryTexts(pull: PullRequestChanges): Promise<MemoryTexts> {
-  const files = [...(await ownFiles(pull)), ...(await foreignFiles(pull))];
+  const blobs = await ownBlobs(pull);
+  const indexed = await indexedCatalogs(pull, blobs);
+  const files = [...(indexed ? [] : await ownFiles(pull, blobs)), ...(await foreignFiles(pull))];
   const folded = foldedKeysIn(files.find(({ format }) => format === "folded")?.text);
   const parsed = new Map<string, ParsedFile>();
   function parse({ path, format, text }: TextFile): ParsedVersion {
@@ -63,6 +68,7 @@ export async function readMemoryTexts(pull: PullRequestChanges): Promise<MemoryT
       folded[origin.session ?? ""]?.includes(` ${id} `) || (origin.session && present.has(id));
     const foreign = files.filter(({ format, text }) => format === "foreign" && isWanted(text)).map(parse);
     return [
+      ...(indexed ?? []),
       toCatalog({
         entries: entries.filter((one) => !isFolded(one)),
         retired: [...retired, ...entries.filter(isFolded)],
@@ -75,15 +81,22 @@ export async function readMemoryTexts(pull: PullRequestChanges): Promise<MemoryT
 
   function excerpt(isWanted: (text: string) => boolean): Memory {
     const first = new Memory(catalogs(isWanted));
+    if (indexed) return first;
     const ids = new Set(first.entries().flatMap(({ id, shownPassages = [] }) => [id, ...shownPassages]));
     const refersToOne = (text: string) =>
       [...text.matchAll(REFERENCES)].some(([, list = ""]) => list.split(",").some((id) => ids.has(percentDecoded(id))));
     if (!files.some(({ text }) => refersToOne(text))) return first;
     return new Memory(catalogs((text) => refersToOne(text) || isWanted(text)));
   }
-  return { files, excerpt };
+  function citedRefs(): string[] {
+    const evidence = new Set(files.flatMap(({ text }) => Array.from(text.matchAll(EVIDENCE), ([, ref = ""]) => ref)));
+    const inTexts = new Set([...evidence].flatMap((ref) => [ref.replace(/#.*/, ""), ref]));
+    return [...inTexts, ...new Memory(indexed ?? []).citedRefs()];
+  }
+  return { files, citedRefs, excerpt };
 }
 
+const EVIDENCE = /- Evidence: ([\w./-]+\.\w+(?:#[\w.$]*\w)?)/g;
 const METADATA = /<!-- memnyx [^<>]*-->/g;
 const REFERENCES = /(?: (?:supersedes|confirms)=|[=,]confirms\.)(\S+)/g;
 
@@ -96,12 +109,20 @@ function withItems(file: TextFile, isKept: (item: string) => boolean, mayHaveOne
   return items.size > 0 ? [{ ...file, text: front + kept.join("") }] : [];
 }
 
-async function ownFiles({ reader, layout, base, files }: PullRequestChanges): Promise<TextFile[]> {
+/** Path to blob. */
+async function ownBlobs({ reader, layout, base, files }: PullRequestChanges): Promise<Map<string, string>> {
   const blobs = regularFilesAfter(await reader.diff(undefined, base.commit, layout.dir));
   for (const { path, head } of files) {
     if (head) blobs.set(path, head.blob);
     else blobs.delete(path);
   }
+  return blobs;
+}
+
+async function ownFiles(
+  { reader, layout }: PullRequestChanges,
+  blobs: ReadonlyMap<string, string>,
+): Promise<TextFile[]> {
   const bytes = await reader.readBlobs([...blobs.values()]);
   return [...blobs].flatMap(([path, blob]) => {
     const [format, text] = [formatOf(layout, path), bytes.get(blob)?.toString()];

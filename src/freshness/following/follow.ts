@@ -1,5 +1,6 @@
 import { type Citation, type CitedPlace, citedPlaces, identifiersIn, placeRef } from "../../model/entry/citations.js";
 import type { Entry } from "../../model/entry/entry.js";
+import { onceEach } from "../../text/once.js";
 import type { Code } from "../code/code.js";
 import { isProse } from "../syntax/languages.js";
 import { findLineRange } from "./lines.js";
@@ -52,11 +53,12 @@ async function followPath(
   renewing: boolean,
 ): Promise<Followed[]> {
   const { ref: path } = cited;
-  const marksOf = (ref: string) =>
+  const marksOf = onceEach((ref) =>
     baselines.flatMap((baseline) => {
       const mark = readMark(baseline, ref);
       return mark && mark.fingerprint !== DISMISSED ? { ...mark, blob: readMark(baseline, path)?.fingerprint } : [];
-    });
+    }),
+  );
   const { state, at } = withSameContent(lookout.code, cited, marksOf(path));
   const places = citedPlaces(claim, path).filter((place) => !("symbol" in place && isProse(path)));
   const written = new Set(places.map((place) => placeRef(path, place)));

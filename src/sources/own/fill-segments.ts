@@ -8,7 +8,7 @@ import { groupBy } from "../../text/groups.js";
 import { shortHash } from "../../text/hash.js";
 import { parseFile, parseSessionFile } from "../formats/parse-file.js";
 import { contentIdOf, type FileReader, type FileVersion, keyOf } from "../reading/file-reader.js";
-import type { Reading } from "../reading/reading.js";
+import type { Indexing } from "../reading/reading.js";
 import { piecesOf } from "./pieces.js";
 import { FULL_SEGMENT, type SegmentStore, type StoredEntry, type StoredFile } from "./segments.js";
 
@@ -23,7 +23,7 @@ const LEAST_FILES = 50;
  * is not indexed if `hasLine` has its id. The ids that shared files turn out to have are added to that set.
  */
 export async function fillSegments(
-  { scope, files }: Reading,
+  { scope, files }: Indexing,
   store: SegmentStore,
   missing: readonly FileVersion[],
   hasLine: Set<string>,

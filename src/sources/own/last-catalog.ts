@@ -1,5 +1,6 @@
 import type { Scope } from "../../project/scope.js";
 import type { Catalog } from "../../search/catalog/catalog.js";
+import type { Cache } from "../../store/cache.js";
 import { stampOf } from "../../store/stamps.js";
 import { decodeSettled, readCatalog } from "./stored-catalog.js";
 
@@ -40,4 +41,9 @@ export function lastCatalog(scope: Scope): { catalog: Catalog; isDurableUnchange
 function durableStamp({ store, here, layout }: Scope): string | null {
   const { stamp, isSettled } = stampOf(store.rootOf(here), [layout.durable]);
   return isSettled ? stamp : null;
+}
+
+/** Whether this build of memnyx has indexed memory here. */
+export function hasLastCatalog(cache: Cache): boolean {
+  return cache.readValue(NOTE) !== undefined;
 }

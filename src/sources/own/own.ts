@@ -3,12 +3,12 @@ import { type Catalog, entriesWithDigest } from "../../search/catalog/catalog.js
 import { toCatalog } from "../../search/catalog/cataloging.js";
 import type { SourceContents } from "../../search/catalog/source-contents.js";
 import { contentIdOf } from "../reading/file-reader.js";
-import type { Reading } from "../reading/reading.js";
+import type { Indexing, Reading } from "../reading/reading.js";
 import { journalCopies, unjournaledCopies } from "./other-worktrees.js";
 import { givenUpIn, type OwnFiles, ownHoldings, placed, removedAfterFold } from "./own-holdings.js";
 import { settledCatalog } from "./settled.js";
 import type { SettledCatalog } from "./stored-catalog.js";
-import { type FileAtPlace, treeCopies } from "./tree.js";
+import { type FileAtPlace, type MemoryFolder, treeCopies } from "./tree.js";
 
 /**
  * Shared memory and sessions: this work tree's, the default branch's, and those of other worktrees and branches.
@@ -16,7 +16,7 @@ import { type FileAtPlace, treeCopies } from "./tree.js";
  * change with every entry, and are catalogued each time.
  */
 export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>): Promise<[SettledCatalog, Catalog]> {
-  const { files, scope, records } = reading;
+  const { scope, records } = reading;
   const tree = await treeCopies(reading);
   const inTree = new Set(tree.copies.map(({ path }) => path));
   const journaled = journalCopies(reading, inTree);
@@ -31,6 +31,20 @@ export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>
     else moving.add(scope.layout.session(id));
   }
   const onTheirWay = copies.filter(({ path }) => moving.has(path));
+  const deleted = [...moving].filter((path) => !onTheirWay.some((copy) => copy.path === path));
+  const settled = { ...tree, copies: copies.filter(({ path }) => !moving.has(path)), deleted };
+  return catalogsOf(reading, settled, onTheirWay, forgotten);
+}
+
+/** The catalog of what has landed, and that of these sessions, which are on their way. */
+export async function catalogsOf(
+  reading: Indexing,
+  tree: MemoryFolder,
+  sessions: readonly FileAtPlace[],
+  forgotten: ReadonlySet<string>,
+): Promise<[SettledCatalog, Catalog]> {
+  const { files, scope } = reading;
+  const onTheirWay = [...sessions];
   const parsed = await files.parse(onTheirWay, scope.repository?.git);
   // The fold record is large, and seldom says anything of a session that is on its way.
   const foldRecords = tree.copies.filter(({ format }) => format === "folded");
@@ -38,9 +52,7 @@ export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>
     parsed.push(...(await files.parse(foldRecords, scope.repository?.git)));
   const removed = new Set([...forgotten, ...removedAfterFold(parsed.map((one) => ({ parsed: one })))]);
 
-  const settledCopies = copies.filter(({ path }) => !moving.has(path));
-  const deleted = [...moving].filter((path) => !onTheirWay.some((copy) => copy.path === path));
-  const settled = await settledCatalog(reading, { ...tree, copies: settledCopies, deleted }, removed);
+  const settled = await settledCatalog(reading, tree, removed);
   if (parsed.some(({ session }) => session && settled.isFolded(session.id))) onTheirWay.push(...foldRecords);
   const sharedWith = (digest: string) => entriesWithDigest([settled], digest);
   const held = await holdingsOf(reading, onTheirWay, sharedWith);
@@ -63,7 +75,7 @@ function withSupplements(settled: SettledCatalog, { retired = [] }: SourceConten
 
 /** What a few of our files hold. */
 export async function holdingsOf(
-  { scope, files }: Reading,
+  { scope, files }: Indexing,
   copies: readonly FileAtPlace[],
   sharedWith?: OwnFiles["sharedWith"],
 ): Promise<SourceContents> {

@@ -9,7 +9,7 @@ import type { Origin, SourceContents } from "../../search/catalog/source-content
 import { bytesOf, distinct } from "../../search/catalog/table.js";
 import { foldedKeysIn } from "../formats/folded-keys.js";
 import { contentIdOf, type FileVersion, keyOf } from "../reading/file-reader.js";
-import type { Reading } from "../reading/reading.js";
+import type { Indexing } from "../reading/reading.js";
 import { givenUpIn, ownHoldings, type ParsedVersion } from "./own-holdings.js";
 import { type Segment, SegmentStore, type StoredEntry, type StoredFile } from "./segments.js";
 import type { CatalogHead, StoredCatalog } from "./stored-catalog.js";
@@ -35,7 +35,7 @@ const MANY_FILES = 50;
  * complete if a file could not be read, or if the reader's time ran out.
  */
 export async function settle(
-  reading: Reading,
+  reading: Indexing,
   tree: MemoryFolder,
   forgotten: ReadonlySet<string>,
 ): Promise<StoredCatalog & { isComplete: boolean }> {
@@ -90,7 +90,7 @@ export async function settle(
 }
 
 /** They have no entries, and change with every fold. */
-function readFoldRecords({ scope, files }: Reading, copies: readonly FileVersion[]): ParsedVersion<SettlingEntry>[] {
+function readFoldRecords({ scope, files }: Indexing, copies: readonly FileVersion[]): ParsedVersion<SettlingEntry>[] {
   const records = copies.filter(({ format }) => format === "folded");
   return [...files.texts(records, scope.repository?.git)].map((text, index) => ({
     parsed: { entries: [], folded: foldedKeysIn(text) },
@@ -143,7 +143,7 @@ function deletedInForks(forks: readonly (readonly SettlingEntry[])[][]): Set<str
 
 /** The folded entries that supersede something, and whose pull request was reverted. A later confirmation undoes that. */
 function revertedAmong(
-  { scope, refs }: Reading,
+  { scope, refs }: Indexing,
   { entries, retired = [], sessions = [] }: SourceContents<SettlingEntry>,
 ): Set<string> {
   const { carrier } = scope.store;

@@ -1,7 +1,7 @@
 import type { Scope } from "../../project/scope.js";
 import { shortHash } from "../../text/hash.js";
 import { contentIdOf } from "../reading/file-reader.js";
-import type { Reading } from "../reading/reading.js";
+import type { Indexing } from "../reading/reading.js";
 import { noteLastCatalog } from "./last-catalog.js";
 import { decodeSettled, readCatalog, type SettledCatalog, type StoredCatalog } from "./stored-catalog.js";
 import type { FileAtPlace, MemoryFolder } from "./tree.js";
@@ -13,7 +13,7 @@ const CATALOGS_KEPT = 5;
 const lastRead = new WeakMap<Scope, { key: string; stored: StoredCatalog; isPartial: boolean }>();
 
 export async function settledCatalog(
-  reading: Reading,
+  reading: Indexing,
   tree: MemoryFolder,
   forgotten: ReadonlySet<string>,
 ): Promise<SettledCatalog> {
@@ -32,7 +32,7 @@ export async function settledCatalog(
   return decodeSettled(stored, (origin) => ({ ...origin, root, reach: ahead.has(origin.path) ? "ahead" : "here" }));
 }
 
-async function storedOrSettled(reading: Reading, tree: MemoryFolder, forgotten: ReadonlySet<string>, key: string) {
+async function storedOrSettled(reading: Indexing, tree: MemoryFolder, forgotten: ReadonlySet<string>, key: string) {
   const { scope, files } = reading;
   const known = readCatalog(scope.cache, key);
   const { isComplete, ...stored } = known

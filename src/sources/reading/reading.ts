@@ -26,6 +26,9 @@ export interface Reading {
   records: SessionRecord[];
 }
 
+/** As much of a reading as indexing needs. It says nothing of any work tree. */
+export type Indexing = Pick<Reading, "scope" | "files" | "refs">;
+
 /** Its branch is gone, or the worktree that it was in is, and no other has taken the branch. */
 export function isHomeless({ worktrees, refs }: Reading, record: SessionRecord): boolean {
   if (worktrees.some(({ place }) => isAt(record, place))) return false;
