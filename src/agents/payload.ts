@@ -16,15 +16,11 @@ export interface HookPayload {
   subagentId?: string | undefined;
 }
 
-/** Never throws: a field that is missing or malformed is unknown, and the others still count. */
-export function parsePayload(text: string, installedFor: AgentProfile, variables: Env["variables"]): HookPayload {
-  return payloadIn(fieldsOf(text), installedFor, variables);
-}
-
 export function fieldsOf(text: string): JsonObject {
   return keysOf(tryParseJson(text));
 }
 
+/** Never throws: a field that is missing or malformed is unknown, and the others still count. */
 export function payloadIn(fields: JsonObject, installedFor: AgentProfile, variables: Env["variables"]): HookPayload {
   const mayRun = ({ runsHooksOf = installedFor.id }: AgentProfile) => runsHooksOf === installedFor.id;
   const profile = PROFILES.find((one) => mayRun(one) && one.isRunningHook?.(fields, variables)) ?? installedFor;

@@ -36,7 +36,7 @@ export function runFolder(stateDir: string, id: string): string {
   return join(stateDir, "agents", fileNameFor(id));
 }
 
-export function readRun(stateDir: string, id: string): AgentRun | undefined {
+function readRun(stateDir: string, id: string): AgentRun | undefined {
   const run = readJson<AgentRun | null>(join(runFolder(stateDir, id), RUN_FILE));
   return typeof run?.startedAt === "number" ? run : undefined;
 }

@@ -1,11 +1,11 @@
 import { isAbsolute } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parsePayload } from "../../src/agents/payload.js";
+import { fieldsOf, payloadIn } from "../../src/agents/payload.js";
 import { claude } from "../../src/agents/profiles/claude.js";
 import { cursor } from "../../src/agents/profiles/cursor.js";
 
-const parse = (text) => parsePayload(text, claude, {});
+const parse = (text) => payloadIn(fieldsOf(text), claude, {});
 const RUNS = { seed: 5, numRuns: 500 };
 const KEYS = ["session_id", "conversation_id", "cwd", "workspace_roots", "cursor_version"];
 const anyValue = fc.oneof(

@@ -133,7 +133,7 @@ test("with no way to get memnyx, the README's session by hand passes check, and 
   const team = new Team({ hooks: true });
   const mate = team.sandbox.clone(team.remote, "mate");
   expect(mate.read(README)).not.toMatch(/npx|@@|<path/);
-  const [, session] = /```markdown\n(.*?)```/s.exec(mate.read(README));
+  const [, session] = /```text\n(.*?)```/s.exec(mate.read(README));
   mate.git("switch", "-qc", /^branch: (.+)/m.exec(session)[1]);
   mate.commit({
     "src/upload.ts": "export {};\n",

@@ -16,7 +16,7 @@ export const opencode: AgentProfile = {
   hooks: {
     file: ".opencode/plugins/memnyx.js",
     source(commandFor, template) {
-      const commands = AGENT_HOOKS.map((hook) => `  "${hook}": '${commandFor(hook)}',`);
+      const commands = AGENT_HOOKS.map((hook) => `    "${hook}": '${commandFor(hook)}',`);
       return template("opencode-plugin.js.txt").replace("@@COMMANDS@@", () => commands.join("\n"));
     },
   },
