@@ -19,6 +19,7 @@ import type { RevisitedEntry } from "../../model/session/digest.js";
 import type { Session } from "../../model/session/session.js";
 import { PathHistory } from "../../project/history/path-history.js";
 import { isRetired, type MemoryEntry, sourceOf } from "../../search/catalog/source-contents.js";
+import type { Memory } from "../../search/memory.js";
 import { endingsOf, foldersAround } from "../../search/path-match.js";
 import { escapeRegExp } from "../../text/regexp.js";
 import { type MemoryTexts, readMemoryTexts } from "./memory-excerpts.js";
@@ -119,12 +120,8 @@ export async function revisitedBy(pull: PullRequestChanges, sessions: readonly S
   ]);
   const earlier = references.filter(({ id }) => !entries.some((entry) => entry.id === id));
   if (earlier.length === 0) return [];
-  const { excerpt, files } = await memoryTextsOf(pull);
-  const isStamped = (id: string, text: string) => text.includes(` id=${id} `);
-  // An item that was typed by hand, or a record, has an id that only parsing gives.
-  const areStamped = earlier.every(({ id }) => files.some(({ text }) => isStamped(id, text)));
-  const hasTyped = (text: string) => !areStamped && (!text.includes("<!-- memnyx ") || text.search(/^[-*+] /gm) > 0);
-  const memory = excerpt((text) => earlier.some(({ id }) => isStamped(id, text)) || hasTyped(text));
+  const ids = earlier.map(({ id }) => id);
+  const memory = await memoryWith(pull, ids, await memoryTextsOf(pull));
   const revisited = [];
   for (const { id, supersededBy } of new Map(
     earlier.map((one) => [`${one.id} ${one.supersededBy?.id}`, one]),
@@ -134,4 +131,15 @@ export async function revisitedBy(pull: PullRequestChanges, sessions: readonly S
     revisited.push({ id, kind: entry.kind, text: entry.text, supersededBy });
   }
   return revisited;
+}
+
+async function memoryWith(pull: PullRequestChanges, ids: readonly string[], texts: MemoryTexts): Promise<Memory> {
+  const isStamped = (id: string, text: string) => text.includes(` id=${id} `);
+  // An item that was typed by hand, or a record, has an id that only parsing gives.
+  const areStamped = ids.every((id) => texts.files.some(({ text }) => isStamped(id, text)));
+  const hasTyped = (text: string) => !areStamped && (!text.includes("<!-- memnyx ") || text.search(/^[-*+] /gm) > 0);
+  const memory = texts.excerpt((text) => ids.some((id) => text.includes(id)) || hasTyped(text));
+  if (!texts.isIndexed || ids.every((id) => memory.find(id))) return memory;
+  // The index lacks a folded entry whose line was deleted, but its session still has it.
+  return memoryWith(pull, ids, await readMemoryTexts(pull, { mayUseIndex: false }));
 }

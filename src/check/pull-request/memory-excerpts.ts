@@ -29,15 +29,16 @@ interface TextFile {
 export interface MemoryTexts {
   /** Our own files as they will be after the merge, unless they are indexed, and then other tools' files at the head. */
   files: TextFile[];
+  isIndexed: boolean;
   /** The paths and symbols that entries may rest on. */
   citedRefs(): string[];
   /** The entries whose text passes a test, with all that supersedes or confirms them. */
   excerpt(isWanted: (text: string) => boolean): Memory;
 }
 
-export async function readMemoryTexts(pull: PullRequestChanges): Promise<MemoryTexts> {
+export async function readMemoryTexts(pull: PullRequestChanges, { mayUseIndex = true } = {}): Promise<MemoryTexts> {
   const blobs = await ownBlobs(pull);
-  const indexed = await indexedCatalogs(pull, blobs);
+  const indexed = mayUseIndex ? await indexedCatalogs(pull, blobs) : undefined;
   const files = [...(indexed ? [] : await ownFiles(pull, blobs)), ...(await foreignFiles(pull))];
   const folded = foldedKeysIn(files.find(({ format }) => format === "folded")?.text);
   const parsed = new Map<string, ParsedFile>();
@@ -93,7 +94,7 @@ export async function readMemoryTexts(pull: PullRequestChanges): Promise<MemoryT
     const inTexts = new Set([...evidence].flatMap((ref) => [ref.replace(/#.*/, ""), ref]));
     return [...inTexts, ...new Memory(indexed ?? []).citedRefs()];
   }
-  return { files, citedRefs, excerpt };
+  return { files, isIndexed: indexed !== undefined, citedRefs, excerpt };
 }
 
 const EVIDENCE = /- Evidence: ([\w./-]+\.\w+(?:#[\w.$]*\w)?)/g;
