@@ -233,3 +233,21 @@ test("an example of a path is no citation, unless the repository has had such a 
   expect(await verdictOf(work, example.id)).toMatchObject({ stale: false, citations: [] });
   expect((await verdictOf(work, real.id)).staleReason).toBe("lib/foo.go is gone");
 });
+
+test("a bare name in a record is no citation, unless the repository has had such a file", async () => {
+  const { work } = withServer();
+  const decision = (title, text) => `# ${title}\n\n## Status\n\nAccepted\n\n## Decision\n\n${text}\n`;
+  work.commit({
+    "internal/legacy.go": "package internal\n",
+    "docs/adr/0001-layout.md": decision("Package layout", "Each package has an `entity.go` and a `initialize/`."),
+    "docs/adr/0002-legacy.md": decision("Legacy calls", "They all go through `legacy.go`."),
+  });
+  const staleReasons = async () => {
+    const { entries } = await recall(work.env, { limit: 100 });
+    return entries.flatMap(({ staleReason }) => staleReason ?? []);
+  };
+  expect(await staleReasons()).toEqual([]);
+  work.git("rm", "-q", "internal/legacy.go");
+  work.git("commit", "-qm", "Remove it");
+  expect(await staleReasons()).toEqual(["legacy.go is gone"]);
+});

@@ -82,6 +82,14 @@ export function trailInGit(history: PathHistory, { has, read, memoryFolder }: Fi
       const pending = uncommitted().includes(path) ? uncommitted() : [];
       return committed.length + pending.length === 0 && history.cut.size > 0 ? undefined : [...pending, ...committed];
     },
+    neverHad(name) {
+      const anywhere = `:(glob)**/${name.replaceAll(/[*?[\\]/g, "\\$&")}`;
+      const ask = () => git.ask(["rev-list", "-1", head, "--", anywhere, `${anywhere}/**`]) === "";
+      const isUnknown = history.updated<boolean>(`never had ${name}`, head, (known, touched) =>
+        known && touched && !touched.some((path) => path.split("/").includes(name)) ? known.value : ask(),
+      );
+      return isUnknown && history.cut.size === 0;
+    },
     earlierText: async (blob) => textOfBlob(git, blob),
   };
 
