@@ -56,14 +56,14 @@ export async function rescue(env: Env, options: RescueOptions = {}): Promise<Res
     const found = await survey(scope, { pullRequest });
     result.warnings.push(...found.problems.map(describeProblem));
     if (options.onto) destinationOn(scope, found.snapshot.refs, found.worktrees, options.onto);
-    for (const judged of chooseSessions(scope, found, options.session, result)) {
+    for (const judged of chooseSessions(scope, found, options, result)) {
       const { id } = judged.session;
       try {
         const onto = chooseBranch(judged, options.onto);
         const { rescued, warning } = onto ? await rescueOne(scope, found, judged, onto) : {};
         if (rescued) result.rescued.push(rescued);
         else result.unchanged.push({ id, reason: onto ? `${onto} has it already` : judged.reason });
-        const holder = onto ?? judged.record?.rescuedTo?.find((name) => judged.belongsTo.includes(name));
+        const holder = onto ?? earlierRescue(judged);
         // Until the other tool has committed, there is nothing to push.
         if (warning) result.warnings.push(warning);
         else if (holder) toPush.add(holder);
@@ -81,13 +81,14 @@ export async function rescue(env: Env, options: RescueOptions = {}): Promise<Res
 function chooseSessions(
   scope: RepositoryScope,
   { sessions, snapshot }: Survey,
-  wanted: string | undefined,
+  { session: wanted, push, onto }: RescueOptions,
   result: RescueResult,
 ): JudgedSession[] {
   if (!wanted) {
     const doubtful = sessions.filter(({ delivery }) => delivery === "unknown");
     result.warnings.push(...doubtful.map(({ session, reason }) => `${session.id} was left alone: ${reason}.`));
-    return sessions.filter(({ delivery }) => delivery === "stranded");
+    const awaitsPush = (one: JudgedSession) => push && !onto && one.delivery === "committed" && earlierRescue(one);
+    return sessions.filter((one) => one.delivery === "stranded" || awaitsPush(one));
   }
   const judged = sessionNamed(wanted, sessions);
   if (judged) return [judged];
@@ -102,6 +103,11 @@ function chooseSessions(
   const { delivery, reason } = VERDICTS[done.closedAs ?? "empty"];
   result.unchanged.push({ id: done.id, reason: delivery === "landed" ? "it has landed" : reason });
   return [];
+}
+
+/** The live branch that an earlier run carried it to. */
+function earlierRescue({ record, belongsTo }: JudgedSession): string | undefined {
+  return record?.rescuedTo?.find((name) => belongsTo.includes(name));
 }
 
 function chooseBranch(judged: JudgedSession, onto: string | undefined): string | undefined {

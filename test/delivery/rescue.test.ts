@@ -128,6 +128,18 @@ test("a dry run moves nothing, and a second run changes nothing", async () => {
   expect(refs()).toBe(after);
 });
 
+test("--push also pushes what an earlier rescue left unpushed", async () => {
+  const { work, remote } = new Team();
+  work.git("switch", "-qc", "feat");
+  const { path } = await workAndFinalize(work, "login");
+  work.git("switch", "-q", "main");
+  work.git("branch", "-qD", "feat");
+  const [{ onto }] = (await rescue(work.env)).rescued;
+  expect((await rescue(work.env, { push: true })).pushed).toEqual([onto]);
+  expect(remote.git("show", `${onto}:${path}`)).toContain("Decision about login");
+  expect((await rescue(work.env, { push: true })).pushed).toEqual([]);
+});
+
 test("only --onto reaches the default branch, and --push pushes", async () => {
   const { work, remote } = new Team();
   work.git("switch", "-qc", "feat");
