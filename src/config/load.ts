@@ -20,11 +20,16 @@ export function configSources(paths: string[], read: (path: string) => string | 
   return Object.fromEntries(sources);
 }
 
-/** The config of the work tree at `root`. With a cache, a hook loads no parser until the config's text changes. */
-export async function loadConfig(root: string, cache?: Cache): Promise<Config> {
+/** The files of the work tree at `root` that may hold our config. */
+export function configPathsIn(root: string): string[] {
   const names = listFolder(root);
   const nested = names.includes(".config") ? listFolder(join(root, ".config")).map((name) => `.config/${name}`) : [];
-  const files = configSources([...names, ...nested], (path) => readText(pathWithin(root, path)));
+  return [...names, ...nested].filter(isConfigPath);
+}
+
+/** The config of the work tree at `root`. With a cache, a hook loads no parser until the config's text changes. */
+export async function loadConfig(root: string, cache?: Cache): Promise<Config> {
+  const files = configSources(configPathsIn(root), (path) => readText(pathWithin(root, path)));
   const key = JSON.stringify(files);
   const cached = cache?.readValue<Config>("config.json", key);
   if (cached) return cached;

@@ -5,6 +5,7 @@ import { openRepository } from "../git/repository.js";
 import { scopeDespiteConfig } from "../project/open/repository.js";
 import type { WriteOptions } from "../project/options.js";
 import type { RepositoryScope } from "../project/scope.js";
+import { readPrivateFiles } from "../sessions/private.js";
 import { applierFor } from "../store/dry-run.js";
 import { listFolder } from "../store/files.js";
 import { count } from "../text/display.js";
@@ -46,10 +47,17 @@ function affectsTeam(scope: RepositoryScope, change: SetupChange): boolean {
   return change.action === "configure" ? change.key === "core.hooksPath" : isInWorkTree(scope, change.path);
 }
 
-function journalWarning({ journal, stateDir }: RepositoryScope): string[] {
-  const uncommitted = journal.live().filter(({ committed, entries }) => !committed && entries > 0);
-  if (uncommitted.length === 0) return [];
-  return [`Kept in ${stateDir}: ${count(uncommitted.length, "session")} with entries that no commit holds.`];
+function journalWarning(scope: RepositoryScope): string[] {
+  const sessions = scope.journal.live().filter(({ committed, entries }) => !committed && entries > 0);
+  const privates = readPrivateFiles(scope).flatMap(({ entries }) => entries);
+  const ids = sessions.map(({ id }) => id).join(", ");
+  const kept = [
+    ...(sessions.length > 0 ? [`${count(sessions.length, "session")} with entries that no commit holds (${ids})`] : []),
+    ...(privates.length > 0 ? [count(privates.length, "private entry", "private entries")] : []),
+  ];
+  return kept.length > 0
+    ? [`Kept in ${scope.stateDir}: ${kept.join(", and ")}. \`init\` brings this memory back.`]
+    : [];
 }
 
 function clearState({ stateDir }: RepositoryScope): void {

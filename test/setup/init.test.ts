@@ -60,9 +60,12 @@ test("uninstall --clone leaves what the team has committed, and its hooks fall s
 test("uninstall keeps the memory, also that which only the journal holds", async () => {
   const { work } = new Team({ hooks: true });
   work.git("switch", "-c", "feat");
-  const { path } = await record(work, "Parked entry");
+  const { path, session } = await record(work, "Parked entry");
+  await record(work, "My own entry", { private: true });
   work.git("switch", "main");
-  expect(work.memnyx("uninstall").stderr).toContain("1 session with entries that no commit holds");
+  expect(work.memnyx("uninstall").stderr).toContain(
+    `1 session with entries that no commit holds (${session}), and 1 private entry.`,
+  );
   expect(work.tryGit("switch", "-q", "feat").output).toBe("");
   setUp(work);
   work.git("memnyx", "start");
@@ -132,4 +135,14 @@ test.each([
   const folder = new Sandbox().folder("config");
   folder.write(name, text);
   expect((await loadConfig(folder.path)).prePush).toBe("warn");
+});
+
+test("after the folder is moved, the command to commit takes the config and the folder too", () => {
+  const work = new Sandbox().repository();
+  setUp(work);
+  work.write(".memnyxrc", "dir: .agent-sessions\n");
+  work.run("mv", [DIR, ".agent-sessions"]);
+  const { commit } = JSON.parse(work.memnyx("init", "--json").stdout);
+  expect(work.run("sh", ["-c", commit.command]).status).toBe(0);
+  expect(work.git("status", "--porcelain")).toBe("");
 });

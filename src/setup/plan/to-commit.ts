@@ -1,4 +1,5 @@
 import { join, relative, sep } from "node:path";
+import { configPathsIn } from "../../config/load.js";
 import { attempt } from "../../errors.js";
 import { fields } from "../../git/run.js";
 import { ignoredAmong } from "../../git/work-tree.js";
@@ -29,7 +30,12 @@ export function commitAdvice(scope: RepositoryScope, changes: readonly SetupChan
     if (change.action === "configure" || change.action === "install") return [];
     return change.action === "move" ? [change.path, change.to] : [change.path];
   });
-  const paths = [...new Set([...earlier, ...written])]
+  // The user may have written a config, and moved the memory folder to where it says.
+  const byHand = [
+    ...configPathsIn(scope.here.root).filter((path) => path !== "package.json"),
+    `${scope.layout.dir}/README.md`,
+  ].map((path) => join(scope.here.root, path));
+  const paths = [...new Set([...earlier, ...written, ...byHand])]
     .filter((path) => isInWorkTree(scope, path) && !/lefthook-local\.\w+$/.test(path))
     .map((path) => displayPath(scope.here, path));
   const removed = changes.flatMap((change) => (change.action === "remove" ? displayPath(scope.here, change.path) : []));
