@@ -122,6 +122,7 @@ test("an id gives an entry's history, without what was forgotten", async () => {
   expect(entries).toMatchObject([{ id: next.id, stale: true, supersededBy: [last.id] }]);
   expect(history).toMatchObject([old, next, last].map(({ id, session }) => ({ id, source: session })));
   expect(work.memnyx("recall", old.id).stdout).toContain(`no longer holds: superseded by ${next.id}`);
+  expect(work.memnyx("recall", old.id).stdout).not.toContain("confirm");
 
   await forget(work.env, { id: old.id });
   expect(await recall(work.env, { query: old.id })).toMatchObject({ entries: [], history: [] });

@@ -8,7 +8,7 @@ import { disputeNote } from "../parts/entry-lines.js";
 import { type ModelContext, roomFor } from "./context.js";
 import { snapshotNameOf, type TriggerIndex, withStoredIndex } from "./trigger-index.js";
 import { isWorthReminding } from "./triggers.js";
-import { type Candidate, LEAD, MOST_ENTRIES, pitfallsFirst, type Reminder, reminderOf } from "./wording.js";
+import { LEAD, MOST_ENTRIES, type Offered, pitfallsFirst, type Reminder, reminderOf } from "./wording.js";
 
 /** A pasted log follows the request, and would drown it. */
 const MOST_CHARACTERS = 2000;
@@ -54,7 +54,7 @@ export async function promptReminder(
     refs: index.facts.refs,
   }));
   const best = stored?.result.best ?? (await fromMemory(scope, question));
-  const isNew = ({ entry: { id, loadedBy } }: Candidate) => !context.given.includes(id) && !loadedBy?.includes(agent);
+  const isNew = ({ entry: { id, loadedBy } }: Offered) => !context.given.includes(id) && !loadedBy?.includes(agent);
   return reminderOf(scope, {
     subject: "on the subject of this request",
     candidates: pitfallsFirst(best.filter(isNew)),
@@ -72,13 +72,13 @@ interface Question {
 }
 
 /** Undefined where the snapshot is gone, or has an entry that the index of a very large memory has left out. */
-function fromSnapshot(scope: Scope, index: TriggerIndex, question: Question): Candidate[] | undefined {
+function fromSnapshot(scope: Scope, index: TriggerIndex, question: Question): Offered[] | undefined {
   const memory = readSnapshot(scope, snapshotNameOf(scope), index.generation);
   const places = memory && standingOut(memory, question).map(({ id }) => index.placesOf(`id:${id}`)[0]);
   return places?.every((place) => place !== undefined) ? places.map((place) => index.at(place)) : undefined;
 }
 
-async function fromMemory(scope: Scope, question: Question): Promise<Candidate[]> {
+async function fromMemory(scope: Scope, question: Question): Promise<Offered[]> {
   const { readMemory } = await import("../../sources/all.js");
   const { beginReading } = await import("../../sources/reading/reading.js");
   const memory = await readMemory(beginReading(scope));

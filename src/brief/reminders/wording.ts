@@ -5,7 +5,7 @@ import { entryLine, titleLine } from "../parts/entry-lines.js";
 import { cut } from "../parts/layout.js";
 import type { Remindable } from "./triggers.js";
 
-export type Candidate = Pick<Remindable, "entry" | "dispute">;
+export type Offered = Pick<Remindable, "entry" | "dispute">;
 
 export interface Reminder {
   text: string;
@@ -23,7 +23,7 @@ export interface ReminderContent {
   /** It completes "recorded earlier …". */
   subject: string;
   /** Best first. */
-  candidates: readonly Candidate[];
+  candidates: readonly Offered[];
   room: number;
   /** See `IndexFacts`. */
   refs: Refs | undefined;
@@ -66,6 +66,6 @@ export async function reminderOf(scope: Scope, content: ReminderContent): Promis
   return { ...shortest, text: cut(shortest.text, room) };
 }
 
-export function pitfallsFirst<T extends Candidate>(all: readonly T[]): T[] {
+export function pitfallsFirst<T extends Offered>(all: readonly T[]): T[] {
   return all.toSorted((a, b) => Number(b.entry.kind === "pitfall") - Number(a.entry.kind === "pitfall"));
 }

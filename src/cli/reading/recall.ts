@@ -14,7 +14,7 @@ export const command: Command<RecallOptions> = {
     const text = lines(
       data.entries.flatMap(describe),
       data.history.length > 0 && ["History, oldest first:", ...data.history.flatMap(describeStep)],
-      data.entries.some((entry) => entry.stale && !isRetired(entry)) && CONFIRM_HINT,
+      data.entries.some(mayBeConfirmed) && CONFIRM_HINT,
       more > 0 && `${more} more. Narrow the search, or raise --limit.`,
     );
     return { data, text: text || "No entry matches." };
@@ -23,6 +23,10 @@ export const command: Command<RecallOptions> = {
 
 const CONFIRM_HINT =
   "If a stale entry still holds, run `git memnyx confirm ID`. If not, `remember --supersedes ID` replaces it.";
+
+function mayBeConfirmed(entry: RecalledEntry): boolean {
+  return entry.stale && !isRetired(entry) && entry.supersededBy.length === 0;
+}
 
 function describe(entry: RecalledEntry): string[] {
   const facts = [

@@ -3,7 +3,7 @@ import { disputeActions, type EntryAction, entryActions, keepingOne, strandedAct
 import { attentionIn } from "../attention.js";
 import type { Report, ScopeReport, SessionUnderWay } from "../data.js";
 import { commandList } from "./commands.js";
-import { amount, type Content, element, paged, prose, section } from "./dom.js";
+import { amount, type Child, element, paged, prose, section } from "./dom.js";
 import { entryView } from "./entry.js";
 import { inProject, type Row } from "./rows.js";
 
@@ -54,7 +54,7 @@ function cardsOf(scope: ScopeReport, find: (id: string) => Row | undefined) {
   };
 }
 
-function group(kind: string, title: string, meaning: string, cards: readonly Card[]): Content {
+function group(kind: string, title: string, meaning: string, cards: readonly Card[]): Child {
   if (cards.length === 0) return undefined;
   const list = element("ul.cards");
   const more = paged(list, cards, kind === "old" ? 1 : CARDS_AT_FIRST, (make) => make());
@@ -62,7 +62,7 @@ function group(kind: string, title: string, meaning: string, cards: readonly Car
   return element(`div.group.${kind}`, element("div.heading", heading, element("p", meaning)), list, more);
 }
 
-function card(subject: Content[], reason: string | undefined, actions: readonly EntryAction[]): HTMLElement {
+function card(subject: Child[], reason: string | undefined, actions: readonly EntryAction[]): HTMLElement {
   return element("li.card", element("div", ...subject, reason && element("p.reason", reason)), commandList(actions));
 }
 

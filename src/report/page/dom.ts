@@ -1,12 +1,12 @@
 import { codeIn, splitAtCode } from "../../text/code-spans.js";
 import { printable } from "../../text/display.js";
 
-export type Content = Node | string | false | null | undefined;
+export type Child = Node | string | false | null | undefined;
 
 /** The one way that anything gets onto the page. A string is always text. `"p.note"` is a `p` of the class `note`. */
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   selector: Tag | `${Tag}.${string}`,
-  ...children: Content[]
+  ...children: Child[]
 ): HTMLElementTagNameMap[Tag] {
   const [tag, ...classes] = selector.split(".");
   const made = document.createElement(tag as Tag);
@@ -28,7 +28,7 @@ export function button(className: string, label: string, onPress: () => void): H
 }
 
 /** A landmark that its heading names. */
-export function section(id: string, title: string, ...children: Content[]): HTMLElement {
+export function section(id: string, title: string, ...children: Child[]): HTMLElement {
   const heading = withAttributes(element("h2", title), { id: `${id}-title` });
   return withAttributes(element("section", heading, ...children), { id, "aria-labelledby": heading.id });
 }
@@ -42,7 +42,7 @@ export function prose(text: string, titleLength = 0): HTMLElement {
 /** Stars that touch a slash or a word on their outer side are more likely a glob's. */
 const BOLD = /(?<![^\s(])\*\*([^\s*/.][^*\n]{0,200})\*\*(?![\w/*])/;
 
-function styled(text: string): Content[] {
+function styled(text: string): Child[] {
   return splitAtCode(text).flatMap((part, index) =>
     index % 2 === 1
       ? element("code", codeIn(part))

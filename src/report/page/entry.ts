@@ -1,7 +1,7 @@
 import type { CitationVerdict } from "../../freshness/verdicts.js";
 import { entryActions } from "../actions.js";
 import { commandList } from "./commands.js";
-import { amount, type Content, element, paged, prose } from "./dom.js";
+import { amount, type Child, element, paged, prose } from "./dom.js";
 import { type Row, STATES } from "./rows.js";
 
 /** One entry, which opens to show all that is known of it. That part is made only when it is opened. */
@@ -30,7 +30,7 @@ function factList(row: Row): HTMLElement {
   const { given, delivery } = entry;
   const session = scope.origins[entry.origin ?? -1];
   const { branch, agent, landing } = session ?? {};
-  const facts: Record<string, Content[]> = {
+  const facts: Record<string, Child[]> = {
     Reason: [entry.why && prose(entry.why)],
     Stale: [entry.staleReason],
     Disputed: (entry.disputes ?? []).map(({ reason }) => reason),
@@ -71,7 +71,7 @@ function citationView({ ref, state, now }: CitationVerdict): HTMLElement {
 
 const STEPS_AT_FIRST = 10;
 
-function historyView({ entry, scope, find }: Row): Content {
+function historyView({ entry, scope, find }: Row): Child {
   const steps = scope.histories[entry.history ?? -1]?.flatMap((id) => find(id)?.entry ?? []);
   if (!steps) return undefined;
   const list = element("ol.history");

@@ -1,7 +1,7 @@
 import { DATA_ID, type Report } from "../data.js";
 import { attentionSection } from "./attention.js";
 import { announcements, commandList } from "./commands.js";
-import { type Content, element, section, withAttributes } from "./dom.js";
+import { type Child, element, section, withAttributes } from "./dom.js";
 import { entryList } from "./entries.js";
 import { foldersPicture, sessionsPicture } from "./pictures.js";
 import { rowsOf } from "./rows.js";
@@ -23,7 +23,7 @@ function banner({ name, date, branch, commit, hasPrivate }: Report, sections: re
   );
 }
 
-function warningsSection({ warnings }: Report): Content {
+function warningsSection({ warnings }: Report): Child {
   if (warnings.length === 0) return undefined;
   const list = element("ul.panel.warnings", ...warnings.map((warning) => element("li", warning)));
   return section("warnings", "Warnings", element("p.lead", "This report may be incomplete."), list);
