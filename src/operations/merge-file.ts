@@ -59,7 +59,8 @@ export async function mergeFile(env: Env, options: MergeFileOptions): Promise<Me
   const isReadable = !isTooLarge(text);
   if (!isReadable)
     notices.push("The result is larger than 16 MB, which memnyx cannot read. Shorten it before you commit.");
-  save(text);
+  // As bytes, it is saved at any size. A refusal would leave `ours` looking merged, without the other side.
+  save(Buffer.from(text));
   return {
     clean: isReadable && conflicts.length === 0,
     path,

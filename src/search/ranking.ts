@@ -60,7 +60,7 @@ export function rank(views: readonly CatalogView[], query: SearchQuery, lists: r
         continue;
       const { decay, weight, wanting } = plans[category[row] ?? 0] as (typeof plans)[number];
       const relevance = wordMatch + NAMED_IN_FILES * naming + CITES_FILES * citing;
-            // biome-ignore-start lint/complexity/useMathMinMax: this runs for every entry before V8 has optimized it, when each call costs.
+      // biome-ignore-start lint/complexity/useMathMinMax: this runs for every entry before V8 has optimized it, when each call costs.
       const fileMatch = naming > citing ? naming : citing;
       const match = wordMatch > fileMatch ? wordMatch : fileMatch;
       // biome-ignore-end lint/complexity/useMathMinMax: the rest has no such choice.

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { terminalProgress } from "../../src/cli/terminal/progress.js";
 import { parseRefUpdates } from "../../src/git/push.js";
-import { brief, fold, recall } from "../../src/index.js";
+import { brief, fold, mergeFile, recall } from "../../src/index.js";
 import { sessionOf } from "../model/folding.js";
 import { DIR, record, Team, workAndFinalize } from "../support/team.js";
 
@@ -130,4 +130,14 @@ test("a session that would take a shared file past 16 MB waits, and the others a
     sessions: [other.id],
     warnings: [expect.stringContaining(`${log} larger than 16 MB`)],
   });
+});
+
+test("a merge that grows past 16 MB stops, and keeps both sides", async () => {
+  const { work } = new Team();
+  work.write("base.md", "# Notes\n");
+  for (const side of ["ours", "theirs"])
+    work.write(`${side}.md`, `# Notes\n\n## ${side}\n\n${side[0].repeat(9 * MB)}\n`);
+  const merged = await mergeFile(work.env, { base: "base.md", ours: "ours.md", theirs: "theirs.md" });
+  expect(merged).toMatchObject({ clean: false, notices: [expect.stringContaining("16 MB")] });
+  expect(work.read("ours.md").match(/^## .*/gm)).toEqual(["## ours", "## theirs"]);
 });

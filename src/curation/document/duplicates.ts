@@ -14,16 +14,22 @@ export function nearDuplicates<T extends Statement>(entries: readonly T[]): { en
   // Stems are numbered, since each entry is compared with a hundred others.
   const numbers = new Map<string, number>();
   const earlierWith: { entry: T; stems: number[] }[][] = [];
-  const lastHolder: T[] = [];
-  const numberOf = (stem: string) => numbers.get(stem) ?? numbers.set(stem, earlierWith.push([]) - 1).size - 1;
+  /** For each stem, the number of the last entry that has it. */
+  const lastHolder: number[] = [];
+  function numberOf(stem: string): number {
+    const known = numbers.get(stem);
+    if (known !== undefined) return known;
+    numbers.set(stem, earlierWith.push([]) - 1);
+    return lastHolder.push(-1) - 1;
+  }
   const pairs: { entry: T; original: T }[] = [];
-  for (const entry of entries) {
+  for (const [index, entry] of entries.entries()) {
     const stems = [...stemsOf(entry.text)].map(numberOf);
     if (stems.length < FEWEST_STEMS) continue;
-    for (const stem of stems) lastHolder[stem] = entry;
+    for (const stem of stems) lastHolder[stem] = index;
     const isNear = (other: { entry: T; stems: number[] }) => {
       let shared = 0;
-      for (const stem of other.stems) if (lastHolder[stem] === entry) shared++;
+      for (const stem of other.stems) if (lastHolder[stem] === index) shared++;
       return shareInCommon(shared, stems.length, other.stems.length) >= NEAR && !areApart(entry, other.entry);
     };
     // A near one shares so many stems that it must have one of the rarest few. That spares comparing all pairs.
