@@ -5,6 +5,7 @@ import { fingerprintOf, type LoadedEntries, loadedOf } from "../freshness/finger
 import { verdictsOn } from "../freshness/verdicts.js";
 import { type Identity, withoutGreeting } from "../model/roster.js";
 import { isSameItem } from "../model/shared/workstream.js";
+import type { Scope } from "../project/scope.js";
 import { identityOf } from "../roster/identity.js";
 import { isRetired, type SessionSummary, sourceOf } from "../search/catalog/source-contents.js";
 import type { Memory } from "../search/memory.js";
@@ -78,8 +79,7 @@ export async function writeBrief(
 
   const { text, shown, omitted } = fitBrief({ head: headOf(context), sections, totals: memory.sizeByKind() }, budget);
   const entries = shown.map(({ id }) => id);
-  const { apply, stateDir, env } = reading.scope;
-  apply(() => logGiven(stateDir, entries, env.now().getTime()));
+
   const holding = shown.filter((entry) => !isRetired(entry));
   // Finalize uses no network, so it could not tell what became of a hosted entry.
   const loaded = loadedOf(holding.filter((entry) => entry.origin.reach !== "hosted" && sourceOf(entry) !== session));
@@ -95,6 +95,11 @@ export async function writeBrief(
       ...new Set([...(reading.scope.placement?.warnings ?? []), ...memory.warnings, ...reading.files.warnings]),
     ],
   };
+}
+
+/** Call it for a brief that its reader gets. */
+export function countAsGiven({ apply, stateDir, env }: Scope, { entries }: BriefResult): void {
+  apply(() => logGiven(stateDir, entries, env.now().getTime()));
 }
 
 async function workspaceSections(context: BriefContext): Promise<BriefSection[]> {

@@ -33,14 +33,12 @@ export function subagentContext(scope: Scope, profile: AgentProfile): Promise<Gi
 }
 
 /** A smaller budget keeps what matters most and counts the rest, which cutting a brief short would not. */
-async function fittingBrief(scope: Scope, profile: AgentProfile, most: number): Promise<BriefResult> {
-  let budget = Math.min(most, BRIEF_SHARE * profile.contextCap.amount);
-  for (;;) {
-    const result = await briefIn(scope, { budget: Math.ceil(budget) });
-    const share = shareOfCap(profile, result.text);
-    if (share <= 1) return result;
-    budget = (result.text.length * BRIEF_SHARE) / share;
-  }
+function fittingBrief(scope: Scope, profile: AgentProfile, most: number): Promise<BriefResult> {
+  const budget = Math.ceil(Math.min(most, BRIEF_SHARE * profile.contextCap.amount));
+  return briefIn(scope, { budget }, (text) => {
+    const share = shareOfCap(profile, text);
+    return share > 1 ? Math.ceil((text.length * BRIEF_SHARE) / share) : undefined;
+  });
 }
 
 async function whyUnbound(scope: Scope): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { callerFrom } from "../agents/caller.js";
-import { type BriefOptions, type BriefResult, writeBrief } from "../brief/write.js";
+import { type BriefOptions, type BriefResult, countAsGiven, writeBrief } from "../brief/write.js";
 import type { Env } from "../env.js";
 import { addLoaded } from "../freshness/loaded.js";
 import { requireCount } from "../project/limits.js";
@@ -13,9 +13,17 @@ export async function brief(env: Env, options: BriefOptions = {}): Promise<Brief
   return briefIn(await openScope(env, { anywhere: true }), options);
 }
 
-export async function briefIn(scope: Scope, options: BriefOptions): Promise<BriefResult> {
+/** `smallerBudget` gives the budget with which to try again, if a text is too long for its reader. */
+export async function briefIn(
+  scope: Scope,
+  options: BriefOptions,
+  smallerBudget?: (text: string) => number | undefined,
+): Promise<BriefResult> {
   const reading = beginReading(scope);
   const { loaded, work: _, ...result } = await writeBrief(reading, options);
+  const budget = smallerBudget?.(result.text);
+  if (budget !== undefined) return briefIn(scope, { ...options, budget }, smallerBudget);
+  countAsGiven(scope, result);
   await keepEditsSeen(reading);
   const caller = callerFrom(scope.env.variables)?.sessionId;
   if (caller) addLoaded(scope.cache, caller, loaded);

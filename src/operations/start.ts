@@ -1,7 +1,7 @@
 import { callerFrom } from "../agents/caller.js";
 import type { Visit } from "../brief/parts/context.js";
 import type { PreflightCheck } from "../brief/parts/preflight.js";
-import { type BriefResult, writeBrief } from "../brief/write.js";
+import { type BriefResult, countAsGiven, writeBrief } from "../brief/write.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { fingerprintOf, type LoadedEntries } from "../freshness/fingerprint.js";
@@ -111,6 +111,7 @@ export async function start(env: Env, options: StartOptions = {}): Promise<Start
     { intent, budget, agent },
     { session: opened.session, how, preflight },
   );
+  countAsGiven(scope, briefed);
   const fingerprint = await withScopeLock(scope, (locked) => recordBrief(locked, opened.session, briefed));
   const { work } = briefed;
   return {

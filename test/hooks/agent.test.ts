@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
 import { checkpoint, remember, start } from "../../src/index.js";
+import { readGiven } from "../../src/store/given-log.js";
 import { ALL, commandOf, contextIn, fire, payloadOf, wired } from "../support/agents.js";
 import { CLI } from "../support/sandbox.js";
 import { snapshotOf } from "../support/snapshot.js";
@@ -134,6 +135,8 @@ test("the brief fits each agent's cap whatever the budget and the script, and co
     expect(size).toBeGreaterThan(cap / 3);
     expect(context).toMatch(/Left out: \d+ entries/);
   }
+  const counts = [...readGiven(work.file(".git/memnyx")).values()].map(({ count }) => count);
+  expect(Math.max(...counts)).toBe(ALL.length);
 });
 
 test("the hooks are silent for a teammate with no memnyx, with MEMNYX=0, and where nobody has opted in", () => {
