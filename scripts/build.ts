@@ -126,12 +126,23 @@ function writeAscii(path: string, code: string): void {
   writeFileSync(path, code.replaceAll(/[\u0080-\uFFFF]/g, escaped));
 }
 
+/** The modules that every git hook loads. A hook that needs no others starts a tenth sooner. */
+function modulesOfGitHooks(): Set<string> {
+  const { outputs } = core.metafile;
+  const entries = [ENTRIES.hook, "src/hooks/run.ts"];
+  const paths = new Set(Object.keys(outputs).filter((path) => entries.includes(outputs[path]?.entryPoint ?? "")));
+  for (const path of paths) {
+    for (const one of outputs[path]?.imports ?? [])
+      if (one.kind === "import-statement" && !one.external) paths.add(one.path);
+  }
+  return new Set([...paths].map((path) => basename(path)));
+}
+
 rmSync(OUT, { recursive: true, force: true });
 mkdirSync(OUT);
-writeAscii(
-  join(OUT, "core.cjs"),
-  await link(new Map(core.outputFiles.map(({ path, text }) => [basename(path), text]))),
-);
+const modules = new Map(core.outputFiles.map(({ path, text }) => [basename(path), text]));
+for (const [name, code] of Object.entries(await link(modules, modulesOfGitHooks())))
+  writeAscii(join(OUT, `${name}.cjs`), code);
 for (const { path, text } of packages.outputFiles) {
   const supported = { ...shared.supported, "dynamic-import": false };
   const { code } = await transform(text, { format: "cjs", supported, minifyWhitespace: true, minifySyntax: true });
@@ -147,7 +158,7 @@ for (const name of ["cli", "hook"]) {
 // Node finds the named exports of a CommonJS module only where each is written out.
 const exported = core.metafile.outputs[`${OUT}/library.cjs`]?.exports ?? [];
 const library = exported.map((name) => `exports.${name} = library.${name};\n`).join("");
-writeFileSync(join(OUT, "index.cjs"), `const library = require("./core.cjs")("./library.cjs");\n${library}`);
+writeFileSync(join(OUT, "index.cjs"), `const library = require("./base.cjs")("./library.cjs");\n${library}`);
 
 // `import` and `require` both get index.cjs, so its types are those of a CommonJS module.
 writeFileSync(join(OUT, "index.d.cts"), libraryDeclarations());

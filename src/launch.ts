@@ -5,7 +5,7 @@ import { Script } from "node:vm";
 // The build turns this file into dist/cli.cjs and dist/hook.cjs. It loads the bundle's files itself and keeps V8's
 // compiled code beside them, because compiling them would otherwise be most of a short command's time.
 
-/** The module of dist/core.cjs to run. */
+/** The module to run. dist/base.cjs finds it by this name. */
 declare const MEMNYX_ENTRY: string;
 /** V8 checks only the length of the source, so compiled code is kept under the build that it is of. */
 declare const MEMNYX_BUILD: string;
@@ -74,4 +74,4 @@ function saveCompiled(exitCode: number): void {
 }
 
 process.once("exit", saveCompiled);
-(load("./core.cjs") as (name: string) => void)(MEMNYX_ENTRY);
+(load("./base.cjs") as (name: string) => void)(MEMNYX_ENTRY);
