@@ -1,11 +1,11 @@
-import { nearDuplicates } from "../curation/document/duplicates.js";
+import { inOrderWritten, nearDuplicates } from "../curation/document/duplicates.js";
 import { isDurable } from "../model/entry/kinds.js";
 import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { groupBy } from "../text/groups.js";
 
 /** For each entry that nearly repeats an earlier one, that one's id. */
 export function originalsOf(entries: readonly MemoryEntry[]): Map<string, string> {
-  const pairs = [...groupBy(entries, groupOf).values()].flatMap((group) => nearDuplicates(group));
+  const pairs = [...groupBy(inOrderWritten(entries), groupOf).values()].flatMap((group) => nearDuplicates(group));
   return new Map(pairs.map(({ entry, original }) => [entry.id, original.id]));
 }
 

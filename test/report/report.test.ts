@@ -2,6 +2,7 @@ import { existsSync, statSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { audit, finalize, forget, recall, report, status } from "../../src/index.js";
 import { disputeActions, entryActions, keepingOne, strandedActions } from "../../src/report/actions.js";
+import { originalsOf } from "../../src/report/duplicates.js";
 import { pullRequestIn } from "../../src/report/pull-requests.js";
 import { logGiven } from "../../src/store/given-log.js";
 import { Sandbox } from "../support/sandbox.js";
@@ -37,7 +38,9 @@ test("the report says of each entry what recall, status and audit say, and where
   const repeats = (await audit(work.env)).findings.filter(({ rule }) => rule === "near-duplicate");
   const repeating = scope.entries.filter(({ duplicateOf }) => duplicateOf);
   expect(repeating.map(({ place }) => place)).toEqual(repeats.map(({ path, line }) => `${path}:${line}`));
-  expect(repeating).toMatchObject([{ id: ids.duplicate, duplicateOf: ids.original }]);
+  // The story may record both within one second, and then either counts as the earlier.
+  const pairs = repeating.map(({ id, duplicateOf }) => new Set([id, duplicateOf]));
+  expect(pairs).toEqual([new Set([ids.duplicate, ids.original])]);
 
   expect(entry(ids.stale)).toMatchObject({
     staleReason: "src/auth/tokens.ts#refresh has changed",
@@ -254,4 +257,13 @@ test("at the top of a workspace it has every project, with commands that work fr
   const after = await written(top);
   expect(ids.map((id) => after.entry(id).retired)).toEqual(["superseded", "superseded", "superseded"]);
   expect((await written(shop)).data.scopes).toMatchObject([{ program: "memnyx" }]);
+});
+
+test("of two sessions' near duplicates, the later is the repeat, whatever the sessions are called", () => {
+  const origin = { format: "session", reach: "here" };
+  const entry = (id, time, text) => ({ id, time, text, origin, kind: "fact", evidence: [] });
+  const first = entry("first", 1000, "Invoice totals are kept in whole cents, never as floats");
+  const second = entry("second", 2000, "Invoice totals are always kept in whole cents, never as floats");
+  expect([...originalsOf([first, second])]).toEqual([["second", "first"]]);
+  expect([...originalsOf([second, first])]).toEqual([["second", "first"]]);
 });

@@ -20,7 +20,7 @@ import { groupBy } from "../../text/groups.js";
 import { shortHash } from "../../text/hash.js";
 import { ageInDays } from "../../text/time.js";
 import { citationsIn, proseBlocks } from "../document/citations.js";
-import { nearDuplicates } from "../document/duplicates.js";
+import { inOrderWritten, nearDuplicates } from "../document/duplicates.js";
 import { listedIn } from "../document/listed.js";
 import { statusPlaces } from "../document/places.js";
 import { STATUS_LIFE_DAYS, statusDate } from "../document/status-date.js";
@@ -178,7 +178,7 @@ export function duplicates(site: Site, memory: AllMemory): Finding[] {
   const durable = withRole("durable").flatMap(({ text, path }) =>
     readDurable(text).map((entry) => ({ ...entry, path, line: entry.start + 1 })),
   );
-  const waiting = unfolded(site, memory).filter(({ kind }) => isDurable(kind));
+  const waiting = inOrderWritten(unfolded(site, memory).filter(({ kind }) => isDurable(kind)));
   const groups: (Statement & { path: string; line: number })[][] = [
     curated.flatMap(itemsIn),
     [...durable, ...workstreams.flat().filter(({ stamp }) => !stamp.id), ...waiting],

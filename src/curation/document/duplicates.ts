@@ -1,4 +1,5 @@
 import { repeats, type Statement } from "../../model/entry/entry-digest.js";
+import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import { comparableText, outlineText } from "../../text/compare.js";
 import { contrasts, switchesIn } from "../../text/contrast.js";
 import { shareInCommon, stemsOf } from "../../text/likeness.js";
@@ -43,6 +44,12 @@ export function nearDuplicates<T extends Statement>(entries: readonly T[]): { en
     else for (const stem of stems) earlierWith[stem]?.push(compared);
   }
   return pairs;
+}
+
+/** Shared files keep their order. The entries of sessions follow by time, so that of two the later is the repeat. */
+export function inOrderWritten<T extends Pick<MemoryEntry, "origin" | "time">>(entries: readonly T[]): T[] {
+  const timeOf = ({ origin: { format }, time }: T) => (format === "session" || format === "private" ? (time ?? 0) : 0);
+  return entries.toSorted((a, b) => timeOf(a) - timeOf(b));
 }
 
 /** What fold keeps apart on purpose is no duplicate: another flag, number or negation, or one text with two reasons. */
