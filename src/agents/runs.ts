@@ -1,11 +1,11 @@
-import { existsSync, realpathSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { existsSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../env.js";
 import { cloneAround } from "../git/clone-files.js";
 import { listFolder, readJson } from "../store/files.js";
-
+import { changedAt, realPathOf } from "../store/probes.js";
 import { stateDirOf } from "../store/state.js";
-import { ifPossible, writeAtomically } from "../store/writes.js";
+import { ifPossible, writeIfPossible } from "../store/writes.js";
 import { callerVariables } from "./caller.js";
 import type { AgentProfile } from "./profiles/profile.js";
 
@@ -84,24 +84,24 @@ export function claimRequestToRecord(stateDir: string, id: string): boolean {
  * stands if a hook has seen it.
  */
 export function withPresentRun(env: Env, profile: AgentProfile, given?: string): Env {
-  const clone = cloneAround(realPath(env.cwd));
+  const clone = cloneAround(realPathOf(env.cwd) ?? env.cwd);
   const stateDir = clone && stateDirOf(clone);
   if (!stateDir || (given && readRun(stateDir, given))) return env;
   const runs = listFolder(join(stateDir, "agents")).flatMap((name) => readRun(stateDir, name) ?? []);
   const [latest, ...earlier] = runs
-    .filter(({ agent, root, hasEnded }) => agent === profile.id && !hasEnded && realPath(root) === clone.root)
+    .filter(({ agent, root, hasEnded }) => agent === profile.id && !hasEnded && realPathOf(root) === clone.root)
     .sort((a, b) => b.startedAt - a.startedAt);
   if (!latest || earlier.some(({ id }) => lastActive(runFolder(stateDir, id)) >= latest.startedAt)) return env;
   return { ...env, variables: { ...env.variables, ...callerVariables(profile, latest.id) } };
 }
 
 function lastActive(folder: string): number {
-  const times = [RUN_FILE, "main.calls"].map((name) => ifPossible(() => statSync(join(folder, name)).mtimeMs) ?? 0);
+  const times = [RUN_FILE, "main.calls"].map((name) => changedAt(join(folder, name)) ?? 0);
   return Math.max(...times);
 }
 
 function saveRun(stateDir: string, run: AgentRun): void {
-  ifPossible(() => writeAtomically(join(runFolder(stateDir, run.id), RUN_FILE), JSON.stringify(run)));
+  writeIfPossible(join(runFolder(stateDir, run.id), RUN_FILE), JSON.stringify(run));
 }
 
 function dropOldRuns(stateDir: string): void {
@@ -109,8 +109,4 @@ function dropOldRuns(stateDir: string): void {
   if (folders.length <= RUNS_KEPT) return;
   const byAge = folders.map((folder) => ({ folder, time: lastActive(folder) })).sort((a, b) => b.time - a.time);
   for (const { folder } of byAge.slice(RUNS_KEPT)) ifPossible(() => rmSync(folder, { recursive: true, force: true }));
-}
-
-function realPath(path: string): string {
-  return ifPossible(() => realpathSync(path)) ?? path;
 }

@@ -28,7 +28,7 @@ export async function atPrompt(firing: Firing): Promise<string | undefined> {
     if (!reminder && context === stored) return undefined;
     const text = deliver(scope, { ...listener, save: () => files.save(context) }, reminder);
     const filtered = await withStoredIndex(scope, (index) =>
-      files.writeFilter(scope, index, context, spentTriggers({ ...listener, index })),
+      files.writeFilter({ ...listener, index }, spentTriggers({ ...listener, index })),
     );
     if (!filtered) files.dropFilter();
     return text;

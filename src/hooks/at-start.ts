@@ -58,12 +58,13 @@ async function withContext(scope: Scope, firing: Firing, { brief, task, begin }:
   const files = new ContextFiles(scope.stateDir, speaker);
   const prepare = async () => {
     const [context, calls] = [begin(files.read()), files.calls()];
-    const found = task ? await promptReminder({ scope, context, agent: profile.id, calls }, task) : undefined;
+    const listener = { scope, context, agent: profile.id, calls };
+    const found = task ? await promptReminder(listener, task) : undefined;
     const reminder = found && shareOfCap(profile, `${brief.text}\n\n${found.text}`) <= 1 ? found : undefined;
     const text = deliver(scope, { context, calls, save: () => files.save(context) }, reminder);
     if (profile.tools) {
       const filter = (index: TriggerIndex) =>
-        files.writeFilter(scope, index, context, spentTriggers({ index, context, agent: profile.id }));
+        files.writeFilter({ ...listener, index }, spentTriggers({ ...listener, index }));
       // A start also picks up what no watched file shows, such as a rule that is staged and not committed.
       if (hook === "agent-start") filter(await writeIndex(scope));
       else await withIndex(scope, filter);

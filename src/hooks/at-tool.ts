@@ -41,7 +41,7 @@ export async function atTool(firing: Firing): Promise<string | undefined> {
         // This reads the index, so it comes first: after a fault in that, the call is answered again from a new one.
         const spent = spentTriggers(listener);
         if (!files.save(context)) return false;
-        files.writeFilter(scope, index, context, spent);
+        files.writeFilter(listener, spent);
         return true;
       };
       return deliver(scope, { context, calls, save }, reminder);

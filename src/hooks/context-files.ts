@@ -4,11 +4,13 @@ import { readCallLog } from "../agents/call-log.js";
 import type { AgentProfile } from "../agents/profiles/profile.js";
 import { fileNameFor, runFolder } from "../agents/runs.js";
 import { FILE_PROGRAMS, LABEL_WORD, LOOKUP_PROGRAMS, NOT_REVERTING, REVERTING } from "../agents/shell-commands.js";
+import type { Listener } from "../brief/reminders/at-tool.js";
 import { type ModelContext, readContext, saveContext, silentUntil } from "../brief/reminders/context.js";
-import { indexPathOf, type TriggerIndex } from "../brief/reminders/trigger-index.js";
+import { indexPathOf } from "../brief/reminders/trigger-index.js";
 import type { Scope } from "../project/scope.js";
 import { readStart } from "../store/files.js";
 import { withLock } from "../store/lock.js";
+import { realPathOf } from "../store/probes.js";
 import { deleteFile } from "../store/retry.js";
 import { ifPossible, writeIfPossible } from "../store/writes.js";
 
@@ -56,10 +58,10 @@ export class ContextFiles {
   }
 
   /** `spent` are the triggers that have nothing left for the context. */
-  writeFilter(scope: Scope, index: TriggerIndex, context: ModelContext, spent: readonly string[]): void {
+  writeFilter({ scope, index, context, calls }: Listener, spent: readonly string[]): void {
     const { profile, installedFor } = this.#speaker;
     const { files = [], shell = [], subagent, failed } = profile.tools ?? {};
-    const calls = this.calls();
+
     const visited = Object.entries(context.visited).filter(([, { generation }]) => generation === index.generation);
     this.#write([
       ["index", indexPathOf(scope)],
@@ -106,7 +108,5 @@ export class ContextFiles {
 /** The agent may reach the work tree through a link, as /tmp is one on macOS. */
 function spellingsOfRoot({ here: { root }, env: { cwd } }: Scope): string[] {
   const asSpelled = ifPossible(() => resolve(cwd, relative(realpathSync(cwd), root)));
-  return asSpelled && asSpelled !== root && ifPossible(() => realpathSync(asSpelled)) === root
-    ? [root, asSpelled]
-    : [root];
+  return asSpelled && asSpelled !== root && realPathOf(asSpelled) === root ? [root, asSpelled] : [root];
 }

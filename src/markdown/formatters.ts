@@ -1,3 +1,4 @@
+import { tally } from "../text/groups.js";
 import { type Block, type Document, parseDocument } from "./document.js";
 import { MATH_FENCE } from "./fences.js";
 import { containsLine, editLines, isBlank, type LineRange, linesIn, splitLines, withoutEnding } from "./lines.js";
@@ -67,9 +68,7 @@ function mayRunOn(list: Block, lines: readonly string[]): boolean {
 }
 
 function countLines(text: string): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const line of splitLines(text).lines.map(withoutEnding)) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return counts;
+  return tally(splitLines(text).lines.map(withoutEnding));
 }
 
 function shieldOf({ lines }: Document, { start }: LineRange): string | undefined {

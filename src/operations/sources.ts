@@ -7,6 +7,7 @@ import type { FoundPlace } from "../sources/found/places.js";
 import { sourceName } from "../sources/names.js";
 import { beginReading } from "../sources/reading/reading.js";
 import { type HostedEndpoint, isApproved, setApproval } from "../store/approval.js";
+import { tally } from "../text/groups.js";
 import { shellWord } from "../text/shell.js";
 
 export interface SourcesOptions extends WriteOptions {
@@ -39,8 +40,7 @@ export async function sources(env: Env, options: SourcesOptions = {}): Promise<S
 
   const reading = beginReading(scope);
   const memory = await readMemory(reading);
-  const counts = new Map<string, number>();
-  for (const name of memory.entries().map(sourceName)) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const counts = tally(memory.entries().map(sourceName));
   const approved = isChanging ? !revoke : hosted !== undefined && isApproved(scope.stateDir, hosted);
   return {
     sources: [...counts].map(([name, entries]) => ({ name, entries })).sort((a, b) => b.entries - a.entries),

@@ -7,6 +7,7 @@ import { shallowCommits } from "../git/shallow.js";
 import type { Scope } from "../project/scope.js";
 import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { foldersAround } from "../search/path-match.js";
+import { tally } from "../text/groups.js";
 import { onceEach } from "../text/once.js";
 import type { FolderShare } from "./data.js";
 
@@ -34,7 +35,7 @@ export function foldersOf(scope: Scope, code: Code, entries: readonly MemoryEntr
   const nameOf = onceEach((folder) => withParents(folder).find((one) => !opened.has(one)) ?? `${folder}*`);
   const named = (folders: string[]) => [...new Set(folders.map(nameOf))];
   const ofEntries = cited.map(named);
-  const [entryCounts, commitCounts] = [tally(ofEntries), tally(changed.map(named))];
+  const [entryCounts, commitCounts] = [tally(ofEntries.flat()), tally(changed.flatMap(named))];
   const shares = [...new Set([...entryCounts.keys(), ...commitCounts.keys()])].sort().map((name) => ({
     name,
     entries: entryCounts.get(name) ?? 0,
@@ -45,7 +46,7 @@ export function foldersOf(scope: Scope, code: Code, entries: readonly MemoryEntr
 
 /** The folders with too great a share, of those that have a subfolder to show. */
 function crowdedAmong(lists: readonly string[][]): string[] {
-  const counts = tally(lists.map((folders) => [...new Set(folders.flatMap(withParents))]));
+  const counts = tally(lists.flatMap((folders) => [...new Set(folders.flatMap(withParents))]));
   const parents = new Set([...counts.keys()].flatMap((folder) => withParents(folder).slice(0, -1)));
   const total = lists.filter(({ length }) => length > 0).length;
   return [...parents].filter((folder) => (counts.get(folder) ?? 0) > total * LARGEST_SHARE);
@@ -96,10 +97,4 @@ function folderAround(path: string): string {
 /** Outermost first, and without the top. */
 function withParents(folder: string): string[] {
   return foldersAround(folder).map((one) => `${one}/`);
-}
-
-function tally(lists: readonly string[][]): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const list of lists) for (const name of list) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return counts;
 }

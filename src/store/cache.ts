@@ -1,9 +1,10 @@
-import { readFileSync, rmSync, statSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { BUILD } from "../build-info.js";
 import { onceEach } from "../text/once.js";
 import type { Apply } from "./dry-run.js";
 import { listFolder, readJson } from "./files.js";
+import { changedAt } from "./probes.js";
 import { ifPossible, writeAtomically } from "./writes.js";
 
 const NEWLINE = 0x0a;
@@ -60,11 +61,11 @@ export class Cache {
   /** The names in a subfolder, the oldest first. */
   list(subfolder: string): string[] {
     const folder = join(this.#folder, subfolder);
-    const writtenAt = onceEach((name) => ifPossible(() => statSync(join(folder, name)).mtimeMs) ?? 0);
+    const writtenAt = onceEach((name) => changedAt(join(folder, name)) ?? 0);
     return (ifPossible(() => listFolder(folder)) ?? []).sort((a, b) => writtenAt(a) - writtenAt(b));
   }
 
-  /** For a file that the user opens, and that goes when the caches do. */
+  /** For a file that is read in another way, and that goes when the caches do. */
   pathOf(name: string): string {
     return join(this.#folder, name);
   }

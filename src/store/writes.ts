@@ -76,9 +76,13 @@ export function ifPossible<T>(work: () => T): T | undefined {
   }
 }
 
-/** For hints: a clone that cannot be written to only runs slower. */
-export function writeIfPossible(path: string, content: string): void {
-  ifPossible(() => writeAtomically(path, content));
+/** For hints: a clone that cannot be written to only runs slower. Says whether the file was written. */
+export function writeIfPossible(path: string, content: string): boolean {
+  const write = () => {
+    writeAtomically(path, content);
+    return true;
+  };
+  return ifPossible(write) ?? false;
 }
 
 /** Of several processes that create a file at once, one wins. Where it cannot be written, none does. */

@@ -13,3 +13,10 @@ export function addTo<T, Key>(groups: Map<Key, T[]>, key: Key, value: T): void {
   if (group) group.push(value);
   else groups.set(key, [value]);
 }
+
+/** How often each value occurs. */
+export function tally<T>(values: readonly T[]): Map<T, number> {
+  const counts = new Map<T, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return counts;
+}

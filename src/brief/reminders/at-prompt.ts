@@ -5,7 +5,7 @@ import type { Memory } from "../../search/memory.js";
 import { readSnapshot } from "../../sources/snapshot.js";
 import { keywordsOf, searchTerms, stemOf } from "../../text/words.js";
 import { disputeNote } from "../parts/entry-lines.js";
-import { type ModelContext, roomFor } from "./context.js";
+import { isNewTo, type ModelContext, roomFor } from "./context.js";
 import { snapshotNameOf, type TriggerIndex, withStoredIndex } from "./trigger-index.js";
 import { isWorthReminding } from "./triggers.js";
 import { LEAD, MOST_ENTRIES, type Offered, pitfallsFirst, type Reminder, reminderOf } from "./wording.js";
@@ -54,10 +54,10 @@ export async function promptReminder(
     refs: index.facts.refs,
   }));
   const best = stored?.result.best ?? (await fromMemory(scope, question));
-  const isNew = ({ entry: { id, loadedBy } }: Offered) => !context.given.includes(id) && !loadedBy?.includes(agent);
+
   return reminderOf(scope, {
     subject: "on the subject of this request",
-    candidates: pitfallsFirst(best.filter(isNew)),
+    candidates: pitfallsFirst(best.filter(({ entry }) => isNewTo(context, agent, entry))),
     room,
     refs: stored?.result.refs,
     byTitle: true,

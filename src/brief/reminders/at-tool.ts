@@ -6,7 +6,7 @@ import { pathWithin } from "../../store/paths.js";
 import { ifPossible } from "../../store/writes.js";
 import { quoted } from "../../text/display.js";
 import { shellWord } from "../../text/shell.js";
-import { type ModelContext, roomFor } from "./context.js";
+import { isNewTo, type ModelContext, roomFor } from "./context.js";
 import type { ByteRange, TriggerIndex } from "./trigger-index.js";
 import { comparableOutput, foldersConcerning, type Remindable, type Trigger } from "./triggers.js";
 import { pitfallsFirst, type Reminder, reminderOf } from "./wording.js";
@@ -121,6 +121,6 @@ async function triggersOf({ scope, index }: Listener, file: string): Promise<Tri
 
 function unseen({ index, context, agent }: Listener, triggers: readonly Trigger[]): Remindable[] {
   const places = new Set(triggers.flatMap((trigger) => index.placesOf(trigger)));
-  const isNew = ({ entry }: Remindable) => !context.given.includes(entry.id) && !entry.loadedBy?.includes(agent);
+  const isNew = ({ entry }: Remindable) => isNewTo(context, agent, entry);
   return pitfallsFirst([...places].map((place) => index.at(place)).filter(isNew));
 }

@@ -1,5 +1,6 @@
+import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import { readJson } from "../../store/files.js";
-import { ifPossible, writeAtomically } from "../../store/writes.js";
+import { writeIfPossible } from "../../store/writes.js";
 
 /** What one context of a model has been given. Compaction and a subagent each begin a new one. */
 export interface ModelContext {
@@ -41,11 +42,12 @@ export function readContext(path: string): ModelContext {
 
 /** False where it cannot be written. A reminder is then held back, or it would come at every call. */
 export function saveContext(path: string, context: ModelContext): boolean {
-  const save = () => {
-    writeAtomically(path, JSON.stringify(context));
-    return true;
-  };
-  return ifPossible(save) ?? false;
+  return writeIfPossible(path, JSON.stringify(context));
+}
+
+/** Whether an agent has neither been given an entry in this context, nor loads it by itself. */
+export function isNewTo({ given }: ModelContext, agent: string, { id, loadedBy }: MemoryEntry): boolean {
+  return !given.includes(id) && !loadedBy?.includes(agent);
 }
 
 /** The most characters that a reminder may have after this many tool calls. 0 if there can be none. */

@@ -6,8 +6,8 @@ import { changedOnThisBranch } from "../../freshness/on-this-branch.js";
 import { readReflogs, subjectMade } from "../../git/history/reflog.js";
 import type { Scope } from "../../project/scope.js";
 import { readOwnMemory } from "../../sources/all.js";
+import { changedAt } from "../../store/probes.js";
 import { count, printable, quoted } from "../../text/display.js";
-import { changedAt } from "./watched.js";
 import { LEAD } from "./wording.js";
 
 /** With the reminders' allowance, this keeps all that follows the brief within 6,000 characters. */

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync, utimesSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { BUILD } from "../../build-info.js";
 import type { Refs } from "../../git/refs.js";
 import type { Scope } from "../../project/scope.js";
@@ -36,7 +36,7 @@ export type ByteRange = `${number}:${number}`;
 type ByteSource = (start: number, length: number) => Buffer;
 
 export function indexPathOf(scope: Scope): string {
-  return join(scope.stateDir, "cache", INDEX_FOLDER, worktreeName(scope));
+  return scope.cache.pathOf(`${INDEX_FOLDER}/${worktreeName(scope)}`);
 }
 
 /** The cache file in which a prompt is searched for, as long as the index is current. */

@@ -1,8 +1,7 @@
-import { statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import type { Memory } from "../../search/memory.js";
 import type { Reading } from "../../sources/reading/reading.js";
-import { ifPossible } from "../../store/writes.js";
+import { changedAt } from "../../store/probes.js";
 import type { Remindable } from "./triggers.js";
 
 // Memory cannot change unless one of a few files and folders does. A shell can compare their times without a program.
@@ -56,8 +55,4 @@ export function isUnchangedSince(watched: readonly Watched[], time: number): boo
     const changed = changedAt(line.slice(1));
     return line.startsWith("-") ? changed === undefined : changed !== undefined && changed < time;
   });
-}
-
-export function changedAt(path: string): number | undefined {
-  return ifPossible(() => statSync(path, { throwIfNoEntry: false })?.mtimeMs);
 }

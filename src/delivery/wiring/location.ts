@@ -5,9 +5,9 @@ import type { Worktree } from "../../git/repository.js";
 import { gitIn } from "../../git/run.js";
 import { listWorktrees } from "../../git/worktrees.js";
 import type { RepositoryScope } from "../../project/scope.js";
-import { realPathOf } from "../../project/workspace/locate.js";
 import { isFolder, isLink, statIfPresent } from "../../store/files.js";
 import { isInside, pathWithin } from "../../store/paths.js";
+import { realPathOf } from "../../store/probes.js";
 
 const MOST_LINKS = 20;
 

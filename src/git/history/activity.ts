@@ -1,3 +1,4 @@
+import { tally } from "../../text/groups.js";
 import { excluding, literal } from "../pathspecs.js";
 import { listRemotes } from "../refs.js";
 import type { Repository } from "../repository.js";
@@ -40,8 +41,7 @@ export function readHistory({ git, head, branch, commonDir }: Repository, ignore
   const remotes = listRemotes(git);
   const remote = remotes.includes("origin") ? "origin" : remotes[0];
   const url = remote && git.ask(["config", "--get", `remote.${remote}.url`]);
-  const commitsBy = new Map<string, number>();
-  for (const author of log(["-1000", "--format=%aN"])) commitsBy.set(author, (commitsBy.get(author) ?? 0) + 1);
+  const commitsBy = tally(log(["-1000", "--format=%aN"]));
   return {
     branch,
     // A URL may hold a token, and a remote that is a path says nothing to another machine.

@@ -1,3 +1,4 @@
+import { tally } from "../../text/groups.js";
 import type { StoredCommit } from "./object-store.js";
 
 export interface Walk {
@@ -66,8 +67,7 @@ function spread(from: readonly string[], marked: Set<string>, parentsOf: (id: st
 
 function childrenFirst(commits: readonly StoredCommit[]): StoredCommit[] {
   const byId = new Map(commits.map((commit) => [commit.id, commit]));
-  const children = new Map<string, number>();
-  for (const parent of commits.flatMap(({ parents }) => parents)) children.set(parent, (children.get(parent) ?? 0) + 1);
+  const children = tally(commits.flatMap(({ parents }) => parents));
   const ordered = commits.filter(({ id }) => !children.has(id));
   // The list grows as it is read: a commit joins once all of its children have.
   for (const { parents } of ordered) {

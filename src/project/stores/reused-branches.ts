@@ -1,9 +1,9 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type ReflogEntry, readReflogs } from "../../git/history/reflog.js";
 import type { Repository } from "../../git/repository.js";
 import type { SavedAt, SessionRecord } from "../../store/journal.js";
-import { ifPossible } from "../../store/writes.js";
+import { changedAt } from "../../store/probes.js";
 import type { Locked, RepositoryScope } from "../scope.js";
 import type { SessionStore } from "../session-store.js";
 
@@ -40,9 +40,7 @@ function creationOf(
   const ref = `refs/heads/${branch}`;
   // Mostly the log has not been written since, and then git need not be asked.
   const files = [join(commonDir, "logs", ref), join(commonDir, "reftable/tables.list")];
-  const writtenAt = files
-    .map((file) => ifPossible(() => statSync(file, { throwIfNoEntry: false }))?.mtimeMs)
-    .find(Boolean);
+  const writtenAt = files.map((file) => changedAt(file)).find(Boolean);
   if (writtenAt === undefined || writtenAt <= since) return undefined;
   const log = readReflogs(git, [ref]).get(ref) ?? [];
   const first = log.at(-1);

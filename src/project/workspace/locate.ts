@@ -4,6 +4,7 @@ import type { Env } from "../../env.js";
 import { MemnyxError } from "../../errors.js";
 import { cloneAround, foldersUpFrom } from "../../git/clone-files.js";
 import { isFolder } from "../../store/files.js";
+import { realPathOf } from "../../store/probes.js";
 import { ifPossible } from "../../store/writes.js";
 import { readLink } from "./link.js";
 
@@ -33,11 +34,6 @@ export function locateWorkspace(env: Env): WorkspaceLocation | undefined {
   const clone = around ? undefined : cloneAround(here);
   const root = around ?? (clone && readLink(clone, env));
   return root && isMarked(root) ? { root: realpathSync(root), isNamed: false } : undefined;
-}
-
-/** Undefined for what is missing, and for a broken link. */
-export function realPathOf(path: string): string | undefined {
-  return ifPossible(() => realpathSync(path));
 }
 
 function requireWorkspaceAt(folder: string): string {

@@ -5,8 +5,9 @@ import { MemnyxError } from "../../errors.js";
 import { type CloneFiles, cloneAround } from "../../git/clone-files.js";
 import { isFolder, listFolder } from "../../store/files.js";
 import { isInside } from "../../store/paths.js";
+import { realPathOf } from "../../store/probes.js";
 import { shellWord } from "../../text/shell.js";
-import { realPathOf, type WorkspaceLocation } from "./locate.js";
+import type { WorkspaceLocation } from "./locate.js";
 import { isProjectSlug, WORKSPACE_SLUG } from "./registry.js";
 import { projectProblems, projectsFolder, readWorkspaceDespiteRegistry, type Workspace } from "./workspace.js";
 

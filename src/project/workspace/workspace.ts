@@ -6,8 +6,8 @@ import { cloneAround } from "../../git/clone-files.js";
 import { fields, gitIn } from "../../git/run.js";
 import { isFolder, listFolder, readText } from "../../store/files.js";
 import { isInside, pathWithin } from "../../store/paths.js";
+import { realPathOf } from "../../store/probes.js";
 import { readLink } from "./link.js";
-import { realPathOf } from "./locate.js";
 import { isProjectSlug, parseRegistry, REGISTRY_PATH, type Registration } from "./registry.js";
 
 export const IDENTITY_FILE = "me/identity.md";

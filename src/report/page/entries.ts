@@ -1,3 +1,4 @@
+import { tally } from "../../text/groups.js";
 import { amount, button, element, paged, section, withAttributes } from "./dom.js";
 import { entryView } from "./entry.js";
 import { folderName, inProject, type Row, STATES } from "./rows.js";
@@ -24,7 +25,7 @@ export function entryList(unsorted: readonly Row[]): EntryList {
   const filters = Object.entries(FILTERS).map(([name, valuesOf]) => {
     return { name, valuesOf: valuesOf as (row: Row) => string[], menu: menuOf(rows, valuesOf) };
   });
-  const tally = withAttributes(element("p"), { role: "status" });
+  const status = withAttributes(element("p"), { role: "status" });
   const results = element("div");
   const clear = button("link", "Clear the search and filters", () => showOnly({}));
   let texts: string[] | undefined;
@@ -40,7 +41,7 @@ export function entryList(unsorted: readonly Row[]): EntryList {
     );
     const total = amount(rows.length, "entry", "entries");
     clear.hidden = words.length + chosen.length === 0;
-    tally.textContent = clear.hidden ? `${total}, newest first` : `${amount(found.length)} of ${total}`;
+    status.textContent = clear.hidden ? `${total}, newest first` : `${amount(found.length)} of ${total}`;
     const list = element("ul.entries");
     const more = paged(list, found, ENTRIES_AT_FIRST, (row) => element("li", entryView(row)));
     results.replaceChildren(...(found.length > 0 ? [list, more] : [element("p.panel", "No entry matches.")]));
@@ -61,7 +62,7 @@ export function entryList(unsorted: readonly Row[]): EntryList {
   const controls = [labelled("Search", search), ...filters.map(({ name, menu }) => labelled(name, menu))];
   const form = withAttributes(element("div.filters", ...controls), { role: "search" });
   form.addEventListener("input", update);
-  const view = section("entries", "All entries", form, element("div.tally", tally, clear), results);
+  const view = section("entries", "All entries", form, element("div.tally", status, clear), results);
   update();
   return { view, showOnly };
 }
@@ -74,8 +75,7 @@ function newestFirst(rows: readonly Row[]): Row[] {
 }
 
 function menuOf(rows: readonly Row[], valuesOf: (row: Row) => string[]): HTMLSelectElement {
-  const counts = new Map<string, number>();
-  for (const row of rows) for (const value of valuesOf(row)) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const counts = tally(rows.flatMap(valuesOf));
   const option = (label: string, value: string) => withAttributes(element("option", label), { value });
   const menu = element("select", option("All", ""));
   for (const value of [...counts.keys()].sort())

@@ -1,4 +1,5 @@
 import { ENTRY_ID_DIGITS } from "../../model/entry/entry.js";
+import { tally } from "../../text/groups.js";
 import { searchTerms } from "../../text/words.js";
 import type { Catalog } from "./catalog.js";
 import type { MemoryEntry } from "./source-contents.js";
@@ -13,8 +14,7 @@ const POSSIBLE_NAME = /(?<![\w./-])(?:[a-f]{10}\b|(?=[a-z_./-]*(?:\d|\.md)|[a-z]
 
 /** Each name that code may call a row by, in the one spelling that `rowsNamedIn` looks up. Our own ids need none. */
 export function namesOf(rows: readonly MemoryEntry[]): [name: string, row: number][] {
-  const entriesIn = new Map<string, number>();
-  for (const { origin } of rows) entriesIn.set(origin.path, (entriesIn.get(origin.path) ?? 0) + 1);
+  const entriesIn = tally(rows.map(({ origin }) => origin.path));
   return rows.flatMap(({ id, names = [], title, origin: { path } }, row) => {
     const isWholeFile = title !== undefined && entriesIn.get(path) === 1;
     // An id that is a plain word or a plain number would be found in any code.

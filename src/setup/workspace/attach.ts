@@ -5,11 +5,11 @@ import { MemnyxError } from "../../errors.js";
 import { type CloneFiles, cloneAround } from "../../git/clone-files.js";
 import { openPlaced } from "../../project/open/in-workspace.js";
 import { readLink, writeLink } from "../../project/workspace/link.js";
-import { realPathOf } from "../../project/workspace/locate.js";
 import { projectsFolder, resolveProjects, type Workspace } from "../../project/workspace/workspace.js";
 import type { Apply } from "../../store/dry-run.js";
 import { isFolder, isLink } from "../../store/files.js";
 import { isInside } from "../../store/paths.js";
+import { realPathOf } from "../../store/probes.js";
 import { create, MEMORY_FILES, missingOf, SESSION_FOLDERS } from "./scaffold.js";
 
 export interface AttachedProject {

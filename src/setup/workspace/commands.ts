@@ -5,7 +5,7 @@ import { MemnyxError } from "../../errors.js";
 import { slugify } from "../../model/naming.js";
 import { requireNoSecret } from "../../model/secrets.js";
 import type { WriteOptions } from "../../project/options.js";
-import { MARK, realPathOf } from "../../project/workspace/locate.js";
+import { MARK } from "../../project/workspace/locate.js";
 import { isProjectSlug, REGISTRY_PATH, WORKSPACE_SLUG } from "../../project/workspace/registry.js";
 import {
   IDENTITY_FILE,
@@ -16,6 +16,7 @@ import {
 } from "../../project/workspace/workspace.js";
 import { applierFor } from "../../store/dry-run.js";
 import { isFolder } from "../../store/files.js";
+import { realPathOf } from "../../store/probes.js";
 import { timestamp } from "../../text/time.js";
 import { attach, unlinkClone } from "./attach.js";
 import { EMPTY_REGISTRY, requireProject, requireWorkspace, withRegistry, writeRegistry } from "./registry.js";
