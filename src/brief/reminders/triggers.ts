@@ -60,16 +60,17 @@ export function remindablesIn(memory: Memory, code: Code, root: string): Reminda
 /** The index is written anew whenever memory changes, while an agent waits. */
 const MOST_ENTRIES = 12_000;
 
-/** Of a very large memory: other tools' records, and the newest pitfalls and other entries. */
+/** Of a very large memory: those with an error text, other tools' records, and the newest pitfalls and other entries. */
 function mostUseful(memory: Memory): MemoryEntry[] {
   const newest = (accepts: (category: EntryCategory) => boolean): HitFilter => ({
     limit: MOST_ENTRIES / 3,
-    accepts: (one) => isWorthReminding(one) && accepts(one),
+    accepts: (one) => isWorthReminding(one) && !one.hasErrorText && accepts(one),
   });
   const isOurs = ({ format }: EntryCategory) => format !== "foreign";
   const lists = memory.searchEach(
     { now: 0 },
     {
+      withErrorText: { limit: memory.size, accepts: (one) => isWorthReminding(one) && one.hasErrorText },
       records: newest((one) => !isOurs(one)),
       pitfalls: newest((one) => isOurs(one) && one.kind === "pitfall"),
       others: newest((one) => isOurs(one) && one.kind !== "pitfall"),

@@ -18,6 +18,7 @@ export interface EntryCategory {
   /** It is superseded, rejected or deprecated. */
   isRetired: boolean;
   hasGlobs: boolean;
+  hasErrorText: boolean;
   loadedBy: readonly string[];
 }
 

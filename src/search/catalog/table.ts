@@ -77,6 +77,7 @@ function categoryOf(entry: MemoryEntry): EntryCategory {
     ages: ages(entry),
     isRetired: isRetired(entry),
     hasGlobs: globs.length > 0,
+    hasErrorText: Boolean(entry.when?.length),
     loadedBy,
   };
 }
