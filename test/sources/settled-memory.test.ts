@@ -142,7 +142,8 @@ test("a reader with no time left gives the newest entries, says so, and keeps it
   expect(first).toContain("Lesson 119 ");
   expect(first).toContain("only the newest part of memory");
   expect(await hurried()).toContain("100 entries in memory");
-  await recall(work.env);
+  // Not through the library, which may be an installed build with a cache of its own.
+  await briefIn(await openScope(work.env), {});
   const last = await hurried();
   expect(last).toContain("120 entries in memory");
   expect(last).not.toContain("only the newest part");
