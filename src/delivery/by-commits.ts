@@ -5,6 +5,7 @@ import { parseCopy } from "../model/session/session.js";
 import { placeOf } from "../project/places.js";
 import { type RepositoryScope, withScopeLock } from "../project/scope.js";
 import { sessionFilesAt } from "../project/session-files.js";
+import { sessionNamed } from "../sessions/choose.js";
 import { withParsedText } from "../sessions/save.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
 import { commitFinalized } from "./commit-finalized.js";
@@ -12,6 +13,7 @@ import { filesHere, foldCommitted, foldHere } from "./commit-fold.js";
 import { commitSessions, ownDestination } from "./commit-sessions.js";
 import { planFoldOf } from "./foldable.js";
 import { deliveryWarnings } from "./judging/advice.js";
+import { recordOf } from "./judging/judge.js";
 import { type Survey, survey } from "./judging/survey.js";
 import { VERDICTS } from "./judging/verdict.js";
 import { openedSessions } from "./opened-sessions.js";
@@ -38,6 +40,11 @@ export const BY_COMMITS: Transport<RepositoryScope> = {
     return foldHere(scope, files, planFoldOf(scope, files, [session]));
   },
   foldAll: foldCommitted,
+  async findElsewhere(scope, wanted) {
+    const { sessions, snapshot } = await survey(scope);
+    const judged = sessionNamed(wanted, sessions);
+    return judged && recordOf(judged, snapshot);
+  },
   async deliveries(scope, { all, ...options }) {
     const found = await withScopeLock(scope, (locked) => survey(locked, options));
     const judged = found.sessions.map((one) => ({ ...one, advice: deliveryWarnings(one) }));

@@ -26,6 +26,7 @@ export const IN_PLACE: Transport = {
     const isReady = (session: Session) => session.marker.state === "finalized" && !wasClosedByAnotherTool(session);
     return foldOnDisk(scope, await planFoldOfAll(scope, filesOnDisk(scope), isReady));
   },
+  findElsewhere: async () => undefined,
   async deliveries(scope, { all }) {
     const { journal, layout } = scope;
     const problems = await keepHandEdits(scope, scope.store.checkouts());

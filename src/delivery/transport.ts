@@ -22,6 +22,8 @@ export interface Transport<S extends Scope = Scope> {
   isFoldDue(scope: S, record: SessionRecord, asked: boolean): boolean;
   fold(scope: Locked<S>, session: Session): FoldResult;
   foldAll(scope: Locked<S>, options: { onOwnBranch?: boolean | undefined }): Promise<FoldResult>;
+  /** A session that the journal has never seen, and that only another branch may hold. */
+  findElsewhere(scope: Locked<S>, wanted: string): Promise<SessionRecord | undefined>;
   /** The one judgement of how far each session has come. It takes the lock itself. */
   deliveries(scope: S, question: DeliveryQuestion): Promise<Deliveries>;
 }

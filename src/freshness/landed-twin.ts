@@ -1,9 +1,8 @@
 import type { Entry } from "../model/entry/entry.js";
 import { entryDigest } from "../model/entry/entry-digest.js";
 import { isExempt } from "../model/entry/kinds.js";
-import { isShared, type Scope } from "../project/scope.js";
+import type { Scope } from "../project/scope.js";
 import type { MemoryEntry } from "../search/catalog/source-contents.js";
-import { stampOf } from "../store/stamps.js";
 
 /** The landed entry that a new one only repeats. */
 export async function landedTwinOf(scope: Scope, entry: Entry): Promise<MemoryEntry | undefined> {
@@ -11,7 +10,7 @@ export async function landedTwinOf(scope: Scope, entry: Entry): Promise<MemoryEn
   // A status is dated anew by being said again, and a follow-up is opened anew.
   if (addsSomething || isExempt(entry) || entry.kind === "status") return undefined;
   // Most entries are new, and what is known of the landed ones shows that without reading them.
-  const state = landedState(scope);
+  const state = scope.store.committed.landedState();
   const digests = scope.cache.readValue<string>(DIGESTS, state);
   if (digests !== undefined && !digests.includes(entryDigest(entry))) return undefined;
   const { twin, allDigests } = await (await import("./confirming.js")).findLandedTwin(scope, entry);
@@ -20,14 +19,3 @@ export async function landedTwinOf(scope: Scope, entry: Entry): Promise<MemoryEn
 }
 
 const DIGESTS = "landed-digests.json";
-
-/** It changes whenever an entry lands. Where git carries no memory, an entry lands by being folded. */
-function landedState(scope: Scope): string {
-  if (isShared(scope))
-    return scope.store
-      .refs()
-      .defaultTips.map(({ tip }) => tip)
-      .join();
-  const { layout, store, here } = scope;
-  return stampOf(store.rootOf(here), [layout.durable, layout.folded]).stamp;
-}

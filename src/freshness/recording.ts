@@ -1,10 +1,10 @@
-import { unknownObjects } from "../git/history/activity.js";
 import { editLines, linesIn, splitLines } from "../markdown/lines.js";
 import { citationsOf } from "../model/entry/citations.js";
 import type { Entry, PlacedEntry } from "../model/entry/entry.js";
 import { isExempt } from "../model/entry/kinds.js";
 import { replaceMetadata } from "../model/entry/metadata.js";
 import { reparse, type Session } from "../model/session/session.js";
+import { codeHistoryOf } from "../project/history/code-history.js";
 import type { Locked, Scope } from "../project/scope.js";
 import { readPrivateFiles } from "../sessions/private.js";
 import { writeAtomically } from "../store/writes.js";
@@ -50,7 +50,7 @@ export async function noteCitations(scope: Scope, entry: Entry): Promise<{ basel
         ) ?? [],
     );
   const commits = asEvidence.flatMap(({ ref, form }) => (form === "commit" ? ref : []));
-  const unknown = scope.repository && commits.length > 0 ? unknownObjects(scope.repository.git, commits) : [];
+  const unknown = codeHistoryOf(scope).unknownAmong(commits);
   const hint = `If that is a slip, record the entry again with --supersedes ${entry.id}.`;
   const all = [...problems, ...[...unknown].map((commit) => `Commit ${commit} is not in this clone.`)];
   return { baseline: baselineOf(followed), warnings: all.map((problem) => `${quoted(problem, 400)} ${hint}`) };

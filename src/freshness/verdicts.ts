@@ -1,5 +1,4 @@
 import { isWithin } from "../git/pathspecs.js";
-import { changesSinceFork } from "../git/trees.js";
 import { citedPlaces, identifiersIn, placeRef } from "../model/entry/citations.js";
 import { daysSince, isOld } from "../model/entry/decay.js";
 import { isExempt } from "../model/entry/kinds.js";
@@ -160,12 +159,10 @@ export class Judge {
   }
 
   readonly #landedPaths = onceOnly(() => {
-    const { commits, refs, scope } = this.reading;
+    const { history, refs, scope } = this.reading;
     const { head } = scope.here;
-    const changes = refs.defaultTips.map(({ tip }) =>
-      commits && head ? changesSinceFork(commits, head, tip) : undefined,
-    );
-    return changes.includes(undefined) ? undefined : changes.flatMap((all = []) => all.map(({ path }) => path));
+    const changes = refs.defaultTips.map(({ tip }) => (head ? history.changedSince(head, tip) : undefined));
+    return changes.includes(undefined) ? undefined : changes.flatMap((paths = []) => paths);
   });
 
   #revertOf({ foldedFrom, origin, confirmations = [] }: MemoryEntry): Revert | undefined {

@@ -18,13 +18,13 @@ export async function atStop(firing: Firing): Promise<string | undefined> {
   if (config.reminders?.stop === false || wasAskedToRecord(stateDir, speaker.sessionId)) return undefined;
   const run = noteRunOf(scope, speaker);
   const { requestToRecord } = await import("../brief/reminders/request-to-record.js");
-  const request = await requestToRecord(scope, run, eventsOf(stateDir, run, firing));
+  const request = await requestToRecord(scope, run, commandEventsIn(stateDir, run, firing));
   // The agent's own guard will not do: Gemini CLI never says that a hook has made it go on.
   return request && claimRequestToRecord(stateDir, run.id) ? request : undefined;
 }
 
 /** Those of the run and of its subagents. */
-function eventsOf(stateDir: string, { id, startedAt }: AgentRun, { profile, fields }: Firing): CommandEvent[] {
+function commandEventsIn(stateDir: string, { id, startedAt }: AgentRun, { profile, fields }: Firing): CommandEvent[] {
   const folder = runFolder(stateDir, id);
   const logs = listFolder(folder).filter((name) => name.endsWith(".calls"));
   const transcribed: CommandEvent[] = [];

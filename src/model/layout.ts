@@ -45,6 +45,11 @@ export function layoutIn(dir: string): Layout {
   };
 }
 
+/** The file in a repository's memory folder that explains it to people. */
+export function readmeIn(dir: string): string {
+  return `${dir}/README.md`;
+}
+
 export const CLOSED_FOLDER = "sessions";
 export const ACTIVE_FOLDER = "sessions/active";
 export const LESSONS = ".claude/memory/lessons-learned.md";

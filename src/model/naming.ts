@@ -78,3 +78,8 @@ const MAINTENANCE_BRANCH = new RegExp(
 export function isMaintenanceBranch(name: string | undefined): boolean {
   return MAINTENANCE_BRANCH.test(name ?? "");
 }
+
+/** How a metadata comment names its entry. Another key always follows, so a longer id does not match. */
+export function stampFor(id: string): string {
+  return `id=${id} `;
+}

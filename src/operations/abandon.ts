@@ -1,5 +1,3 @@
-import { recordOf } from "../delivery/judging/judge.js";
-import { survey } from "../delivery/judging/survey.js";
 import { transportOf } from "../delivery/transport.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
@@ -8,7 +6,7 @@ import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
 import { homeOf, placeOf } from "../project/places.js";
 import { withSession } from "../project/records.js";
-import { isShared, type Locked, withScopeLock } from "../project/scope.js";
+import { type Locked, withScopeLock } from "../project/scope.js";
 import { readSessionFile } from "../project/session-files.js";
 import { sessionNamed, unknownSession, wantedSession } from "../sessions/choose.js";
 import { findCurrent } from "../sessions/current.js";
@@ -75,12 +73,7 @@ async function findHere(scope: Locked): Promise<SessionRecord | undefined> {
 }
 
 async function findAnywhere(scope: Locked, wanted: string): Promise<SessionRecord | undefined> {
-  const known = await findNamed(scope, wanted);
-  if (known || !isShared(scope)) return known;
-  // Another local branch may hold a session that the journal has never seen.
-  const { sessions, snapshot } = await survey(scope);
-  const judged = sessionNamed(wanted, sessions);
-  return judged && recordOf(judged, snapshot);
+  return (await findNamed(scope, wanted)) ?? transportOf(scope).findElsewhere(scope, wanted);
 }
 
 function abandonOpening(scope: Locked, wanted: string | undefined): AbandonResult {

@@ -2,18 +2,18 @@ import { callerFrom } from "../agents/caller.js";
 import { isRunning } from "../agents/runs.js";
 import { transportOf } from "../delivery/transport.js";
 import type { Env } from "../env.js";
-import { describeFiles, lastCommitOf, uncommittedPaths } from "../git/work-tree.js";
+import { describeFiles } from "../git/work-tree.js";
 import { sameText } from "../markdown/lines.js";
 import { findSecrets, requireNoSecret } from "../model/secrets.js";
 import type { Anchor } from "../model/session/anchor.js";
 import type { Session } from "../model/session/session.js";
 import { setAnchor } from "../model/session/session-edits.js";
+import { codeHistoryOf } from "../project/history/code-history.js";
 import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
 import { type Locked, type Scope, withScopeLock } from "../project/scope.js";
 import { currentOrNew, findCurrent, saveCurrent } from "../sessions/current.js";
-import type { JournaledSession } from "../sessions/save.js";
-import { delayWarnings } from "../sessions/save.js";
+import { delayWarnings, type JournaledSession } from "../sessions/save.js";
 import type { SessionRecord } from "../store/journal.js";
 import { count } from "../text/display.js";
 import { today } from "../text/time.js";
@@ -89,19 +89,16 @@ function isBestLeftAlone({ env, stateDir, store, here }: Scope, { record, sessio
 
 type GitState = Pick<Anchor, "date" | "branch" | "lastCommit" | "uncommitted">;
 
-async function readGitState({ repository, layout, env, config }: Scope): Promise<GitState> {
-  const date = today(env.now());
-  if (!repository) return { date, branch: undefined, lastCommit: undefined, uncommitted: undefined };
-  const { git, head, branch } = repository;
-  const changed = await uncommittedPaths(git, layout.dir);
-  const listed = describeFiles(changed);
-  const lastCommit = head && lastCommitOf(git, head);
+async function readGitState(scope: Scope): Promise<GitState> {
+  const { here, env, config } = scope;
+  const { branch, lastCommit, uncommitted } = await codeHistoryOf(scope).position();
+  const listed = uncommitted && describeFiles(uncommitted);
   const isClean = (await findSecrets(`${lastCommit}\n${listed}`, config.secrets.allow)).length === 0;
   return {
-    date,
-    branch: branch ?? "(detached HEAD)",
-    lastCommit: isClean ? lastCommit : head?.slice(0, 12),
-    uncommitted: isClean || changed.length === 0 ? listed : count(changed.length, "file"),
+    date: today(env.now()),
+    branch,
+    lastCommit: isClean ? lastCommit : here.head?.slice(0, 12),
+    uncommitted: isClean || !uncommitted?.length ? listed : count(uncommitted.length, "file"),
   };
 }
 

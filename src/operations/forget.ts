@@ -7,6 +7,7 @@ import type { Env } from "../env.js";
 import { MemnyxError, readOnlyError } from "../errors.js";
 import { INDEX_REVISION, readVersions } from "../git/objects.js";
 import { gitIn } from "../git/run.js";
+import { stampFor } from "../model/naming.js";
 import { openRepositoryScope } from "../project/open/repository.js";
 import type { WriteOptions } from "../project/options.js";
 import { type Checkout, type Locked, type RepositoryScope, withScopeLock } from "../project/scope.js";
@@ -157,7 +158,7 @@ function echoWarnings(
   said: readonly string[],
 ): string[] {
   const firstLines = said.map((text) => text.split("\n")[0] ?? "").filter(({ length }) => length >= TELLING_LENGTH);
-  const traces = [`id=${id} `, ...new Set(firstLines)];
+  const traces = [stampFor(id), ...new Set(firstLines)];
   return files
     .filter(({ text, purged }) => traces.some((trace) => (purged?.text ?? text).includes(trace)))
     .map(({ file }) => `${file} still has the entry's words, in another entry or outside one. Edit it by hand.`);

@@ -1,7 +1,10 @@
 import type { CommitReader } from "../git/run.js";
 import { isShallow } from "../git/shallow.js";
-import { CacheTable } from "../store/cache.js";
+import { type Cache, CacheTable } from "../store/cache.js";
 import type { RepositoryScope } from "./scope.js";
+
+/** One table for all who ask in a scope, since each would otherwise save the file without the others' answers. */
+const tables = new WeakMap<Cache, CacheTable<string>>();
 
 /**
  * Asks git each question once. It is for questions that name commits by their ids, whose answers cannot change. A
@@ -9,10 +12,10 @@ import type { RepositoryScope } from "./scope.js";
  */
 export function rememberingAnswers({ repository, cache }: Pick<RepositoryScope, "repository" | "cache">): CommitReader {
   if (isShallow(repository)) return repository.git;
-  let answers: CacheTable<string> | undefined;
   return {
     ask(args) {
-      answers ??= new CacheTable(cache, "commits");
+      const answers = tables.get(cache) ?? new CacheTable(cache, "commits");
+      tables.set(cache, answers);
       const question = JSON.stringify(args);
       const known = answers.get(question);
       if (known !== undefined) return known;

@@ -23,9 +23,10 @@ export function placeOf(scope: ScopeWithoutStore, checkout: Checkout = scope.her
 }
 
 /** Stays the same when a worktree is moved, and differs when its folder's name is used again. */
-function worktreeId({ repository, journal, env, stateDir }: ScopeWithoutStore, checkout: Checkout): string {
-  const { gitDir } = checkout;
-  if (!gitDir || resolve(gitDir) === resolve(repository?.commonDir ?? "")) return ".";
+function worktreeId(scope: ScopeWithoutStore, checkout: Checkout): string {
+  const { journal, env, stateDir } = scope;
+  const gitDir = linkedGitDir(scope, checkout);
+  if (!gitDir) return ".";
   const file = join(gitDir, WORKTREE_ID_FILE);
   if (!existsSync(file) && isFolder(stateDir)) {
     journal.applyInGitDir(() => createOnce(file, `${basename(gitDir)}-${env.randomHex(6)}`));
@@ -33,6 +34,11 @@ function worktreeId({ repository, journal, env, stateDir }: ScopeWithoutStore, c
   const id = readText(file);
   if (id) worktreeIds.set(checkout, id);
   return id || basename(gitDir);
+}
+
+/** Undefined for all but the worktrees that `git worktree add` has made. */
+export function linkedGitDir({ stateDir, here }: ScopeWithoutStore, { gitDir }: Checkout = here): string | undefined {
+  return gitDir && resolve(gitDir) !== resolve(stateDir, "..") ? gitDir : undefined;
 }
 
 /** The checkout that has the session's branch, if one does. */

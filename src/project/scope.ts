@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Config } from "../config/config.js";
 import type { Env } from "../env.js";
 import { isReadOnlyError, MemnyxError, systemCode } from "../errors.js";
-import { catchUp, type Repository, type Worktree } from "../git/repository.js";
+import type { Repository, Worktree } from "../git/repository.js";
 import type { Layout } from "../model/layout.js";
 import type { Cache } from "../store/cache.js";
 import type { Apply } from "../store/dry-run.js";
@@ -34,6 +34,8 @@ export interface Scope {
   apply: Apply;
   /** In milliseconds since 1970. What readers have not indexed by then is left for the next command. */
   deadline?: number;
+  /** The same scope for a look that must wait for no lock and record nothing. */
+  asDryRun(): Scope;
   /** Set in a workspace. */
   placement?: Placement;
 }
@@ -48,7 +50,7 @@ export type Locked<S extends Scope = Scope> = S & Lock & { journal: Journal };
 
 /** Whether commits carry this scope's memory to others, which they do not with `--local` or in a plain folder. */
 export function isShared<S extends Scope>(scope: S): scope is S & RepositoryScope {
-  return scope.store.carrier !== undefined;
+  return scope.store.isShared;
 }
 
 /** `consequence` completes "This clone keeps its memory to itself, so …". */
@@ -70,7 +72,7 @@ export async function withScopeLock<S extends Scope, T>(
       isHeld = true;
       // Whoever had the lock since this scope was opened may have written to the journal, and committed.
       locked.journal.refresh();
-      if (scope.repository) catchUp(scope.repository, scope.env);
+      scope.store.catchUp();
       return work(locked);
     };
     // A dry run changes nothing, so it has nobody to wait for.

@@ -1,20 +1,16 @@
 import { existsSync } from "node:fs";
 import { readObjects } from "../git/objects.js";
 import { listFiles } from "../git/trees.js";
-import { isFolder, readText } from "../store/files.js";
+import { readText } from "../store/files.js";
 import { pathWithin } from "../store/paths.js";
 import { writeAtomically } from "../store/writes.js";
-import { type Checkout, isShared, type Locked, type RepositoryScope, type Scope } from "./scope.js";
+import type { Checkout, Locked, RepositoryScope, Scope } from "./scope.js";
 
 // The hooks' quick paths use this file, so it imports no parser.
 
 /** The absolute path of a memory file. Throws where a symbolic link would lead elsewhere. */
 export function memoryFile({ store, here }: Scope, path: string, checkout = here): string {
   return pathWithin(store.rootOf(checkout), path);
-}
-
-export function hasOptedIn(scope: Scope): boolean {
-  return !isShared(scope) || isFolder(memoryFile(scope, scope.layout.dir));
 }
 
 export function readSessionFile(scope: Scope, id: string, checkout?: Checkout): string | undefined {

@@ -1,6 +1,10 @@
 import type { PullRequest } from "../forge/gh.js";
+import type { Commit } from "../git/history/commit-graph.js";
+import type { CommitRange } from "../git/history/commits.js";
+import type { AddingCommit } from "../git/history/messages.js";
+import type { GitObject } from "../git/objects.js";
 import type { Refs } from "../git/refs.js";
-import type { Repository } from "../git/repository.js";
+import type { ForkChange } from "../git/trees.js";
 import type { Marker, NewMarker, State } from "../model/session/marker.js";
 import type { Session } from "../model/session/session.js";
 import type { Opening, SessionRecord } from "../store/journal.js";
@@ -21,6 +25,13 @@ export interface SessionStart {
  * directory (`--local`), or a plain folder. The three are in `stores/`.
  */
 export interface SessionStore extends FileHistory {
+  committed: CommittedMemory;
+  /** Many agents work in its one folder, so a session is nobody's until an agent starts, resumes or writes to it. */
+  isOpenToManyAgents: boolean;
+  /** Whether this checkout has opted in to memnyx. */
+  hasOptedIn(): boolean;
+  /** Reads this checkout again, if another process may have committed since the scope was opened. */
+  catchUp(): void;
   /** The folder that memory paths are relative to. */
   rootOf(checkout: Checkout): string;
   /** This one first. */
@@ -44,17 +55,48 @@ export interface SessionStore extends FileHistory {
   whereabouts(path: string): string;
 }
 
-/** What git knows of the memory files. */
+/** What a writer must know of git's hand in the memory files. */
 export interface FileHistory {
-  /** The repository whose commits carry them. */
-  carrier: Repository | undefined;
+  /** Whether commits carry the files to others. */
+  isShared: boolean;
   committedText(path: string, commit: string | undefined): string | undefined;
+  /** Whether this checkout has the file, and in a version that its head lacks. */
+  hasUncommittedFile(path: string): boolean;
   /** Whether git is in the middle of changing them there, as in a rebase. They then say nothing of what their author wants. */
   isBeingRewritten(checkout: Checkout): boolean;
+  /** Whether that checkout may have session files that memnyx has not written, and can be searched for them now. */
+  mayHaveNewFiles(checkout: Checkout): boolean;
   /** Whether the last commit that touched the session's file, up to `tip`, deleted it on purpose. */
   wasDeletedByCommit(record: SessionRecord, tip: string | undefined): boolean;
   /** Whether a stash has taken changes to this file away. Writing the file meanwhile would make `git stash pop` fail. */
   isStashed(path: string): boolean;
+}
+
+/** What a reader can learn from the commits that carry the memory files. Where none do, every list is empty. */
+export interface CommittedMemory {
+  /** The files in git's index, each with its blob unless the work tree differs. */
+  indexed(): Promise<Map<string, string | undefined>>;
+  /** Whether a file that has this blob in that list, or none, has yet to be committed. */
+  awaitsCommit(blob: string | undefined): boolean;
+  objects(blobs: readonly string[]): Map<string, GitObject>;
+  /** The blob of each of these paths at each of these commits, by `commit:path`. */
+  blobsAt(commits: ReadonlySet<string>, paths: readonly string[]): Map<string, string>;
+  /** By path. A partial clone gives only those that it has fetched. */
+  textsAt(commit: string, paths: readonly string[]): Map<string, string>;
+  /** The sessions on the default branch, by folder name alone. */
+  landedIds(refs: Refs): Set<string>;
+  /** A text that changes whenever an entry lands. */
+  landedState(): string;
+  /** The journal's records of the sessions that no commit may have. */
+  recordsBeyondCommits(): SessionRecord[];
+  /** The commits that change the memory folder, or the file that `path` names, children first. */
+  commits(range: CommitRange): Commit[];
+  /** What `tip` has changed since it left `base`. A shallow clone may show no fork, and all that `tip` has then counts as added. */
+  changesSince(base: string, tip: string): ForkChange[];
+  /** What the default branch has changed since this one left it. */
+  changesAhead(refs: Refs): ForkChange[];
+  /** The commits of the default branch's own line that add files, newest first. See `commitsAdding`. */
+  landings(tip: string, since: string | undefined): { commits: AddingCommit[]; reachesSince: boolean } | undefined;
 }
 
 /** A scope before its store is chosen. */

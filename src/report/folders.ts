@@ -1,9 +1,7 @@
-import { posix } from "node:path";
 import picomatch from "picomatch";
 import type { Code } from "../freshness/code/code.js";
-import { type CitationInFile, judgeCitations } from "../freshness/following/paths.js";
-import { pathsOfLatestCommits } from "../git/history/messages.js";
-import { shallowCommits } from "../git/shallow.js";
+import { pathsCitedByEach } from "../freshness/following/paths.js";
+import { codeHistoryOf } from "../project/history/code-history.js";
 import type { Scope } from "../project/scope.js";
 import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { foldersAround } from "../search/path-match.js";
@@ -29,7 +27,9 @@ export function foldersOf(scope: Scope, code: Code, entries: readonly MemoryEntr
   const exists = onceEach((folder) => folder === "" || code.has(folder));
   const existing = (folders: string[]) => [...new Set(folders)].filter(exists);
   const cited = citedFolders(code, entries, scope.here.root).map(existing);
-  const changed = changedFolders(scope).map(existing);
+  const changed = codeHistoryOf(scope)
+    .latestChanges(MOST_COMMITS)
+    .map((paths) => existing(paths.map(folderAround)));
 
   const opened = new Set([...crowdedAmong(cited), ...crowdedAmong(changed)]);
   const nameOf = onceEach((folder) => withParents(folder).find((one) => !opened.has(one)) ?? `${folder}*`);
@@ -53,35 +53,16 @@ function crowdedAmong(lists: readonly string[][]): string[] {
 }
 
 function citedFolders(code: Code, entries: readonly MemoryEntry[], root: string): string[][] {
-  // Many entries cite one path, and all that are missing are looked for at once.
-  const distinct = new Map<string, CitationInFile & { key: string }>();
-  const keys = entries.map(({ citations, origin }) =>
-    (origin.root === root ? citations : []).map(({ ref, form }) => {
-      const isBesideItsFile = form === "link" || origin.format === "foreign";
-      const key = [form, ref, isBesideItsFile ? posix.dirname(origin.path) : ""].join("\n");
-      const citation = distinct.get(key) ?? { key, ref, form, from: origin.path };
-      distinct.set(key, citation);
-      return citation.key;
-    }),
+  const cited = pathsCitedByEach(
+    code,
+    entries.filter(({ origin }) => origin.root === root),
   );
-  const folders = new Map<string, string>();
-  for (const { key, ref, at } of judgeCitations(code, [...distinct.values()])) {
-    const path = at ?? ref;
+  const folderOf = onceEach((path) => folderAt(code, path));
+  return entries.map((entry) => [
     // A file's bare name that is nowhere, or in several places, says nothing of its folder.
-    if (at || ref.includes("/")) folders.set(key, folderAt(code, path));
-  }
-  return entries.map(({ globs = [] }, index) => [
-    ...(keys[index] ?? []).flatMap((key) => folders.get(key) ?? []),
-    ...globs.flatMap((glob) => picomatch.scan(glob).base || []).map((base) => folderAt(code, base)),
+    ...(cited.get(entry) ?? []).flatMap(({ ref, at }) => (at || ref.includes("/") ? folderOf(at ?? ref) : [])),
+    ...(entry.globs ?? []).flatMap((glob) => picomatch.scan(glob).base || []).map((base) => folderOf(base)),
   ]);
-}
-
-function changedFolders({ repository, layout }: Scope): string[][] {
-  if (!repository?.head) return [];
-  const cut = shallowCommits(repository.commonDir);
-  return pathsOfLatestCommits(repository.git, repository.head, { most: MOST_COMMITS, outside: layout.dir })
-    .filter(({ id }) => !cut.has(id))
-    .map(({ paths }) => paths.map(folderAround));
 }
 
 /** The path itself if it is a folder, else the one that it is in. */

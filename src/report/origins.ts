@@ -1,10 +1,4 @@
 import { attempt } from "../errors.js";
-import { isAncestor } from "../git/history/commits.js";
-import { commitsAdding } from "../git/history/messages.js";
-import { readBlobs } from "../git/objects.js";
-import { gitWithoutFetching } from "../git/run.js";
-import { shallowCommits } from "../git/shallow.js";
-import { listFiles } from "../git/trees.js";
 import { isSessionId } from "../model/naming.js";
 import { DETACHED, type Marker } from "../model/session/marker.js";
 import { readMarker } from "../model/session/marker-syntax.js";
@@ -39,7 +33,7 @@ type Facts = Pick<Marker, "branch" | "agent" | "pr">;
 
 /** From the file here, else from the journal, else from the default branch, which this one may be behind. */
 function markersOf({ scope, files, refs }: Reading, ids: readonly string[]): Map<string, Facts> {
-  const { layout, journal, store, here, env } = scope;
+  const { layout, journal, store, here } = scope;
   const markers = new Map<string, Facts>();
   function take(id: string, text: string | undefined): void {
     const marker = text && attempt(() => readMarker(text, id, layout.session(id))).value;
@@ -51,14 +45,9 @@ function markersOf({ scope, files, refs }: Reading, ids: readonly string[]): Map
   for (const id of ids) take(id, files.text(root, layout.session(id), { quiet: true }) ?? journal.get(id)?.text);
   const tip = refs.defaultTips[0]?.tip;
   const missing = ids.filter((id) => !markers.has(id));
-  if (!store.carrier || !tip || missing.length === 0) return markers;
-  const git = gitWithoutFetching(here.root, env.variables);
-  const landed = listFiles(git, tip, layout.dir);
-  const texts = readBlobs(
-    git,
-    missing.flatMap((id) => landed.get(layout.session(id)) ?? []),
-  );
-  for (const id of missing) take(id, texts.get(landed.get(layout.session(id)) ?? ""));
+  if (!tip) return markers;
+  const landed = store.committed.textsAt(tip, missing.map(layout.session));
+  for (const id of missing) take(id, landed.get(layout.session(id)));
   return markers;
 }
 
@@ -66,25 +55,24 @@ type Landed = [session: string, { landing: LandingCommit; pullRequest: string | 
 const CACHE_NAME = "landings.json";
 
 /** Newest first, so that in a map a session's first landing stands. History is walked once, and then only what is new. */
-function landingsIn({ scope: { store, cache, layout }, refs }: Reading): Landed[] {
+function landingsIn({ scope: { store, cache, layout }, refs, history }: Reading): Landed[] {
   const tip = refs.defaultTips[0]?.tip;
-  if (!store.carrier || !tip) return [];
-  const { git, commonDir } = store.carrier;
-  const cut = shallowCommits(commonDir);
+  if (!tip) return [];
+  const cut = history.cut();
   const key = [layout.dir, ...cut].join(" ");
   const seen = cache.readValue<{ tip: string; landed: Landed[] }>(CACHE_NAME, key);
   if (seen?.tip === tip) return seen.landed;
 
-  const known = seen && isAncestor(git, seen.tip, tip) ? seen : undefined;
-  const commits = commitsAdding(git, layout.dir, tip, known?.tip);
-  const gained = (commits ?? [])
+  const found = store.committed.landings(tip, seen?.tip);
+  if (!found) return [];
+  const gained = found.commits
     .filter(({ id }) => !cut.has(id))
     .flatMap((commit) => {
       const landing = { commit: commit.id.slice(0, 10), date: commit.date, subject: commit.subject };
       const sessions = commit.paths.flatMap((path) => layout.sessionAt(path) ?? []);
       return sessions.map((id): Landed => [id, { landing, pullRequest: pullRequestIn(commit) }]);
     });
-  const landed = [...gained, ...(known?.landed ?? [])];
-  if (commits) cache.writeValue(CACHE_NAME, { tip, landed }, key);
+  const landed = [...gained, ...((found.reachesSince && seen?.landed) || [])];
+  cache.writeValue(CACHE_NAME, { tip, landed }, key);
   return landed;
 }

@@ -1,14 +1,12 @@
 import { localBranch, type Refs } from "../git/refs.js";
-import { listNames } from "../git/trees.js";
 import { sameText } from "../markdown/lines.js";
 import { isSessionId } from "../model/naming.js";
 import { requireNoSecret } from "../model/secrets.js";
 import { DETACHED } from "../model/session/marker.js";
 import { parseSession, type Session } from "../model/session/session.js";
-import { rememberingAnswers } from "../project/commit-answers.js";
 import { placeOf } from "../project/places.js";
 import { newRecord } from "../project/records.js";
-import { type Checkout, isShared, type Locked, type RepositoryScope, type Scope } from "../project/scope.js";
+import type { Checkout, Locked, Scope } from "../project/scope.js";
 import { memoryFile, readSessionFile } from "../project/session-files.js";
 import { listFolderLater } from "../store/files.js";
 import type { SessionRecord } from "../store/journal.js";
@@ -18,13 +16,6 @@ export interface Adoption {
   problems: SessionProblem[];
   /** Committed sessions that the journal does not know: another clone's, or inherited from a parent branch. */
   foreign: Session[];
-}
-
-/** The sessions on the default branch, by folder name alone. */
-export function landedIds(scope: RepositoryScope, refs: Refs): Set<string> {
-  const commits = rememberingAnswers(scope);
-  const tips = new Set(refs.defaultTips.map(({ tip }) => tip));
-  return new Set([...tips].flatMap((tip) => listNames(commits, tip, scope.layout.dir)).filter(isSessionId));
 }
 
 /** Starts to list a worktree's memory folder, which has every landed session, so that other work can go on meanwhile. */
@@ -48,9 +39,8 @@ export async function adoptNewFiles(
 ): Promise<Adoption> {
   const { journal, layout, store } = scope;
   const scan: Adoption = { problems: [], foreign: [] };
-  // Only a work tree gets files from elsewhere.
-  if (!isShared(scope) || store.isBeingRewritten(worktree)) return scan;
-  const { listing = listSessionFolders(scope, worktree), landed = landedIds(scope, refs) } = known;
+  if (!store.mayHaveNewFiles(worktree)) return scan;
+  const { listing = listSessionFolders(scope, worktree), landed = store.committed.landedIds(refs) } = known;
   for (const id of (await listing).filter((name) => !landed.has(name) && isSessionId(name) && !journal.has(name))) {
     const committed = store.committedText(layout.session(id), worktree.head);
     const problems = await problemsOf(id, async () => {

@@ -37,12 +37,12 @@ export function createSession(
 }
 
 /** Notes the calling agent in the marker. While no id is known, it may be that of the last agent in this worktree. */
-export function withCaller({ env, repository }: Scope, session: Session, searchTranscripts: boolean): Session {
+export function withCaller({ env, store, here }: Scope, session: Session, searchTranscripts: boolean): Session {
   const { agent, agent_session_ids: ids = [] } = session.marker;
   const given = callerFrom(env.variables);
   const found =
-    searchTranscripts && repository && ids.length === 0 && !given?.sessionId
-      ? callerFromTranscripts(repository.root, env.variables)
+    searchTranscripts && !store.isOpenToManyAgents && ids.length === 0 && !given?.sessionId
+      ? callerFromTranscripts(here.root, env.variables)
       : undefined;
   const caller = found && (!given || given.agent === found.agent) ? found : given;
   if (!caller) return session;

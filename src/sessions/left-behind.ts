@@ -1,9 +1,6 @@
-import { attempt } from "../errors.js";
 import { localBranch } from "../git/refs.js";
-import { sameText } from "../markdown/lines.js";
 import { placeOf } from "../project/places.js";
 import type { Scope } from "../project/scope.js";
-import { readSessionFile } from "../project/session-files.js";
 import { isAt, type SessionRecord } from "../store/journal.js";
 import { count } from "../text/display.js";
 import { shellWord } from "../text/shell.js";
@@ -15,15 +12,12 @@ import { isHere } from "./choose.js";
 export function leftBehindWarnings(scope: Scope, branch: string | undefined): string[] {
   const { journal, store, layout, here } = scope;
   const place = placeOf(scope);
-  if (branch === undefined || !store.carrier) return [];
+  if (branch === undefined) return [];
   const isLeftBehind = (record: SessionRecord) => {
     if (record.parked) return record.workMovedTo?.includes(branch);
     // Where no hook ran, or a stash brought it, the file itself has come along.
-    const file =
-      branch === here.branch &&
-      record.worktree === place.worktree &&
-      attempt(() => readSessionFile(scope, record.id)).value;
-    return file && !sameText(file, store.committedText(layout.session(record.id), here.head));
+    const isInThisWorktree = branch === here.branch && record.worktree === place.worktree;
+    return isInThisWorktree && store.hasUncommittedFile(layout.session(record.id));
   };
   const open = journal
     .live()

@@ -3,7 +3,7 @@ import { isAncestor } from "../git/history/commits.js";
 import { readReflogs, sinceBeginning } from "../git/history/reflog.js";
 import { localBranch, type Refs, splitRef } from "../git/refs.js";
 import type { Repository } from "../git/repository.js";
-import type { Scope } from "../project/scope.js";
+import { isShared, type Scope } from "../project/scope.js";
 
 export interface PullRequestLookup {
   /** The pull request of the branch that is checked out here. */
@@ -12,11 +12,11 @@ export interface PullRequestLookup {
   warnings: string[];
 }
 
-export function lookUpPullRequest({ store, env, config }: Scope, refs = store.refs()): PullRequestLookup {
-  const repository = store.carrier;
-  if (!repository?.branch || repository.branch === refs.defaultBranch) {
+export function lookUpPullRequest(scope: Scope, refs = scope.store.refs()): PullRequestLookup {
+  const { here, env, config } = scope;
+  if (!isShared(scope) || !here.branch || here.branch === refs.defaultBranch)
     return { pullRequest: undefined, warnings: [] };
-  }
+  const { repository } = scope;
   const answer = askForPullRequest(repository.root, env.variables, config.gh);
   const found = answer.status === "found" ? answer.pullRequest : undefined;
   const hasRemote = refs.branches.some(({ remote }) => remote);

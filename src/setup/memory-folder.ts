@@ -1,8 +1,8 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { listWorktrees } from "../git/worktrees.js";
+import { readmeIn } from "../model/layout.js";
 import { isShared, type RepositoryScope } from "../project/scope.js";
-import { hasOptedIn } from "../project/session-files.js";
 import { keepHandEdits } from "../sessions/hand-edits.js";
 import { isFolder, listFolder, readText } from "../store/files.js";
 import { displayPath, pathWithin } from "../store/paths.js";
@@ -14,7 +14,7 @@ import { template } from "./plan/templates.js";
 import { examineSites } from "./published-site.js";
 
 function readmePath({ repository, layout }: RepositoryScope): string {
-  return pathWithin(repository.root, `${layout.dir}/README.md`);
+  return pathWithin(repository.root, readmeIn(layout.dir));
 }
 
 const NO_WAY = "This repository names no place to install memnyx from, and its memory can be used without it.";
@@ -87,7 +87,7 @@ export const memoryFolder: SetupStep = {
 
   async examine(scope) {
     const { dir } = scope.layout;
-    if (!hasOptedIn(scope)) {
+    if (!scope.store.hasOptedIn()) {
       return [finding("not-opted-in", "warning", `This branch has no ${dir}/, so memnyx is off here.`, RUN_INIT)];
     }
     const unreadable = (await keepHandEdits(scope, listWorktrees(scope.repository))).map(({ error }) =>

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { stampFor } from "../model/naming.js";
 import { placeOf } from "../project/places.js";
 import type { Scope } from "../project/scope.js";
 import type { MemoryEntry } from "../search/catalog/source-contents.js";
@@ -38,7 +39,7 @@ export async function memoryAtHand(scope: Scope, session: string): Promise<Memor
         path,
         unlessMissing(() => readUnlessLarge(pathWithin(store.rootOf(here), path))),
       );
-    return contents.get(path)?.includes(typed ? text : `id=${id} `) === true;
+    return contents.get(path)?.includes(typed ? text : stampFor(id)) === true;
   }
 
   const others = journal

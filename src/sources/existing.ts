@@ -1,4 +1,3 @@
-import { shallowCommits } from "../git/shallow.js";
 import type { Scope } from "../project/scope.js";
 import type { SourceContents } from "../search/catalog/source-contents.js";
 import { stampOf } from "../store/stamps.js";
@@ -19,8 +18,8 @@ interface LastLook {
  * by its shape. While no file's size or times change, none of them is read.
  */
 export async function existingMemory(reading: Reading): Promise<FoundContents> {
-  const { scope } = reading;
-  const { config, here, repository, cache } = scope;
+  const { scope, history } = reading;
+  const { config, here, cache } = scope;
   const listed = await listedFiles(reading);
   const byShape = new Set(await trackedMemory(scope));
   for (const path of listed.paths) byShape.delete(path);
@@ -28,7 +27,7 @@ export async function existingMemory(reading: Reading): Promise<FoundContents> {
   if (paths.length === 0) return { entries: [], warnings: listed.warnings };
 
   const { stamp, isSettled } = stampOf(here.root, paths);
-  const cut = repository ? [...shallowCommits(repository.commonDir)] : [];
+  const cut = [...history.cut()];
   const state = shortHash(JSON.stringify([stamp, here.head, cut, config.sources.exclude, byShape.size]), 32);
   let look = cache.readValue<LastLook>(noteName(scope, "files"), state);
   let contents = look && readStored(scope, look.version);

@@ -5,7 +5,7 @@ import { fields } from "../git/run.js";
 import { filesBeyond } from "../git/trees.js";
 import { type Citation, citationsOf } from "../model/entry/citations.js";
 import type { Digest } from "../model/session/digest.js";
-import { isShared, type RepositoryScope } from "../project/scope.js";
+import type { RepositoryScope } from "../project/scope.js";
 import { CacheTable } from "../store/cache.js";
 import { shortHash } from "../text/hash.js";
 
@@ -34,10 +34,8 @@ export class SessionDigests {
 
   /** Reads these sessions, and all that the catalog of landed memory may not have. */
   async load(wanted: readonly string[], commit: string | null): Promise<void> {
-    const { repository, layout, journal } = this.#scope;
-    // Where no commit holds the closed sessions, the journal does.
-    const records = [...journal.live(), ...(isShared(this.#scope) ? [] : journal.closed())];
-    const texts = new Map(records.map(({ id, text }) => [id, text]));
+    const { repository, layout, store } = this.#scope;
+    const texts = new Map(store.committed.recordsBeyondCommits().map(({ id, text }) => [id, text]));
     const head = requireHead(repository);
     const { beyond, isLanded } = filesBeyondHead(this.#scope, head, commit);
     const ids = new Set([

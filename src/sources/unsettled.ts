@@ -2,11 +2,10 @@ import type { Scope } from "../project/scope.js";
 import type { Catalog } from "../search/catalog/catalog.js";
 import { toCatalog } from "../search/catalog/cataloging.js";
 import { Memory } from "../search/memory.js";
-import { CacheTable } from "../store/cache.js";
 import type { SessionRecord } from "../store/journal.js";
 import { privateMemory } from "./private.js";
-import { FileReader } from "./reading/file-reader.js";
 import { contentsOfFiles } from "./reading/folders.js";
+import { readerOf } from "./reading/reading.js";
 
 /** A stored catalog with what it leaves out: these sessions, and the private entries. */
 export async function withUnsettled(
@@ -14,7 +13,7 @@ export async function withUnsettled(
   stored: Catalog | undefined,
   records: readonly SessionRecord[],
 ): Promise<Memory> {
-  const files = new FileReader(new CacheTable(scope.cache, "files"));
+  const files = readerOf(scope);
   const texts = records.map(({ id, text }) => ({ path: scope.layout.session(id), text }));
   const sessions = await contentsOfFiles(files, texts, { root: scope.here.root, format: "session", reach: "here" });
   const catalogs = [toCatalog(sessions), toCatalog(await privateMemory({ scope, files }))];

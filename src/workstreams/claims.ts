@@ -1,7 +1,5 @@
 import { MemnyxError } from "../errors.js";
-import { readCommits } from "../git/history/commits.js";
 import { displayName } from "../git/refs.js";
-import { listNames } from "../git/trees.js";
 import { DETACHED } from "../model/session/marker.js";
 import type { Scope } from "../project/scope.js";
 import type { SessionSummary } from "../search/catalog/source-contents.js";
@@ -52,24 +50,21 @@ export function describeActiveSession(
   return `${quoted(session)} (${[...facts, ...(branch ? [`on ${quoted(branch)}`] : [])].join(", ")})`;
 }
 
-async function fetchedSessions({ scope, refs, files, commits }: Reading, memory: Memory): Promise<SessionSummary[]> {
-  const { layout, journal } = scope;
-  const repository = scope.store.carrier;
+async function fetchedSessions({ scope, refs, files }: Reading, memory: Memory): Promise<SessionSummary[]> {
+  const { layout, journal, store } = scope;
   const fetched = refs.branches.filter(({ remote, name }) => remote && name !== refs.defaultBranch);
-  if (!repository || !commits || fetched.length === 0) return [];
-  const defaultTips = [...new Set(refs.defaultTips.map(({ tip }) => tip))];
-  const range = { include: fetched.map(({ tip }) => tip), exclude: defaultTips, path: layout.dir };
-  const changes = readCommits(repository.git, range).flatMap((commit) => commit.changes);
+  if (fetched.length === 0) return [];
+  const range = { include: fetched.map(({ tip }) => tip), exclude: refs.defaultTips.map(({ tip }) => tip) };
+  const changes = store.committed.commits(range).flatMap((commit) => commit.changes);
   // Commits come newest first, and a map keeps the last value that it is given.
   const newest = new Map(changes.toReversed().map(({ path, blob }) => [path, blob]));
   // A squashed branch may live on, with an older copy of a session that has landed.
-  const landed = defaultTips.flatMap((tip) => listNames(commits, tip, layout.dir));
-  const known = new Set([...landed, ...memory.sessions.map(({ id }) => id)]);
+  const known = new Set([...store.committed.landedIds(refs), ...memory.sessions.map(({ id }) => id)]);
   const copies = [...newest].flatMap(([path, blob]) => {
     const id = layout.sessionAt(path);
     return id && blob && !known.has(id) && !journal.has(id) ? [{ path, blob, format: "session" as const }] : [];
   });
-  const sessions = (await files.parse(copies, repository.git)).flatMap(({ session }) => session ?? []);
+  const sessions = (await files.parse(copies)).flatMap(({ session }) => session ?? []);
   return sessions.map((session) => {
     const branch = fetched.find(({ name }) => name === session.branch);
     return branch ? { ...session, branch: displayName(branch) } : session;

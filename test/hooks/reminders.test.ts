@@ -55,6 +55,14 @@ test("a file's reminder has three entries at most, pitfalls first, counts the re
   expect(agent.read("src/many.js")).toContain(id);
 });
 
+test("a link in an entry brings it back at the file that it leads to", () => {
+  const { agent } = started({
+    lines: [memoryLine(`${"The parser goes on ".repeat(40)}as [its source](../../lib/parse.js) shows`)],
+    files: { "lib/parse.js": "", ".memnyxrc": "brief: { budget: 1000 }\n" },
+  });
+  expect(agent.read("lib/parse.js")).toContain("The parser goes on");
+});
+
 test("a file also brings what cites its folder, its name or its former path, the records that it names, and others' rules", () => {
   const rule = (globs, text) => `---\npaths: ["${globs}"]\n---\n\n# ${text}\n`;
   const { work, agent } = started({

@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import { subjectsBetween } from "../../git/history/commits.js";
 import type { Changes } from "../../sources/reading/changes.js";
 import type { Reading } from "../../sources/reading/reading.js";
 import { count } from "../../text/display.js";
@@ -25,12 +24,12 @@ export function statedIntent(text: string): Intent {
 
 /** From the branch's name, its latest commits and the files that it changes. Undefined if there is none of these. */
 export function intentOfBranch(reading: Reading, { all }: Changes): Intent | undefined {
-  const { scope, refs, commits } = reading;
-  const { head } = scope.repository ?? {};
+  const { scope, refs, history } = reading;
+  const { head } = scope.here;
   const base = refs.defaultTips[0]?.tip;
   const name = subjectOfBranch(reading);
-  const range = head && base && head !== base && { base, tip: head, outside: scope.layout.dir, most: MOST_SUBJECTS };
-  const said = [name, ...(commits && range ? subjectsBetween(commits, range) : [])].filter(Boolean);
+  const subjects = head && base && head !== base ? history.subjectsSince(base, head, MOST_SUBJECTS) : [];
+  const said = [name, ...subjects].filter(Boolean);
   const more = all.length > FILES_NAMED ? ` and ${count(all.length - FILES_NAMED, "more file")}` : "";
   const changed = all.length > 0 ? [`changes ${all.slice(0, FILES_NAMED).join(", ")}${more}`] : [];
   const text = [...said, ...changed].join("; ");
@@ -43,7 +42,7 @@ export function intentOfBranch(reading: Reading, { all }: Changes): Intent | und
 
 /** `rotate tokens` for `ada/rotate-tokens` and for `fix-rotate-tokens`. */
 export function subjectOfBranch({ scope, refs }: Reading): string | undefined {
-  const branch = scope.repository?.branch;
+  const { branch } = scope.here;
   if (!branch || branch === refs.defaultBranch) return undefined;
   const words = posix.basename(branch).split(/[-_]+/);
   return words.filter((word) => !SAYS_NOTHING.test(word)).join(" ") || undefined;

@@ -3,7 +3,8 @@ import type { CommandEvent } from "../../agents/call-log.js";
 import type { AgentRun } from "../../agents/runs.js";
 import { type ChangedCitation, confirmOrSupersede } from "../../freshness/branch-changes.js";
 import { changedOnThisBranch } from "../../freshness/on-this-branch.js";
-import { readReflogs, subjectMade } from "../../git/history/reflog.js";
+import { subjectMade } from "../../git/history/reflog.js";
+import { codeHistoryOf } from "../../project/history/code-history.js";
 import type { Scope } from "../../project/scope.js";
 import { readOwnMemory } from "../../sources/all.js";
 import { changedAt } from "../../store/probes.js";
@@ -58,9 +59,9 @@ export async function requestToRecord(
 }
 
 /** By the reflog, which tells them from commits that were pulled or switched to. */
-function commitsMadeIn({ repository }: Scope, { head, startedAt }: AgentRun) {
-  if (!repository?.head || repository.head === head) return [];
-  const log = readReflogs(repository.git, ["HEAD"]).get("HEAD") ?? [];
+function commitsMadeIn(scope: Scope, { head, startedAt }: AgentRun) {
+  if (!scope.here.head || scope.here.head === head) return [];
+  const log = codeHistoryOf(scope).moves();
   const since = log.filter(({ time }) => time >= Math.floor(startedAt / 1000));
   // The reflog counts in seconds, so the run's first second may have older entries.
   const before = since.findIndex(({ commit, time }) => commit === head && time <= Math.floor(startedAt / 1000));

@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync, readSync, utimesSync } from "node:fs";
 import { basename } from "node:path";
 import { BUILD } from "../../build-info.js";
 import type { Refs } from "../../git/refs.js";
+import { linkedGitDir } from "../../project/places.js";
 import type { Scope } from "../../project/scope.js";
 import { ifPossible } from "../../store/writes.js";
 import type { Remindable, Trigger } from "./triggers.js";
@@ -44,8 +45,9 @@ export function snapshotNameOf(scope: Scope): string {
   return `${INDEX_FOLDER}/snapshot-${worktreeName(scope)}`;
 }
 
-function worktreeName({ repository }: Scope): string {
-  return repository && repository.gitDir !== repository.commonDir ? `worktree-${basename(repository.gitDir)}` : "main";
+function worktreeName(scope: Scope): string {
+  const gitDir = linkedGitDir(scope);
+  return gitDir ? `worktree-${basename(gitDir)}` : "main";
 }
 
 /** It reads only the entries that are asked for. A damaged file makes any of its methods throw. */

@@ -1,6 +1,5 @@
-import { posix } from "node:path";
 import type { Code } from "../../freshness/code/code.js";
-import { type CitationInFile, judgeCitations } from "../../freshness/following/paths.js";
+import { pathsCitedByEach } from "../../freshness/following/paths.js";
 import type { Kind } from "../../model/entry/entry.js";
 import { isDurable } from "../../model/entry/kinds.js";
 import type { EntryCategory } from "../../search/catalog/catalog.js";
@@ -41,14 +40,18 @@ export function remindablesIn(memory: Memory, code: Code, root: string): Reminda
   for (const [name, row] of namesOf(entries)) addTo(names, row, name);
   // A workspace's entries cite paths of their own folder.
   const isAboutThisCode = ({ origin }: MemoryEntry) => origin.root === root;
-  const pathsOf = citedPlacesAmong(entries.filter(isAboutThisCode), code);
+  const cited = pathsCitedByEach(code, entries.filter(isAboutThisCode));
   return entries.map((entry, row) => {
     const triggers = new Set<Trigger>([`id:${entry.id}`]);
     const add = (kind: TriggerKind, values: readonly string[] = []) => {
       for (const value of values) if (/^[^\t\n\r\0]+$/.test(value)) triggers.add(`${kind}:${value}`);
     };
     add("name", names.get(row));
-    add("path", pathsOf.get(entry));
+    // A path that is nowhere counts as it is cited, since it may yet be created.
+    add(
+      "path",
+      cited.get(entry)?.map(({ ref, at = ref }) => at.replace(/\/$/, "")),
+    );
     add("glob", entry.globs);
     add("when", entry.when?.map(comparableOutput));
     // An entry that was not read from a stored table still has what only a search needs.
@@ -77,24 +80,6 @@ function mostUseful(memory: Memory): MemoryEntry[] {
     },
   );
   return Object.values(lists).flatMap((hits) => [...hits]);
-}
-
-/** Where each entry's cited paths are now. One that is nowhere counts as it is cited, since it may yet be created. */
-function citedPlacesAmong(entries: readonly MemoryEntry[], code: Code): Map<MemoryEntry, string[]> {
-  const distinct = new Map<string, CitationInFile & { citing: MemoryEntry[] }>();
-  for (const entry of entries) {
-    // Our own files are many, and cite from the top.
-    const from = entry.origin.format === "foreign" ? entry.origin.path : "";
-    for (const { ref, form } of entry.citations) {
-      const key = `${from && posix.dirname(from)}\n${form}\n${ref}`;
-      if (!distinct.has(key)) distinct.set(key, { ref, form, from, citing: [] });
-      distinct.get(key)?.citing.push(entry);
-    }
-  }
-  const places = new Map<MemoryEntry, string[]>();
-  for (const { citing, ref, at = ref } of judgeCitations(code, [...distinct.values()]))
-    for (const entry of citing) addTo(places, entry, at.replace(/\/$/, ""));
-  return places;
 }
 
 /** An error text, or a command's output, without its colours, its case and its wrapping. */

@@ -13,19 +13,12 @@ const MOST_SOURCES = 200;
 const CONFIG_FILES = [".memnyxrc", ".memnyxrc.json", ".memnyxrc.yaml", ".memnyxrc.yml", ".config", "package.json"];
 
 export function watchedFor(reading: Reading, memory: Memory, remindables: readonly Remindable[]): Watched[] {
-  const { scope, worktrees, refs, records } = reading;
-  const { stateDir, repository, here, layout, store } = scope;
+  const { scope, worktrees, refs, records, history } = reading;
+  const { stateDir, here, layout, store } = scope;
   const under = (folder: string, names: readonly string[]) => names.map((name) => join(folder, name));
   // Each write of a session, in any worktree, renames a file into the journal.
   const paths = under(stateDir, ["journal", "journal-closed", "private", "forgotten.json"]);
-  if (repository) {
-    const remotes = new Set(refs.branches.flatMap(({ remote }) => (remote ? `refs/remotes/${remote}` : [])));
-    const defaultBranch = refs.defaultBranch ? [`refs/heads/${refs.defaultBranch}`] : [];
-    paths.push(
-      ...under(repository.gitDir, ["HEAD", "logs/HEAD", "reftable"]),
-      ...under(repository.commonDir, ["worktrees", "packed-refs", "reftable", ...remotes, ...defaultBranch]),
-    );
-  }
+  paths.push(...history.refFiles(refs));
   paths.push(...under(here.root, CONFIG_FILES), ...under(store.rootOf(here), [layout.durable, ...layout.folders]));
   // An editor, and an agent in a sandbox, write a session's file and not the journal.
   const live = [...records, ...memory.sessions.filter(({ state }) => state === "open")];

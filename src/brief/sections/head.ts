@@ -14,9 +14,9 @@ const NOTHING_YET =
 
 /** Who reads, for what, and how to take what follows. The least important line is last, as a small budget cuts it. */
 export function headOf({ reading, memory, selection, identity, intent, budget }: BriefContext): string[] {
-  const { repository } = reading.scope;
+  const { branch, head } = reading.scope.here;
   const project = basename(mainRootOf(reading.scope));
-  const place = repository ? `${project}, on ${repository.branch ?? "a detached HEAD"}` : project;
+  const place = branch || head ? `${project}, on ${branch ?? "a detached HEAD"}` : project;
   const { name, role, track, duties, authority, roster } = identity;
   const total = memory.size;
   const longest = Math.min(300, Math.ceil(budget / 12));

@@ -1,6 +1,5 @@
 import { callerFrom } from "../../agents/caller.js";
-import type { Repository } from "../../git/repository.js";
-import { describeFiles, lastCommitOf, uncommittedPaths } from "../../git/work-tree.js";
+import { describeFiles } from "../../git/work-tree.js";
 import { daysSince, isOld } from "../../model/entry/decay.js";
 import type { Anchor } from "../../model/session/anchor.js";
 import { DETACHED } from "../../model/session/marker.js";
@@ -52,9 +51,9 @@ async function sessionSection(
   const isCurrent = session.id === visit?.session;
   if (isCurrent && visit.how === "opened") return undefined;
   if (!isHere && !(record && isHomeless(reading, record) && (record.entries > 0 || session.anchor))) return undefined;
-  // Many agents share a folder. Once one has begun, the others' sessions are listed as active, and not offered.
-  const { repository } = reading.scope;
-  if (!repository && (visit || context.session) && session.id !== context.session) return undefined;
+  // Once one of many agents has begun, the others' sessions are listed as active, and not offered.
+  const { isOpenToManyAgents } = reading.scope.store;
+  if (isOpenToManyAgents && (visit || context.session) && session.id !== context.session) return undefined;
   // A session that landed while it was open, and that this clone has closed, is over.
   if (!record && reading.scope.journal.has(session.id)) return undefined;
 
@@ -72,10 +71,10 @@ async function sessionSection(
     .filter((entry) => entry.kind === "question" && !entry.done)
     .map((entry) => entry.text);
   const anchor: Partial<Anchor> = {
-    branch: repository && (record?.branch ?? session.branch),
+    branch: isOpenToManyAgents ? undefined : (record?.branch ?? session.branch),
     ...session.anchor,
     // The work tree knows better than a checkpoint, which may be hours old or missing.
-    ...(needsGitState && repository && (await gitStateNow(repository, context))),
+    ...(needsGitState && (await gitStateNow(context))),
     task,
     questions: [...(session.anchor?.questions ?? []), ...questions],
   };
@@ -99,15 +98,9 @@ function isReadersOwn(context: BriefContext, session: SessionSummary, record: Se
   return times.some((time) => time && daysSince(time, env.now().getTime()) < 1);
 }
 
-async function gitStateNow(
-  { head, branch, git }: Repository,
-  { reading, changes }: BriefContext,
-): Promise<Partial<Anchor>> {
-  return {
-    branch: branch ?? "(detached HEAD)",
-    lastCommit: head && lastCommitOf(reading.commits ?? git, head),
-    uncommitted: describeFiles(changes.uncommitted ?? (await uncommittedPaths(git, reading.scope.layout.dir))),
-  };
+async function gitStateNow({ reading, changes }: BriefContext): Promise<Partial<Anchor>> {
+  const { uncommitted, ...position } = await reading.history.position(changes.uncommitted);
+  return { ...position, ...(uncommitted && { uncommitted: describeFiles(uncommitted) }) };
 }
 
 /** The next step comes first, as a small budget may hold nothing more. */

@@ -14,6 +14,7 @@ import { PastBaselines } from "../../freshness/past-baselines.js";
 import { storedBaselines } from "../../freshness/verdicts.js";
 import { citedPlaces } from "../../model/entry/citations.js";
 import { isExempt } from "../../model/entry/kinds.js";
+import { stampFor } from "../../model/naming.js";
 import { anyHoldsSecret } from "../../model/secrets.js";
 import type { RevisitedEntry } from "../../model/session/digest.js";
 import type { Session } from "../../model/session/session.js";
@@ -134,7 +135,7 @@ export async function revisitedBy(pull: PullRequestChanges, sessions: readonly S
 }
 
 async function memoryWith(pull: PullRequestChanges, ids: readonly string[], texts: MemoryTexts): Promise<Memory> {
-  const isStamped = (id: string, text: string) => text.includes(` id=${id} `);
+  const isStamped = (id: string, text: string) => text.includes(stampFor(id));
   // An item that was typed by hand, or a record, has an id that only parsing gives.
   const areStamped = ids.every((id) => texts.files.some(({ text }) => isStamped(id, text)));
   const hasTyped = (text: string) => !areStamped && (!text.includes("<!-- memnyx ") || text.search(/^[-*+] /gm) > 0);

@@ -3,8 +3,7 @@ import type { Catalog } from "../../search/catalog/catalog.js";
 import { hasLastCatalog } from "../../sources/own/last-catalog.js";
 import { catalogsOf } from "../../sources/own/own.js";
 import { type FileAtPlace, formatOf } from "../../sources/own/tree.js";
-import { FileReader } from "../../sources/reading/file-reader.js";
-import { CacheTable } from "../../store/cache.js";
+import { readerOf } from "../../sources/reading/reading.js";
 import { skipChange } from "../../store/dry-run.js";
 import type { PullRequestChanges } from "./pull-request.js";
 
@@ -32,7 +31,7 @@ export async function indexedCatalogs(
   });
   const added = new Set(pull.delivered.map(({ path }) => path));
   const landed = { copies: copies.filter(({ path }) => !added.has(path)), forks: [] };
-  const indexing = { scope, refs, files: new FileReader(new CacheTable(cache, "files")) };
+  const indexing = { scope, refs, files: readerOf(scope) };
   return catalogsOf(
     indexing,
     landed,

@@ -2,11 +2,11 @@ import type { CommitCode } from "../../freshness/code/at-commit.js";
 import { regularFilesAfter } from "../../git/trees.js";
 import { cutAtItems } from "../../markdown/cutting.js";
 import { stampedIds } from "../../model/entry/metadata.js";
+import { readFoldRecord } from "../../model/shared/fold-record.js";
 import type { Catalog } from "../../search/catalog/catalog.js";
 import { toCatalog } from "../../search/catalog/cataloging.js";
 import type { FileFormat, MemoryEntry, ParsedFile } from "../../search/catalog/source-contents.js";
 import { Memory } from "../../search/memory.js";
-import { foldedKeysIn } from "../../sources/formats/folded-keys.js";
 import { parseFile } from "../../sources/formats/parse-file.js";
 import { chooseMemory } from "../../sources/found/choose.js";
 import { listedAmong, withoutExcluded } from "../../sources/found/listed.js";
@@ -40,7 +40,7 @@ export async function readMemoryTexts(pull: PullRequestChanges, { mayUseIndex = 
   const blobs = await ownBlobs(pull);
   const indexed = mayUseIndex ? await indexedCatalogs(pull, blobs) : undefined;
   const files = [...(indexed ? [] : await ownFiles(pull, blobs)), ...(await foreignFiles(pull))];
-  const folded = foldedKeysIn(files.find(({ format }) => format === "folded")?.text);
+  const folded = readFoldRecord(files.find(({ format }) => format === "folded")?.text);
   const parsed = new Map<string, ParsedFile>();
   function parse({ path, format, text }: TextFile): ParsedVersion {
     const file = parsed.get(path + text) ?? parseFile(format, path, text);
@@ -66,7 +66,7 @@ export async function readMemoryTexts(pull: PullRequestChanges, { mayUseIndex = 
     }));
     const { entries, retired = [] } = ownHoldings({ versions, statementOf: (entry) => entry });
     const isFolded = ({ id, origin }: MemoryEntry) =>
-      folded[origin.session ?? ""]?.includes(` ${id} `) || (origin.session && present.has(id));
+      folded.lists(origin.session ?? "", id) || (origin.session && present.has(id));
     const foreign = files.filter(({ format, text }) => format === "foreign" && isWanted(text)).map(parse);
     return [
       ...(indexed ?? []),

@@ -4,6 +4,7 @@ import { annotation, codeQualityReport } from "../../forge/annotations.js";
 import { isGitHubActions } from "../../forge/ci.js";
 import { stepSummary } from "../../forge/step-summary.js";
 import type { Finding } from "../../model/finding.js";
+import { readmeIn } from "../../model/layout.js";
 import { type CheckOptions, type CheckResult, checkForPeople } from "../../operations/check.js";
 import { isInside, pathWithin } from "../../store/paths.js";
 import { count, oneLine } from "../../text/display.js";
@@ -38,7 +39,7 @@ export const command: Command<CheckFlags> = {
     if (summary)
       appendFileSync(outputFile(env.cwd, summary), stepSummary(verdict, actionable, data.sessions, data.revisited));
     if (options.codeQuality) {
-      const report = codeQualityReport(actionable, `${data.dir}/README.md`);
+      const report = codeQualityReport(actionable, readmeIn(data.dir));
       writeFileSync(outputFile(env.cwd, options.codeQuality), `${JSON.stringify(report, null, 2)}\n`);
     }
     const format = options.format ?? (isGitHubActions(env.variables) ? "github" : "text");

@@ -1,5 +1,4 @@
 import { transportOf } from "../../delivery/transport.js";
-import { readBlobs } from "../../git/objects.js";
 import type { Finding } from "../../model/finding.js";
 import { holds, parseCopy, type Session } from "../../model/session/session.js";
 import type { Scope } from "../../project/scope.js";
@@ -40,15 +39,16 @@ function idleness({ env, config }: Scope, { id, path, marker, entries, anchor }:
 
 /** Those of the journal's closed records that the default branch holds in full, wherever else it is kept too. */
 function redundantRecords(scope: Scope): SessionRecord[] {
-  const { journal, layout } = scope;
-  const repository = scope.store.carrier;
-  const tip = scope.store.refs().defaultTips[0]?.tip;
-  if (!tip || !repository) return [];
+  const { journal, layout, store } = scope;
+  const tip = store.refs().defaultTips[0]?.tip;
+  if (!tip) return [];
   const landed = journal.closed().filter(({ closedAs }) => closedAs === "landed");
-  const nameOf = ({ id }: SessionRecord) => `${tip}:${layout.session(id)}`;
-  const copies = readBlobs(repository.git, landed.map(nameOf));
+  const copies = store.committed.textsAt(
+    tip,
+    landed.map(({ id }) => layout.session(id)),
+  );
   return landed.filter((record) => {
-    const [copy, ours] = [copies.get(nameOf(record)), record.text].map((text) =>
+    const [copy, ours] = [copies.get(layout.session(record.id)), record.text].map((text) =>
       parseCopy(text, record.id, layout.session(record.id)),
     );
     return copy && ours && holds(copy, ours);

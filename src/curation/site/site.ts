@@ -11,7 +11,6 @@ import { findPlacement, isTop, openScope } from "../../project/open/any-scope.js
 import { scopeIn } from "../../project/open/repository.js";
 import type { WriteOptions } from "../../project/options.js";
 import { type Locked, type Scope, withScopeLock } from "../../project/scope.js";
-import { hasOptedIn } from "../../project/session-files.js";
 import { ownClone } from "../../project/workspace/placement.js";
 import { mainRootOf } from "../../sources/reading/reading.js";
 import { type Apply, applierFor } from "../../store/dry-run.js";
@@ -81,7 +80,7 @@ export function siteOfScope(scope: Scope): Site {
   const repository = scope.repository ?? repositoryWithin(scope);
   const root = (repository ?? here).root;
   const claudeMemory = claudeMemoryOf(mainRootOf({ repository, here: { root } }), env.variables);
-  return { env, root, config, repository, scope: hasOptedIn(scope) ? scope : undefined, claudeMemory, apply };
+  return { env, root, config, repository, scope: scope.store.hasOptedIn() ? scope : undefined, claudeMemory, apply };
 }
 
 /** A project may be a clone that has not opted in, and so keeps its sessions as a plain folder does. */

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { newOpening, placeOf, rememberedDefaultBranch } from "../../project/places.js";
 import { type Locked, type RepositoryScope, withScopeLock } from "../../project/scope.js";
-import { hasOptedIn, readSessionFile } from "../../project/session-files.js";
+import { readSessionFile } from "../../project/session-files.js";
 import { isOnReusedName } from "../../project/stores/reused-branches.js";
 import { hasUnseenFile } from "../../sessions/hand-edits.js";
 import { park } from "../../sessions/parking.js";
@@ -33,7 +33,7 @@ export async function afterCheckout(scope: RepositoryScope, previous: string, la
   const warnings = scope.journal.live().some(needsCare)
     ? await withScopeLock(scope, (locked) => putInPlace(locked, here, move), HOOK_WAIT_MS)
     : [];
-  if (!hasOptedIn(scope)) return { lines: warnings };
+  if (!scope.store.hasOptedIn()) return { lines: warnings };
   const parked = scope.journal.live().filter(({ id, parked, entries }) => parked && entries > 0 && !wasParked.has(id));
   const news = [openSession(scope, here, /^0+$/.test(previous)) ?? [], parked.map(parkedNotice)].flat();
   return { lines: [...(news.length > 0 ? [news.join("; ")] : []), ...warnings] };

@@ -2,6 +2,7 @@ import { readBlobs, readVersions } from "../../git/objects.js";
 import { parseRefUpdates, type RefUpdate } from "../../git/push.js";
 import { listFiles } from "../../git/trees.js";
 import { sameText } from "../../markdown/lines.js";
+import { stampFor } from "../../model/naming.js";
 import { durablePaths } from "../../model/shared/fold-input.js";
 import { placeOf, rememberedDefaultBranch } from "../../project/places.js";
 import { isShared, type RepositoryScope } from "../../project/scope.js";
@@ -106,7 +107,7 @@ function forgottenWarnings(scope: RepositoryScope, { branch, commit }: RefUpdate
   const at = readVersions(git, [commit], paths);
   return paths.flatMap((path) =>
     forgotten
-      .filter((id) => at(commit, path)?.includes(`id=${id} `))
+      .filter((id) => at(commit, path)?.includes(stampFor(id)))
       .map((id) => `${path} still has ${id}, which you forgot. \`git memnyx fold\` takes it out.`),
   );
 }

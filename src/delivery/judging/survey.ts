@@ -4,7 +4,7 @@ import type { Worktree } from "../../git/repository.js";
 import { listWorktrees } from "../../git/worktrees.js";
 import { isEmpty } from "../../model/session/session.js";
 import type { Locked, RepositoryScope } from "../../project/scope.js";
-import { adoptNewFiles, landedIds, listSessionFolders } from "../../sessions/adopt.js";
+import { adoptNewFiles, listSessionFolders } from "../../sessions/adopt.js";
 import { noticeCommitted, noticeEdits, problemsOf, type SessionProblem } from "../../sessions/notice.js";
 import { withParsedText } from "../../sessions/save.js";
 import type { SessionRecord } from "../../store/journal.js";
@@ -38,7 +38,7 @@ export async function survey(scope: Locked<RepositoryScope>, options: SurveyOpti
     worktree,
     listing: listSessionFolders(scope, worktree),
   }));
-  const landed = landedIds(scope, refs);
+  const landed = scope.store.committed.landedIds(refs);
   scope.store.followBranches(scope, refs);
   if (!options.supposing) reopenIfRewritten(scope, refs, landed);
   const snapshot = new GitSnapshot(scope, refs, worktrees, landed);

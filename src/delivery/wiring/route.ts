@@ -50,7 +50,7 @@ export function routeOf(
 
 /** For a clone that has run `init`, and whose pushes no longer reach memnyx. */
 export function missingHookWarnings(scope: Scope): string[] {
-  if (!scope.repository || !isShared(scope) || !isFolder(join(scope.stateDir, "runtime"))) return [];
+  if (!isShared(scope) || !isFolder(join(scope.stateDir, "runtime"))) return [];
   // A set-up that cannot be read is for `doctor` to explain.
   if (!attempt(() => lacksPrePush(scope)).value) return [];
   return [

@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { type Citation, looksLikeExample } from "../../model/entry/citations.js";
+import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import { foldersAround } from "../../search/path-match.js";
+import { addTo } from "../../text/groups.js";
 import type { Code } from "../code/code.js";
 
 /** `unknown`: this clone cannot tell, as when git ignores the path or it is inside a submodule. */
@@ -28,6 +30,27 @@ export function judgeCitations<T extends CitationInFile>(code: Code, citations: 
   const states = absent.length > 0 ? statesOfAbsent(code, absent) : undefined;
   const present = (one: T): PathState => ({ state: "holds", at: code.has(one.ref) ? one.ref : besideItsFile(one) });
   return paths.map((one) => ({ ...one, ...(states?.get(one) ?? present(one)) }));
+}
+
+/** For each entry, the states of the paths that it cites. Many entries cite one path, which is judged only once. */
+export function pathsCitedByEach(
+  code: Code,
+  entries: readonly MemoryEntry[],
+): Map<MemoryEntry, (Citation & PathState)[]> {
+  const distinct = new Map<string, CitationInFile & { citing: MemoryEntry[] }>();
+  for (const entry of entries) {
+    const { path, format } = entry.origin;
+    for (const { ref, form } of entry.citations) {
+      // Our own files are many, and all but their links cite from the top.
+      const key = `${form === "link" || format === "foreign" ? posix.dirname(path) : ""}\n${form}\n${ref}`;
+      if (!distinct.has(key)) distinct.set(key, { ref, form, from: path, citing: [] });
+      distinct.get(key)?.citing.push(entry);
+    }
+  }
+  const cited = new Map<MemoryEntry, (Citation & PathState)[]>();
+  for (const judged of judgeCitations(code, [...distinct.values()]))
+    for (const entry of judged.citing) addTo(cited, entry, judged);
+  return cited;
 }
 
 export function goneCitations<T extends CitationInFile>(code: Code, citations: readonly T[]): T[] {

@@ -103,11 +103,13 @@ export function lastCommitDays(
   return days;
 }
 
+export type AddingCommit = Pick<CommitMessage, "id" | "date" | "subject" | "body" | "paths">;
+
 /**
  * The commits of a branch's own line that add files to a folder, newest first, back to `since`. A merge counts for all
  * that it brings. Undefined if git cannot tell.
  */
-export function commitsAdding(git: Git, folder: string, tip: string, since?: string) {
+export function commitsAdding(git: Git, folder: string, tip: string, since?: string): AddingCommit[] | undefined {
   const line = ["--first-parent", "--diff-merges=first-parent", tip, ...(since ? [`^${since}`] : [])];
   const commits = logFields(git, ["%H", "%cs", "%s", "%b"], ["--diff-filter=A", ...line, "--", literal(folder)]);
   return commits?.map(({ fields: [id = "", date = "", subject = "", body = ""], paths }) => {

@@ -1,6 +1,7 @@
 import { dateOf } from "../../text/time.js";
 import { stampsAny } from "../entry/metadata.js";
 import type { Layout } from "../layout.js";
+import { stampFor } from "../naming.js";
 import { purgeEntry } from "../session/purge.js";
 import { knownIds, type Session } from "../session/session.js";
 import { durablePaths, type FoldInput } from "./fold-input.js";
@@ -24,7 +25,7 @@ export function planRemovals(input: FoldInput, record: FoldRecord) {
     for (const path of [...durable, ...ownSharedFiles(session, layout)]) {
       for (const id of gone) {
         const text = files.get(path) ?? read(path);
-        const purged = text?.includes(`id=${id} `) ? purgeEntry(text, path, id) : undefined;
+        const purged = text?.includes(stampFor(id)) ? purgeEntry(text, path, id) : undefined;
         if (!purged) continue;
         files.set(path, purged.text);
         removed.set(session.id, (removed.get(session.id) ?? new Set<string>()).add(id));

@@ -6,7 +6,7 @@ import type { Env } from "../../env.js";
 import { MemnyxError, toMemnyxError } from "../../errors.js";
 import { folderLayout } from "../../model/layout.js";
 import { Cache } from "../../store/cache.js";
-import { applierFor } from "../../store/dry-run.js";
+import { type Apply, applierFor, skipChange } from "../../store/dry-run.js";
 import type { WriteOptions } from "../options.js";
 import type { Scope } from "../scope.js";
 import { folderStore } from "../stores/folder.js";
@@ -17,7 +17,7 @@ import { type OpenOptions, openRepositoryScope } from "./repository.js";
 
 /** The repository here, if it has opted in. Any other scope keeps its sessions in its own folder. */
 export async function openPlaced(env: Env, placement: Placement, options: OpenOptions): Promise<Scope> {
-  const scope = (await optedIn(env, placement, options)) ?? (await folderScope(env, placement, options));
+  const scope = (await optedIn(env, placement, options)) ?? (await openFolder(env, placement, options));
   return { ...scope, placement };
 }
 
@@ -58,17 +58,34 @@ async function optedIn(env: Env, placement: Placement, options: OpenOptions): Pr
   }
 }
 
-async function folderScope(env: Env, { workspace, slug, root }: Placement, options: OpenOptions): Promise<Scope> {
+async function openFolder(env: Env, { workspace, slug, root }: Placement, options: OpenOptions): Promise<Scope> {
   // Only the registry says which scope a folder's sessions belong to.
   if (workspace.fault) throw workspace.fault;
   const apply = applierFor(options);
   const stateDir = join(openState(env, workspace.root, apply), root === workspace.root ? "root" : `project-${slug}`);
+  const config = await loadConfig(root, new Cache(stateDir, apply));
+  const here = { root, head: undefined, branch: undefined, operation: undefined };
+  return folderScope({ env, config, here, stateDir }, apply);
+}
+
+function folderScope(folder: Pick<Scope, "env" | "config" | "here" | "stateDir">, apply: Apply): Scope {
+  const {
+    env,
+    here: { root },
+    stateDir,
+  } = folder;
   const layout = folderLayout((path) => existsSync(join(root, path)));
   const caller = callerFrom(env.variables)?.sessionId ?? "";
-  const cache = new Cache(stateDir, apply);
   const journal = new FolderJournal({ root, layout, stateDir, caller, apply });
-  const here = { root, head: undefined, branch: undefined, operation: undefined };
-  const config = await loadConfig(root, cache);
-  const scope = { env, config, here, repository: undefined, layout, journal, stateDir, cache, apply };
+  const asDryRun = () => folderScope(folder, skipChange);
+  const scope = {
+    ...folder,
+    repository: undefined,
+    layout,
+    journal,
+    cache: new Cache(stateDir, apply),
+    apply,
+    asDryRun,
+  };
   return { ...scope, store: folderStore(scope) };
 }

@@ -5,13 +5,12 @@ import { MemnyxError } from "../../errors.js";
 import { openRepository, type Repository } from "../../git/repository.js";
 import { layoutIn } from "../../model/layout.js";
 import { Cache } from "../../store/cache.js";
-import { type Apply, applierFor } from "../../store/dry-run.js";
+import { type Apply, applierFor, skipChange } from "../../store/dry-run.js";
 import { isFolder } from "../../store/files.js";
 import { Journal } from "../../store/journal.js";
 import { localMemoryOf, readHint, stateDirOf, writeHint } from "../../store/state.js";
 import type { WriteOptions } from "../options.js";
 import type { RepositoryScope } from "../scope.js";
-import { hasOptedIn } from "../session-files.js";
 import { localStore, repositoryStore } from "../stores/repository.js";
 
 export interface OpenOptions extends WriteOptions {
@@ -27,7 +26,7 @@ export async function openRepositoryScope(env: Env, options: OpenOptions = {}): 
   const { repository, layout, journal } = scope;
   // A sparse checkout may leave the folder out.
   const inHead = () => repository.git.ask(["cat-file", "-e", `HEAD:${layout.dir}`]) !== undefined;
-  if (hasOptedIn(scope) || inHead() || (options.anywhere && journal.live().length > 0)) return scope;
+  if (scope.store.hasOptedIn() || inHead() || (options.anywhere && journal.live().length > 0)) return scope;
   const message = `This branch has not opted in to memnyx: it has no ${layout.dir}/.`;
   throw new MemnyxError("not-opted-in", message, "Run memnyx's `init` here, or merge the branch that has the folder.");
 }
@@ -63,6 +62,7 @@ export function repositoryScope(
 ): RepositoryScope {
   const stateDir = stateDirOf(repository);
   const state = { stateDir, journal: new Journal(stateDir, apply), cache: new Cache(stateDir, apply), apply };
-  const scope = { env, config, here: repository, repository, layout: layoutIn(config.dir), ...state };
+  const asDryRun = () => repositoryScope({ config, repository, env }, skipChange);
+  const scope = { env, config, here: repository, repository, layout: layoutIn(config.dir), asDryRun, ...state };
   return { ...scope, store: (isFolder(localMemoryOf(stateDir)) ? localStore : repositoryStore)(scope) };
 }

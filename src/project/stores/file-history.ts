@@ -1,15 +1,21 @@
+import { attempt } from "../../errors.js";
 import { readCommits } from "../../git/history/commits.js";
 import { readBlobs, readFileAt, readVersions } from "../../git/objects.js";
 import { fields } from "../../git/run.js";
+import { sameText } from "../../markdown/lines.js";
+import { readText } from "../../store/files.js";
+import { pathWithin } from "../../store/paths.js";
 import { deletesOnPurpose } from "../deletions.js";
-import type { RepositoryScope } from "../scope.js";
+import type { Checkout, RepositoryScope } from "../scope.js";
 import type { FileHistory, ScopeWithoutStore } from "../session-store.js";
 
 /** Older stashes are taken for forgotten. */
 const STASHES_SEARCHED = 20;
 
 export const NO_HISTORY: FileHistory = {
-  carrier: undefined,
+  isShared: false,
+  hasUncommittedFile: () => false,
+  mayHaveNewFiles: () => false,
   committedText: () => undefined,
   isBeingRewritten: () => false,
   wasDeletedByCommit: () => false,
@@ -18,11 +24,17 @@ export const NO_HISTORY: FileHistory = {
 
 export function historyInGit({ repository, layout, journal }: ScopeWithoutStore<RepositoryScope>): FileHistory {
   const { git } = repository;
+  // Without a journal, the file is the only copy there is.
+  const isBeingRewritten = ({ operation }: Checkout) => operation !== undefined && !journal.readOnly;
   return {
-    carrier: repository,
+    isShared: true,
     committedText: (path, commit) => readFileAt(git, commit, path),
-    // Without a journal, the file is the only copy there is.
-    isBeingRewritten: ({ operation }) => operation !== undefined && !journal.readOnly,
+    hasUncommittedFile(path) {
+      const text = attempt(() => readText(pathWithin(repository.root, path))).value;
+      return Boolean(text) && !sameText(text, readFileAt(git, repository.head, path));
+    },
+    isBeingRewritten,
+    mayHaveNewFiles: (checkout) => !isBeingRewritten(checkout),
     wasDeletedByCommit({ id, floor, observed }, tip) {
       if (!tip || observed === null) return false;
       const path = layout.session(id);

@@ -14,6 +14,7 @@ import { timestamp } from "../../text/time.js";
 import { placeOf } from "../places.js";
 import { isAnotherAgents } from "../records.js";
 import type { ScopeWithoutStore, SessionStore } from "../session-store.js";
+import { memoryInNoCommit } from "./committed-memory.js";
 import { NO_HISTORY } from "./file-history.js";
 
 const NO_BRANCHES: Refs = { branches: [], defaultBranch: undefined, defaultTips: [] };
@@ -27,6 +28,10 @@ export function folderStore(scope: ScopeWithoutStore): SessionStore {
   const caller = callerFrom(env.variables)?.sessionId;
   return {
     ...NO_HISTORY,
+    committed: memoryInNoCommit(scope, here.root),
+    isOpenToManyAgents: true,
+    hasOptedIn: () => true,
+    catchUp() {},
     rootOf: () => here.root,
     checkouts: () => [here],
     refs: () => NO_BRANCHES,

@@ -1,32 +1,41 @@
 import { agentWorktreeName } from "../../agents/profiles.js";
-import { readRefs } from "../../git/refs.js";
+import { type Refs, readRefs } from "../../git/refs.js";
+import { catchUp } from "../../git/repository.js";
 import { listWorktrees } from "../../git/worktrees.js";
 import { sessionId } from "../../model/naming.js";
 import { DETACHED, type NewMarker } from "../../model/session/marker.js";
+import { isFolder } from "../../store/files.js";
+import { pathWithin } from "../../store/paths.js";
 import { localMemoryOf, writeHint } from "../../store/state.js";
 import { dateOf } from "../../text/time.js";
 import { newOpening, placeOf, rememberedDefaultBranch } from "../places.js";
 import { pullRequestFacts } from "../pull-request-facts.js";
 import type { RepositoryScope } from "../scope.js";
 import type { ScopeWithoutStore, SessionStart, SessionStore } from "../session-store.js";
+import { memoryInCommits, memoryInNoCommit } from "./committed-memory.js";
 import { historyInGit, NO_HISTORY } from "./file-history.js";
 import { followBranches } from "./follow-branches.js";
 import { leaveReusedBranches } from "./reused-branches.js";
 
 /** Sessions are files in the work tree, and commits carry them. Each belongs to a branch. */
 export function repositoryStore(scope: ScopeWithoutStore<RepositoryScope>): SessionStore {
-  const { repository, config, layout, journal, stateDir } = scope;
+  const { repository, config, layout, journal, stateDir, env } = scope;
+  function refs(): Refs {
+    const hints = { configured: config.defaultBranch, remembered: rememberedDefaultBranch(scope) };
+    const found = readRefs(repository.git, hints);
+    const name = found.defaultBranch;
+    if (name) journal.applyInGitDir(() => writeHint(stateDir, "default-branch", name));
+    return found;
+  }
   return {
     ...historyInGit(scope),
+    committed: memoryInCommits(scope, refs),
+    isOpenToManyAgents: false,
+    hasOptedIn: () => isFolder(pathWithin(repository.root, layout.dir)),
+    catchUp: () => catchUp(repository, env),
     rootOf: ({ root }) => root,
     checkouts: () => listWorktrees(repository),
-    refs() {
-      const hints = { configured: config.defaultBranch, remembered: rememberedDefaultBranch(scope) };
-      const refs = readRefs(repository.git, hints);
-      const name = refs.defaultBranch;
-      if (name) journal.applyInGitDir(() => writeHint(stateDir, "default-branch", name));
-      return refs;
-    },
+    refs,
     begin: (start) => beginOnBranch(scope, start),
     followBranches,
     leaveReusedBranches,
@@ -40,7 +49,9 @@ export function repositoryStore(scope: ScopeWithoutStore<RepositoryScope>): Sess
 
 /** After `init --local`: sessions still belong to branches, but their files are in the git directory. */
 export function localStore(scope: ScopeWithoutStore<RepositoryScope>): SessionStore {
-  return { ...repositoryStore(scope), ...NO_HISTORY, rootOf: () => localMemoryOf(scope.stateDir) };
+  const root = localMemoryOf(scope.stateDir);
+  const committed = memoryInNoCommit(scope, root);
+  return { ...repositoryStore(scope), ...NO_HISTORY, committed, hasOptedIn: () => true, rootOf: () => root };
 }
 
 /** The session is the one that the hook opened, if it did. */

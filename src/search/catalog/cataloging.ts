@@ -101,9 +101,16 @@ function supplementsFrom<E extends EntryOutline>(retired: readonly E[], byId: Re
   for (const { id, baseline, confirms, when } of retired) {
     const line = (baseline || confirms || when) && byId.get(id);
     if (line && ((baseline && !line.baseline) || (when && !line.when) || confirms))
-      supplements.set(id, { baseline: line.baseline ?? baseline, when: line.when ?? when, confirms });
+      supplements.set(id, { ...supplementFor(line, { baseline, when }), confirms });
   }
   return supplements;
+}
+
+type Supplement = Pick<EntryOutline, "baseline" | "when">;
+
+/** What a line in shared memory says counts above what its session does. */
+export function supplementFor(line: Supplement, inSession: Supplement): Supplement {
+  return { baseline: line.baseline ?? inSession.baseline, when: line.when ?? inSession.when };
 }
 
 function findSupersessions<E extends EntryOutline>(

@@ -3,6 +3,7 @@ import type { Entry } from "../../model/entry/entry.js";
 import type { Member } from "../../model/roster.js";
 import type { Anchor } from "../../model/session/anchor.js";
 import type { State } from "../../model/session/marker.js";
+import type { FoldRecordLine } from "../../model/shared/fold-record.js";
 import type { Contribution, Workstream } from "../../model/shared/workstream.js";
 
 // What readers work with. All of it is plain data, so that it can be cached and read back without a parser.
@@ -103,8 +104,8 @@ export type FileFormat =
 export interface ParsedFile<E = Omit<MemoryEntry, "origin">> {
   entries: E[];
   session?: SessionSummary | undefined;
-  /** For the fold record: each session's folded ids, with a space before and after each. */
-  folded?: Record<string, string> | undefined;
+  /** Set for the fold record. */
+  folded?: FoldRecordLine[] | undefined;
   workstream?: Workstream | undefined;
   /** For a session on a workstream: what it adds there. */
   contribution?: Contribution | undefined;

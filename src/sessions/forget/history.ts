@@ -1,6 +1,6 @@
-import { readCommits } from "../../git/history/commits.js";
 import { readBlobs, readVersions } from "../../git/objects.js";
 import { displayName } from "../../git/refs.js";
+import { stampFor } from "../../model/naming.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import type { Purge } from "./copies.js";
 
@@ -22,15 +22,20 @@ export function commitsHolding(
   knownPaths: readonly string[],
   purge: Purge,
 ): CommitWithEntry[] {
-  const { layout, store } = scope;
-  if (!store.carrier?.head) return [];
-  const { git, head } = store.carrier;
+  const {
+    layout,
+    store,
+    repository: { git, head },
+  } = scope;
+  if (!head) return [];
   const search = (path: string, ...options: string[]) =>
-    readCommits(git, { include: [head], path, options: [...EVERYWHERE, ...options] }).flatMap(
-      ({ id: commit, changes }) => changes.flatMap(({ path, blob }) => (blob ? [{ commit, path, blob }] : [])),
-    );
-  // A metadata comment has a space after the id, so a longer id does not match.
-  const stamped = search(layout.dir, `-Sid=${id} `);
+    store.committed
+      .commits({ include: [head], path, options: [...EVERYWHERE, ...options] })
+      .flatMap(({ id: commit, changes }) =>
+        changes.flatMap(({ path, blob }) => (blob ? [{ commit, path, blob }] : [])),
+      );
+
+  const stamped = search(layout.dir, `-S${stampFor(id)}`);
   const isStamped = (path: string) => stamped.some((version) => version.path === path);
   const paths = new Set([...stamped.map(({ path }) => path), ...knownPaths]);
   const versions = [...paths].flatMap((path) =>

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { attempt } from "../../errors.js";
+import { readmeIn } from "../../model/layout.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import { readStart, readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
@@ -37,7 +38,7 @@ export function cloneCommand(scope: RepositoryScope, { from, ci }: InitOptions =
 
 /** Only the README remembers what `--from` was. */
 function commandFromEarlierRun({ repository, layout }: RepositoryScope): string | undefined {
-  const readme = attempt(() => readText(pathWithin(repository.root, `${layout.dir}/README.md`))).value ?? "";
+  const readme = attempt(() => readText(pathWithin(repository.root, readmeIn(layout.dir)))).value ?? "";
   const word = String.raw`[\p{L}\p{N}_@%+=:,./-]+|'[^'\x60\n]+'`;
   return new RegExp(`^${NPX} (${word}) memnyx ${INIT}(?=\r?$)`, "mu").exec(readme)?.[0];
 }

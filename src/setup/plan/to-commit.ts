@@ -3,6 +3,7 @@ import { configPathsIn } from "../../config/load.js";
 import { attempt } from "../../errors.js";
 import { fields } from "../../git/run.js";
 import { ignoredAmong } from "../../git/work-tree.js";
+import { readmeIn } from "../../model/layout.js";
 import type { RepositoryScope } from "../../project/scope.js";
 import { readText } from "../../store/files.js";
 import { displayPath } from "../../store/paths.js";
@@ -33,7 +34,7 @@ export function commitAdvice(scope: RepositoryScope, changes: readonly SetupChan
   // The user may have written a config, and moved the memory folder to where it says.
   const byHand = [
     ...configPathsIn(scope.here.root).filter((path) => path !== "package.json"),
-    `${scope.layout.dir}/README.md`,
+    readmeIn(scope.layout.dir),
   ].map((path) => join(scope.here.root, path));
   const paths = [...new Set([...earlier, ...written, ...byHand])]
     .filter((path) => isInWorkTree(scope, path) && !/lefthook-local\.\w+$/.test(path))

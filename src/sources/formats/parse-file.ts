@@ -9,13 +9,13 @@ import { readAnchor } from "../../model/session/anchor.js";
 import { DETACHED, STATES } from "../../model/session/marker.js";
 import { parseSession, removedIds, wasClosedByAnotherTool } from "../../model/session/session.js";
 import { readDurable } from "../../model/shared/durable.js";
+import { foldRecordLines } from "../../model/shared/fold-record.js";
 import { readItems, readStatus, withoutDay } from "../../model/shared/workstream-file.js";
 import { contributionOf, workstreamOf } from "../../model/shared/workstream-fold.js";
 import { indexEntry, unindexedEntry } from "../../search/catalog/indexing.js";
 import type { FileFormat, ParsedFile } from "../../search/catalog/source-contents.js";
 import { leadingDate } from "../../text/dates.js";
 import { dateOf } from "../../text/time.js";
-import { foldedKeysIn } from "./folded-keys.js";
 import { readForeignFile } from "./foreign-memory.js";
 import { readRoster } from "./roster-syntax.js";
 
@@ -25,7 +25,7 @@ const SESSION_BREADCRUMB = /^(Started on (branch|a detached)|Goal: |Finalized `|
 const PARSERS: Record<FileFormat, (text: string, path: string) => ParsedFile> = {
   session: (text, path) => parseSessionFile(text, path),
   durable: (text) => ({ entries: readDurable(text).map((entry) => indexEntry(entry)) }),
-  folded: (text) => ({ entries: [], folded: foldedKeysIn(text) }),
+  folded: (text) => ({ entries: [], folded: foldRecordLines(text) }),
   log(text, path) {
     if (isOnlyAboutSessions(text)) return { entries: [] };
     const items = readEntries(parseDocument(text), nameOf(path), "breadcrumb");

@@ -1,10 +1,8 @@
 import { PROFILES } from "../../agents/profiles.js";
-import { lastCommitDays } from "../../git/history/messages.js";
-import { blobIds } from "../../git/objects.js";
-import { shallowCommits } from "../../git/shallow.js";
+import { type CodeHistory, codeHistoryOf } from "../../project/history/code-history.js";
 import type { Scope } from "../../project/scope.js";
 import type { MemoryEntry, SessionSummary } from "../../search/catalog/source-contents.js";
-import { CacheTable } from "../../store/cache.js";
+import { type Cache, CacheTable } from "../../store/cache.js";
 import { contentIdOf, FileReader } from "../reading/file-reader.js";
 import { toolSourceOf } from "../tools/table.js";
 import { withoutExcluded } from "./listed.js";
@@ -23,7 +21,8 @@ export async function readFiles(
   all: readonly string[],
   byShape: ReadonlySet<string>,
 ): Promise<FoundFiles> {
-  const { config, here, repository, cache, env } = scope;
+  const { config, here, cache, env } = scope;
+  const history = codeHistoryOf(scope);
   const reader = new FileReader();
   const versions = (await withoutExcluded(all, config.sources.exclude)).flatMap((path) => {
     const text = reader.text(here.root, path);
@@ -31,24 +30,18 @@ export async function readFiles(
       ? []
       : { path, format: "foreign" as const, text, blob: contentIdOf({ path, format: "foreign", text }) };
   });
-  const atHead = (path: string) => `${repository?.head}:${path}`;
-  const committed = repository?.head
-    ? blobIds(
-        repository.git,
-        versions.map(({ path }) => atHead(path)),
-      )
-    : undefined;
-  const blobAtHead = (path: string) => committed?.get(atHead(path));
+  const atHead = history.blobsAtHead(versions.map(({ path }) => path));
 
   async function parse(mustStop: () => boolean) {
-    const files = new FileReader(new CacheTable(cache, "found-files"), env.progress);
-    const parsed = await files.parse(versions, undefined, mustStop);
+    const files = new FileReader({ cache: new CacheTable(cache, "found-files"), progress: env.progress });
+    const parsed = await files.parse(versions, mustStop);
     files.save();
     const undated = versions.filter((_, index) => parsed[index]?.entries.some(({ date }) => !date));
     const days = commitDays(
-      scope,
+      history,
+      cache,
       undated.map(({ path }) => path),
-      blobAtHead,
+      atHead,
     );
     const entries = versions.flatMap(({ path, blob }, index) => {
       const origin = {
@@ -73,23 +66,22 @@ export async function readFiles(
       warnings: parsed.flatMap(({ problem }) => problem ?? []),
     };
   }
-  const version = JSON.stringify(versions.map(({ path, blob }) => [path, blob, blobAtHead(path), byShape.has(path)]));
+  const version = JSON.stringify(versions.map(({ path, blob }) => [path, blob, atHead.get(path), byShape.has(path)]));
   return { version, warnings: reader.warnings, parse };
 }
 
 /** The day of each file's last commit. It is asked of git once for each committed version. */
 function commitDays(
-  { repository, cache }: Scope,
+  history: CodeHistory,
+  cache: Cache,
   paths: readonly string[],
-  blobAtHead: (path: string) => string | undefined,
+  atHead: ReadonlyMap<string, string>,
 ): Map<string, string> {
-  if (!repository?.head) return new Map();
-  const cut = shallowCommits(repository.commonDir);
   // In a shallow clone a fetch may change the answer.
-  const known = new CacheTable<string>(cut.size > 0 ? undefined : cache, "commit-days");
-  const keyOf = (path: string) => `${blobAtHead(path)} ${JSON.stringify(path)}`;
-  const unknown = paths.filter((path) => blobAtHead(path) && known.get(keyOf(path)) === undefined);
-  const days = lastCommitDays(repository.git, repository.head, unknown, cut);
+  const known = new CacheTable<string>(history.cut().size > 0 ? undefined : cache, "commit-days");
+  const keyOf = (path: string) => `${atHead.get(path)} ${JSON.stringify(path)}`;
+  const unknown = paths.filter((path) => atHead.has(path) && known.get(keyOf(path)) === undefined);
+  const days = history.lastCommitDays(unknown);
   for (const path of unknown) known.set(keyOf(path), days.get(path) ?? "");
   known.save();
   return new Map(paths.map((path) => [path, known.get(keyOf(path)) ?? ""]));

@@ -1,5 +1,4 @@
 import { withProgress } from "../../env.js";
-import type { Git } from "../../git/run.js";
 import { archiveNumber } from "../../model/layout.js";
 import { isIndexed } from "../../search/catalog/indexing.js";
 import type { MemoryEntry, Origin, ParsedFile } from "../../search/catalog/source-contents.js";
@@ -64,7 +63,7 @@ export async function fillSegments(
   }
 
   const waiting = newestFirst(missing);
-  const texts = textsOf(files, waiting, scope.repository?.git);
+  const texts = textsOf(files, waiting);
   for (const [done, file] of withProgress([...waiting.entries()], "indexing memory", scope.env.progress)) {
     if (done >= LEAST_FILES && files.mustStop()) break;
     const text = texts.next().value;
@@ -74,15 +73,11 @@ export async function fillSegments(
   flush();
 }
 
-function* textsOf(
-  files: FileReader,
-  versions: readonly FileVersion[],
-  git: Git | undefined,
-): Generator<string | undefined, undefined> {
+function* textsOf(files: FileReader, versions: readonly FileVersion[]): Generator<string | undefined, undefined> {
   for (let start = 0, end = 0; start < versions.length; start = end) {
     for (let weight = 0; weight < BATCH_WEIGHT && end < versions.length; end++)
       weight += versions[end]?.format === "durable" ? SHARED_FILE_WEIGHT : 1;
-    yield* files.texts(versions.slice(start, end), git);
+    yield* files.texts(versions.slice(start, end));
   }
 }
 

@@ -1,7 +1,7 @@
-import { readCommits } from "../../git/history/commits.js";
+import type { CommitRange } from "../../git/history/commits.js";
 import { isSessionId } from "../../model/naming.js";
 import { DETACHED } from "../../model/session/marker.js";
-import { isShared } from "../../project/scope.js";
+import type { CommittedMemory } from "../../project/session-store.js";
 import { listFolder } from "../../store/files.js";
 import { isAt } from "../../store/journal.js";
 import { pathWithin } from "../../store/paths.js";
@@ -33,17 +33,17 @@ function removedOnDefault({ scope, refs, records }: Reading, inTree: ReadonlySet
   const absent = records.filter(({ id, floor, committed }) => floor && committed && !inTree.has(layout.session(id)));
   const floor = absent.sort((a, b) => compareTimes(a.openedAt, b.openedAt))[0]?.floor;
   const include = refs.defaultTips.map(({ tip }) => tip).filter((tip) => tip !== floor);
-  if (!floor || !store.carrier) return new Set();
-  const deletions = readCommits(store.carrier.git, {
-    include,
-    exclude: [floor],
-    path: layout.dir,
-    options: ["--diff-filter=D"],
-  });
-  const paths = deletions.flatMap(({ changes }) => changes.map(({ path }) => path));
-  const deleted = absent.filter(({ id }) => paths.includes(layout.session(id)));
+  if (!floor) return new Set();
+  const paths = deletedPaths(store.committed, { include, exclude: [floor] });
+  const deleted = absent.filter(({ id }) => paths.has(layout.session(id)));
   const onPurpose = deleted.filter((record) => include.some((tip) => store.wasDeletedByCommit(record, tip)));
   return new Set(onPurpose.map(({ id }) => layout.session(id)));
+}
+
+/** The memory files that any of these commits deletes. */
+export function deletedPaths(committed: CommittedMemory, range: CommitRange): Set<string> {
+  const deletions = committed.commits({ ...range, options: ["--diff-filter=D"] });
+  return new Set(deletions.flatMap(({ changes }) => changes.map(({ path }) => path)));
 }
 
 /** Sessions that other worktrees have and the journal has not seen: written in a sandbox, or typed by hand. */
@@ -51,12 +51,10 @@ export function unjournaledCopies(
   { scope, files, worktrees, records }: Reading,
   inTree: ReadonlySet<string>,
 ): FileAtPlace[] {
-  const { layout, journal } = scope;
+  const { layout, journal, store, here } = scope;
   const unaccounted = worktrees
-    .slice(1)
-    .filter(
-      ({ place }) => isShared(scope) && !records.some((record) => record.state === "open" && isAt(record, place)),
-    );
+    .filter(({ worktree }) => store.rootOf(worktree) !== store.rootOf(here))
+    .filter(({ place }) => !records.some((record) => record.state === "open" && isAt(record, place)));
   return unaccounted.flatMap(({ worktree: { root, branch }, place }) => {
     // The hook has named the session that a command there writes to, which saves listing a large folder.
     const opened = journal.opening(place)?.id;

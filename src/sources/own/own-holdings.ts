@@ -42,9 +42,8 @@ export interface OwnFiles<E = MemoryEntry> {
 /** Shared memory, then all that sessions hold and fold has not taken. */
 export function ownHoldings<E extends EntryOutline>(files: OwnFiles<E>): SourceContents<E> {
   const { versions, deleted, isAbandoned } = files;
-  const records = versions.flatMap(({ parsed }) => (parsed.folded ? [parsed.folded] : []));
-  const foldedIds = (session: string) => records.reduce((ids, record) => ids + (record[session] ?? ""), "");
-  const gone = new Set([...(deleted ?? []), ...removedAfterFold(versions)]);
+  const record = foldRecordOf(versions);
+  const gone = new Set([...(deleted ?? []), ...removedAfterFold(versions, record)]);
   const shared: E[] = [];
   const copies = new Map<string, ParsedVersion<E>[]>();
   for (const version of versions) {
@@ -60,9 +59,9 @@ export function ownHoldings<E extends EntryOutline>(files: OwnFiles<E>): SourceC
   const retired: E[] = [];
   const contributions: Contribution[] = [];
   const cited = onceOnly(() => new Set(shared.map((entry) => entry.foldedFrom)));
-  const lacksItsLine = passedOverIn(records, shared, files);
+  const lacksItsLine = passedOverIn(record, shared, files);
   for (const [id, ofSession] of copies) {
-    const folded = foldedIds(id);
+    const isListed = (key: string) => record.lists(id, key);
     const summary = summaryOf(ofSession);
     if (!summary || summary.state === "abandoned" || isAbandoned?.(id)) {
       abandoned.add(id);
@@ -73,12 +72,12 @@ export function ownHoldings<E extends EntryOutline>(files: OwnFiles<E>): SourceC
     for (const { parsed, origin } of ofSession)
       if (origin.reach !== "unmerged") closed.push(...(parsed.session?.closes ?? []));
     // The older workflow promoted by hand, and fold lets its choice stand.
-    const foldedByHand = summary.olderForm && folded === "" && cited().has(id);
+    const foldedByHand = summary.olderForm && !record.has(id) && cited().has(id);
     const entries = entriesOf(ofSession);
     const { contribution } = ofSession.find(({ parsed }) => parsed.session === summary)?.parsed ?? {};
-    if (contribution) contributions.push(...unfoldedPart(contribution, entries, folded));
+    if (contribution) contributions.push(...unfoldedPart(contribution, entries, isListed));
     for (const entry of entries) {
-      const isFolded = folded.includes(entry.id) || (foldedByHand && isDurable(entry.kind));
+      const isFolded = isListed(entry.id) || (foldedByHand && isDurable(entry.kind));
       (isFolded && !lacksItsLine(entry, id) ? retired : unfolded).push(entry);
     }
   }
@@ -93,21 +92,26 @@ export function ownHoldings<E extends EntryOutline>(files: OwnFiles<E>): SourceC
   };
 }
 
+function foldRecordOf(versions: readonly { parsed: ParsedFile<unknown> }[]): FoldRecord {
+  return new FoldRecord(versions.flatMap(({ parsed }) => parsed.folded ?? []));
+}
+
 /** The entries that were folded, and removed from their session before or after. Shared memory has them until the next fold. */
-export function removedAfterFold(versions: readonly { parsed: ParsedFile<unknown> }[]): string[] {
-  const records = versions.flatMap(({ parsed }) => (parsed.folded ? [parsed.folded] : []));
-  return versions.flatMap(({ parsed: { session } }) =>
-    (session?.removed ?? []).filter((id) => records.some((record) => record[session?.id ?? ""]?.includes(` ${id} `))),
+export function removedAfterFold(
+  versions: readonly { parsed: ParsedFile<unknown> }[],
+  record = foldRecordOf(versions),
+): string[] {
+  return versions.flatMap(
+    ({ parsed: { session } }) => session?.removed?.filter((id) => record.lists(session.id, id)) ?? [],
   );
 }
 
 /** Tells whether an earlier version's fold wrongly took an entry of a session for a duplicate. */
 function passedOverIn<E extends EntryOutline>(
-  records: readonly Record<string, string>[],
+  record: FoldRecord,
   shared: readonly E[],
   { sharedWith, statementOf }: OwnFiles<E>,
 ) {
-  const record = onceOnly(() => new FoldRecord(records.flatMap((one) => Object.entries(one))));
   const withLines = onceOnly(() => new Set(shared.map(({ id }) => id)));
   const byDigest = onceOnly(() => groupBy(shared, ({ digest }) => digest));
   return (entry: E, source: string): boolean => {
@@ -116,13 +120,17 @@ function passedOverIn<E extends EntryOutline>(
     const lines = alike.filter(({ origin }) => origin.format === "durable");
     if (lines.length === 0 || lines.some(({ id }) => id === entry.id)) return false;
     const twins = lines.map((line) => ({ ...statementOf(line), id: line.id, source: line.foldedFrom }));
-    return wasPassedOver({ ...statementOf(entry), id: entry.id, source }, twins, record());
+    return wasPassedOver({ ...statementOf(entry), id: entry.id, source }, twins, record);
   };
 }
 
-function unfoldedPart(whole: Contribution, entries: readonly EntryOutline[], folded: string): Contribution[] {
-  const items = whole.items.filter(({ id = "" }) => !folded.includes(id) && entries.some((entry) => entry.id === id));
-  if (!folded.includes(` ${WORKSTREAM_KEY} `)) return [{ ...whole, items }];
+function unfoldedPart(
+  whole: Contribution,
+  entries: readonly EntryOutline[],
+  isFolded: (key: string) => boolean,
+): Contribution[] {
+  const items = whole.items.filter(({ id = "" }) => !isFolded(id) && entries.some((entry) => entry.id === id));
+  if (!isFolded(WORKSTREAM_KEY)) return [{ ...whole, items }];
   return items.length > 0 ? [{ ...whole, items, ticks: [], status: undefined }] : [];
 }
 

@@ -1,6 +1,5 @@
-import { isShared } from "../../project/scope.js";
 import { type Catalog, entriesWithDigest } from "../../search/catalog/catalog.js";
-import { toCatalog } from "../../search/catalog/cataloging.js";
+import { supplementFor, toCatalog } from "../../search/catalog/cataloging.js";
 import type { SourceContents } from "../../search/catalog/source-contents.js";
 import { contentIdOf } from "../reading/file-reader.js";
 import type { Indexing, Reading } from "../reading/reading.js";
@@ -24,7 +23,8 @@ export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>
   const copies = [...journaled.filter(({ reach }) => reach === "here"), ...tree.copies, ...elsewhere];
 
   const moving = new Set<string>();
-  for (const { path, format, blob } of copies) if (!blob && format === "session" && isShared(scope)) moving.add(path);
+  for (const { path, format, blob } of copies)
+    if (format === "session" && scope.store.committed.awaitsCommit(blob)) moving.add(path);
   for (const { id, state } of records) {
     // Shared memory may hold an abandoned session's lines, which must then go too.
     if (state === "abandoned") moving.delete(scope.layout.session(id));
@@ -43,13 +43,12 @@ export async function catalogsOf(
   sessions: readonly FileAtPlace[],
   forgotten: ReadonlySet<string>,
 ): Promise<[SettledCatalog, Catalog]> {
-  const { files, scope } = reading;
+  const { files } = reading;
   const onTheirWay = [...sessions];
-  const parsed = await files.parse(onTheirWay, scope.repository?.git);
+  const parsed = await files.parse(onTheirWay);
   // The fold record is large, and seldom says anything of a session that is on its way.
   const foldRecords = tree.copies.filter(({ format }) => format === "folded");
-  if (parsed.some(({ session }) => session?.removed))
-    parsed.push(...(await files.parse(foldRecords, scope.repository?.git)));
+  if (parsed.some(({ session }) => session?.removed)) parsed.push(...(await files.parse(foldRecords)));
   const removed = new Set([...forgotten, ...removedAfterFold(parsed.map((one) => ({ parsed: one })))]);
 
   const settled = await settledCatalog(reading, tree, removed);
@@ -68,7 +67,7 @@ function withSupplements(settled: SettledCatalog, { retired = [] }: SourceConten
     entryAt(row) {
       const line = settled.entryAt(row);
       const entry = folded.get(line.id);
-      return entry ? { ...line, baseline: line.baseline ?? entry.baseline, when: line.when ?? entry.when } : line;
+      return entry ? { ...line, ...supplementFor(line, entry) } : line;
     },
   };
 }
@@ -79,7 +78,7 @@ export async function holdingsOf(
   copies: readonly FileAtPlace[],
   sharedWith?: OwnFiles["sharedWith"],
 ): Promise<SourceContents> {
-  const parsed = await files.parse(copies, scope.repository?.git);
+  const parsed = await files.parse(copies);
   const versions = copies.map((copy, index) => {
     const { path, format, reach, branch, remote } = copy;
     const file = parsed[index] ?? { entries: [] };

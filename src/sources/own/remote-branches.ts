@@ -1,11 +1,9 @@
 import { withProgress } from "../../env.js";
-import { readCommits } from "../../git/history/commits.js";
 import { displayName } from "../../git/refs.js";
-import { changesSinceFork, listFiles } from "../../git/trees.js";
 import type { Catalog } from "../../search/catalog/catalog.js";
 import { toCatalog } from "../../search/catalog/cataloging.js";
 import type { Reading } from "../reading/reading.js";
-import { journalCopies } from "./other-worktrees.js";
+import { deletedPaths, journalCopies } from "./other-worktrees.js";
 import { holdingsOf } from "./own.js";
 import { type FileAtPlace, treeCopies } from "./tree.js";
 
@@ -24,24 +22,18 @@ export async function remoteCatalog(reading: Reading): Promise<Catalog> {
   return toCatalog({ entries: entries.filter(({ origin }) => origin.remote) }, scope.journal.forgotten());
 }
 
-function fetchedCopies({ scope: { store, layout, env }, refs, commits }: Reading): FileAtPlace[] {
-  const base = refs.defaultTips[0]?.tip ?? store.carrier?.head;
-  if (!store.carrier || !commits || !base) return [];
-  const { git } = store.carrier;
+function fetchedCopies({ scope: { store, layout, env, here }, refs }: Reading): FileAtPlace[] {
+  const base = refs.defaultTips[0]?.tip ?? here.head;
+  if (!base) return [];
   const branches = refs.branches.filter(({ remote, name }) => remote && name !== refs.defaultBranch);
   const copies: FileAtPlace[] = [];
   for (const branch of withProgress(branches, "reading branches", env.progress)) {
-    const changes =
-      changesSinceFork(commits, base, branch.tip, layout.dir) ??
-      // A shallow clone shows no fork.
-      [...listFiles(git, branch.tip, layout.dir)].map(([path, after]) => ({ path, after }));
-    for (const { path, after: blob } of changes) {
+    for (const { path, after: blob } of store.committed.changesSince(base, branch.tip)) {
       if (!blob || !layout.sessionAt(path)) continue;
       copies.push({ path, format: "session", blob, reach: "unmerged", branch: displayName(branch), remote: true });
     }
   }
   if (copies.length === 0) return [];
-  const deletions = readCommits(git, { include: [base], exclude: [], path: layout.dir, options: ["--diff-filter=D"] });
-  const deleted = new Set(deletions.flatMap(({ changes }) => changes.map(({ path }) => path)));
+  const deleted = deletedPaths(store.committed, { include: [base] });
   return copies.filter(({ path }) => !deleted.has(path));
 }

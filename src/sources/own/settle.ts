@@ -1,13 +1,13 @@
 import type { Statement } from "../../model/entry/entry-digest.js";
 import { isArchive, type Layout } from "../../model/layout.js";
-import { PathHistory } from "../../project/history/path-history.js";
+import { foldRecordLines } from "../../model/shared/fold-record.js";
+import { codeHistoryOf } from "../../project/history/code-history.js";
 import { revertOf } from "../../project/history/reverts.js";
 import { countShown } from "../../search/catalog/catalog.js";
 import { chooseRows, type RowChoice } from "../../search/catalog/cataloging.js";
 import { encodeJoin, joinTables } from "../../search/catalog/joined-tables.js";
 import type { Origin, SourceContents } from "../../search/catalog/source-contents.js";
 import { bytesOf, distinct } from "../../search/catalog/table.js";
-import { foldedKeysIn } from "../formats/folded-keys.js";
 import { contentIdOf, type FileVersion, keyOf } from "../reading/file-reader.js";
 import type { Indexing } from "../reading/reading.js";
 import { givenUpIn, ownHoldings, type ParsedVersion } from "./own-holdings.js";
@@ -90,10 +90,10 @@ export async function settle(
 }
 
 /** They have no entries, and change with every fold. */
-function readFoldRecords({ scope, files }: Indexing, copies: readonly FileVersion[]): ParsedVersion<SettlingEntry>[] {
+function readFoldRecords({ files }: Indexing, copies: readonly FileVersion[]): ParsedVersion<SettlingEntry>[] {
   const records = copies.filter(({ format }) => format === "folded");
-  return [...files.texts(records, scope.repository?.git)].map((text, index) => ({
-    parsed: { entries: [], folded: foldedKeysIn(text) },
+  return [...files.texts(records)].map((text, index) => ({
+    parsed: { entries: [], folded: foldRecordLines(text) },
     origin: { path: records[index]?.path ?? "", root: "", format: "folded", reach: "here" },
   }));
 }
@@ -146,11 +146,11 @@ function revertedAmong(
   { scope, refs }: Indexing,
   { entries, retired = [], sessions = [] }: SourceContents<SettlingEntry>,
 ): Set<string> {
-  const { carrier } = scope.store;
   const successors = entries.filter(({ supersedes, foldedFrom }) => supersedes && foldedFrom);
-  if (!carrier?.head || successors.length === 0) return new Set();
+  const history = codeHistoryOf(scope).paths();
+  if (!history || successors.length === 0) return new Set();
   const present = new Set(sessions.map(({ id }) => id));
-  const history = new PathHistory(carrier.git, carrier.commonDir, carrier.head, scope.cache);
+
   const reverted = successors.filter(({ id, foldedFrom = "" }) => {
     const revert = present.has(foldedFrom) ? undefined : revertOf(history, scope.layout, foldedFrom, refs);
     const isConfirmed = ({ confirms, time = 0 }: SettlingEntry) =>
@@ -188,7 +188,7 @@ function encode(choice: RowChoice<SettlingEntry>, versions: readonly ParsedVersi
     supplements: [...choice.supplements],
     contents: cutFiles.values.flatMap((file) => (file ? contentIdOf(file) : [])),
   };
-  const folded = versions.flatMap(({ parsed }) => (parsed.folded ? Object.keys(parsed.folded) : []));
+  const folded = versions.flatMap(({ parsed }) => parsed.folded ?? []).map(([session]) => session);
   const links = versions.flatMap(({ parsed: { session, entries } }) => {
     const ids = session
       ? entries.filter(({ kind }) => kind === "breadcrumb" || kind === "followup").map(({ id }) => id)

@@ -1,6 +1,4 @@
 import { posix } from "node:path";
-import { fields } from "../../git/run.js";
-import { changesSinceFork, type ForkChange, listFiles } from "../../git/trees.js";
 import { CLOSED_FOLDER, isDurableFile, type Layout } from "../../model/layout.js";
 import type { FileFormat, Reach } from "../../search/catalog/source-contents.js";
 import { listFolder } from "../../store/files.js";
@@ -32,10 +30,10 @@ export interface MemoryFolder {
  * once, and what was removed there is gone here too.
  */
 export async function treeCopies(reading: Reading): Promise<MemoryFolder> {
-  const { layout } = reading.scope;
+  const { layout, store } = reading.scope;
   const closed = closedSessions(reading);
   const copies = await workTreeCopies(reading, closed);
-  const changes = landedChanges(reading);
+  const changes = store.committed.changesAhead(reading.refs);
   if (changes.length === 0) return { copies, forks: [], closed };
 
   const current = new Map(copies.map((copy) => [copy.path, copy]));
@@ -95,19 +93,4 @@ async function workTreeCopies(
     if (blob || text !== undefined) copies.push({ path, format, blob, text, reach: "here" });
   });
   return copies;
-}
-
-function landedChanges({ scope, refs, commits }: Reading): ForkChange[] {
-  const { layout, store } = scope;
-  if (!store.carrier?.head || !commits) return [];
-  const { git, head } = store.carrier;
-  const tips = [...new Set(refs.defaultTips.map(({ tip }) => tip))].filter((tip) => tip !== head);
-  // A local default branch that lags behind the remote's would bring back what was removed since.
-  const furthest = tips.length > 1 ? fields(commits.ask(["merge-base", "--independent", ...tips])) : tips;
-  return furthest.flatMap(
-    (tip) =>
-      changesSinceFork(commits, head, tip, layout.dir) ??
-      // A shallow clone shows no fork: all that the default branch has then counts as added.
-      [...listFiles(git, tip, layout.dir)].map(([path, after]) => ({ path, before: undefined, after })),
-  );
 }

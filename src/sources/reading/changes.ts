@@ -1,7 +1,5 @@
 import { realpathSync } from "node:fs";
 import { posix } from "node:path";
-import { changesSinceFork } from "../../git/trees.js";
-import { hasManyFiles, uncommittedPaths, uncommittedPathsIn } from "../../git/work-tree.js";
 import type { SearchedFiles } from "../../search/file-match.js";
 import { readStart } from "../../store/files.js";
 import { displayPath, isInside, pathWithin } from "../../store/paths.js";
@@ -44,25 +42,22 @@ export function filesToSearchBy({ scope, files }: Reading, paths: readonly strin
   return { paths: paths.slice(0, most), texts };
 }
 
-async function findChanges({ scope, refs, commits }: Reading, exact: boolean): Promise<Changes> {
-  const { repository, layout, env } = scope;
-  if (!repository || !commits) return { uncommitted: [], all: [], warnings: [] };
-  const { git, head, root } = repository;
+async function findChanges({ scope, refs, history }: Reading, exact: boolean): Promise<Changes> {
+  const { here, layout, env } = scope;
   const base = refs.defaultTips[0]?.tip;
-  const sinceFork = head && base ? changesSinceFork(commits, base, head) : undefined;
+  const sinceFork = here.head && base ? history.changedSince(base, here.head) : undefined;
   const isWork = (path: string) => !layout.contains(path);
-  const committed = (sinceFork ?? []).map(({ path }) => path).filter(isWork);
+  const committed = (sinceFork ?? []).filter(isWork);
   const cannotTell = "Cannot tell where this branch left the default branch, so only uncommitted changes count.";
-  const warnings = head && !sinceFork ? [cannotTell] : [];
-  if (exact || !hasManyFiles(repository)) {
-    const uncommitted = await uncommittedPaths(git, layout.dir);
-    return { uncommitted, all: [...new Set([...uncommitted, ...committed])], warnings };
+  const warnings = here.head && !sinceFork ? [cannotTell] : [];
+  function nearFolders(): string[] {
+    const current = realpathSync(env.cwd);
+    const own = isInside(here.root, current) ? displayPath(here, current) || "." : ".";
+    return [...new Set([own, ...committed.map((path) => posix.dirname(path))])].slice(0, MOST_FOLDERS);
   }
-  const current = realpathSync(env.cwd);
-  const folders = new Set([
-    isInside(root, current) ? displayPath(repository, current) || "." : ".",
-    ...committed.map((path) => posix.dirname(path)),
-  ]);
-  const nearby = await uncommittedPathsIn(git, [...folders].slice(0, MOST_FOLDERS));
-  return { uncommitted: undefined, all: [...new Set([...nearby.filter(isWork), ...committed])], warnings };
+  const nearby = exact ? undefined : history.uncommittedIn(nearFolders);
+  if (nearby)
+    return { uncommitted: undefined, all: [...new Set([...(await nearby).filter(isWork), ...committed])], warnings };
+  const uncommitted = await history.uncommitted();
+  return { uncommitted, all: [...new Set([...uncommitted, ...committed])], warnings };
 }

@@ -1,7 +1,6 @@
 import { type Progress, withProgress } from "../../env.js";
 import { MemnyxError, systemCode } from "../../errors.js";
-import { readObjects } from "../../git/objects.js";
-import type { Git } from "../../git/run.js";
+import type { CommittedMemory } from "../../project/session-store.js";
 import type { FileFormat, ParsedFile } from "../../search/catalog/source-contents.js";
 import { CacheTable } from "../../store/cache.js";
 import { decodeText, MAX_FILE_BYTES, readText } from "../../store/files.js";
@@ -18,6 +17,15 @@ export interface FileVersion {
   blob?: string | undefined;
 }
 
+interface ReaderOptions {
+  cache?: CacheTable<ParsedFile>;
+  /** Needed for the versions that are given as blobs. */
+  objects?: CommittedMemory["objects"];
+  progress?: Progress | undefined;
+  /** The time, in milliseconds since 1970, after which no more is parsed. */
+  deadline?: number | undefined;
+}
+
 /** Reads memory files, and parses only the content that it has not seen before. */
 export class FileReader {
   /** The files that could not be read. One bad file never stops a reader. */
@@ -25,12 +33,13 @@ export class FileReader {
   readonly #cache: CacheTable<ParsedFile>;
   /** Set once something was left unread because time ran out. */
   isPartial = false;
+  readonly #objects: ReaderOptions["objects"];
   readonly #progress: Progress | undefined;
   readonly #deadline: number | undefined;
 
-  /** `deadline` is the time, in milliseconds since 1970, after which no more is parsed. */
-  constructor(cache = new CacheTable<ParsedFile>(undefined, ""), progress?: Progress, deadline?: number) {
+  constructor({ cache = new CacheTable(undefined, ""), objects, progress, deadline }: ReaderOptions = {}) {
     this.#cache = cache;
+    this.#objects = objects;
     this.#progress = progress;
     this.#deadline = deadline;
   }
@@ -47,13 +56,8 @@ export class FileReader {
   }
 
   /** The text of each version, or undefined with a warning. The blobs are read with one call to git. */
-  *texts(files: readonly FileVersion[], git: Git | undefined): Generator<string | undefined, undefined> {
-    const objects =
-      git &&
-      readObjects(
-        git,
-        files.flatMap(({ text, blob }) => (text === undefined && blob) || []),
-      );
+  *texts(files: readonly FileVersion[]): Generator<string | undefined, undefined> {
+    const objects = this.#objects?.(files.flatMap(({ text, blob }) => (text === undefined && blob) || []));
     for (const { path, text, blob = "" } of files)
       yield text ?? this.attempt(() => blobText(path, objects?.get(blob)?.bytes));
   }
@@ -78,20 +82,14 @@ export class FileReader {
     }
   }
 
-  /**
-   * The results are in the order of `files`. `git` is needed for those that are given as blobs. Once `mustStop` says so,
-   * the files that are left have no entries.
-   */
-  async parse(files: readonly FileVersion[], git?: Git, mustStop?: () => boolean): Promise<ParsedFile[]> {
+  /** The results are in the order of `files`. Once `mustStop` says so, the files that are left have no entries. */
+  async parse(files: readonly FileVersion[], mustStop?: () => boolean): Promise<ParsedFile[]> {
     const keyed = files.map((file) => ({ file, key: keyOf(file) }));
     const unseen = keyed.filter(({ key }) => !this.#cache.get(key));
     if (unseen.length > 0) {
       // The parsers take longer to load than a warm brief takes to write.
       const { parseFile } = await import("../formats/parse-file.js");
-      const texts = this.texts(
-        unseen.map(({ file }) => file),
-        git,
-      );
+      const texts = this.texts(unseen.map(({ file }) => file));
       for (const { file, key } of withProgress(unseen, "indexing memory", this.#progress)) {
         if (mustStop?.()) break;
         const text = texts.next().value;

@@ -1,8 +1,6 @@
 import { basename, dirname } from "node:path";
-import { listIndex } from "../../git/index-files.js";
 import { localBranch, type Refs } from "../../git/refs.js";
-import type { CommitReader } from "../../git/run.js";
-import { rememberingAnswers } from "../../project/commit-answers.js";
+import { type CodeHistory, codeHistoryOf } from "../../project/history/code-history.js";
 import { placeOf } from "../../project/places.js";
 import type { Checkout, Scope } from "../../project/scope.js";
 import { keepHandEdits } from "../../sessions/hand-edits.js";
@@ -15,8 +13,7 @@ import { FileReader } from "./file-reader.js";
 export interface Reading {
   scope: Scope;
   files: FileReader;
-  /** Only for commits that are named by their ids. A plain folder has none. */
-  commits: CommitReader | undefined;
+  history: CodeHistory;
   /** The memory folder's files in git's index, each with its blob unless the work tree differs. */
   indexed: Promise<Map<string, string | undefined>>;
   refs: Refs;
@@ -40,15 +37,21 @@ export function mainRootOf({ repository, here }: Pick<Scope, "repository"> & { h
   return repository && basename(repository.commonDir) === ".git" ? dirname(repository.commonDir) : here.root;
 }
 
+/** A reader of our own files, wherever the scope keeps them. */
+export function readerOf({ cache, store, env, deadline }: Scope): FileReader {
+  const { objects } = store.committed;
+  return new FileReader({ cache: new CacheTable(cache, "files"), objects, progress: env.progress, deadline });
+}
+
 export function beginReading(scope: Scope): Reading {
-  const { repository, journal, layout, store, cache, env } = scope;
+  const { journal, store } = scope;
   // git looks at every session's file meanwhile. A failure is for whoever awaits the answer.
-  const indexed = store.carrier ? listIndex(store.carrier.git, layout.dir) : Promise.resolve(new Map());
+  const indexed = store.committed.indexed();
   indexed.catch(() => {});
   return {
     scope,
-    files: new FileReader(new CacheTable(cache, "files"), env.progress, scope.deadline),
-    commits: repository && rememberingAnswers({ repository, cache }),
+    files: readerOf(scope),
+    history: codeHistoryOf(scope),
     indexed,
     refs: store.refs(),
     here: placeOf(scope),
@@ -59,11 +62,11 @@ export function beginReading(scope: Scope): Reading {
 
 /** For a reader that judges a few entries which it has already. git is asked only for what that turns out to need. */
 export function readingOnDemand(scope: Scope, knownRefs?: Refs): Reading {
-  const { repository, journal, store, cache } = scope;
+  const { journal, store } = scope;
   const [whole, refs] = [onceOnly(() => beginReading(scope)), onceOnly(() => knownRefs ?? store.refs())];
   return {
     scope,
-    commits: repository && rememberingAnswers({ repository, cache }),
+    history: codeHistoryOf(scope),
     here: placeOf(scope),
     records: journal.live(),
     get refs() {

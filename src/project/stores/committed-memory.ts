@@ -1,0 +1,109 @@
+import { isAncestor, readCommits } from "../../git/history/commits.js";
+import { commitsAdding } from "../../git/history/messages.js";
+import { listIndex } from "../../git/index-files.js";
+import { blobIds, readBlobs, readObjects } from "../../git/objects.js";
+import type { Refs } from "../../git/refs.js";
+import { fields, type Git, gitWithoutFetching } from "../../git/run.js";
+import { changesSinceFork, type ForkChange, listFiles, listNames } from "../../git/trees.js";
+import type { Layout } from "../../model/layout.js";
+import { isSessionId } from "../../model/naming.js";
+import { stampOf } from "../../store/stamps.js";
+import { rememberingAnswers } from "../commit-answers.js";
+import type { RepositoryScope } from "../scope.js";
+import type { CommittedMemory, ScopeWithoutStore } from "../session-store.js";
+
+/** git reads the whole memory folder for each path that it is asked about. For more than these, one listing is quicker. */
+const FEW_PATHS = 100;
+
+export function memoryInCommits(scope: ScopeWithoutStore<RepositoryScope>, refs: () => Refs): CommittedMemory {
+  const { repository, layout, journal, env } = scope;
+  const { git } = repository;
+  const remembered = () => rememberingAnswers(scope);
+  const tipsOf = ({ defaultTips }: Refs) => [...new Set(defaultTips.map(({ tip }) => tip))];
+
+  function changesSince(base: string, tip: string): ForkChange[] {
+    return (
+      changesSinceFork(remembered(), base, tip, layout.dir) ??
+      [...listFiles(git, tip, layout.dir)].map(([path, after]) => ({ path, before: undefined, after }))
+    );
+  }
+
+  return {
+    indexed: () => listIndex(git, layout.dir),
+    awaitsCommit: (blob) => blob === undefined,
+    objects: (blobs) => readObjects(git, blobs),
+    blobsAt: (commits, paths) => blobsAt(git, commits, paths, layout),
+    textsAt(commit, paths) {
+      const offline = gitWithoutFetching(repository.root, env.variables);
+      const wanted = new Set(paths);
+      const files =
+        wanted.size > 0 ? [...listFiles(offline, commit, layout.dir)].filter(([path]) => wanted.has(path)) : [];
+      const texts = readBlobs(
+        offline,
+        files.map(([, blob]) => blob),
+      );
+      return new Map(files.flatMap(([path, blob]) => (texts.has(blob) ? [[path, texts.get(blob) ?? ""]] : [])));
+    },
+    landedIds: (known) =>
+      new Set(
+        tipsOf(known)
+          .flatMap((tip) => listNames(remembered(), tip, layout.dir))
+          .filter(isSessionId),
+      ),
+    landedState: () =>
+      refs()
+        .defaultTips.map(({ tip }) => tip)
+        .join(),
+    recordsBeyondCommits: () => journal.live(),
+    commits: (range) => readCommits(git, { path: layout.dir, ...range }),
+    changesSince,
+    changesAhead(known) {
+      const { head } = repository;
+      if (!head) return [];
+      const tips = tipsOf(known).filter((tip) => tip !== head);
+      // A local default branch that lags behind the remote's would bring back what was removed since.
+      const furthest = tips.length > 1 ? fields(remembered().ask(["merge-base", "--independent", ...tips])) : tips;
+      return furthest.flatMap((tip) => changesSince(head, tip));
+    },
+    landings(tip, since) {
+      const reachesSince = since !== undefined && isAncestor(git, since, tip);
+      const commits = commitsAdding(git, layout.dir, tip, reachesSince ? since : undefined);
+      return commits && { commits, reachesSince };
+    },
+  };
+}
+
+/** With `--local` and in a plain folder, the files are all there is, and an entry lands by being folded. */
+export function memoryInNoCommit({ layout, journal }: ScopeWithoutStore, root: string): CommittedMemory {
+  return {
+    indexed: async () => new Map(),
+    awaitsCommit: () => false,
+    objects: () => new Map(),
+    blobsAt: () => new Map(),
+    textsAt: () => new Map(),
+    landedIds: () => new Set(),
+    landedState: () => stampOf(root, [layout.durable, layout.folded]).stamp,
+    recordsBeyondCommits: () => [...journal.live(), ...journal.closed()],
+    commits: () => [],
+    changesSince: () => [],
+    changesAhead: () => [],
+    landings: () => undefined,
+  };
+}
+
+function blobsAt(
+  git: Git,
+  commits: ReadonlySet<string>,
+  paths: readonly string[],
+  layout: Layout,
+): Map<string, string> {
+  const isListed = paths.length > FEW_PATHS;
+  const asked = isListed ? paths.filter((path) => !layout.contains(path)) : paths;
+  const blobs = blobIds(
+    git,
+    [...commits].flatMap((commit) => asked.map((path) => `${commit}:${path}`)),
+  );
+  for (const commit of isListed ? commits : [])
+    for (const [path, blob] of listFiles(git, commit, layout.dir)) blobs.set(`${commit}:${path}`, blob);
+  return blobs;
+}
