@@ -8,6 +8,21 @@ import { billOfMaterials, bundledPackages, thirdPartyNotices } from "./third-par
 
 const OUT = "dist";
 const ENTRIES = { cli: "src/cli/main.ts", library: "src/index.ts", hook: "src/hooks/main.ts" };
+/** What runs most often is kept apart from `core.cjs`, since a file costs time by its size. A module goes to the first that needs it. */
+const LOADED_FIRST = {
+  base: [ENTRIES.hook, "src/hooks/run.ts"],
+  reading: [ENTRIES.cli, "src/cli/reading/brief.ts", "src/cli/reading/recall.ts"],
+  writing: ["src/cli/recording/remember.ts", "src/freshness/recording.ts"],
+  agents: ["agent", "at-tool", "at-prompt"]
+    .map((name) => `src/hooks/${name}.ts`)
+    .concat(
+      "src/agents/profiles.ts",
+      "src/env.ts",
+      "src/store/files.ts",
+      "src/freshness/verdicts.ts",
+      "src/sources/reading/reading.ts",
+    ),
+};
 /** These are large, and most commands do without them. Each is a file of its own, which is read only when it is used. */
 const LARGE_PACKAGES =
   /^(@lezer\/|@modelcontextprotocol\/|@secretlint\/|(cosmiconfig|isomorphic-git|markdown-it|yaml)$)/;
@@ -126,10 +141,11 @@ function writeAscii(path: string, code: string): void {
   writeFileSync(path, code.replaceAll(/[\u0080-\uFFFF]/g, escaped));
 }
 
-/** The modules that every git hook loads. A hook that needs no others starts a tenth sooner. */
-function modulesOfGitHooks(): Set<string> {
+/** The modules that these source files load at once. */
+function modulesOf(entries: readonly string[]): Set<string> {
   const { outputs } = core.metafile;
-  const entries = [ENTRIES.hook, "src/hooks/run.ts"];
+  const unknown = entries.find((entry) => !Object.values(outputs).some(({ entryPoint }) => entryPoint === entry));
+  if (unknown) throw new Error(`${unknown} is not a module of its own.`);
   const paths = new Set(Object.keys(outputs).filter((path) => entries.includes(outputs[path]?.entryPoint ?? "")));
   for (const path of paths) {
     for (const one of outputs[path]?.imports ?? [])
@@ -141,8 +157,9 @@ function modulesOfGitHooks(): Set<string> {
 rmSync(OUT, { recursive: true, force: true });
 mkdirSync(OUT);
 const modules = new Map(core.outputFiles.map(({ path, text }) => [basename(path), text]));
-for (const [name, code] of Object.entries(await link(modules, modulesOfGitHooks())))
-  writeAscii(join(OUT, `${name}.cjs`), code);
+const needed = Object.entries(LOADED_FIRST).map(([file, entries]) => ({ file, names: modulesOf(entries) }));
+const linked = await link(modules, (name) => needed.find(({ names }) => names.has(name))?.file ?? "core");
+for (const [name, code] of linked) writeAscii(join(OUT, `${name}.cjs`), code);
 for (const { path, text } of packages.outputFiles) {
   const supported = { ...shared.supported, "dynamic-import": false };
   const { code } = await transform(text, { format: "cjs", supported, minifyWhitespace: true, minifySyntax: true });

@@ -4,35 +4,41 @@ const IMPORT = /^import (?:\{([^}]*)\} from )?("[^"]+");$/gm;
 const EXPORT = /^export \{([^}]*)\};$/m;
 
 /**
- * Joins the ES modules that esbuild has split into two CommonJS files. V8 skips the modules that a command does not use,
- * and one file is read sooner than a hundred. `base` has those that are named in `first`, and exports a function that
- * runs any module by its name. It reads `core`, which has the rest, only when it needs one of them.
+ * Joins the ES modules that esbuild has split into a few CommonJS files. V8 skips the modules that a command does not use,
+ * and one file is read sooner than a hundred. A module goes to the file that `fileOf` names. `base` exports a function
+ * that runs any module by its name, and reads another file only when it needs one of its modules.
  */
 export async function link(
   modules: ReadonlyMap<string, string>,
-  first: ReadonlySet<string>,
-): Promise<{ base: string; core: string }> {
-  const rest = [...modules.keys()].filter((name) => !first.has(name));
-  const tableOf = (names: readonly string[]) =>
-    `{${names.map((name) => `"./${name}"() {\n${asFunctionBody(name, modules.get(name) ?? "")}\n}`).join(",\n")}}`;
+  fileOf: (module: string) => string,
+): Promise<Map<string, string>> {
+  const namesIn = (file: string) => [...modules.keys()].filter((name) => fileOf(name) === file);
+  const tableOf = (file: string) =>
+    `{${namesIn(file)
+      .map((name) => `"./${name}"() {\n${asFunctionBody(name, modules.get(name) ?? "")}\n}`)
+      .join(",\n")}}`;
+  const files = [...new Set([...modules.keys()].map(fileOf))];
+  const lists = files.map((file) => [
+    `./${file}.cjs`,
+    namesIn(file)
+      .map((name) => `./${name} `)
+      .join(""),
+  ]);
   const base = `"use strict";
-    const modules = ${tableOf([...first])};
-    const inCore = new Set(${JSON.stringify(rest.map((name) => `./${name}`))});
+    const tables = { "./base.cjs": ${tableOf("base")} };
+    const lists = ${JSON.stringify(lists)};
     const loaded = new Map();
-    let core;
     function load(name) {
-      if (!Object.hasOwn(modules, name) && !inCore.has(name)) return require(name);
       if (!loaded.has(name)) {
-        const table = inCore.has(name) ? (core ??= require("./core.cjs")(load)) : modules;
-        loaded.set(name, table[name]() ?? {});
+        const file = name.startsWith("./") && lists.find(([, names]) => names.includes(name + " "))?.[0];
+        loaded.set(name, file ? ((tables[file] ??= require(file)(load))[name]() ?? {}) : require(name));
       }
       return loaded.get(name);
     }
     module.exports = load;`;
-  return {
-    base: await minified(base),
-    core: await minified(`"use strict"; module.exports = (load) => (${tableOf(rest)});`),
-  };
+  const codeOf = (file: string) =>
+    file === "base" ? base : `"use strict"; module.exports = (load) => (${tableOf(file)});`;
+  return new Map(await Promise.all(files.map(async (file) => [file, await minified(codeOf(file))] as const)));
 }
 
 async function minified(code: string): Promise<string> {

@@ -76,6 +76,11 @@ export function displayName({ name, remote }: Pick<Branch, "name" | "remote">): 
   return remote ? `${remote}/${name}` : name;
 }
 
+/** The files of the git common dir in which git may keep these refs. */
+export function refFilesOf(refs: readonly string[]): string[] {
+  return [...refs, "packed-refs", "reftable/tables.list"];
+}
+
 export function listRemotes(git: Git): string[] {
   return fields(git.run(["remote"]));
 }

@@ -5,9 +5,8 @@ import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { entriesMovedTo } from "../freshness/moved-here.js";
 import { Judge, NO_VERDICT, type Verdict } from "../freshness/verdicts.js";
-import { cloneAround } from "../git/clone-files.js";
 import { literal } from "../git/pathspecs.js";
-import { requireHead } from "../git/repository.js";
+import { openRepository, requireHead } from "../git/repository.js";
 import { fields } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
 import { isDurable } from "../model/entry/kinds.js";
@@ -19,6 +18,7 @@ import type { RepositoryScope } from "../project/scope.js";
 import { sourceOf } from "../search/catalog/source-contents.js";
 import { Memory } from "../search/memory.js";
 import { readCatalogs } from "../sources/all.js";
+import { isSmall } from "../sources/at-hand.js";
 import {
   citesPath,
   explainingMessages,
@@ -68,9 +68,7 @@ const DEFAULT_LIMIT = 200;
 
 /** The sessions and decisions behind a commit or a file, or else what its commits say. Notes help, and the files alone are enough. */
 export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptions): Promise<WhyResult> {
-  // A clone that has nothing of ours yet gets no cache either.
-  const clone = cloneAround(env.cwd);
-  const scope = await openRepositoryScope(env, { anywhere: true, dryRun: !clone || !isFolder(stateDirOf(clone)) });
+  const scope = await openForWhy(env);
   const reading = beginReading(scope);
   const judge = new Judge(reading);
   const { commit, path, commits } = findSubject(scope, judge.code.history, subject, limit + 1);
@@ -134,6 +132,16 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
     ...(path ? memory.warnings : []),
   ];
   return { commit, path, sessions, records, messages, missing, complete, warnings };
+}
+
+/** A clone that has nothing of ours yet is left so, unless its memory is too large to index for every question. */
+async function openForWhy(env: Env): Promise<RepositoryScope> {
+  const options = { anywhere: true, repository: openRepository(env) };
+  if (!isFolder(stateDirOf(options.repository))) {
+    const scope = await openRepositoryScope(env, { ...options, dryRun: true });
+    if (isSmall(scope)) return scope;
+  }
+  return openRepositoryScope(env, options);
 }
 
 /** A file in the work tree; else a commit; else a file that history has had. */

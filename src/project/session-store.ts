@@ -79,8 +79,8 @@ export interface CommittedMemory {
   /** Whether a file that has this blob in that list, or none, has yet to be committed. */
   awaitsCommit(blob: string | undefined): boolean;
   objects(blobs: readonly string[]): Map<string, GitObject>;
-  /** The blob of each of these paths at each of these commits, by `commit:path`. */
-  blobsAt(commits: ReadonlySet<string>, paths: readonly string[]): Map<string, string>;
+  /** A look-up of the blob of any of these paths at any of these commits. The first commit is the one that is asked about most. */
+  blobsAt(commits: readonly string[], paths: readonly string[]): (commit: string, path: string) => string | undefined;
   /** By path. A partial clone gives only those that it has fetched. */
   textsAt(commit: string, paths: readonly string[]): Map<string, string>;
   /** The sessions on the default branch, by folder name alone. */

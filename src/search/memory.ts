@@ -1,7 +1,6 @@
 import type { Kind } from "../model/entry/entry.js";
 import { repeats } from "../model/entry/entry-digest.js";
 import { afterFold, type Workstream } from "../model/shared/workstream.js";
-import { addTo } from "../text/groups.js";
 import {
   type Catalog,
   type EntryCategory,
@@ -16,6 +15,7 @@ import { type MemoryEntry, newest, type SessionSummary } from "./catalog/source-
 import { type Dispute, findDisputes, type Supersession } from "./disputes.js";
 import { rowsNear } from "./near.js";
 import { type CatalogView, rank, type SearchQuery } from "./ranking.js";
+import { hideRepeats, isShown } from "./repeats.js";
 import { type HitFilter, type Hits, Shortlist } from "./shortlist.js";
 
 /** The catalogs of all sources as one. Of two entries with one id or the same words, the earlier catalog's is shown. */
@@ -233,38 +233,4 @@ function supersededWith(id: string, views: readonly CatalogView[]): string | und
     if (record) return record.isShown ? catalog.texts.ids.at(record.row) : undefined;
   }
   return id;
-}
-
-function isShown({ catalog, hidden }: CatalogView, row: number): boolean {
-  return row < catalog.shown && !hidden.has(row);
-}
-
-/** The first catalog is usually by far the largest, so it is searched where the others are decoded. */
-function hideRepeats([first, ...others]: readonly CatalogView[]): void {
-  if (!first) return;
-  const { texts } = first.catalog;
-  const seenIds = new Set<string>();
-  const shownByDigest = new Map<string, (() => MemoryEntry)[]>();
-  const isSeen = (id: string) => seenIds.has(id) || texts.ids.rowsEqualTo(id).length > 0;
-  const twinsOf = (digest: string) => [
-    ...texts.digests.rowsEqualTo(digest).flatMap((row) => (isShown(first, row) ? first.catalog.entryAt(row) : [])),
-    ...(shownByDigest.get(digest) ?? []).map((decode) => decode()),
-  ];
-  for (const view of others) {
-    const {
-      texts: { ids, digests },
-      entryAt,
-    } = view.catalog;
-    const shown: number[] = [];
-    for (let row = 0; row < ids.size; row++) {
-      const id = ids.at(row);
-      const isRepeat = () =>
-        twinsOf(digests.at(row)).some((twin) => twin.done === entryAt(row).done && repeats(entryAt(row), twin));
-      if (isShown(view, row) && (isSeen(id) || isRepeat())) view.hidden.add(row);
-      seenIds.add(id);
-      if (isShown(view, row)) shown.push(row);
-    }
-    // A catalog has no repeats of its own.
-    for (const row of shown) addTo(shownByDigest, digests.at(row), () => entryAt(row));
-  }
 }

@@ -16,7 +16,7 @@ const SPACE = 0x20;
 
 /** The rows of one catalog that have a word. By row: how often, whether whole or only as a start, and whether in the title. */
 export interface Occurrences {
-  rows: number[];
+  rows: Uint32Array;
   times: Uint32Array;
   isWhole: Uint8Array;
   isInTitle: Uint8Array;
@@ -46,15 +46,14 @@ export class WordScores {
     const { indexes, lengths } = this.#terms;
     const size = lengths.length;
     const [times, isWhole, isInTitle] = [new Uint32Array(size), new Uint8Array(size), new Uint8Array(size)];
-    const [rows, timesInPassage] = [[] as number[], new Map<number, number>()];
+    const [rows, timesInPassage] = [new Uint32Array(size), new Map<number, number>()];
+    let found = 0;
     const mayBePrefix = needle.startsWith(" ") && !needle.endsWith(" ");
-    function count(row: number, nextByte: number): void {
-      if (times[row] === 0) rows.push(row);
-      times[row] = (times[row] ?? 0) + 1;
-      if (!mayBePrefix || nextByte === SPACE) isWhole[row] = 1;
-    }
+    const isWholeBefore = (nextByte: number) => Number(!mayBePrefix || nextByte === SPACE);
     for (const { terms, rows: rowAt, places, ends, rowOf } of indexes) {
       terms.search(needle, (term, nextByte) => {
+        const whole = isWholeBefore(nextByte);
+        // This runs for thousands of rows before V8 has optimized it, so it calls nothing that it need not.
         for (let at = ends[term - 1] ?? 0, end = ends[term] ?? 0; at < end; at++) {
           const row = (rowOf ? rowOf[rowAt[at] as number] : rowAt[at]) as number;
           if (row < 0) continue;
@@ -62,15 +61,20 @@ export class WordScores {
             isInTitle[row] = 1;
             continue;
           }
-          count(row, nextByte);
-          if ((lengths[row] ?? 0) <= PASSAGE_TERMS) continue;
+          if ((times[row] as number)++ === 0) rows[found++] = row;
+          (isWhole[row] as number) |= whole;
+          if ((lengths[row] as number) <= PASSAGE_TERMS) continue;
           const passage = row * PLACES + (places[at] ?? 0);
           timesInPassage.set(passage, (timesInPassage.get(passage) ?? 0) + 1);
         }
       });
     }
-    this.#subjects.column.search(needle, (at, nextByte) => count(this.#subjects.rows[at] ?? 0, nextByte));
-    return { rows, times, isWhole, isInTitle, timesInPassage };
+    this.#subjects.column.search(needle, (at, nextByte) => {
+      const row = this.#subjects.rows[at] ?? 0;
+      if ((times[row] as number)++ === 0) rows[found++] = row;
+      (isWhole[row] as number) |= isWholeBefore(nextByte);
+    });
+    return { rows: rows.subarray(0, found), times, isWhole, isInTitle, timesInPassage };
   }
 
   add({ rows, times, isWhole, isInTitle, timesInPassage }: Occurrences, weight: number, averageLength: number): void {

@@ -53,7 +53,8 @@ export async function memoryAtHand(scope: Scope, session: string): Promise<Memor
   return { memory: { near, successors: new Map() }, isPresent };
 }
 
-function isSmall({ layout, store, here }: Scope): boolean {
+/** Whether memory can be read whole in a moment, with no cache. */
+export function isSmall({ layout, store, here }: Scope): boolean {
   const root = store.rootOf(here);
   const sizeOf = (path: string) => statIfPresent(join(root, path))?.size ?? 0;
   const durable = sizeOf(layout.durable);

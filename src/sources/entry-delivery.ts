@@ -54,10 +54,13 @@ async function byCommits({ scope, refs, files }: Reading, entries: readonly Memo
     ...(head ? [[head, "committed"] as const] : []),
   ];
   const paths = new Set(entries.map(({ origin }) => origin.path));
-  const blobs = scope.store.committed.blobsAt(new Set(stops.map(([tip]) => tip)), [...paths]);
+  const blobAt = scope.store.committed.blobsAt(
+    stops.map(([tip]) => tip),
+    [...paths],
+  );
   async function deliveryOf({ id, origin: { path, format, content } }: MemoryEntry): Promise<Delivery> {
     for (const [tip, delivery] of stops) {
-      const blob = blobs.get(`${tip}:${path}`);
+      const blob = blobAt(tip, path);
       if (blob && blob === content) return delivery;
       const [copy] = blob ? await files.parse([{ path, format, blob }]) : [];
       if (copy?.entries.some((entry) => entry.id === id)) return delivery;

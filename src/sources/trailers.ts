@@ -1,4 +1,5 @@
 import { type CommitMessage, messagesBetween } from "../git/history/messages.js";
+import { refFilesOf } from "../git/refs.js";
 import { gitWithoutFetching } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
 import { stampOf } from "../store/stamps.js";
@@ -13,8 +14,6 @@ export const TRAILERS = "commit trailers";
 const HAS_RECORD = "^(Limit|Ruled-out|Warn|Record-Id):";
 /** commitlore puts trailers here when a squash would lose them. */
 const NOTES = "refs/notes/commitlore";
-/** The files in which git may keep that ref. */
-const REF_FILES = [NOTES, "packed-refs", "reftable/tables.list"];
 
 /** The commits with records that one head has. */
 interface Seen {
@@ -38,7 +37,7 @@ export async function trailerMemory(reading: Reading): Promise<FoundContents> {
   const { head } = repository;
   const cut = shortHash([...shallowCommits(repository.commonDir)].join());
   const walk = onceOnly(() => commitsWithRecords(reading, head, cut));
-  const state = `${head} ${cut} ${stampOf(repository.commonDir, REF_FILES).stamp}`;
+  const state = `${head} ${cut} ${stampOf(repository.commonDir, refFilesOf([NOTES])).stamp}`;
   let look = cache.readValue<TrailerSummary>(noteName(scope, "trailers"), state);
   if (!look) {
     const commits = await walk();

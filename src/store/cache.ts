@@ -93,9 +93,10 @@ function paddingAt(offset: number): number {
 
 function headerOf(parts: readonly Buffer[]): string {
   // Loaded on first use, because a hook reads only values.
-  const sum = process.getBuiltinModule("node:crypto").createHash("sha1");
-  for (const part of parts) sum.update(part);
-  return `${BUILD} ${sum.digest("hex")} ${parts.map(({ length }) => length).join(" ")}\n`;
+  const { crc32 } = process.getBuiltinModule("node:zlib");
+  // zlib takes an empty part for the start of a new sum.
+  const sum = parts.reduce((before, part) => (part.length > 0 ? crc32(part, before) : before), 0);
+  return `${BUILD} ${sum} ${parts.map(({ length }) => length).join(" ")}\n`;
 }
 
 /** Other worktrees hold other versions of the same files. They get as much room as ours take, and this much more. */

@@ -11,7 +11,8 @@ import {
 } from "../../src/model/session/session-edits.js";
 import { addToDailyLog } from "../../src/model/shared/daily-log.js";
 import { promote } from "../../src/model/shared/durable.js";
-import { extendFoldRecord, readFoldRecord } from "../../src/model/shared/fold-record.js";
+import { readFoldRecord } from "../../src/model/shared/fold-record.js";
+import { extendFoldRecord } from "../../src/model/shared/fold-record-additions.js";
 import { conflictsOf, merged } from "./support.js";
 
 const ID = "2026-03-01-login-3fa9c1";

@@ -2,7 +2,8 @@ import { posix } from "node:path";
 import { attempt } from "../../errors.js";
 import { shortHash } from "../../text/hash.js";
 import type { FoldInput } from "./fold-input.js";
-import type { FoldRecord, NewKeys } from "./fold-record.js";
+import type { FoldRecord } from "./fold-record.js";
+import type { NewKeys } from "./fold-record-additions.js";
 import { tickEntries } from "./workstream-file.js";
 
 // A session may complete a follow-up that another workstream lists. Its marker has the id under `closes`.

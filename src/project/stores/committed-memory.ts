@@ -1,22 +1,27 @@
+import { join } from "node:path";
 import { isAncestor, readCommits } from "../../git/history/commits.js";
 import { commitsAdding } from "../../git/history/messages.js";
 import { listIndex } from "../../git/index-files.js";
 import { blobIds, readBlobs, readObjects } from "../../git/objects.js";
-import type { Refs } from "../../git/refs.js";
+import { type Refs, refFilesOf } from "../../git/refs.js";
 import { fields, type Git, gitWithoutFetching } from "../../git/run.js";
 import { changesSinceFork, type ForkChange, listFiles, listNames } from "../../git/trees.js";
 import type { Layout } from "../../model/layout.js";
 import { isSessionId } from "../../model/naming.js";
+import { listFolder } from "../../store/files.js";
 import { stampOf } from "../../store/stamps.js";
+import { onceOnly } from "../../text/once.js";
 import { rememberingAnswers } from "../commit-answers.js";
+import { rememberedDefaultBranch } from "../places.js";
 import type { RepositoryScope } from "../scope.js";
 import type { CommittedMemory, ScopeWithoutStore } from "../session-store.js";
 
 /** git reads the whole memory folder for each path that it is asked about. For more than these, one listing is quicker. */
 const FEW_PATHS = 100;
+const KNOWN_BLOBS = "landed-blobs.json";
 
 export function memoryInCommits(scope: ScopeWithoutStore<RepositoryScope>, refs: () => Refs): CommittedMemory {
-  const { repository, layout, journal, env } = scope;
+  const { repository, layout, journal, cache, env } = scope;
   const { git } = repository;
   const remembered = () => rememberingAnswers(scope);
   const tipsOf = ({ defaultTips }: Refs) => [...new Set(defaultTips.map(({ tip }) => tip))];
@@ -32,7 +37,19 @@ export function memoryInCommits(scope: ScopeWithoutStore<RepositoryScope>, refs:
     indexed: () => listIndex(git, layout.dir),
     awaitsCommit: (blob) => blob === undefined,
     objects: (blobs) => readObjects(git, blobs),
-    blobsAt: (commits, paths) => blobsAt(git, commits, paths, layout),
+    blobsAt(commits, paths) {
+      // Most entries are in the same few files of the default branch, and git need not be asked about those again.
+      const [first] = commits;
+      const known = new Map(cache.readValue<[string, string][]>(KNOWN_BLOBS, first));
+      const asked = onceOnly(() => {
+        const blobs = blobsAt(git, new Set(commits), paths, layout);
+        const gained = paths.map((path) => `${first}:${path}`).filter((name) => blobs.has(name) && !known.has(name));
+        const all = [...known, ...gained.map((name) => [name, blobs.get(name)])];
+        if (gained.length > 0) cache.writeValue(KNOWN_BLOBS, all.slice(-FEW_PATHS), first);
+        return blobs;
+      });
+      return (commit, path) => known.get(`${commit}:${path}`) ?? asked().get(`${commit}:${path}`);
+    },
     textsAt(commit, paths) {
       const offline = gitWithoutFetching(repository.root, env.variables);
       const wanted = new Set(paths);
@@ -50,10 +67,14 @@ export function memoryInCommits(scope: ScopeWithoutStore<RepositoryScope>, refs:
           .flatMap((tip) => listNames(remembered(), tip, layout.dir))
           .filter(isSessionId),
       ),
-    landedState: () =>
-      refs()
-        .defaultTips.map(({ tip }) => tip)
-        .join(),
+    landedState() {
+      // Starting git would take a twentieth of a `remember`, so the files that hold the default branch stand for it.
+      const name = rememberedDefaultBranch(scope);
+      const remotes = listFolder(join(repository.commonDir, "refs/remotes")).map((remote) => `remotes/${remote}`);
+      const loose = ["heads", ...remotes].map((folder) => `refs/${folder}/${name}`);
+      const { stamp, isSettled } = stampOf(repository.commonDir, refFilesOf(loose));
+      return name && isSettled ? stamp : tipsOf(refs()).join();
+    },
     recordsBeyondCommits: () => journal.live(),
     commits: (range) => readCommits(git, { path: layout.dir, ...range }),
     changesSince,
@@ -79,7 +100,7 @@ export function memoryInNoCommit({ layout, journal }: ScopeWithoutStore, root: s
     indexed: async () => new Map(),
     awaitsCommit: () => false,
     objects: () => new Map(),
-    blobsAt: () => new Map(),
+    blobsAt: () => () => undefined,
     textsAt: () => new Map(),
     landedIds: () => new Set(),
     landedState: () => stampOf(root, [layout.durable, layout.folded]).stamp,

@@ -75,6 +75,10 @@ export function joinTables(tables: readonly EntryTable[], join: readonly Buffer[
         const { table, row } = placeOf(chosen);
         return table.texts[name].at(row);
       },
+      all() {
+        const texts = tables.flatMap((table) => table.texts[name].all());
+        return Array.from(storedAt, (position) => texts[position] ?? "");
+      },
       search: (text, found) => searchEach((own, each) => own.search(text, each), found),
       searchAny: (texts, found) => searchEach((own, each) => own.searchAny(texts, each), found),
       rowsEqualTo: (text) =>

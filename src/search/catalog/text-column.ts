@@ -1,3 +1,4 @@
+import { addTo } from "../../text/groups.js";
 import { escapeRegExp } from "../../text/regexp.js";
 
 /** After so many lookups by scanning, a map is the cheaper way to answer the rest. */
@@ -16,8 +17,21 @@ export interface Column {
   searchAny(texts: readonly string[], found: (row: number, text: string) => void): void;
   /** In order. */
   rowsEqualTo(text: string): number[];
+  /** Each row's text, in order. It is quicker than `at` for all of them. */
+  all(): string[];
   /** Every row's text, each followed by a NUL. It may have texts that no row has any more. */
   joined(): string;
+}
+
+/** Some texts of the column's rows, among which are all of `texts` that it has. */
+export function presentIn(column: Column, texts: readonly string[]): Set<string> {
+  if (texts.length > SCANS_BEFORE_MAP) return new Set(column.all());
+  const found = new Set<string>();
+  column.searchAny(
+    texts.map((text) => `${text}\0`),
+    (row) => found.add(column.at(row)),
+  );
+  return found;
 }
 
 /** A column that is kept as a single run of bytes. It is searched as a whole, and decoded only row by row. */
@@ -50,6 +64,12 @@ export class TextColumn implements Column {
 
   joined(): string {
     return this.bytes.toString();
+  }
+
+  all(): string[] {
+    const texts = this.joined().split("\0");
+    // A text may have a NUL of its own.
+    return texts.length === this.size + 1 ? texts.slice(0, -1) : Array.from(this.ends, (_, row) => this.at(row));
   }
 
   at(row: number): string {
@@ -114,12 +134,7 @@ export class TextColumn implements Column {
   #byText(): Map<string, number[]> {
     if (this.#rowsByText) return this.#rowsByText;
     this.#rowsByText = new Map();
-    for (let row = 0; row < this.ends.length; row++) {
-      const text = this.at(row);
-      const rows = this.#rowsByText.get(text);
-      if (rows) rows.push(row);
-      else this.#rowsByText.set(text, [row]);
-    }
+    for (const [row, text] of this.all().entries()) addTo(this.#rowsByText, text, row);
     return this.#rowsByText;
   }
 }
