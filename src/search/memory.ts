@@ -6,6 +6,7 @@ import {
   type EntryCategory,
   entriesWithDigest,
   recordWithPassage,
+  rowsOfCategories,
   rowsWithId,
 } from "./catalog/catalog.js";
 import { withClosed } from "./catalog/closing.js";
@@ -97,13 +98,14 @@ export class Memory {
 
   /** Every entry that may be shown, or those of some categories. It decodes them all, which a search need not. */
   entries(accepts: (category: EntryCategory) => boolean = () => true): MemoryEntry[] {
-    return this.#shownAmong(({ categories, numbers: { category } }) => {
-      const rows: number[] = [];
-      for (const [index, one] of categories.entries()) {
-        if (!accepts(one)) continue;
-        for (let row = category.indexOf(index); row >= 0; row = category.indexOf(index, row + 1)) rows.push(row);
-      }
-      return rows.sort((a, b) => a - b);
+    return this.#shownAmong((catalog) => rowsOfCategories(catalog, accepts));
+  }
+
+  /** The ids of those entries, without decoding any. */
+  ids(accepts: (category: EntryCategory) => boolean): string[] {
+    return this.#views.flatMap((view) => {
+      const ids = view.catalog.texts.ids.all();
+      return rowsOfCategories(view.catalog, accepts).flatMap((row) => (isShown(view, row) && ids[row]) || []);
     });
   }
 

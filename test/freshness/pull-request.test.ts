@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { confirm, finalize, fold, recall } from "../../src/index.js";
 import { checkBothWays } from "../check/verdicts.js";
 import { DIR, record } from "../support/team.js";
@@ -129,6 +129,19 @@ test("recording a landed entry's words again confirms it, and a wrong id confirm
   expect(work.git("status", "--porcelain")).toBe("");
   expect(await record(work, "`refresh` renews early")).toMatchObject({ id, duplicate: true, confirmed: true });
   expect((await recall(work.env)).entries).toMatchObject([{ id, stale: false }]);
+});
+
+test("words that have landed since the last entry was recorded are known as soon as they are fetched", async () => {
+  // The files of a ref count for it only once they are a few seconds old.
+  const later = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 60_000);
+  onTestFinished(() => later.mockRestore());
+  const team = withServer();
+  const { work } = team;
+  work.git("switch", "-qc", "feat");
+  await record(work, "Something else");
+  team.editOnRemote("main", `${DIR}/MEMORY.md`, () => "## Decisions\n\n- Keys rotate daily\n");
+  work.git("fetch", "-q");
+  expect(await record(work, "Keys rotate daily")).toMatchObject({ duplicate: true, confirmed: true });
 });
 
 test("ten branches that confirm one entry merge cleanly, and each counts only once it has landed", async () => {

@@ -55,6 +55,44 @@ test("a file's reminder has three entries at most, pitfalls first, counts the re
   expect(agent.read("src/many.js")).toContain(id);
 });
 
+test("the oldest entries of a very large memory come back by their file, their id, their link and their error text", () => {
+  const old = (text, more) => memoryLine(text, { at: "2020-01-01T00:00:00Z", more });
+  const named = old("Tokens are opaque");
+  const { work, agent, hasStartedNode } = started({
+    lines: [
+      old("The ledger in `lib/ledger.js` rounds down"),
+      old("The clock in `tick.js` drifts"),
+      old("See [the parser](../../lib/parse.js) before any change"),
+      old("The socket closes early", "when=ECONNREFUSED"),
+      named,
+      memoryLine("The ledger in `lib/ledger.js` is slow", { at: "2026-06-01T00:00:00Z" }),
+      ...Array.from({ length: 12_000 }, (_, number) => memoryLine(`Filler ${number}`)),
+    ],
+    files: {
+      "lib/ledger.js": "",
+      "lib/time/tick.js": "",
+      "lib/parse.js": "",
+      "lib/token.js": `// ${/id=(\w+)/.exec(named)[1]}\n`,
+      "lib/other.js": "",
+      ".memnyxrc": "brief: { budget: 400 }\n",
+    },
+  });
+  // A start hook alone may leave so large a memory half indexed.
+  work.memnyx("recall");
+  const readAfterStart = (path) => {
+    agent.start();
+    hasStartedNode();
+    return agent.read(path);
+  };
+  expect([readAfterStart("lib/other.js"), hasStartedNode()]).toEqual(["", false]);
+  expect(agent.read("lib/ledger.js")).toContain("rounds down");
+  expect(agent.read("lib/ledger.js")).toBe("");
+  expect(readAfterStart("lib/time/tick.js")).toContain("drifts");
+  expect(readAfterStart("lib/parse.js")).toContain("before any change");
+  expect(readAfterStart("lib/token.js")).toContain("Tokens are opaque");
+  expect(agent.shell("npm test", FAILURE)).toContain("The socket closes early");
+});
+
 test("a link in an entry brings it back at the file that it leads to", () => {
   const { agent } = started({
     lines: [memoryLine(`${"The parser goes on ".repeat(40)}as [its source](../../lib/parse.js) shows`)],

@@ -37,7 +37,7 @@ export async function failureReminder(
   if (index.facts.errorTexts.length === 0) return undefined;
   const comparable = comparableOutput(output);
   const texts = index.facts.errorTexts.filter((text) => comparable.includes(text));
-  const candidates = unseen(
+  const candidates = await unseen(
     listener,
     texts.map((text): Trigger => `when:${text}`),
   );
@@ -55,10 +55,8 @@ export async function fileReminder(listener: Listener, files: readonly string[])
   for (const file of files) {
     const passedOver = context.visited[file]?.passedOver ?? [];
     const isNews = ({ entry }: Remindable) => !passedOver.includes(entry.id) && entry.origin.path !== file;
-    about.set(
-      file,
-      scope.layout.contains(file) ? [] : unseen(listener, await triggersOf(listener, file)).filter(isNews),
-    );
+    const triggers = scope.layout.contains(file) ? [] : await triggersOf(listener, file);
+    about.set(file, (await unseen(listener, triggers)).filter(isNews));
   }
   const [first = "", ...others] = files.filter((file) => about.get(file)?.length);
   const candidates = pitfallsFirst([...new Map([...about.values()].flat().map((one) => [one.entry.id, one])).values()]);
@@ -88,14 +86,15 @@ export async function fileReminder(listener: Listener, files: readonly string[])
 /** The ids of the entries that an answer of memnyx's own shows. */
 export function idsShownIn({ index }: Listener, output: string): string[] {
   const words = new Set(output.slice(0, MOST_BYTES_OF_FILE).match(/[\w.-]*\d[\w-]*|\b[a-f]{10}\b/g));
-  return [...words].filter((word) => word.length > 4 && index.placesOf(`id:${word}`).length > 0);
+  return [...words].filter((word) => word.length > 4 && index.knows(`id:${word}`));
 }
 
 /** The triggers that have nothing left for this context. */
 export function spentTriggers({ index, context, agent }: Omit<Listener, "scope" | "calls">): Trigger[] {
   const seen = new Set([...context.given.flatMap((id) => index.placesOf(`id:${id}`)), ...loadedBy(index, agent)]);
   const triggers = new Set([...seen].flatMap((place) => index.at(place).triggers));
-  return [...triggers].filter((trigger) => index.placesOf(trigger).every((place) => seen.has(place)));
+  const isSpent = (trigger: Trigger) => index.placesOf(trigger).every((place) => seen.has(place));
+  return [...triggers].filter((trigger) => isSpent(trigger) && index.leftOutOf(trigger).length === 0);
 }
 
 function loadedBy({ facts }: TriggerIndex, agent: string): ByteRange[] {
@@ -109,7 +108,7 @@ async function triggersOf({ scope, index }: Listener, file: string): Promise<Tri
   const text = attempt(() => ifPossible(() => readStart(pathWithin(scope.here.root, file), MOST_BYTES_OF_FILE))).value;
   const named = namesIn(text ?? "", series)
     .map((name): Trigger => (isOwnId(name) ? `id:${name}` : `name:${name}`))
-    .filter((trigger) => index.placesOf(trigger).length > 0);
+    .filter((trigger) => index.knows(trigger));
   const coversAny = globs.length > 0 ? (await import("../../search/glob-match.js")).coversAny : undefined;
   return [
     `path:${file}`,
@@ -119,8 +118,13 @@ async function triggersOf({ scope, index }: Listener, file: string): Promise<Tri
   ];
 }
 
-function unseen({ index, context, agent }: Listener, triggers: readonly Trigger[]): Remindable[] {
-  const places = new Set(triggers.flatMap((trigger) => index.placesOf(trigger)));
-  const isNew = ({ entry }: Remindable) => isNewTo(context, agent, entry);
-  return pitfallsFirst([...places].map((place) => index.at(place)).filter(isNew));
+async function unseen({ scope, index, context, agent }: Listener, triggers: readonly Trigger[]): Promise<Remindable[]> {
+  const leftOut = triggers.flatMap((trigger) => index.leftOutOf(trigger));
+  const older = leftOut.length > 0 ? await (await import("./large-memory.js")).readLeftOut(scope, leftOut) : [];
+  const found = triggers.flatMap((trigger) => [
+    ...index.placesOf(trigger).map((place) => index.at(place)),
+    ...older.filter((one) => one.triggers.includes(trigger)),
+  ]);
+  const each = new Map(found.map((one) => [one.entry.id, one]));
+  return pitfallsFirst([...each.values()].filter(({ entry }) => isNewTo(context, agent, entry)));
 }

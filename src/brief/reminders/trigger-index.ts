@@ -5,15 +5,17 @@ import type { Refs } from "../../git/refs.js";
 import { linkedGitDir } from "../../project/places.js";
 import type { Scope } from "../../project/scope.js";
 import { ifPossible } from "../../store/writes.js";
+import { onceOnly } from "../../text/once.js";
 import type { Remindable, Trigger } from "./triggers.js";
 import { isUnchangedSince, type Watched } from "./watched.js";
 
 // A worktree's entries by what brings them back, in one file of the cache. Its time is that of the memory that it shows.
 //
-//   memnyx-triggers 1 GENERATION  BUILD  START-OF-FACTS  START-OF-TRIGGERS  START-OF-ENTRIES  SIZE
+//   memnyx-triggers 1 GENERATION  BUILD  START-OF-FACTS  START-OF-TRIGGERS  START-OF-LEFT-OUT  START-OF-ENTRIES  SIZE
 //   the lines of shell-lines.ts
 //   `IndexFacts`, as JSON
 //   a line for each trigger, with the places of its entries
+//   a line for each trigger that may have more, as large-memory.ts explains
 //   the entries, as JSON
 
 export const INDEX_FOLDER = "triggers";
@@ -56,34 +58,49 @@ export class TriggerIndex {
   readonly generation: string;
   readonly facts: IndexFacts;
   readonly #triggers: Buffer;
+  readonly #leftOut: () => Buffer;
   readonly #entriesStart: number;
   readonly #read: ByteSource;
 
   constructor(read: ByteSource, size: number) {
     const [title = "", build, ...numbers] = (read(0, 200).toString("latin1").split("\n")[0] ?? "").split("\t");
-    const [facts = 0, triggers = 0, entries = 0, end] = numbers.map(Number);
+    const [facts = 0, triggers = 0, leftOut = 0, entries = 0, end] = numbers.map(Number);
     if (!title.startsWith(`${INDEX_MAGIC} `) || build !== BUILD || end !== size)
       throw new Error("It is not this build's index.");
     if (read(facts - 5, 5).toString() !== "\nend\n") throw new Error("The index is damaged.");
     this.generation = title.slice(INDEX_MAGIC.length + 1);
     this.facts = JSON.parse(read(facts, triggers - facts).toString()) as IndexFacts;
-    this.#triggers = read(triggers, entries - triggers);
+    this.#triggers = read(triggers, leftOut - triggers);
+    this.#leftOut = onceOnly(() => read(leftOut, entries - leftOut));
     this.#entriesStart = entries;
     this.#read = read;
   }
 
   placesOf(trigger: Trigger): ByteRange[] {
-    const needle = `\n${trigger}\t`;
-    const start = this.#triggers.indexOf(needle);
-    if (start < 0) return [];
-    const from = start + Buffer.byteLength(needle);
-    return this.#triggers.toString("latin1", from, this.#triggers.indexOf("\n", from)).split(" ") as ByteRange[];
+    return wordsAfter(this.#triggers, trigger) as ByteRange[];
+  }
+
+  /** What to look for in memory itself, where the index may not hold all of a trigger's entries. */
+  leftOutOf(trigger: Trigger): string[] {
+    return wordsAfter(this.#leftOut(), trigger);
+  }
+
+  knows(trigger: Trigger): boolean {
+    return this.placesOf(trigger).length > 0 || this.leftOutOf(trigger).length > 0;
   }
 
   at(place: ByteRange): Remindable {
     const [offset = 0, length = 0] = place.split(":").map(Number);
     return JSON.parse(this.#read(this.#entriesStart + offset, length).toString()) as Remindable;
   }
+}
+
+function wordsAfter(lines: Buffer, trigger: Trigger): string[] {
+  const needle = `\n${trigger}\t`;
+  const start = lines.indexOf(needle);
+  if (start < 0) return [];
+  const from = start + Buffer.byteLength(needle);
+  return lines.toString("utf8", from, lines.indexOf("\n", from)).split(" ");
 }
 
 /** Undefined where the index is missing, out of date or damaged. */

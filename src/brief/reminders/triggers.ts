@@ -1,12 +1,12 @@
 import type { Code } from "../../freshness/code/code.js";
-import { pathsCitedByEach } from "../../freshness/following/paths.js";
+import { type PathState, pathsCitedByEach } from "../../freshness/following/paths.js";
+import type { Citation } from "../../model/entry/citations.js";
 import type { Kind } from "../../model/entry/entry.js";
 import { isDurable } from "../../model/entry/kinds.js";
 import type { EntryCategory } from "../../search/catalog/catalog.js";
 import { namesOf } from "../../search/catalog/mentions.js";
 import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import type { Memory } from "../../search/memory.js";
-import type { HitFilter } from "../../search/shortlist.js";
 import { oneLine } from "../../text/display.js";
 import { addTo } from "../../text/groups.js";
 import { disputeNote } from "../parts/entry-lines.js";
@@ -31,11 +31,10 @@ export function isWorthReminding({ kind, done, isRetired }: EntryCategory): bool
   return !done && !isRetired && !PASSING.includes(kind);
 }
 
-/** Every entry that a tool call may bring back: pitfalls, then the other durable ones, and the newest first. */
-export function remindablesIn(memory: Memory, code: Code, root: string): Remindable[] {
+/** Pitfalls first, then the other durable entries, and the newest first. */
+export function asRemindables(found: readonly MemoryEntry[], memory: Memory, code: Code, root: string): Remindable[] {
   const weight = ({ kind }: MemoryEntry) => (kind === "pitfall" ? 2 : Number(isDurable(kind)));
-  const entries = memory.size > MOST_ENTRIES ? mostUseful(memory) : memory.entries(isWorthReminding);
-  entries.sort((a, b) => weight(b) - weight(a) || (b.time ?? 0) - (a.time ?? 0));
+  const entries = found.toSorted((a, b) => weight(b) - weight(a) || (b.time ?? 0) - (a.time ?? 0));
   const names = new Map<number, string[]>();
   for (const [name, row] of namesOf(entries)) addTo(names, row, name);
   // A workspace's entries cite paths of their own folder.
@@ -47,11 +46,7 @@ export function remindablesIn(memory: Memory, code: Code, root: string): Reminda
       for (const value of values) if (/^[^\t\n\r\0]+$/.test(value)) triggers.add(`${kind}:${value}`);
     };
     add("name", names.get(row));
-    // A path that is nowhere counts as it is cited, since it may yet be created.
-    add(
-      "path",
-      cited.get(entry)?.map(({ ref, at = ref }) => at.replace(/\/$/, "")),
-    );
+    add("path", cited.get(entry)?.map(placeOfPath));
     add("glob", entry.globs);
     add("when", entry.when?.map(comparableOutput));
     // An entry that was not read from a stored table still has what only a search needs.
@@ -60,26 +55,9 @@ export function remindablesIn(memory: Memory, code: Code, root: string): Reminda
   });
 }
 
-/** The index is written anew whenever memory changes, while an agent waits. */
-const MOST_ENTRIES = 12_000;
-
-/** Of a very large memory: those with an error text, other tools' records, and the newest pitfalls and other entries. */
-function mostUseful(memory: Memory): MemoryEntry[] {
-  const newest = (accepts: (category: EntryCategory) => boolean): HitFilter => ({
-    limit: MOST_ENTRIES / 3,
-    accepts: (one) => isWorthReminding(one) && !one.hasErrorText && accepts(one),
-  });
-  const isOurs = ({ format }: EntryCategory) => format !== "foreign";
-  const lists = memory.searchEach(
-    { now: 0 },
-    {
-      withErrorText: { limit: memory.size, accepts: (one) => isWorthReminding(one) && one.hasErrorText },
-      records: newest((one) => !isOurs(one)),
-      pitfalls: newest((one) => isOurs(one) && one.kind === "pitfall"),
-      others: newest((one) => isOurs(one) && one.kind !== "pitfall"),
-    },
-  );
-  return Object.values(lists).flatMap((hits) => [...hits]);
+/** A path that is nowhere counts as it is cited, since it may yet be created. */
+export function placeOfPath({ ref, at = ref }: Citation & PathState): string {
+  return at.replace(/\/$/, "");
 }
 
 /** An error text, or a command's output, without its colours, its case and its wrapping. */

@@ -10,6 +10,7 @@ import { writeSnapshot } from "../../sources/snapshot.js";
 import { displayPath, isInside } from "../../store/paths.js";
 import { ifPossible, writeAtomically } from "../../store/writes.js";
 import { addTo } from "../../text/groups.js";
+import { contentsOfIndex } from "./large-memory.js";
 import { shellLines, valuesOf } from "./shell-lines.js";
 import {
   type ByteRange,
@@ -20,7 +21,7 @@ import {
   snapshotNameOf,
   TriggerIndex,
 } from "./trigger-index.js";
-import { remindablesIn, type Trigger } from "./triggers.js";
+import { asRemindables, type Trigger } from "./triggers.js";
 import { watchedFor } from "./watched.js";
 
 /** Two for each worktree. */
@@ -35,7 +36,8 @@ export async function writeIndex(scope: Scope): Promise<TriggerIndex> {
   const catalogs = await readCatalogs(reading);
   const memory = new Memory(catalogs);
   const code = codeInWorkTree({ ...scope, root });
-  const remindables = remindablesIn(memory, code, root);
+  const { entries: held, leftOut } = contentsOfIndex(memory, code);
+  const remindables = asRemindables(held, memory, code, root);
   code.history?.save();
 
   const { file = true, failure = true } = scope.config.reminders ?? {};
@@ -53,7 +55,8 @@ export async function writeIndex(scope: Scope): Promise<TriggerIndex> {
     return text;
   });
 
-  const triggers = [...places.keys()];
+  const more = [...leftOut].filter(([trigger]) => isOn(trigger));
+  const triggers = [...places.keys(), ...more.flatMap(([trigger]) => (places.has(trigger) ? [] : trigger))];
   const series = file ? memory.series : [];
   const watched = watchedFor(reading, memory, remindables);
   const others = reading.worktrees.map(({ worktree }) => worktree.root).filter((other) => other !== root);
@@ -65,6 +68,7 @@ export async function writeIndex(scope: Scope): Promise<TriggerIndex> {
     `${shellLines({ triggers: triggers.filter((one) => file || !one.startsWith("id:")), series, watched, nested }).join("\n")}\n`,
     JSON.stringify(facts),
     `\n${[...places].map(([trigger, all]) => `${trigger}\t${all.join(" ")}\n`).join("")}`,
+    `\n${more.map(([trigger, values]) => `${trigger}\t${values.join(" ")}\n`).join("")}`,
     entries.join(""),
   ]);
 

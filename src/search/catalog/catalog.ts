@@ -76,6 +76,17 @@ export function countShown(
   return counts;
 }
 
+/** In order. */
+export function rowsOfCategories(
+  { categories, numbers: { category } }: Catalog,
+  accepts: (category: EntryCategory) => boolean,
+): number[] {
+  const isAccepted = categories.map((one) => accepts(one));
+  const rows: number[] = [];
+  for (let row = 0; row < category.length; row++) if (isAccepted[category[row] ?? 0]) rows.push(row);
+  return rows;
+}
+
 /** The record that has a passage with this id, and whether its text shows that passage. */
 export function recordWithPassage({ passages }: Catalog, id: string): { row: number; isShown: boolean } | undefined {
   const owner = passages.owners.length > 0 ? passages.owners[passages.ids.rowsEqualTo(id)[0] ?? -1] : undefined;

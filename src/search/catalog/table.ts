@@ -66,7 +66,7 @@ function citedRefs(entry: MemoryEntry): string {
   return paths.length === 0 ? "" : `\n${[...paths, ...symbolRefs(entry, entry.citations)].join("\n")}\n`;
 }
 
-function categoryOf(entry: MemoryEntry): EntryCategory {
+export function categoryOf(entry: MemoryEntry): EntryCategory {
   const { kind, decay = KINDS[kind].decay, done = false, origin, globs = [], loadedBy = [] } = entry;
   return {
     kind,

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { finalize, why } from "../../../src/index.js";
 import { completeSession, onBranch } from "../../check/branches.js";
-import { record, TOKEN } from "../../support/team.js";
+import { DIR, record, TOKEN } from "../../support/team.js";
 
 const idsBehind = async (folder, subject) => (await why(folder.env, { subject })).sessions.map(({ id }) => id);
 
@@ -22,6 +22,15 @@ test.each([
     `  Goal: Build login\n  Outcome: It works\n  decision ${entry}: Decision about login\n    Why: It is simpler\n`,
   );
   expect(clone.has(".git/memnyx")).toBe(false);
+});
+
+test("a fresh clone keeps its index of a memory that is too large to read for every question", async () => {
+  const team = onBranch();
+  const lines = Array.from({ length: 4000 }, (_, number) => `- Lesson number ${number} of a long list\n`);
+  team.editOnRemote("main", `${DIR}/MEMORY.md`, () => `## Facts\n\n${lines.join("")}`);
+  const clone = team.sandbox.clone(team.remote, "fresh");
+  expect(await idsBehind(clone, "README.md")).toEqual([]);
+  expect(clone.has(".git/memnyx/cache/catalogs")).toBe(true);
 });
 
 test("a commit on a branch that is not checked out is explained by that branch", async () => {
