@@ -1,5 +1,5 @@
 // `npm run test:real`: fetches and builds what the tests need, then runs them cut off from the network.
-// `-- agents` or `-- forge` runs one part, and further arguments are vitest's: `-- agents -t Codex`.
+// `-- agents`, `-- forge` or `-- gh` runs one part, and further arguments are vitest's: `-- agents -t Codex`.
 // With RECORD_PAYLOADS=1, the agents' part writes what their hooks were sent to test/fixtures/agents.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
@@ -21,6 +21,7 @@ function packAndInstall(folder) {
 /** For each part, the variables that name its programs. */
 const PARTS = {
   forge: () => ({ GITEA: installProgram("gitea", "1.25.5") }),
+  gh: () => ({ GH: installProgram("gh", "2.102.0") }),
   agents: () => ({
     ...Object.fromEntries(Object.entries(AGENTS).map(([id, { spec }]) => [`AGENT_${id}`, installPackage(spec, id)])),
     // Claude Code's sandbox needs these two.
