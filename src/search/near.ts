@@ -11,39 +11,43 @@ const MOST_STEMS = 64;
 export function rowsNear(catalog: Catalog, stems: ReadonlySet<string>, files: readonly string[]): number[] {
   const { indexes, lengths } = catalog.terms();
   const asked = [...stems].slice(0, MOST_STEMS);
-  const postings: { rows: Uint32Array; rowOf: Int32Array | undefined }[] = [];
-  for (const { terms, rows, ends, rowOf } of indexes) {
-    for (const stem of asked)
-      terms.search(` ${stem} `, (term) =>
-        postings.push({ rows: rows.subarray(ends[term - 1] ?? 0, ends[term]), rowOf }),
-      );
-  }
-
   // Even a text that has no other words needs this many to be close.
   const least = Math.ceil((asked.length * CLOSE_LIKENESS) / (2 - CLOSE_LIKENESS));
-  const shared = new Uint8Array(lengths.length);
-  const alike: number[] = [];
-  for (const { rows, rowOf } of postings) {
-    for (let at = 0, last = -1; at < rows.length; at++) {
-      const row = (rowOf ? rowOf[rows[at] as number] : rows[at]) as number;
-      if (row === last || row < 0) continue;
-      last = row;
-      if (++(shared[row] as number) === least) alike.push(row);
-    }
+  const tally: Tally = { shared: new Uint8Array(lengths.length), alike: [], least };
+  for (const { terms, rows, ends, rowOf } of indexes) {
+    for (const stem of asked)
+      terms.search(` ${stem} `, (term) => countStem(tally, rows.subarray(ends[term - 1] ?? 0, ends[term]), rowOf));
   }
   const citing = new Set<number>();
   for (const file of files) catalog.texts.paths.search(` ${file} `, (row) => citing.add(row));
 
   // Thousands may be alike, and a typed array sorts without a call for each pair. One number holds a share and a row.
   const size = lengths.length;
-  function best(among: readonly number[]): number[] {
-    const ranks = new Float64Array(among.length);
-    let count = 0;
-    for (const row of among) {
-      if (row < catalog.shown)
-        ranks[count++] = (((1000 * (shared[row] ?? 0)) / (asked.length + (lengths[row] ?? 0) + 1)) | 0) * size + row;
-    }
-    return Array.from(ranks.subarray(0, count).sort().slice(-MOST_ROWS), (rank) => rank % size).reverse();
+  const rankOf = (row: number) =>
+    row < catalog.shown
+      ? (((1000 * (tally.shared[row] ?? 0)) / (asked.length + (lengths[row] ?? 0) + 1)) | 0) * size + row
+      : -1;
+  const best = (among: readonly number[]) =>
+    [...new Float64Array(among).map(rankOf).sort().slice(-MOST_ROWS)]
+      .flatMap((rank) => (rank < 0 ? [] : rank % size))
+      .reverse();
+  return [...new Set([...best(tally.alike), ...best([...citing])])];
+}
+
+interface Tally {
+  /** For each row, how many of the stems it has. */
+  shared: Uint8Array;
+  /** The rows that have `least` of them. */
+  alike: number[];
+  least: number;
+}
+
+/** V8 optimizes the function that has this loop, and Node cannot end before that is done. So the function is small. */
+function countStem({ shared, alike, least }: Tally, rows: Uint32Array, rowOf: Int32Array | undefined): void {
+  for (let at = 0, last = -1; at < rows.length; at++) {
+    const row = (rowOf ? rowOf[rows[at] as number] : rows[at]) as number;
+    if (row === last || row < 0) continue;
+    last = row;
+    if (++(shared[row] as number) === least) alike.push(row);
   }
-  return [...new Set([...best(alike), ...best([...citing])])];
 }
