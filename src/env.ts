@@ -37,3 +37,7 @@ export function* withProgress<T>(items: readonly T[], activity: string, progress
     progress?.(activity, items.length, items.length);
   }
 }
+
+export function homeFolder({ HOME, USERPROFILE }: Env["variables"]): string | undefined {
+  return HOME || USERPROFILE;
+}

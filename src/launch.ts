@@ -21,7 +21,9 @@ type Wrapper = (
 // V8 saves the functions that have run, and those differ from one command to the next.
 const command = process.argv
   .slice(2)
-  .find((word, index, words) => /^[a-z-]{3,13}$/.test(word) && words[index - 1] !== "-C");
+  .find(
+    (word, index, words) => /^[a-z][a-z-]{2,12}$/.test(word) && !["-C", "--workspace"].includes(words[index - 1] ?? ""),
+  );
 const cacheRoot = join(__dirname, ".compiled");
 const cacheFolder = join(cacheRoot, `${MEMNYX_BUILD}-${process.version}-${command ?? "help"}`);
 const modules = new Map<string, { exports: Exports }>();

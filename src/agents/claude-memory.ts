@@ -1,5 +1,5 @@
 import { basename, isAbsolute, join } from "node:path";
-import type { Env } from "../env.js";
+import { type Env, homeFolder } from "../env.js";
 import { slugify } from "../model/naming.js";
 import { isFolder, listFolder, readJson } from "../store/files.js";
 import { claudeHome, claudeProjectName } from "./profiles/claude.js";
@@ -32,7 +32,7 @@ export function claudeMemoryOf(root: string, variables: Env["variables"]): Claud
 function memoryFolder(home: string, root: string, variables: Env["variables"]): string | undefined {
   // Only the user's own settings count: a branch must not choose where we write.
   const setting = readJson<{ autoMemoryDirectory?: unknown } | null>(join(home, "settings.json"))?.autoMemoryDirectory;
-  const configured = typeof setting === "string" ? setting.replace(/^~(?=\/)/, () => variables.HOME ?? "~") : "";
+  const configured = typeof setting === "string" ? setting.replace(/^~(?=\/)/, () => homeFolder(variables) ?? "~") : "";
   if (isAbsolute(configured)) return configured;
 
   const projects = join(home, "projects");

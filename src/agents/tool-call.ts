@@ -1,5 +1,5 @@
 import { tryParseJson } from "../store/files.js";
-import { keysOf } from "./json-values.js";
+import { keysOf, textsIn } from "./json-values.js";
 import type { AgentTools, JsonObject } from "./profiles/profile.js";
 import { filesInCommand } from "./shell-commands.js";
 
@@ -45,10 +45,4 @@ export function toolCallIn(fields: JsonObject, text: string, tools: AgentTools):
 export function toolInputIn(fields: JsonObject): JsonObject {
   const input = fields.tool_input ?? fields.toolArgs;
   return typeof input === "string" ? keysOf(tryParseJson(input) ?? { input }) : keysOf(input);
-}
-
-function textsIn(value: unknown, depth: number): string[] {
-  if (typeof value === "string") return [value];
-  if (typeof value !== "object" || value === null || depth === 0) return [];
-  return Object.values(value).flatMap((inner) => textsIn(inner, depth - 1));
 }

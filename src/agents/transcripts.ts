@@ -1,7 +1,7 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Env } from "../env.js";
-import { listFolder, tryParseJson } from "../store/files.js";
+import { listFolder, readStart, tryParseJson } from "../store/files.js";
 import { isInside } from "../store/paths.js";
 import { ifPossible } from "../store/writes.js";
 import type { Caller } from "./caller.js";
@@ -82,11 +82,7 @@ function logsUnder(folder: string, depth: number): string[] {
 }
 
 function sessionOf(path: string, { sessionIn }: Transcripts): { id: string; cwd: string } | undefined {
-  const buffer = Buffer.allocUnsafe(HEAD_BYTES);
-  const descriptor = openSync(path, "r");
-  const length = readSync(descriptor, buffer);
-  closeSync(descriptor);
-  for (const text of buffer.toString("utf8", 0, length).split("\n")) {
+  for (const text of (readStart(path, HEAD_BYTES) ?? "").split("\n")) {
     const { id, cwd } = (text.includes('"cwd"') && sessionIn(keysOf(tryParseJson(text)))) || {};
     if (typeof cwd !== "string") continue;
     const idInName = UUID.exec(basename(path))?.[0] ?? basename(path, ".jsonl");

@@ -1,6 +1,5 @@
 import { callerFrom } from "../agents/caller.js";
-import type { AgentProfile } from "../agents/profiles/profile.js";
-import { PROFILES } from "../agents/profiles.js";
+import { profileNamed } from "../agents/profiles.js";
 import { fingerprintOf, type LoadedEntries, loadedOf } from "../freshness/fingerprint.js";
 import { verdictsOn } from "../freshness/verdicts.js";
 import { type Identity, withoutGreeting } from "../model/roster.js";
@@ -115,7 +114,7 @@ async function gatherContext(reading: Reading, options: BriefOptions, visit: Vis
   const session = record && (await summaryOf(reading, record));
   const asked = options.intent?.trim() || session?.goal || session?.item;
   const caller = callerFrom(env.variables)?.agent;
-  const profile = profileCalled(options.agent) ?? profileCalled(caller);
+  const profile = profileNamed(options.agent ?? "") ?? profileNamed(caller ?? "");
   const name = options.agent ?? session?.agent ?? caller;
   const identity = await identityOf(reading.files, here.root, name, asked);
   const task = withoutGreeting(asked ?? "", identity) || undefined;
@@ -141,10 +140,6 @@ async function gatherContext(reading: Reading, options: BriefOptions, visit: Vis
   const verdicts = await verdictsOn(reading, Object.values(selection.groups).flat());
   const reader = { identity, profile, intent, session: record?.id, visit, work };
   return { ...reader, reading, memory, selection, verdicts, changes, budget };
-}
-
-function profileCalled(name: string | undefined): AgentProfile | undefined {
-  return PROFILES.find(({ id, caller }) => name === id || name === caller);
 }
 
 async function workOf(

@@ -1,6 +1,7 @@
+import { isShallow } from "../git/shallow.js";
 import type { Session } from "../model/session/session.js";
 import { readFoldRecord } from "../model/shared/fold-record.js";
-import { historyHint, isShallowClone } from "./pull-request/clone.js";
+import { historyHint } from "./pull-request/clone.js";
 import type { CheckContext } from "./pull-request/context.js";
 import { namesHead, readMemoryFiles } from "./pull-request/memory-files.js";
 import { notJudged, type RuleFinding } from "./rules/rule.js";
@@ -43,7 +44,7 @@ async function sessionsNamingHead(context: CheckContext, tree: string): Promise<
 
 function whyNoHistory(context: CheckContext): { reason: string; hint?: string } {
   const { head, base } = context;
-  if (isShallowClone(context))
+  if (isShallow(context.reader))
     return { reason: "This clone is too shallow to show which commits are the pull request's." };
   if (!head.commit) return { reason: "This clone lacks the head.", hint: "Fetch it, and name it with --head." };
   if (!base.commit) return { reason: `This clone lacks ${base.name}.` };

@@ -1,6 +1,6 @@
 import { readOnlyError } from "../errors.js";
 import { buildCommit } from "../git/commit.js";
-import { readFileAt } from "../git/objects.js";
+import { readObjects } from "../git/objects.js";
 import { requireIdle } from "../git/repository.js";
 import { sameText } from "../markdown/lines.js";
 import { requireNoSecret } from "../model/secrets.js";
@@ -14,6 +14,7 @@ import type { Locked, RepositoryScope } from "../project/scope.js";
 import { readSessionFile, writeMemoryFile } from "../project/session-files.js";
 import { park } from "../sessions/parking.js";
 import { requireNotStashed } from "../sessions/save.js";
+import { blobText } from "../store/files.js";
 import type { SessionRecord } from "../store/journal.js";
 import { shellWord } from "../text/shell.js";
 import { timestamp } from "../text/time.js";
@@ -63,7 +64,8 @@ export async function carry(
       doomed,
     );
   };
-  const existing = readFileAt(git, destination.tip, path);
+  const [object] = readObjects(git, [`${destination.tip}:${path}`]).values();
+  const existing = object?.type === "blob" ? blobText(object.bytes, path) : undefined;
   const session = including(existing, source);
   await requireNoSecret(session.text, scope.config.secrets.allow, path);
   if (sameText(existing, session.text)) return { changed: false, commit: undefined, session };

@@ -99,7 +99,6 @@ function commitHere(scope: Locked<RepositoryScope>, committed: CommittedFiles, p
     edited: [...working, ...staged].filter(differs).map(([path]) => path),
     staged: new Map(staged.filter(differs).map(([path, text]) => [path, writeBlob(git, path, text)])),
   });
-  repository.head = commit.id;
   return commit.id;
 }
 

@@ -75,6 +75,7 @@ export function advance(
     for (const [path, text] of checkout.working) writeMemoryFile(scope, path, text, worktree);
   }
   moveRef(git, branch === undefined ? "HEAD" : `refs/heads/${branch}`, isNew ? undefined : tip, commit.id, subject);
+  if (worktree === scope.here) scope.here.head = commit.id;
   // Without fresh file times in the index, plumbing such as `diff-index` would call the files changed.
   const unchanged = [...checkout.working.keys()].filter((path) => !checkout.edited?.includes(path));
   if (worktree && unchanged.length > 0) git.attempt(["update-index", "--", ...unchanged]);

@@ -11,6 +11,7 @@ import { type JournaledSession, requireNotStashed, saveSession } from "../sessio
 import type { SessionRecord } from "../store/journal.js";
 import { advance, type Destination, destinationIn, destinationOn } from "./commit-memory.js";
 import { companionsInWorkTree } from "./companions.js";
+import { rescueCommand } from "./judging/advice.js";
 import { leftToTool, writeForTool } from "./leave-commit.js";
 
 /** A session's own branch, ready to be committed to. `command` is what to run again if it is not. */
@@ -29,7 +30,7 @@ export function ownDestination(
   if (record.branch !== null && refs.branches.some(({ name }) => name === record.branch)) {
     return destinationOn(scope, refs, listWorktrees(scope.repository), record.branch);
   }
-  const hint = `\`git memnyx rescue ${record.id}\` carries it to a live branch.`;
+  const hint = `${rescueCommand(record.id)} carries it to a live branch.`;
   throw new MemnyxError("no-session", `The branch of session ${record.id} is gone.`, hint);
 }
 
@@ -81,7 +82,7 @@ export async function commitSessions(
     .map(({ session }) => session.path);
   const working = new Map([...files, ...saved.map(({ session }) => [session.path, session.text] as const)]);
   if (commit) advance(scope, destination, commit, subject, { working, edited });
-  if (commit && destination.worktree === scope.repository) scope.repository.head = commit.id;
+
   return {
     sessions: saved.map(({ record, session }) => ({
       session,

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { withProgress } from "../env.js";
-import { attempt, MemnyxError } from "../errors.js";
+import { attempt } from "../errors.js";
 import { readObjects } from "../git/objects.js";
 import { listFiles } from "../git/trees.js";
 import { findSecrets } from "../model/secrets.js";
@@ -14,7 +14,7 @@ import type { RepositoryScope, Scope } from "../project/scope.js";
 import { memoryFile } from "../project/session-files.js";
 import { sessionIdsHere } from "../sessions/find.js";
 import { describeProblem, problemsOf } from "../sessions/notice.js";
-import { decodeText, isTooLarge, listFolder, readText } from "../store/files.js";
+import { blobText, isTooLarge, listFolder, readText } from "../store/files.js";
 import { isGivenUp } from "../store/journal.js";
 import { count } from "../text/display.js";
 import { blobIdOf, type ObjectFormat } from "../text/hash.js";
@@ -74,9 +74,7 @@ export function filesInCommit({ layout, repository: { git } }: RepositoryScope, 
     objectFormat: commit.length > 40 ? "sha256" : "sha1",
     read: onceEach((path) => {
       readAhead([path]);
-      const bytes = contents.get(path);
-      if (bytes || !blobs.has(path)) return bytes && decodeText(bytes, path);
-      throw new MemnyxError("git", `This clone lacks the content of ${path}.`, "Fetch it in full.");
+      return blobs.has(path) ? blobText(contents.get(path), path) : undefined;
     }),
     list: (folder) => others.filter((path) => posix.dirname(path) === folder),
     sessionBlobs: () => sessions,

@@ -1,5 +1,5 @@
 import { localBranch } from "../git/refs.js";
-import { isEmpty, parseSession, type Session, wasClosedByAnotherTool } from "../model/session/session.js";
+import { isEmptySession, parseSession, type Session, wasClosedByAnotherTool } from "../model/session/session.js";
 import { homeOf } from "../project/places.js";
 import { type Locked, type Scope, withScopeLock } from "../project/scope.js";
 import { readSessionFile, writeMemoryFile } from "../project/session-files.js";
@@ -54,7 +54,7 @@ export function foldOnDisk(scope: Locked, planned: PlannedFold): FoldResult {
 
 function verdictInPlace({ store }: Scope, session: Session): DeliveryVerdict {
   if (session.marker.state === "abandoned") return VERDICTS.abandoned;
-  if (isEmpty(session)) return VERDICTS.empty;
+  if (isEmptySession(session)) return VERDICTS.empty;
   return {
     delivery: session.marker.state === "open" ? "uncommitted" : "landed",
     reason: store.whereabouts(session.path),

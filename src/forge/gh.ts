@@ -3,6 +3,7 @@ import type { Config } from "../config/config.js";
 import type { Env } from "../env.js";
 import { systemCode } from "../errors.js";
 import { withoutRepositoryVariables } from "../git/run.js";
+import { tryParseJson } from "../store/files.js";
 
 export interface PullRequest {
   number: number;
@@ -66,17 +67,13 @@ export function describeUnanswered(answer: GhAnswer): string[] {
 }
 
 function parsePullRequest(output: string): PullRequest | undefined {
-  try {
-    const { number, state, headRefName, headRefOid, body } = JSON.parse(output) as Record<string, unknown>;
-    if (typeof number !== "number") return undefined;
-    return {
-      number,
-      state: state === "MERGED" ? "merged" : state === "CLOSED" ? "closed" : "open",
-      head: typeof headRefName === "string" ? headRefName : undefined,
-      headCommit: typeof headRefOid === "string" && /^[0-9a-f]{40,64}$/.test(headRefOid) ? headRefOid : undefined,
-      body: typeof body === "string" ? body : "",
-    };
-  } catch {
-    return undefined;
-  }
+  const { number, state, headRefName, headRefOid, body } = tryParseJson<Record<string, unknown> | null>(output) ?? {};
+  if (typeof number !== "number") return undefined;
+  return {
+    number,
+    state: state === "MERGED" ? "merged" : state === "CLOSED" ? "closed" : "open",
+    head: typeof headRefName === "string" ? headRefName : undefined,
+    headCommit: typeof headRefOid === "string" && /^[0-9a-f]{40,64}$/.test(headRefOid) ? headRefOid : undefined,
+    body: typeof body === "string" ? body : "",
+  };
 }

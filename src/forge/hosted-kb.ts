@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { tryDecodeText, tryParseJson } from "../store/files.js";
+import { timerFor } from "../text/time.js";
 
 export interface HostedRequest {
   url: string;
@@ -28,11 +29,10 @@ export type HostedReply = { entries: HostedEntry[] } | { failure: string };
 
 const MAX_TOKENS = 1200;
 const MAX_REPLY_BYTES = 1024 * 1024;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Never throws. A failure completes "the knowledge base …", and holds nothing that the server or the token supplied. */
 export async function askHostedKb({ url, token, timeoutSeconds, intent, agent }: HostedRequest): Promise<HostedReply> {
-  const signal = AbortSignal.timeout(Math.min(Math.ceil(timeoutSeconds * 1000), LONGEST_TIMER_MS));
+  const signal = AbortSignal.timeout(timerFor(timeoutSeconds * 1000));
   try {
     const response = await fetch(url, {
       method: "POST",

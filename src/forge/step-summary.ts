@@ -1,6 +1,7 @@
 import type { Kind } from "../model/entry/entry.js";
 import type { Finding } from "../model/finding.js";
 import type { Digest, DigestEntry, RevisitedEntry } from "../model/session/digest.js";
+import { codeIn, splitAtCode } from "../text/code-spans.js";
 import { count, oneLine, printable, shorten } from "../text/display.js";
 
 /** GitHub drops a summary of over 1 MiB whole, and the step's other commands may add to it. */
@@ -83,8 +84,8 @@ function entryItem({ text, why, done }: DigestEntry): string {
 
 /** One line that renders as it was written: no link, image, mention or HTML. Only code spans keep their look. */
 function asText(text: string): string {
-  const parts = shorten(printable(oneLine(text)), MAX_TEXT_CHARACTERS).split(/`([^`]+)`/);
-  const line = parts.map((part, index) => (index % 2 === 1 ? code(part) : escapeMarkup(part))).join("");
+  const parts = splitAtCode(shorten(printable(oneLine(text)), MAX_TEXT_CHARACTERS));
+  const line = parts.map((part, index) => (index % 2 === 1 ? code(codeIn(part)) : escapeMarkup(part))).join("");
   return line.replace(/^(\d*)([-+=.)])/, "$1\\$2");
 }
 

@@ -1,7 +1,7 @@
 import { argumentsFor, supersedingArguments } from "../model/entry/advice.js";
 import { type Citation, splitPlace } from "../model/entry/citations.js";
 import type { Entry, Kind } from "../model/entry/entry.js";
-import { isExempt } from "../model/entry/kinds.js";
+import { neverGoesStale } from "../model/entry/kinds.js";
 import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { endingsOf, foldersAround } from "../search/path-match.js";
 import { quoted } from "../text/display.js";
@@ -50,7 +50,7 @@ export async function changedByBranch(
   entry: MemoryEntry,
   baselines: readonly Baseline[],
 ): Promise<ChangedCitation[]> {
-  if (isExempt(entry)) return [];
+  if (neverGoesStale(entry)) return [];
   const follow = (code: Code, citations: readonly Citation[], known: readonly Baseline[], renewing = false) =>
     followCitations({ code, outlines }, entry, citedPaths(code, citations, entry.origin.path), known, { renewing });
   const broken = async (citations: readonly Citation[], known: readonly Baseline[]) =>

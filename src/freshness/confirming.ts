@@ -13,7 +13,7 @@ import { ownMemory } from "../sources/own/own.js";
 import { beginReading } from "../sources/reading/reading.js";
 import { quoted } from "../text/display.js";
 import { timestamp } from "../text/time.js";
-import { keepCitedVersion } from "./code/work-tree.js";
+import { keepCitedVersions } from "./drafts.js";
 import { baselineOf, shownCitations } from "./following/follow.js";
 import { storedBaselines, withJudge } from "./verdicts.js";
 
@@ -36,14 +36,13 @@ export async function recordConfirmations(
 ): Promise<{ session: Session; warnings: string[] }> {
   const { env } = scope;
   const shared: Entry[] = [];
-  const warnings: string[] = [];
+  const warnings = scope.journal.warnings();
   await withJudge(reading, async (judge) => {
     // The session's own entries get their baselines when it is finalized.
     for (const entry of entries.filter((one) => sourceOf(one) !== current.session.id)) {
       const followed = await judge.renew(entry);
       const baseline = baselineOf(followed, { dismissing: true });
-      for (const { place, found } of followed)
-        if (found && place && "first" in place) keepCitedVersion(scope.cache, found.file);
+      keepCitedVersions(scope.cache, followed);
       for (const { ref } of shownCitations(followed, storedBaselines(entry)).filter(({ state }) => state === "gone"))
         warnings.push(
           `${quoted(ref)} is gone, so ${entry.id} no longer rests on it. Supersede the entry if its words name it.`,

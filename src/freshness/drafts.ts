@@ -18,7 +18,12 @@ export function readDraft(cache: Cache, id: string): Baseline[] {
 
 export function keepDraft(cache: Cache, id: string, followed: readonly Followed[]): void {
   if (!followed.some(({ place }) => place)) return;
-  for (const { place, found } of followed) if (found && place && "first" in place) keepCitedVersion(cache, found.file);
+  keepCitedVersions(cache, followed);
   cache.writeValue(nameOf(id), baselineOf(followed));
   cache.keepNewest("drafts", DRAFTS_KEPT);
+}
+
+/** Only cited lines need their file as it was. A symbol is found by its name. */
+export function keepCitedVersions(cache: Cache, followed: readonly Followed[]): void {
+  for (const { place, found } of followed) if (found && place && "first" in place) keepCitedVersion(cache, found.file);
 }

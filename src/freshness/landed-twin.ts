@@ -1,6 +1,6 @@
 import type { Entry } from "../model/entry/entry.js";
 import { entryDigest } from "../model/entry/entry-digest.js";
-import { isExempt } from "../model/entry/kinds.js";
+import { neverGoesStale } from "../model/entry/kinds.js";
 import type { Scope } from "../project/scope.js";
 import type { MemoryEntry } from "../search/catalog/source-contents.js";
 
@@ -8,7 +8,7 @@ import type { MemoryEntry } from "../search/catalog/source-contents.js";
 export async function landedTwinOf(scope: Scope, entry: Entry): Promise<MemoryEntry | undefined> {
   const addsSomething = entry.supersedes.length + entry.buildsOn.length > 0;
   // A status is dated anew by being said again, and a follow-up is opened anew.
-  if (addsSomething || isExempt(entry) || entry.kind === "status") return undefined;
+  if (addsSomething || neverGoesStale(entry) || entry.kind === "status") return undefined;
   // Most entries are new, and what is known of the landed ones shows that without reading them.
   const state = scope.store.committed.landedState();
   const digests = scope.cache.readValue<string>(DIGESTS, state);

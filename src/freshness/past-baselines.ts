@@ -10,7 +10,7 @@ import { type Code, codeFile, NO_TRAIL } from "./code/code.js";
 import { baselineOf, type CitedPath, citedPaths, followCitations } from "./following/follow.js";
 import type { Baseline } from "./following/marks.js";
 import { besideItsFile } from "./following/paths.js";
-import type { Lookout } from "./following/sighting.js";
+import type { CodeView } from "./following/search.js";
 
 /** A commit that adds an entry to a session, or finalizes it. One that only takes an entry out changes neither line. */
 const RECORDS_OR_FINALIZES = [
@@ -46,16 +46,16 @@ export class PastBaselines {
   }
 
   /** Undefined where history cannot tell. */
-  async of(entry: MemoryEntry, paths: readonly CitedPath[], lookout: Lookout): Promise<Baseline | undefined> {
+  async of(entry: MemoryEntry, paths: readonly CitedPath[], view: CodeView): Promise<Baseline | undefined> {
     const commit = this.#commitOf(entry);
-    if (commit === UNCOMMITTED) return baselineOf(await followCitations(lookout, entry, paths, [], { renewing: true }));
+    if (commit === UNCOMMITTED) return baselineOf(await followCitations(view, entry, paths, [], { renewing: true }));
     if (!commit || this.#history.cut.has(commit)) return undefined;
     const question = `baseline at ${commit} ${shortHash(JSON.stringify([entry.text, entry.why, entry.evidence]))}`;
-    return lookout.outlines.kept(question, async () => {
+    return view.outlines.kept(question, async () => {
       const names = paths.flatMap((one) => [one.ref, besideItsFile(one), one.at ?? one.ref]);
       const code = filesAtCommit(this.#history.git, commit, [...new Set(names)]);
       const then = citedPaths(code, entry.citations, entry.origin.path);
-      return baselineOf(await followCitations({ ...lookout, code }, entry, then, [], { renewing: true }));
+      return baselineOf(await followCitations({ ...view, code }, entry, then, [], { renewing: true }));
     });
   }
 
@@ -104,7 +104,8 @@ function blame({ git }: PathHistory, path: string, revisions: readonly string[])
 }
 
 /** A record reaches to the next heading of its rank, and a list item or paragraph to the next one. */
-function linesOfEntry(lines: readonly BlamedLine[], { line, title }: MemoryEntry): BlamedLine[] {
+function linesOfEntry(lines: readonly BlamedLine[], { line, lastLine, title }: MemoryEntry): BlamedLine[] {
+  if (lastLine) return lines.slice(line - 1, lastLine);
   const rest = lines.slice(line - 1);
   const opening = rest[0]?.text ?? "";
   const rank = /^#+(?= )/.exec(opening)?.[0].length;

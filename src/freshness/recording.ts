@@ -1,7 +1,7 @@
 import { editLines, linesIn, splitLines } from "../markdown/lines.js";
 import { citationsOf } from "../model/entry/citations.js";
 import type { Entry, PlacedEntry } from "../model/entry/entry.js";
-import { isExempt } from "../model/entry/kinds.js";
+import { neverGoesStale } from "../model/entry/kinds.js";
 import { replaceMetadata } from "../model/entry/metadata.js";
 import { reparse, type Session } from "../model/session/session.js";
 import { codeHistoryOf } from "../project/history/code-history.js";
@@ -13,11 +13,11 @@ import { codeInWorkTree } from "./code/work-tree.js";
 import { keepDraft, readDraft } from "./drafts.js";
 import { baselineOf, citedPaths, type Followed, followCitations, shownCitations } from "./following/follow.js";
 import { Outlines } from "./following/outlines.js";
-import type { Lookout } from "./following/sighting.js";
+import type { CodeView } from "./following/search.js";
 
 // What `remember` and `finalize` do about citations.
 
-function lookoutIn(scope: Scope): Lookout & { save(): void } {
+function viewOfWorkTree(scope: Scope): CodeView & { save(): void } {
   const [code, outlines] = [codeInWorkTree({ ...scope, root: scope.here.root }), new Outlines(scope.cache)];
   function save() {
     outlines.save();
@@ -27,18 +27,18 @@ function lookoutIn(scope: Scope): Lookout & { save(): void } {
 }
 
 /** An entry's citations in the work tree as it is, followed from where they were when it was recorded. */
-async function citationsNow({ cache, layout }: Scope, lookout: Lookout, entry: Entry): Promise<Followed[]> {
-  if (isExempt(entry)) return [];
-  const paths = citedPaths(lookout.code, citationsOf(entry), layout.session("-"));
-  return followCitations(lookout, entry, paths, readDraft(cache, entry.id), { renewing: true });
+async function citationsNow({ cache, layout }: Scope, view: CodeView, entry: Entry): Promise<Followed[]> {
+  if (neverGoesStale(entry)) return [];
+  const paths = citedPaths(view.code, citationsOf(entry), layout.session("-"));
+  return followCitations(view, entry, paths, readDraft(cache, entry.id), { renewing: true });
 }
 
 /** Takes note of the code that a new entry cites. `warnings` name its evidence that leads nowhere. */
 export async function noteCitations(scope: Scope, entry: Entry): Promise<{ baseline: string[]; warnings: string[] }> {
-  const lookout = lookoutIn(scope);
-  const followed = await citationsNow(scope, lookout, entry);
+  const view = viewOfWorkTree(scope);
+  const followed = await citationsNow(scope, view, entry);
   keepDraft(scope.cache, entry.id, followed);
-  lookout.save();
+  view.save();
   const asEvidence = citationsOf({ text: "", evidence: entry.evidence });
   const problems = shownCitations(followed, [])
     .filter(({ path, isImplied }) => !isImplied && asEvidence.some(({ ref }) => ref === path))
@@ -70,12 +70,12 @@ function problemWith(
 
 /** Gives each entry of a session that is being finalized the baseline of the code as the session leaves it. */
 export async function withBaselines(scope: Locked, session: Session): Promise<Session> {
-  const lookout = lookoutIn(scope);
+  const view = viewOfWorkTree(scope);
   async function rewritten(text: string, entries: readonly PlacedEntry[]): Promise<string> {
     const document = splitLines(text);
     const edits = [];
     for (const entry of entries.filter(({ stamped }) => stamped)) {
-      const baseline = baselineOf(await citationsNow(scope, lookout, entry));
+      const baseline = baselineOf(await citationsNow(scope, view, entry));
       if (baseline.length === 0) continue;
       const lines = replaceMetadata(linesIn(document, entry).join("\n"), { ...entry, baseline }).split("\n");
       edits.push({ start: entry.start, end: entry.end, lines });
@@ -88,6 +88,6 @@ export async function withBaselines(scope: Locked, session: Session): Promise<Se
     const renewed = await rewritten(kept.text, kept.entries);
     if (renewed !== kept.text) scope.apply(() => writeAtomically(kept.file, renewed, { durable: true, mode: 0o600 }));
   }
-  lookout.save();
+  view.save();
   return reparse(session, text);
 }

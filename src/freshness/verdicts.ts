@@ -1,7 +1,7 @@
 import { isWithin } from "../git/pathspecs.js";
 import { citedPlaces, identifiersIn, placeRef } from "../model/entry/citations.js";
 import { daysSince, isOld } from "../model/entry/decay.js";
-import { isExempt } from "../model/entry/kinds.js";
+import { neverGoesStale } from "../model/entry/kinds.js";
 import { type Revert, revertOf } from "../project/history/reverts.js";
 import { isRetired, type MemoryEntry, sourceOf } from "../search/catalog/source-contents.js";
 import type { Reading } from "../sources/reading/reading.js";
@@ -24,7 +24,7 @@ import {
 import type { Baseline } from "./following/marks.js";
 import { Outlines } from "./following/outlines.js";
 import type { CitationState } from "./following/paths.js";
-import type { Lookout } from "./following/sighting.js";
+import type { CodeView } from "./following/search.js";
 import { PastBaselines } from "./past-baselines.js";
 import { isProse } from "./syntax/languages.js";
 
@@ -98,30 +98,30 @@ export class Judge {
   /** What became of each of an entry's citations. */
   async follow(entry: MemoryEntry): Promise<Followed[]> {
     const { origin, citations } = entry;
-    if (isExempt(entry) || origin.reach === "hosted") return [];
+    if (neverGoesStale(entry) || origin.reach === "hosted") return [];
     // The code that another branch's entry cites may be on that branch alone.
     if (origin.reach === "unmerged") return unjudged(entry);
-    const lookout = { code: this.#codeIn(origin.root), outlines: this.outlines };
-    const paths = citedPaths(lookout.code, citations, origin.path).filter(
-      (path) => origin.format !== "foreign" || !isOnlyAName(lookout.code, path),
+    const view = { code: this.#codeIn(origin.root), outlines: this.outlines };
+    const paths = citedPaths(view.code, citations, origin.path).filter(
+      (path) => origin.format !== "foreign" || !isOnlyAName(view.code, path),
     );
-    const baselines = await this.#baselines(entry, paths, lookout);
-    const followed = shownCitations(await followCitations(lookout, entry, paths, baselines), baselines);
+    const baselines = await this.#baselines(entry, paths, view);
+    const followed = shownCitations(await followCitations(view, entry, paths, baselines), baselines);
     return followed.map((one) => (isBroken(one) && this.#isBehind(entry, one) ? { ...one, state: "unknown" } : one));
   }
 
   /** An entry's baselines, the latest first. */
   baselines(entry: MemoryEntry): Promise<Baseline[]> {
-    const lookout = { code: this.#codeIn(entry.origin.root), outlines: this.outlines };
-    return this.#baselines(entry, citedPaths(lookout.code, entry.citations, entry.origin.path), lookout);
+    const view = { code: this.#codeIn(entry.origin.root), outlines: this.outlines };
+    return this.#baselines(entry, citedPaths(view.code, entry.citations, entry.origin.path), view);
   }
 
   /** An entry's citations as they are now, for a new baseline. */
   async renew(entry: MemoryEntry): Promise<Followed[]> {
-    if (isExempt(entry)) return [];
-    const lookout = { code: this.#codeIn(entry.origin.root), outlines: this.outlines };
-    const paths = citedPaths(lookout.code, entry.citations, entry.origin.path);
-    return followCitations(lookout, entry, paths, await this.#baselines(entry, paths, lookout), { renewing: true });
+    if (neverGoesStale(entry)) return [];
+    const view = { code: this.#codeIn(entry.origin.root), outlines: this.outlines };
+    const paths = citedPaths(view.code, entry.citations, entry.origin.path);
+    return followCitations(view, entry, paths, await this.#baselines(entry, paths, view), { renewing: true });
   }
 
   save(): void {
@@ -129,14 +129,14 @@ export class Judge {
     this.code.history?.save();
   }
 
-  async #baselines(entry: MemoryEntry, paths: readonly CitedPath[], lookout: Lookout): Promise<Baseline[]> {
+  async #baselines(entry: MemoryEntry, paths: readonly CitedPath[], view: CodeView): Promise<Baseline[]> {
     const stored = storedBaselines(entry);
     if (!needsBaseline(entry, paths)) return stored;
     if (this.#isBeingWritten(entry)) {
       const draft = readDraft(this.reading.scope.cache, entry.id);
-      return [baselineOf(await followCitations(lookout, entry, paths, draft, { renewing: true }))];
+      return [baselineOf(await followCitations(view, entry, paths, draft, { renewing: true }))];
     }
-    const past = entry.baseline || lookout.code !== this.code ? undefined : await this.#past?.of(entry, paths, lookout);
+    const past = entry.baseline || view.code !== this.code ? undefined : await this.#past?.of(entry, paths, view);
     return past ? [...stored, past] : stored;
   }
 
@@ -161,7 +161,7 @@ export class Judge {
   readonly #landedPaths = onceOnly(() => {
     const { history, refs, scope } = this.reading;
     const { head } = scope.here;
-    const changes = refs.defaultTips.map(({ tip }) => (head ? history.changedSince(head, tip) : undefined));
+    const changes = refs.defaultTips.map(({ tip }) => (head ? history.pathsSinceFork(head, tip) : undefined));
     return changes.includes(undefined) ? undefined : changes.flatMap((paths = []) => paths);
   });
 

@@ -8,6 +8,11 @@ export function excluding(path: string): string {
   return `:(top,literal,exclude)${path}`;
 }
 
+/** A pattern that matches only this path. */
+export function escapeGlob(path: string): string {
+  return path.replaceAll(/[\\*?[]/g, "\\$&");
+}
+
 export function isWithin(path: string, fileOrFolder: string): boolean {
   return path === fileOrFolder || path.startsWith(fileOrFolder.replace(/\/?$/, "/"));
 }

@@ -1,4 +1,4 @@
-import { fields, type Git } from "./run.js";
+import { type CommitReader, fields, type Git } from "./run.js";
 
 /** A local or remote-tracking branch. */
 export interface Branch {
@@ -79,6 +79,11 @@ export function displayName({ name, remote }: Pick<Branch, "name" | "remote">): 
 /** The files of the git common dir in which git may keep these refs. */
 export function refFilesOf(refs: readonly string[]): string[] {
   return [...refs, "packed-refs", "reftable/tables.list"];
+}
+
+/** The id of the commit that a name stands for, if this clone has it. */
+export function resolveCommit(git: CommitReader, name: string): string | undefined {
+  return git.ask(["rev-parse", "--verify", "-q", "--end-of-options", `${name}^{commit}`]);
 }
 
 export function listRemotes(git: Git): string[] {

@@ -2,7 +2,7 @@ import { join, posix } from "node:path";
 import { statIfPresent } from "../store/files.js";
 import { ifPossible } from "../store/writes.js";
 import { count } from "../text/display.js";
-import { excluding } from "./pathspecs.js";
+import { escapeGlob, excluding } from "./pathspecs.js";
 import { type CommitReader, fields, type Git } from "./run.js";
 
 const FILES_LISTED = 20;
@@ -11,14 +11,21 @@ const FILES_LISTED = 20;
 export async function uncommittedPaths(git: Git, excluded: string): Promise<string[]> {
   const outside = excluding(excluded);
   // Asked for untracked files, `status` would walk every session's folder. An ignore pattern keeps git out of them.
-  const pattern = `/${asPattern(excluded)}/`;
+  const pattern = `/${escapeGlob(excluded)}/`;
   const [status, untracked] = await Promise.all([
     git.runLater(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--", outside]),
     git.runLater(["ls-files", "-z", "--others", "--exclude-standard", `--exclude=${pattern}`]),
   ]);
-  // Claude Code's sandbox mounts /dev/null on names such as .bashrc, and git lists those as new files.
-  const isContent = (path: string) => !ifPossible(() => statIfPresent(join(git.cwd, path)))?.isCharacterDevice();
-  return [...fields(status, "\0").map((line) => line.slice(3)), ...fields(untracked, "\0").filter(isContent)];
+
+  return [
+    ...fields(status, "\0").map((line) => line.slice(3)),
+    ...fields(untracked, "\0").filter((path) => isContent(git, path)),
+  ];
+}
+
+/** Claude Code's sandbox mounts /dev/null on names such as .bashrc, and git lists those as new files. */
+export function isContent(git: Git, path: string): boolean {
+  return !ifPossible(() => statIfPresent(join(git.cwd, path)))?.isCharacterDevice();
 }
 
 /** An index of this size has some 20,000 files, and git needs about a tenth of a second to look at them all. */
@@ -30,16 +37,12 @@ export function hasManyFiles({ gitDir }: { gitDir: string }): boolean {
 
 /** The staged files, and the edited ones that are directly in these folders. To find new ones, git walks every folder. */
 export async function uncommittedPathsIn(git: Git, folders: readonly string[]): Promise<string[]> {
-  const patterns = folders.map((folder) => `:(top,glob)${posix.join(asPattern(folder), "*")}`);
+  const patterns = folders.map((folder) => `:(top,glob)${posix.join(escapeGlob(folder), "*")}`);
   const [staged, status] = await Promise.all([
     git.runLater(["diff", "--cached", "--name-only", "-z", "--no-renames", "--no-ext-diff", "--no-relative"]),
     git.runLater(["status", "--porcelain", "-z", "--no-renames", "--untracked-files=no", "--", ...patterns]),
   ]);
   return [...fields(status, "\0").map((line) => line.slice(3)), ...fields(staged, "\0")];
-}
-
-function asPattern(path: string): string {
-  return path.replaceAll(/[\\*?[]/g, "\\$&");
 }
 
 /** How many there are, and the first few. */

@@ -8,10 +8,11 @@ const FREQUENT = ["agent-tool", "agent-prompt", "agent-idle"] as const;
 async function forAgent(hook: (typeof FREQUENT)[number], agent: string): Promise<void> {
   const { profileNamed } = await import("../agents/profiles.js");
   const { createEnv } = await import("../env.js");
-  const { readUnlessLarge } = await import("../store/files.js");
+  const { readUnlessLarge, tryDecodeText } = await import("../store/files.js");
   const { runAgentHook } = await import("./agent.js");
   const profile = profileNamed(agent);
-  const reply = profile && (await runAgentHook(hook, profile, readUnlessLarge(0)?.toString() ?? "", createEnv()));
+  const bytes = readUnlessLarge(0);
+  const reply = profile && (await runAgentHook(hook, profile, (bytes && tryDecodeText(bytes)) ?? "", createEnv()));
   if (reply) writeSync(1, `${JSON.stringify(reply)}\n`);
 }
 

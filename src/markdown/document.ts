@@ -1,6 +1,6 @@
 import MarkdownIt from "markdown-it";
 import { findFrontMatter } from "./front-matter-lines.js";
-import { isBlank, type LineRange, type Lines, splitLines, withoutEnding } from "./lines.js";
+import { containsLine, isBlank, type LineRange, type Lines, splitLines, withoutEnding } from "./lines.js";
 
 export type BlockType =
   "heading" | "paragraph" | "list" | "item" | "table" | "row" | "quote" | "fence" | "code" | "html" | "rule";
@@ -87,4 +87,15 @@ function toBlocks(tokens: Tokens, lines: readonly string[], offset: number): Blo
     if (token.nesting === 1) open.push(block ?? parent);
   }
   return top;
+}
+
+/** The index of the first line that matches, and is not fenced code. */
+export function lineOutsideCode({ lines, blocks }: Document, pattern: RegExp): number | undefined {
+  const isCode = (line: number) => blocks.some((block) => block.type === "fence" && containsLine(block, line));
+  const found = lines.findIndex((line, index) => pattern.test(line) && !isCode(index));
+  return found < 0 ? undefined : found;
+}
+
+export function conflictLineIn(document: Document): number | undefined {
+  return lineOutsideCode(document, /^<{7}\s/);
 }

@@ -66,7 +66,7 @@ const ONE_LINE_TEXT = /^(?:"([^"\\]*)"|(?!["']|[|>][+-]?\s*$)(.*\S))\s*$/;
 /** Each line of the front matter that looks like `key: value`, with the value as it is written. */
 export function writtenKeys(text: string): { key: string; value: string; nested: boolean; index: number }[] {
   return (linesBetweenRules(text) ?? []).flatMap((line, index) => {
-    const [, indent, key, value = ""] = /^(\s*)(\w+):\s*(.*)$/s.exec(line) ?? [];
+    const [, indent, key, value = ""] = /^(\s*)(\w[\w-]*):\s*(.*)$/s.exec(line) ?? [];
     return key ? [{ key, value, nested: indent !== "", index }] : [];
   });
 }

@@ -86,5 +86,6 @@ export function sameText(a: string | undefined, b: string | undefined): boolean 
 }
 
 export function plainText(text: string): string {
-  return text.replace(/^\uFEFF/, "").replaceAll(/\r{1,2}\n|\r/g, "\n");
+  const bare = text.replace(/^\uFEFF/, "");
+  return bare.includes("\r") ? bare.replaceAll(/\r{1,2}\n|\r/g, "\n") : bare;
 }

@@ -1,5 +1,5 @@
 import { forDisplay, judgePullRequest } from "../check/judge.js";
-import { revisitedBy } from "../check/pull-request/bearing.js";
+import { revisitedBy } from "../check/pull-request/affected-entries.js";
 import { openContext } from "../check/pull-request/context.js";
 import { readPullRequest } from "../check/pull-request/pull-request.js";
 import { judgeTree } from "../check/tree-only.js";

@@ -40,7 +40,7 @@ export async function confirm(env: Env, options: ConfirmOptions): Promise<Confir
       confirmed: entries.map(({ id, kind, text }) => ({ id, kind, text })),
       session: session.id,
       path: session.path,
-      warnings: [...current.warnings, ...scope.journal.warnings(), ...warnings],
+      warnings: [...current.warnings, ...warnings],
     };
   });
 }

@@ -47,13 +47,15 @@ export async function mergeFile(env: Env, options: MergeFileOptions): Promise<Me
   const save = (content: string | Buffer) =>
     applierFor(options)(() => writeAtomically(realpathSync(files.ours), content));
 
-  const obstacle = Object.values(contents).map(obstacleIn).find(Boolean);
-  if (obstacle) {
+  const { base, ours, theirs } = mapThree(contents, textIn);
+  if (base === undefined || ours === undefined || theirs === undefined) {
+    const isTooLong = Object.values(contents).includes(undefined);
+    const obstacle = isTooLong ? `larger than ${MAX_FILE_BYTES / 1024 ** 2} MB` : "not UTF-8 text";
     const { bytes, clean } = gitMergeFile(gitIn(env.cwd, env.variables), files, settings);
     save(bytes);
     return { clean, path, mergedBy: "git", conflicts: [], notices: [`It is ${obstacle}, so git merged it by lines.`] };
   }
-  const { base, ours, theirs } = mapThree(contents, String);
+
   const { text, conflicts, notices } = merge(base, ours, theirs, settings);
   // The merge must stop, or it would commit a file that memnyx cannot read.
   const isReadable = !isTooLarge(text);
@@ -81,9 +83,8 @@ function readVersion(file: string): Buffer | undefined {
   }
 }
 
-function obstacleIn(content: Buffer | undefined): string | undefined {
-  if (!content) return `larger than ${MAX_FILE_BYTES / 1024 ** 2} MB`;
-  return tryDecodeText(content)?.includes("\0") === false ? undefined : "not UTF-8 text";
+function textIn(content: Buffer | undefined): string | undefined {
+  return content && !content.includes(0) ? tryDecodeText(content) : undefined;
 }
 
 /** A merge goes ahead without git, and with a config that is broken, as it may be in the middle of a rebase. */
@@ -95,7 +96,7 @@ async function settingsFor(env: Env, path: string, options: MergeFileOptions) {
     settings.style ??= configuredConflictStyle(git);
     const repository = findRepository(env);
     if (repository) settings.markerSize ??= configuredMarkerSize(git, path);
-    settings.sections = await sectionsIn(repository?.root ?? env.cwd);
+    settings.sections = (await loadConfig(repository?.root ?? env.cwd)).merge.sections;
   } catch (error) {
     if (!(error instanceof MemnyxError)) throw error;
     // The config may have turned `replace` off, and that is the one policy that drops text.
@@ -103,8 +104,4 @@ async function settingsFor(env: Env, path: string, options: MergeFileOptions) {
     warnings.push(`Merged without section policies: ${error.message}`);
   }
   return { settings, warnings };
-}
-
-async function sectionsIn(root: string): Promise<MergeOptions["sections"]> {
-  return (await loadConfig(root)).merge.sections;
 }

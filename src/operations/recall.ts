@@ -21,7 +21,7 @@ import {
 } from "../search/catalog/source-contents.js";
 import { describeDispute } from "../search/disputes.js";
 import { historyOf } from "../search/history.js";
-import { Memory, workstreamsIn } from "../search/memory.js";
+import { Memory, tickedIds, workstreamsIn } from "../search/memory.js";
 import { readCatalogs } from "../sources/all.js";
 import { deliveriesOf } from "../sources/entry-delivery.js";
 import { hostedMemory } from "../sources/hosted.js";
@@ -164,11 +164,10 @@ async function describe(
   const { placement } = reading.scope;
   const deliveries = await deliveriesOf(reading, found);
   const verdicts = await verdictsOn(reading, found);
-  // An item counts as done from the moment that a session ticks it, which its file shows only after the fold.
-  const ticked = workstreamsIn(catalogs).flatMap(({ items }) => items.filter(({ done }) => done));
+  const ticked = tickedIds(workstreamsIn(catalogs));
   return found.map((entry) => {
     const described = toRecalled(memory, entry, deliveries.get(entry.id), verdicts.get(entry.id) ?? NO_VERDICT);
-    if (ticked.some(({ id }) => id === entry.id)) described.done = true;
+    if (ticked.has(entry.id)) described.done = true;
     if (placement) described.project = entry.origin.reach === "workspace" ? "workspace" : placement.slug;
     return [entry, described];
   });

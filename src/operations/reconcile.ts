@@ -1,3 +1,4 @@
+import { textsIn } from "../agents/json-values.js";
 import type { Skipped } from "../curation/document/draft.js";
 import { hasRewrites, type PreparedPatch } from "../curation/document/patch.js";
 import { GOAL_SENTENCES } from "../curation/files/project-memory.js";
@@ -118,7 +119,7 @@ async function reconcileSite(
   const { yes, approve } =
     site.apply(() => ({ yes: options.yes, approve: options.yes ? undefined : options.approve })) ?? {};
   const isTrusted =
-    site.repository !== undefined || (options.yes ?? (await approve?.({ type: "outside-git", root: site.root })));
+    site.repository !== undefined || options.yes || (await approve?.({ type: "outside-git", root: site.root }));
   const warnings = new Set<string>();
   const settling: Omit<Settling, "exclusively"> = {
     site,
@@ -163,11 +164,6 @@ async function reconcileSite(
   // Nobody should wait for the lock while a person reads a diff. With nobody to ask, two runs simply take turns.
   if (approve) return planAndWrite((write) => withSiteLock(site, write));
   return withSiteLock(site, (locked) => planAndWrite(async (write) => write(locked)));
-}
-
-function textsIn(value: unknown): string[] {
-  if (typeof value === "string") return [value];
-  return typeof value === "object" && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
 function proofFor(site: Site, { items }: PreparedPatch, { base }: Recorded): Proof {

@@ -17,8 +17,8 @@ import {
 import { normalizeText } from "../model/entry/escaping.js";
 import { requireKind } from "../model/entry/kinds.js";
 import { requireNoSecret } from "../model/secrets.js";
-import { reparse, type Session } from "../model/session/session.js";
-import { addEntries } from "../model/session/session-edits.js";
+import type { Session } from "../model/session/session.js";
+import { addEntries, rewritten } from "../model/session/session-edits.js";
 import { openScope } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
 import { type Scope, withScopeLock } from "../project/scope.js";
@@ -74,9 +74,9 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
     [stated.text, stated.why, stated.when, ...stated.evidence, ...stated.supersedes, ...stated.buildsOn].join("\n"),
     scope.config.secrets.allow,
   );
-  const twin = options.private ? undefined : await landedTwinOf(scope, stated);
-  const landed = twin && hasErrorTexts(twin, stated) ? twin : undefined;
-  const entry = twin && !landed ? inPlaceOf(twin, stated) : stated;
+  const landedTwin = options.private ? undefined : await landedTwinOf(scope, stated);
+  const landed = landedTwin && hasErrorTexts(landedTwin, stated) ? landedTwin : undefined;
+  const entry = landedTwin && !landed ? inPlaceOf(landedTwin, stated) : stated;
   const isCiting = !landed && citationsOf(entry).some(({ form }) => form !== "mention");
   const cited = isCiting ? await (await import("../freshness/recording.js")).noteCitations(scope, entry) : undefined;
   const isKindGiven = options.kind !== undefined;
@@ -121,7 +121,7 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
         : session.entries.find((other) => other.stamped && saysTheSame(other, entry));
     const amendment = twin ? undefined : amendmentOf(session, entry, isKindGiven);
     const first = twin ?? amendment?.entry;
-    const next = first ? reparse(session, amendment?.text ?? session.text) : addEntries(session, [entry]);
+    const next = amendment ? rewritten(session, amendment.text) : twin ? session : addEntries(session, [entry]);
     const saved = saveCurrent(scope, { record, session: next });
     if (!first) added = session;
     const warnings = [...current.warnings, ...scope.journal.warnings(), ...delayWarnings(scope, saved.record)];

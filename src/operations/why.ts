@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { relative, resolve, sep } from "node:path";
+import { join } from "node:path";
 import { type CommitLinks, linksOf } from "../delivery/notes/links.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { entriesMovedTo } from "../freshness/moved-here.js";
 import { Judge, NO_VERDICT, type Verdict } from "../freshness/verdicts.js";
 import { literal } from "../git/pathspecs.js";
+import { resolveCommit } from "../git/refs.js";
 import { openRepository, requireHead } from "../git/repository.js";
 import { fields } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
@@ -13,10 +14,12 @@ import { isDurable } from "../model/entry/kinds.js";
 import { isSessionId } from "../model/naming.js";
 import type { Digest, DigestEntry } from "../model/session/digest.js";
 import type { PathHistory } from "../project/history/path-history.js";
+import { requireCount } from "../project/limits.js";
 import { openRepositoryScope } from "../project/open/repository.js";
 import type { RepositoryScope } from "../project/scope.js";
 import { sourceOf } from "../search/catalog/source-contents.js";
 import { Memory } from "../search/memory.js";
+import { endingsOf } from "../search/path-match.js";
 import { readCatalogs } from "../sources/all.js";
 import { isSmall } from "../sources/at-hand.js";
 import {
@@ -29,7 +32,7 @@ import {
 import { beginReading } from "../sources/reading/reading.js";
 import { type KnownSession, SessionDigests } from "../sources/session-digests.js";
 import { isFolder } from "../store/files.js";
-import { isInside } from "../store/paths.js";
+import { pathFromTop } from "../store/paths.js";
 import { stateDirOf } from "../store/state.js";
 import { addTo } from "../text/groups.js";
 
@@ -68,6 +71,7 @@ const DEFAULT_LIMIT = 200;
 
 /** The sessions and decisions behind a commit or a file, or else what its commits say. Notes help, and the files alone are enough. */
 export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptions): Promise<WhyResult> {
+  requireCount("limit", limit);
   const scope = await openForWhy(env);
   const reading = beginReading(scope);
   const judge = new Judge(reading);
@@ -83,9 +87,10 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
   };
   const moved = path ? await entriesMovedTo(judge, memory, [judge.code.has(`${path}/`) ? `${path}/` : path]) : [];
   const movedIds = moved.map(({ id }) => id);
-  const citing = [...(path ? memory.naming(path) : []), ...moved].flatMap((entry) =>
-    isSessionId(sourceOf(entry)) ? sourceOf(entry) : settled.sessionsWith(entry.id),
-  );
+  const citing = [
+    ...(path ? [path, ...endingsOf(path).filter((one) => one.includes("/"))] : []).flatMap((one) => memory.naming(one)),
+    ...moved,
+  ].flatMap((entry) => (isSessionId(sourceOf(entry)) ? sourceOf(entry) : settled.sessionsWith(entry.id)));
   const linked = links.flatMap(({ noted, delivered, patch }) => [
     ...noted,
     ...delivered,
@@ -98,7 +103,7 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
   const cites = ({ citations }: KnownSession, id: string) =>
     movedIds.includes(id) || (path && citesPath(citations[id] ?? [], path));
   const successorOf = (id: string) =>
-    memory.supersessions.find(({ old }) => old === id)?.successor ?? known.successorOf(id) ?? null;
+    memory.live(id) ? null : (memory.supersededBy(id)[0] ?? known.successorOf(id) ?? null);
   const forgotten = scope.journal.forgotten();
   const sessions: WhySession[] = [];
   for (const id of new Set([
@@ -153,22 +158,18 @@ function findSubject(
 ) {
   const { git, root } = repository;
   const head = requireHead(repository);
-  const prefix = env.cwd === root ? "" : git.run(["-C", env.cwd, "rev-parse", "--show-prefix"]);
-  const file = resolve(root, prefix, subject);
-  const isThere = existsSync(file);
-  const commit = isThere
-    ? undefined
-    : git.ask(["rev-parse", "--verify", "-q", "--end-of-options", `${subject}^{commit}`]);
+  const path = subject === "" ? undefined : pathFromTop(root, env.cwd, subject);
+  const isThere = path !== undefined && existsSync(join(root, path));
+  const commit = isThere ? undefined : resolveCommit(git, subject);
   if (commit) return { commit, path: null, commits: [commit] };
 
-  const path = relative(root, file).replaceAll(sep, "/");
-  // The top of the work tree has no renames to follow.
-  const range = path === "" ? [head, "--"] : ["--follow", head, "--", literal(path)];
-  const log = ["log", "--no-notes", "--format=%H", `--max-count=${limit}`, ...range];
-  const isPath = subject !== "" && isInside(root, file);
-  const walk = () => fields(git.run(log));
-  const commits = !isPath ? [] : path && history ? history.about(path, `last ${limit} commits`, walk) : walk();
-  if (commits.length > 0 || (isPath && isThere)) return { commit: null, path, commits };
+  if (path !== undefined) {
+    // The top of the work tree has no renames to follow.
+    const range = path === "" ? [head, "--"] : ["--follow", head, "--", literal(path)];
+    const walk = () => fields(git.run(["log", "--no-notes", "--format=%H", `--max-count=${limit}`, ...range]));
+    const commits = path && history ? history.about(path, `last ${limit} commits`, walk) : walk();
+    if (commits.length > 0 || isThere) return { commit: null, path, commits };
+  }
   const message = `"${subject}" is neither a commit nor a path of this repository.`;
   throw new MemnyxError("unknown-id", message, "Give a commit as git names it, or a path from the current folder.");
 }

@@ -10,8 +10,9 @@ export function pullRequestFacts(
   branch: string | null,
   pullRequest?: PullRequest,
 ): Partial<Marker> {
-  // An upstream is no sign of where the work is headed: git sets one for any branch that is cut from a remote's.
-  const target = [pullRequest?.head].find((name) => name !== branch && name !== refs.defaultBranch);
+  const head = pullRequest?.head;
+  // The branch's upstream would be no sign of where the work is headed: git sets one for any branch that is cut from a remote's.
+  const target = head === branch || head === refs.defaultBranch ? undefined : head;
   const issues = pullRequest ? closedIssues(pullRequest.body) : [issueInBranch(branch ?? undefined) ?? []].flat();
   return {
     target: marker.target ?? target,

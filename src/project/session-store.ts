@@ -55,7 +55,7 @@ export interface SessionStore extends FileHistory {
   whereabouts(path: string): string;
 }
 
-/** What a writer must know of git's hand in the memory files. */
+/** What a writer must know about how git has changed the memory files. */
 export interface FileHistory {
   /** Whether commits carry the files to others. */
   isShared: boolean;

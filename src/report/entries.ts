@@ -4,7 +4,7 @@ import { isArchive } from "../model/layout.js";
 import { isRetired, type MemoryEntry } from "../search/catalog/source-contents.js";
 import { describeDispute } from "../search/disputes.js";
 import { historyOf } from "../search/history.js";
-import type { Memory } from "../search/memory.js";
+import { type Memory, tickedIds } from "../search/memory.js";
 import { foundPlaces } from "../sources/all.js";
 import { deliveriesOf } from "../sources/entry-delivery.js";
 import { placeOfSource, sourceName } from "../sources/names.js";
@@ -31,7 +31,7 @@ export async function describeEntries(
   const deliveries = await deliveriesOf(reading, live);
   const places = new Set((await foundPlaces(reading)).map(({ place }) => place));
   const given = readGiven(scope.stateDir);
-  const ticked = new Set(memory.workstreams.flatMap(({ items }) => items.flatMap(({ id, done }) => (done ? id : []))));
+  const ticked = tickedIds(memory.workstreams);
 
   return withJudge(reading, async (judge) => {
     const folders = foldersOf(scope, judge.code, live);
@@ -51,7 +51,7 @@ export async function describeEntries(
         date,
         isConfirmed: entry.confirmations?.some((one) => one.date === date) || undefined,
         source: isArchive(scope.layout, origin.path) ? "the archive" : placeOfSource(sourceName(entry), places),
-        place: placeOf(entry),
+        place: fileAndLine(entry),
         origin: sessionIndex.get(sessionOf(entry) ?? ""),
         history: histories.indexes.get(id),
         evidence: unlessEmpty(entry.evidence.filter((piece) => !standing.citations?.some(({ ref }) => ref === piece))),
@@ -115,7 +115,7 @@ function historiesIn(memory: Memory, entries: readonly MemoryEntry[]) {
   return { lists, indexes };
 }
 
-function placeOf({ origin: { reach, path }, line }: MemoryEntry): string | undefined {
+function fileAndLine({ origin: { reach, path }, line }: MemoryEntry): string | undefined {
   if (reach === "private") return undefined;
   return reach === "history" ? path : `${path}:${line}`;
 }

@@ -1,6 +1,6 @@
+import { supersedingArguments } from "../model/entry/advice.js";
 import { quoted } from "../text/display.js";
 import { addTo, groupBy } from "../text/groups.js";
-import { shellWord } from "../text/shell.js";
 import type { MemoryEntry } from "./catalog/source-contents.js";
 
 /** The entry `successor` says that it replaces the entry `old`. */
@@ -70,6 +70,6 @@ export function rivalryOf(id: string, disputes: readonly Dispute[] = []): { mess
     .filter(({ over }) => over !== undefined)
     .map((dispute) => ({
       message: `Entry ${quoted(id)} is disputed: ${quoted(describeDispute(dispute))}. That entry says: "${quoted(dispute.by.text, 160)}"`,
-      hint: `Record what holds: \`git memnyx remember TEXT --kind ${dispute.by.kind} --supersedes ${shellWord(id)} --supersedes ${shellWord(dispute.by.id)}\`.`,
+      hint: `Record what holds: \`git memnyx ${supersedingArguments(dispute.by.kind, [id, dispute.by.id], "TEXT")}\`.`,
     }));
 }

@@ -216,6 +216,11 @@ export class Memory {
   }
 }
 
+/** An item counts as done from the moment that a session ticks it, which its file shows only after the fold. */
+export function tickedIds(workstreams: readonly Workstream[]): Set<string | undefined> {
+  return new Set(workstreams.flatMap(({ items }) => items.flatMap(({ id, done }) => (done ? id : []))));
+}
+
 export function workstreamsIn(catalogs: readonly Catalog[]): Workstream[] {
   const closed = new Set(catalogs.flatMap((catalog) => catalog.closed));
   const ticked = <T extends Workstream>(one: T): T => ({

@@ -1,6 +1,6 @@
 import { callerFrom } from "../agents/caller.js";
 import { type Locked, type Scope, withScopeLock } from "../project/scope.js";
-import { findCurrent } from "./current.js";
+import { findCurrent, releaseOthers } from "./current.js";
 
 /** The agent waits for its brief meanwhile, and its first write binds it anyway. */
 const WAIT_MS = 2000;
@@ -15,6 +15,7 @@ export async function bindCaller(scope: Scope): Promise<void> {
     const record = (await findCurrent(scope, undefined)).found?.record;
     if (!record || !caller || record.callers.includes(caller)) return;
     scope.journal.save({ ...record, callers: [...record.callers, caller] });
+    releaseOthers(scope, record.id, caller);
   };
   await withScopeLock(scope, bind, WAIT_MS);
 }

@@ -113,12 +113,16 @@ export function saveCurrent(scope: Locked, { record, session }: JournaledSession
     session.olderForm ? {} : { branch: record.branch ?? DETACHED },
   );
   const saved = saveSession(scope, { record: { ...record, callers, closedAs: undefined }, session: marked });
-  for (const other of binds ? journal.live() : []) {
-    if (other.id === record.id || !isAt(other, here) || !other.callers.includes(caller ?? "")) continue;
-    journal.save({ ...other, callers: other.callers.filter((id) => id !== caller) });
-  }
+  if (binds) releaseOthers(scope, record.id, caller);
   if (isAt(record, here) && journal.opening(here)) journal.setOpening(here, undefined);
   return saved;
+}
+
+/** An agent has one current session in a checkout. */
+export function releaseOthers(scope: Locked, session: string, caller: string): void {
+  const bound = scope.journal.live().filter((other) => isAt(other, placeOf(scope)) && other.callers.includes(caller));
+  for (const other of bound.filter(({ id }) => id !== session))
+    scope.journal.save({ ...other, callers: other.callers.filter((id) => id !== caller) });
 }
 
 async function findWanted(scope: Locked, wanted: string): Promise<SessionRecord | undefined> {

@@ -2,11 +2,12 @@ import { join } from "node:path";
 import { readOnlyError } from "../errors.js";
 import { parseDocument } from "../markdown/document.js";
 import { amendmentOf } from "../model/entry/amendment.js";
-import { readEntries } from "../model/entry/entries.js";
+import { ID_SEEDS, readEntries } from "../model/entry/entries.js";
 import type { Entry, PlacedEntry } from "../model/entry/entry.js";
 import { renderEntry } from "../model/entry/entry-syntax.js";
 import type { Locked, Scope } from "../project/scope.js";
 import { listFolder, readText, requireReadable } from "../store/files.js";
+import { privateMemoryOf } from "../store/state.js";
 import { writeAtomically } from "../store/writes.js";
 import type { OpenedSession } from "./current.js";
 
@@ -20,11 +21,11 @@ export interface PrivateFile {
 }
 
 export function readPrivateFiles({ stateDir }: Scope): PrivateFile[] {
-  const names = listFolder(join(stateDir, "private")).filter((name) => name.endsWith(".md"));
+  const names = listFolder(privateMemoryOf(stateDir)).filter((name) => name.endsWith(".md"));
   return names.map((name) => {
-    const [session, file] = [name.slice(0, -3), join(stateDir, "private", name)];
+    const [session, file] = [name.slice(0, -3), join(privateMemoryOf(stateDir), name)];
     const text = readText(file) ?? "";
-    return { session, file, text, entries: readEntries(parseDocument(text), `private/${session}`) };
+    return { session, file, text, entries: readEntries(parseDocument(text), ID_SEEDS.private(session)) };
   });
 }
 
@@ -37,7 +38,7 @@ export function addPrivateEntry(
   if (journal.readOnly) throw readOnlyError("private entries are kept there");
   const { id, openedAt, base, branch, worktree } = record;
   if (isNew) journal.setOpening(record, { id, openedAt, base, branch, worktree });
-  const file = join(stateDir, "private", `${id}.md`);
+  const file = join(privateMemoryOf(stateDir), `${id}.md`);
   const text = (readText(file) ?? `# Private entries of ${id}\n\n`).replace(/(?<!\n)$/, "\n");
   const extended = `${text}${renderEntry(entry).join("\n")}\n`;
   requireReadable(
@@ -55,7 +56,7 @@ export function amendPrivateEntry(
   entry: Entry,
   isKindGiven: boolean,
 ): Entry | undefined {
-  if (entry.supersedes.length === 0 || scope.journal.readOnly) return undefined;
+  if (scope.journal.readOnly) return undefined;
   const own = readPrivateFiles(scope).find((one) => one.session === session);
   const amendment = own && amendmentOf({ document: parseDocument(own.text), entries: own.entries }, entry, isKindGiven);
   if (amendment) scope.apply(() => writeAtomically(own.file, amendment.text, { durable: true, mode: 0o600 }));

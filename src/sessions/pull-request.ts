@@ -1,7 +1,7 @@
 import { askForPullRequest, describeUnanswered, type PullRequest } from "../forge/gh.js";
 import { isAncestor } from "../git/history/commits.js";
 import { readReflogs, sinceBeginning } from "../git/history/reflog.js";
-import { localBranch, type Refs, splitRef } from "../git/refs.js";
+import { localBranch, type Refs, resolveCommit, splitRef } from "../git/refs.js";
 import type { Repository } from "../git/repository.js";
 import { isShared, type Scope } from "../project/scope.js";
 
@@ -31,7 +31,7 @@ function isOfThisBranch(repository: Repository, refs: Refs, { headCommit, head: 
   const { git, head } = repository;
   const branch = localBranch(refs, repository.branch);
   if (!branch || !head) return false;
-  if (!headCommit || git.ask(["cat-file", "-e", `${headCommit}^{commit}`]) === undefined) {
+  if (!headCommit || !resolveCommit(git, headCommit)) {
     return branch.upstream !== undefined && splitRef(branch.upstream).name === (name ?? branch.name);
   }
   if (!isAncestor(git, headCommit, head)) return isAncestor(git, head, headCommit);

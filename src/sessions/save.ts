@@ -1,6 +1,7 @@
 import { MemnyxError } from "../errors.js";
 import { sameText } from "../markdown/lines.js";
 import { parseSession, reparse, type Session } from "../model/session/session.js";
+import { removeEntries } from "../model/session/session-edits.js";
 import { absorbFile } from "../model/session/session-versions.js";
 import { homeOf, placeOf } from "../project/places.js";
 import { withSession } from "../project/records.js";
@@ -73,7 +74,8 @@ function withUnseenEdits(scope: Scope, { record, session }: JournaledSession, ho
   const current = readSessionFile(scope, record.id, home);
   if (current === undefined || current === record.observed) return session;
   const before = record.observed === null ? undefined : reparse(session, record.observed);
-  return absorbFile({ file: reparse(session, current), journal: session, before, wentBack: false });
+  const absorbed = absorbFile({ file: reparse(session, current), journal: session, before, wentBack: false });
+  return removeEntries(absorbed, scope.journal.forgotten());
 }
 
 /** An open session leaves this much of the limit to what `finalize` adds. */

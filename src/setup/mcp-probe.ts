@@ -13,6 +13,7 @@ import { type MemnyxError, systemCode } from "../errors.js";
 import { withoutRepositoryVariables } from "../git/run.js";
 import { anyHoldsSecret } from "../model/secrets.js";
 import { quoted } from "../text/display.js";
+import { timerFor } from "../text/time.js";
 
 export interface ServerHealth {
   name: string;
@@ -39,7 +40,7 @@ export async function probeServers(
   const { servers, problems } = await configuredServers(folders, env.variables);
   // Several agents often name the same server.
   const keyOf = ({ name, definition }: ConfiguredServer) => JSON.stringify([name, definition]);
-  const own = servers.filter(({ isUserWide: isUsers }) => !isUsers);
+  const own = servers.filter(({ isUserWide }) => !isUserWide);
   const distinct = own.filter((server) => own.find((other) => keyOf(other) === keyOf(server)) === server);
   return { servers: await Promise.all(distinct.map((server) => probe(env, server, seconds))), problems };
 }
@@ -49,7 +50,7 @@ async function probe(env: Env, server: ConfiguredServer, seconds: number): Promi
   const health = { name: server.name, file: server.file, tools: [] };
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<undefined>((expire) => {
-    timer = setTimeout(() => expire(undefined), seconds * 1000);
+    timer = setTimeout(() => expire(undefined), timerFor(seconds * 1000));
   });
   try {
     const tools = await Promise.race([listTools(client, transportFor(env, server), seconds), deadline]);
@@ -65,7 +66,7 @@ async function probe(env: Env, server: ConfiguredServer, seconds: number): Promi
 
 async function listTools(client: Client, transport: Transport, seconds: number): Promise<string[]> {
   // Our own deadline comes first, and covers connecting too.
-  const options = { timeout: (seconds + 1) * 1000 };
+  const options = { timeout: timerFor((seconds + 1) * 1000) };
   await client.connect(transport, options);
   const names: string[] = [];
   if (!client.getServerCapabilities()?.tools) return names;

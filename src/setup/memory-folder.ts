@@ -6,6 +6,7 @@ import { isShared, type RepositoryScope } from "../project/scope.js";
 import { keepHandEdits } from "../sessions/hand-edits.js";
 import { isFolder, listFolder, readText } from "../store/files.js";
 import { displayPath, pathWithin } from "../store/paths.js";
+import { localMemoryOf } from "../store/state.js";
 import { cloneCommand } from "./ci/clone-command.js";
 import { requirePlainSpec } from "./ci/source.js";
 import { type SetupChange, setFile } from "./plan/changes.js";
@@ -57,7 +58,7 @@ function isIgnored({ repository, layout }: RepositoryScope): boolean {
 export const memoryFolder: SetupStep = {
   area: "Memory",
   async install({ scope, options, mayEditWorkTree }) {
-    const local = join(scope.stateDir, "local");
+    const local = localMemoryOf(scope.stateDir);
     if (options.local && !isFolder(local)) {
       const apply = () => mkdirSync(join(local, scope.layout.dir), { recursive: true });
       return {

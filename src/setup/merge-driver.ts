@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { escapeGlob } from "../git/pathspecs.js";
 import type { RepositoryScope } from "../project/scope.js";
 import { readText } from "../store/files.js";
 import { displayPath } from "../store/paths.js";
@@ -23,7 +24,7 @@ function attributesPath({ repository }: RepositoryScope): string {
 }
 
 function attributeLines({ layout, config }: RepositoryScope): string[] {
-  const folder = `/${layout.dir.replaceAll(/[*?[\\]/g, "\\$&")}/`;
+  const folder = `/${escapeGlob(layout.dir)}/`;
   const patterns = [folder, ...config.merge.files].map((pattern) =>
     pattern
       .replace(/^\.\//, "/")
@@ -31,11 +32,11 @@ function attributeLines({ layout, config }: RepositoryScope): string[] {
       // At the start of a line, these would make a negation, a comment or a macro.
       .replace(/^(?:[!#]|\[attr\])/, "\\$&"),
   );
-  return [...new Set(patterns)].map((pattern) => `${quoted(pattern)} merge=memnyx`);
+  return [...new Set(patterns)].map((pattern) => `${gitQuoted(pattern)} merge=memnyx`);
 }
 
 /** As git quotes a path, so that a pattern with a space or a line break stays one pattern. */
-function quoted(pattern: string): string {
+function gitQuoted(pattern: string): string {
   if (!/[\s"\p{Cc}]/u.test(pattern)) return pattern;
   const octal = (control: string) => `\\${control.charCodeAt(0).toString(8).padStart(3, "0")}`;
   return `"${pattern.replaceAll(/["\\]/g, "\\$&").replaceAll(/\p{Cc}/gu, octal)}"`;

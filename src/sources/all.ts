@@ -57,8 +57,8 @@ export async function readCatalogs(
     ...[...local, ...around, ...more].map((source) => source(reading)),
   ]);
   const catalogs: [SettledCatalog, ...Catalog[]] = own;
-  for (const { stored, ...holdings } of others) {
-    catalogs.push(toCatalog({ ...holdings, entries: withoutCopies(holdings.entries, catalogs) }, forgotten));
+  for (const { stored, ...contents } of others) {
+    catalogs.push(toCatalog({ ...contents, entries: withoutCopies(contents.entries, catalogs) }, forgotten));
     if (stored) catalogs.push(stored);
   }
   reading.files.save();

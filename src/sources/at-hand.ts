@@ -8,6 +8,8 @@ import { rowsNear } from "../search/near.js";
 import { listFolder, readUnlessLarge, statIfPresent, unlessMissing } from "../store/files.js";
 import { isAt } from "../store/journal.js";
 import { pathWithin } from "../store/paths.js";
+import { privateMemoryOf } from "../store/state.js";
+import { onceEach } from "../text/once.js";
 import { lastCatalog } from "./own/last-catalog.js";
 
 /** What a writer can know of memory without waiting for it. */
@@ -30,22 +32,17 @@ export async function memoryAtHand(scope: Scope, session: string): Promise<Memor
   const { journal, layout, store, here, stateDir } = scope;
   const { catalog, isDurableUnchanged = false } = lastCatalog(scope) ?? {};
   const forgotten = journal.forgotten();
-  const contents = new Map<string, Buffer | undefined>();
+  const bytesOf = onceEach((path) => unlessMissing(() => readUnlessLarge(pathWithin(store.rootOf(here), path))));
   function isPresent({ id, text, typed, origin: { path, reach } }: MemoryEntry): boolean {
     if (forgotten.has(id)) return false;
     if (reach === "private" || (isDurableUnchanged && path === layout.durable)) return true;
-    if (!contents.has(path))
-      contents.set(
-        path,
-        unlessMissing(() => readUnlessLarge(pathWithin(store.rootOf(here), path))),
-      );
-    return contents.get(path)?.includes(typed ? text : stampFor(id)) === true;
+    return bytesOf(path)?.includes(typed ? text : stampFor(id)) === true;
   }
 
   const others = journal
     .live()
     .filter((one) => one.id !== session && one.state !== "abandoned" && isAt(one, placeOf(scope)));
-  if (others.length > 0 || listFolder(join(stateDir, "private")).length > 0) {
+  if (others.length > 0 || listFolder(privateMemoryOf(stateDir)).length > 0) {
     return { memory: await (await import("./unsettled.js")).withUnsettled(scope, catalog, others), isPresent };
   }
   // One catalog needs none of the code that joins several.

@@ -1,4 +1,5 @@
 import { messagesOf } from "../git/history/messages.js";
+import { isWithin } from "../git/pathspecs.js";
 import type { Git } from "../git/run.js";
 import type { Citation } from "../model/entry/citations.js";
 import type { Kind } from "../model/entry/entry.js";
@@ -33,9 +34,12 @@ const SHORTEST_EXPLANATION = 30;
 const GENERATED =
   /^(This reverts commit \w+|\(cherry picked from commit|(Co-authored|Signed-off)-by:|Bumps \[|-{3,}$|#\s)/i;
 
-/** Whether these name this file or folder, or something in it. */
+/**
+ * Whether these name this file or folder, or something in it. `auth/login.ts` is a way to cite `src/auth/login.ts`, but
+ * a name alone could be any folder's file.
+ */
 export function citesPath(citations: readonly Citation[], path: string): boolean {
-  return citations.some(({ ref }) => `/${ref}/`.includes(`/${path}/`));
+  return citations.some(({ ref }) => isWithin(ref, path) || (ref.includes("/") && path.endsWith(`/${ref}`)));
 }
 
 /** The best first. `movedHere` are the ids of the entries whose cited code has moved to the path. */
@@ -44,10 +48,8 @@ export function recordsCiting(scope: Scope, memory: Memory, path: string, movedH
     { files: { paths: [path], texts: [], movedHere }, onlyAboutFiles: true, now: scope.env.now().getTime() },
     { limit: Number.MAX_SAFE_INTEGER, accepts: ({ format }) => format === "foreign" },
   );
-  // `auth/login.ts` is a way to cite `src/auth/login.ts`. A name alone could be any folder's file.
-  const isEnding = ({ ref }: Citation) => ref.includes("/") && path.endsWith(`/${ref}`);
   return [...hits]
-    .filter(({ id, citations }) => movedHere.includes(id) || citesPath(citations, path) || citations.some(isEnding))
+    .filter(({ id, citations }) => movedHere.includes(id) || citesPath(citations, path))
     .map(({ id, kind, text, origin, date = null, status = null }) => ({
       id,
       kind,

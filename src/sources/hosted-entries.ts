@@ -9,7 +9,7 @@ import { kindSuggestedBy } from "./formats/foreign-kinds.js";
 /** The server chose these for the question, so one without a score still counts as a fair match. */
 const UNSTATED_SIMILARITY = 0.5;
 
-export function toKnown(entries: readonly HostedEntry[], server: Pick<Origin, "path" | "root">): MemoryEntry[] {
+export function toEntries(entries: readonly HostedEntry[], server: Pick<Origin, "path" | "root">): MemoryEntry[] {
   const origin: Origin = { ...server, format: "foreign", reach: "hosted" };
   return entries.flatMap((given) => {
     const text = shorten([given.title, given.content.trim()].filter(Boolean).join(": "), MAX_ENTRY_CHARACTERS);

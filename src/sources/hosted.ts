@@ -26,8 +26,8 @@ export function hostedMemory(intent: string | undefined, agent: string | undefin
     if ("failure" in reply)
       return localOnly(`${reply.failure}${token ? "" : ` ($${hosted.tokenVariable} is not set)`}`);
 
-    const { toKnown } = await import("./hosted-entries.js");
-    const entries = toKnown(reply.entries, { path: new URL(hosted.url).host, root: here.root });
+    const { toEntries } = await import("./hosted-entries.js");
+    const entries = toEntries(reply.entries, { path: new URL(hosted.url).host, root: here.root });
     const ids = [...new Set([...entries.map((entry) => entry.id), ...hostedIds(reading)])].slice(0, IDS_KEPT);
     cache.writeValue("hosted-ids.json", ids);
     return { entries };

@@ -1,5 +1,5 @@
 import { type CommitMessage, messagesBetween } from "../git/history/messages.js";
-import { refFilesOf } from "../git/refs.js";
+import { refFilesOf, resolveCommit } from "../git/refs.js";
 import { gitWithoutFetching } from "../git/run.js";
 import { shallowCommits } from "../git/shallow.js";
 import { stampOf } from "../store/stamps.js";
@@ -82,7 +82,7 @@ async function commitsWithRecords(
 ): Promise<CommitMessage[] | undefined> {
   const { cache, here, env } = scope;
   const git = gitWithoutFetching(here.root, env.variables);
-  const notesTip = git.ask(["rev-parse", "--verify", "-q", NOTES]);
+  const notesTip = resolveCommit(git, NOTES);
   const key = `${cut} ${notesTip}`;
   const seen = cache.readValue<Seen>("trailers.json", key);
   if (seen?.head === head) return seen.commits;

@@ -42,9 +42,7 @@ export function readText(path: string): string | undefined {
   const stats = unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
   if (!stats) return undefined;
   if (!stats.isFile()) throw new MemnyxError("bad-file", `${path} is not a file.`, "Move it out of the way.");
-  if (stats.size > MAX_FILE_BYTES) {
-    throw new MemnyxError("too-large", `${path} is larger than 16 MB.`, "Split it, or archive its older part.");
-  }
+  if (stats.size > MAX_FILE_BYTES) throw fileTooLarge(path);
   const bytes = unlessMissing(() => readFileSync(path));
   return bytes && decodeText(bytes, path);
 }
@@ -69,7 +67,7 @@ export function readUnlessLarge(source: string | number): Buffer | undefined {
   try {
     for (let size = 0; size < bytes.length; ) {
       const count = readSync(descriptor, bytes, size, bytes.length - size, null);
-      if (count === 0) return Buffer.from(bytes.subarray(0, size));
+      if (count === 0) return bytes.subarray(0, size);
       size += count;
     }
     return undefined;
@@ -89,7 +87,18 @@ export function inputTooLarge(name: string): MemnyxError {
   return new MemnyxError("too-large", `${name} is larger than 16 MB, so nothing was done.`, "Give less at a time.");
 }
 
-/** The one place where bytes become text. A BOM is kept. Anything but UTF-8 is refused: a rewrite would change it. */
+/** The text of a blob. `bytes` is undefined where a partial clone lacks it. */
+export function blobText(bytes: Uint8Array | undefined, name: string): string {
+  if (!bytes) throw new MemnyxError("git", `This clone lacks the content of ${name}.`, "Fetch it in full.");
+  if (bytes.length > MAX_FILE_BYTES) throw fileTooLarge(name);
+  return decodeText(bytes, name);
+}
+
+function fileTooLarge(name: string): MemnyxError {
+  return new MemnyxError("too-large", `${name} is larger than 16 MB.`, "Split it, or archive its older part.");
+}
+
+/** For all text that may be written back. A BOM is kept. Anything but UTF-8 is refused: a rewrite would change it. */
 export function decodeText(bytes: Uint8Array, name: string): string {
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);

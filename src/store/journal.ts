@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { State } from "../model/session/marker.js";
-import { type Apply, applyChange } from "./dry-run.js";
+import type { Apply } from "./dry-run.js";
 import { listFolder, readJson } from "./files.js";
 import { deleteFile } from "./retry.js";
 import { writeAtomically } from "./writes.js";
@@ -106,7 +106,7 @@ export class Journal {
   readonly #lastRead = new Map<string, object | undefined>();
   readonly #listed = new Map<JournalFolder, string[]>();
 
-  constructor(stateDir: string, apply: Apply = applyChange) {
+  constructor(stateDir: string, apply: Apply) {
     this.#folder = stateDir;
     this.#apply = apply;
   }

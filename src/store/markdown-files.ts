@@ -4,7 +4,7 @@ import { compareText } from "../text/compare.js";
 import { isFolder } from "./files.js";
 import { pathWithin } from "./paths.js";
 
-const MARKDOWN = /\.(md|mdx|markdown)$/i;
+export const MARKDOWN = /\.(md|mdx|markdown)$/i;
 
 /** The Markdown files under a folder of `root`, as paths from `root`, in order of name. Links are passed over. */
 export function markdownUnder(root: string, folder: string, depth = Infinity): string[] {

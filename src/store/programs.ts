@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { systemCode } from "../errors.js";
+import { timerFor } from "../text/time.js";
 
 export interface ProgramRun {
   ended: "passed" | "failed" | "timed-out" | "not-installed";
@@ -14,7 +15,7 @@ interface RunOptions {
 }
 
 const OUTPUT_KEPT = 16_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
 /** How long the output of a program that has ended may still arrive, when something that it started holds the pipe. */
 const LINGER_MS = 500;
 const INTERRUPTS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -58,7 +59,7 @@ export function runProgram([program = "", ...args]: readonly string[], options: 
       finish("failed");
       if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
     }
-    const timer = setTimeout(() => finish("timed-out"), Math.min(options.timeoutMs, LONGEST_TIMER_MS));
+    const timer = setTimeout(() => finish("timed-out"), timerFor(options.timeoutMs));
     for (const signal of INTERRUPTS) process.on(signal, interrupt);
     const byStatus = (status: number | null) => finish(status === 0 ? "passed" : "failed");
     child.on("error", (error) => finish(systemCode(error) === "ENOENT" ? "not-installed" : "failed"));

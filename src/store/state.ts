@@ -24,6 +24,11 @@ export function localMemoryOf(stateDir: string): string {
   return join(stateDir, "local");
 }
 
+/** Where `remember --private` keeps a file for each session. */
+export function privateMemoryOf(stateDir: string): string {
+  return join(stateDir, "private");
+}
+
 export function lockPath(stateDir: string): string {
   return join(stateDir, "lock");
 }

@@ -1,7 +1,7 @@
 import { DAY_MS, dateOf, today } from "./time.js";
 
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
-const NAME = String.raw`(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?`;
+export const MONTH_NAME = String.raw`(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)\.?`;
 const YEAR = String.raw`[12]\d{3}`;
 const MM = "(?:0[1-9]|1[0-2])";
 const DD = String.raw`(?:0[1-9]|[12]\d|3[01])`;
@@ -9,7 +9,7 @@ const DAY = `(?:${DD}|[1-9])(?:st|nd|rd|th)?`;
 const CLOCK = String.raw`(?<hour>\d\d?):(?<minute>\d\d)(?::(?<second>\d\d)(?:\.\d+)?)?`;
 const ZONE = String.raw`(?: ?(?<half>[ap]m)\b)?(?: ?(?<zone>[+-]\d\d:?\d\d))?`;
 // 01/02/2026 is left out on purpose: it is January in one country and February in the next.
-const FULL = `${YEAR}[-/]${MM}[-/]${DD}|(?<![a-z])(?:${NAME} ${DAY}|${DAY} ${NAME}),? ${YEAR}`;
+const FULL = `${YEAR}[-/]${MM}[-/]${DD}|(?<![a-z])(?:${MONTH_NAME} ${DAY}|${DAY} ${MONTH_NAME}),? ${YEAR}`;
 const AMBIGUOUS = /\b\d\d?([-/.])\d\d?\1(?:\d\d){1,2}\b/;
 
 const pattern = (days: string) => new RegExp(String.raw`(?<!\d)(${days})(?!\d)(?:(?:T|,? )${CLOCK}${ZONE})?`, "i");
@@ -23,7 +23,7 @@ const FORMS = {
   /** Also `2026.5.3`, `2026-05`, `May 2026` and `May 3`. */
   partial: [
     pattern(String.raw`${FULL}|\b${YEAR}[-/.](?:${MM}|[1-9])(?:[-/.]${DAY})?`),
-    pattern(String.raw`\b${NAME} (?:${YEAR}|${DAY})`),
+    pattern(String.raw`\b${MONTH_NAME} (?:${YEAR}|${DAY})`),
   ],
 };
 

@@ -47,3 +47,8 @@ export function ageInDays(time: string, now: Date): number {
 export function utcMinute(now: Date): string {
   return `${now.toISOString().slice(0, 16).replace("T", " ")} UTC`;
 }
+
+/** In milliseconds. A timer that is set for longer fires at once. */
+export function timerFor(milliseconds: number): number {
+  return Math.min(Math.ceil(milliseconds), 2 ** 31 - 1);
+}

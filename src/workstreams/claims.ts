@@ -6,6 +6,7 @@ import type { SessionSummary } from "../search/catalog/source-contents.js";
 import type { Memory } from "../search/memory.js";
 import { sessionNamed } from "../sessions/choose.js";
 import { readMemory } from "../sources/all.js";
+import { deletedPaths } from "../sources/own/other-worktrees.js";
 import { beginReading, type Reading } from "../sources/reading/reading.js";
 import { quoted } from "../text/display.js";
 import { shellWord } from "../text/shell.js";
@@ -64,7 +65,10 @@ async function fetchedSessions({ scope, refs, files }: Reading, memory: Memory):
     const id = layout.sessionAt(path);
     return id && blob && !known.has(id) && !journal.has(id) ? [{ path, blob, format: "session" as const }] : [];
   });
-  const sessions = (await files.parse(copies)).flatMap(({ session }) => session ?? []);
+  const deleted = deletedPaths(store.committed, { include: copies.length > 0 ? range.exclude : [] });
+  const sessions = (await files.parse(copies.filter(({ path }) => !deleted.has(path)))).flatMap(
+    ({ session }) => session ?? [],
+  );
   return sessions.map((session) => {
     const branch = fetched.find(({ name }) => name === session.branch);
     return branch ? { ...session, branch: displayName(branch) } : session;

@@ -3,7 +3,7 @@ import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import { expect, onTestFinished, test } from "vitest";
 import { checkpoint, remember, start } from "../../src/index.js";
 import { createServer } from "../../src/mcp/server.js";
-import { PlayedAgent, wired } from "../support/agents.js";
+import { fire, PlayedAgent, payloadOf, wired } from "../support/agents.js";
 import { record } from "../support/team.js";
 
 /** A branch on which a running Claude Code has a session open. */
@@ -96,4 +96,16 @@ test("the server knows which agent calls, gives it the brief as prose, and tells
   expect(brief).toEqual({ content: [{ type: "text", text: expect.stringMatching(/^# Brief/) }] });
   expect(brief.content[0].text).not.toContain(`${theirs.session} was left open`);
   for (const { annotations } of (await codex.listTools()).tools) expect(annotations.openWorldHint).toBe(false);
+});
+
+test("a start hook that is told a session moves the agent to it", async () => {
+  const work = wired(["claude"]);
+  const env = work.envWith({ variables: { CLAUDE_CODE_SESSION_ID: "ours" } });
+  await start(env, { goal: "First" });
+  const second = await start(work.envWith({ variables: { CLAUDE_CODE_SESSION_ID: "other" } }), {
+    goal: "Second",
+    fresh: true,
+  });
+  fire(work, "claude", "start", payloadOf("claude", "start", work, "ours"), { MEMNYX_SESSION: second.session });
+  expect((await remember(env, { text: "Anything" })).session).toBe(second.session);
 });

@@ -42,3 +42,8 @@ test("the time limit covers all checks, and a missing tool is no failure of the 
   const options = { cwd: work.path, variables: sandbox.variables, timeoutMs: 60_000 };
   expect((await runProgram(["no-such-tool"], options)).ended).toBe("not-installed");
 });
+
+test("a project whose lockfile is bun.lockb is checked with bun", () => {
+  const files = { "package.json": '{"scripts": {"test": "x"}}', "bun.lockb": "" };
+  expect(healthChecks((name) => files[name])).toMatchObject([{ command: ["bun", "run", "test"] }]);
+});

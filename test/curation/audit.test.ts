@@ -136,6 +136,7 @@ test("leftovers are deleted only when that is accepted, and only while they are 
   const kept = "# Index\n\n- [Store](memory/project_session_store.md)\n- [Site](https://example.invalid/a.md)\n";
   local.write("MEMORY.md", `${kept}- [gone.md](gone.md) — gone\n- [Dump](project_session_apr8_9.md)\n`);
   local.write("project_session_store.md", "Sessions live in Redis.\n");
+  for (const topic of ["decisions", "marker", "login"]) local.write(`project_session_${topic}.md`, `About ${topic}.\n`);
   local.write("project_session_apr8_9.md", "Did much.\n");
   const files = {
     "plans/done.md": "- [x] One\n- [X] Two\n",

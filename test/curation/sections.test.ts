@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as z from "zod/mini";
+import { withoutDashes } from "../../src/curation/document/wording.js";
 import { applyGates } from "../../src/curation/patch/gates.js";
 import { parsePatch, patchSchema } from "../../src/curation/patch/patch-schema.js";
 import { PROJECT } from "../support/sandbox.js";
@@ -277,4 +278,21 @@ test("the manual's example is a patch, and the manual names every key of the sch
   for (const key of Object.keys({ ...properties, ...properties.items.items.properties })) {
     expect(manual).toContain(`\n| \`${key}\` `);
   }
+});
+
+test("a section's new body passes over one that is marked as done", () => {
+  const text = "# Status\n\n## Roadmap (done)\n\n- Old\n";
+  const revised = revise(text, { sections: [{ heading: "Roadmap", body: "- New" }] }).text;
+  expect(revised).toContain("## Roadmap (done)\n\n- Old\n");
+  expect(revised).toContain("## Roadmap\n\n- New\n");
+});
+
+test("a pitfall goes under any heading that readers take for pitfalls", () => {
+  const text = "# Status\n\n## Problems Encountered\n\n- The proxy drops uploads\n";
+  const items = [{ kind: "pitfall", text: "The cache keeps stale prices for an hour" }];
+  expect(revise(text, { items }).text).toBe(`${text}- ${items[0].text}\n`);
+});
+
+test("code in double backticks keeps its dashes", () => {
+  expect(withoutDashes("Use ``x--y`` -- always")).toBe("Use ``x--y``, always");
 });

@@ -321,3 +321,24 @@ test("a malformed or huge payload, a damaged cache, a bad config and a missing r
     expect([agent.prompt(PROMPT), agent.shell("npm test", FAILURE), agent.stop()]).toEqual(["", "", ""]);
   }
 });
+
+test("a brief that shows a CI runner's command is still JSON", async () => {
+  const { work, agent } = started();
+  await record(work, "CI prints ##[error] when the cache is cold", { kind: "pitfall" });
+  expect(agent.start()).toContain("##[error]");
+});
+
+test("an error text is found in output that a compiler has coloured", () => {
+  const { agent } = started({
+    lines: [memoryLine("Include the header first", { more: "when=error%3A%20size_t" })],
+    files: { ".memnyxrc": "brief: { budget: 400 }\n" },
+  });
+  const output = "\u001b[01;31m\u001b[Kerror: \u001b[m\u001b[Ksize_t is unknown";
+  expect(agent.shell("make", { output, failed: true })).toContain("Include the header first");
+});
+
+test("an edit to a config in .config takes effect at the next tool call", () => {
+  const { work, agent } = started({ files: { ".config/memnyxrc": "reminders: { failure: true }\n" } });
+  work.write(".config/memnyxrc", "reminders: { failure: false }\n");
+  expect(agent.shell("npm test", FAILURE)).toBe("");
+});

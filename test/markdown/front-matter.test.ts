@@ -37,3 +37,7 @@ test("invalid YAML is read line by line, and free text is never YAML", () => {
   expect(readLeniently(`---\n${keys}\n---\n`, "summary")).toEqual(data);
   expect(readLeniently(`---\n${keys}\ntitle: Fix: it\n---\n`)).toEqual({ ...data, title: "Fix: it" });
 });
+
+test("a key with a hyphen is read from front matter that is not valid YAML", () => {
+  expect(readLeniently("---\ntitle: a: b\nlast-updated: 2026-05-03\n---\n")["last-updated"]).toBe("2026-05-03");
+});

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkpoint, finalize, fold, forget, rescue } from "../../src/index.js";
+import { checkpoint, finalize, fold, forget, recall, rescue } from "../../src/index.js";
 import { parseSession } from "../../src/model/session/session.js";
 import { onBranch } from "../check/branches.js";
 import { DIR, deliveryOf, record, sessionPath, setUp, Team } from "../support/team.js";
@@ -157,4 +157,15 @@ test("an unknown id changes nothing, and is not repeated", async () => {
     });
   }
   expect(work.has(".git/memnyx/forgotten.json")).toBe(false);
+});
+
+test.each([
+  ["workstreams/auth.md", "# Workstream: auth\n\n## Open Items\n\n- [ ] Rotate the keys\n"],
+  ["memory/2026-05-03.md", "# 2026-05-03\n\n- Rotate the keys\n"],
+])("an item that was typed into %s is forgotten by the id that recall shows", async (name, text) => {
+  const { work } = new Team();
+  work.commit({ [`${DIR}/${name}`]: text });
+  const [{ id }] = (await recall(work.env, { query: "rotate" })).entries;
+  await forget(work.env, { id });
+  expect(work.read(`${DIR}/${name}`)).not.toContain("Rotate");
 });

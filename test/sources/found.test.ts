@@ -2,8 +2,11 @@ import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { audit, recall, reconcile, sources } from "../../src/index.js";
+import { openScope } from "../../src/project/open/any-scope.js";
 import { chooseMemory } from "../../src/sources/found/choose.js";
+import { listedAmong, listedFiles } from "../../src/sources/found/listed.js";
 import { shapeOf } from "../../src/sources/found/shapes.js";
+import { beginReading } from "../../src/sources/reading/reading.js";
 import { Sandbox } from "../support/sandbox.js";
 import { record, setUp, Team } from "../support/team.js";
 
@@ -171,4 +174,17 @@ test("a ledger of work in progress is found, and neither a plan nor one agent's 
     ...each(["workstreams/01-flaky-tests.md", ".windsurfrules", ".github/copilot-instructions.md"], LESSON),
   };
   expect(chosen(files)).toEqual(["WIP.md", "docs/in-flight.md"]);
+});
+
+test("a commit's files are listed by `sources.paths` as those of a work tree are", async () => {
+  const files = ["notes/a.md", "notes/old/b.md", "NOTES.txt", "more/deep/c.md", "more/d.txt"];
+  const paths = ["notes/*", "NOTES.txt", "more"];
+  const { work } = new Team();
+  work.commit({
+    ...Object.fromEntries(files.map((path) => [path, "- A note\n"])),
+    ".memnyxrc": JSON.stringify({ sources: { paths } }),
+  });
+  const expected = ["notes/a.md", "NOTES.txt", "more/deep/c.md"];
+  expect(await listedAmong(files, { discover: false, paths })).toEqual(expected);
+  expect((await listedFiles(beginReading(await openScope(work.env)))).paths).toEqual(expected);
 });

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync, w
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { abandon, brief, finalize, fold, recall, start, status } from "../../src/index.js";
+import { applierFor } from "../../src/store/dry-run.js";
 import { Journal } from "../../src/store/journal.js";
 import { Sandbox } from "../support/sandbox.js";
 import { DIR, record, sessionPath, setUp, Team, workAndFinalize } from "../support/team.js";
@@ -77,7 +78,7 @@ test("forgotten entries and abandoned sessions are not shown", async () => {
   expect(await texts(work)).toHaveLength(4);
 
   await abandon(spike.env);
-  new Journal(work.file(".git/memnyx")).addForgotten(id);
+  new Journal(work.file(".git/memnyx"), applierFor({})).addForgotten(id);
   for (const folder of [work, spike]) expect(await texts(folder)).toEqual(["Sound decision"]);
   await status(work.env);
   for (const folder of [work, spike]) expect(await texts(folder)).toEqual(["Sound decision"]);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Env } from "../../env.js";
+import { type Env, homeFolder } from "../../env.js";
 import { listFolder } from "../../store/files.js";
 import {
   type AgentProfile,
@@ -76,7 +76,7 @@ export const claude: AgentProfile = {
 };
 
 export function claudeHome(variables: Env["variables"]): string | undefined {
-  const home = variables.HOME ?? variables.USERPROFILE;
+  const home = homeFolder(variables);
   return variables.CLAUDE_CONFIG_DIR || (home && join(home, ".claude"));
 }
 
@@ -86,7 +86,7 @@ export function claudeProjectName(path: string): string {
 }
 
 function userFile(variables: Env["variables"]): string | undefined {
-  const home = variables.CLAUDE_CONFIG_DIR || variables.HOME || variables.USERPROFILE;
+  const home = variables.CLAUDE_CONFIG_DIR || homeFolder(variables);
   return home && join(home, ".claude.json");
 }
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Env } from "../../env.js";
+import { type Env, homeFolder } from "../../env.js";
 import {
   type AgentProfile,
   type AgentTools,
@@ -77,7 +77,8 @@ export const codex: AgentProfile = {
   },
 };
 
-function inCodexHome({ CODEX_HOME, HOME }: Env["variables"], ...names: string[]): string[] {
-  const home = CODEX_HOME || (HOME && join(HOME, ".codex"));
+function inCodexHome(variables: Env["variables"], ...names: string[]): string[] {
+  const user = homeFolder(variables);
+  const home = variables.CODEX_HOME || (user && join(user, ".codex"));
   return home ? names.map((name) => join(home, name)) : [];
 }

@@ -7,6 +7,7 @@ import { WORKSPACE_SLUG } from "../../project/workspace/registry.js";
 import type { Workspace } from "../../project/workspace/workspace.js";
 import type { SessionSummary } from "../../search/catalog/source-contents.js";
 import type { FileReader } from "../../sources/reading/file-reader.js";
+import { skipChange } from "../../store/dry-run.js";
 import { listFolder } from "../../store/files.js";
 import { Journal } from "../../store/journal.js";
 import { pathWithin } from "../../store/paths.js";
@@ -74,7 +75,7 @@ function listScope(files: FileReader, workspace: Workspace, scope: string, root:
   const stateDir = stateDirOf(clone);
   const layout = layoutIn(readHint(stateDir, "dir") ?? DEFAULT_DIR);
   const listed = (id: string) => ({ scope, root: clone.root, path: layout.session(id), time: id.slice(0, 10) });
-  const live = new Journal(stateDir).live().map(({ id, state, text }) => ({ ...listed(id), state, text }));
+  const live = new Journal(stateDir, skipChange).live().map(({ id, state, text }) => ({ ...listed(id), state, text }));
   const landed = latestOf(namesIn(clone.root, layout.dir))
     .map(listed)
     .filter(({ path }) => !live.some((one) => one.path === path));

@@ -28,7 +28,7 @@ export function intentOfBranch(reading: Reading, { all }: Changes): Intent | und
   const { head } = scope.here;
   const base = refs.defaultTips[0]?.tip;
   const name = subjectOfBranch(reading);
-  const subjects = head && base && head !== base ? history.subjectsSince(base, head, MOST_SUBJECTS) : [];
+  const subjects = head && base && head !== base ? history.subjectsBetween(base, head, MOST_SUBJECTS) : [];
   const said = [name, ...subjects].filter(Boolean);
   const more = all.length > FILES_NAMED ? ` and ${count(all.length - FILES_NAMED, "more file")}` : "";
   const changed = all.length > 0 ? [`changes ${all.slice(0, FILES_NAMED).join(", ")}${more}`] : [];

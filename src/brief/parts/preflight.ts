@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { withoutRepositoryVariables } from "../../git/run.js";
 import type { Scope } from "../../project/scope.js";
@@ -19,7 +21,8 @@ const COUNTS =
 
 /** Runs the project's tests and analyser, which are the branch's own code: only someone's explicit request may lead here. */
 export async function runPreflight({ here: { root }, config, env, apply }: Scope): Promise<PreflightCheck[]> {
-  const read = (name: string) => new FileReader().text(root, name);
+  // A file that is no text, such as bun.lockb, still tells which tool the project uses.
+  const read = (name: string) => new FileReader().text(root, name) ?? (existsSync(join(root, name)) ? "" : undefined);
   const deadline = Date.now() + config.brief.preflightSeconds * 1000;
   // CI keeps a test runner from watching for changes.
   const variables = { ...withoutRepositoryVariables(env.variables), CI: "1", NO_COLOR: "1" };

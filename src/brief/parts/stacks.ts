@@ -1,3 +1,4 @@
+import { lockedManagers } from "../../config/package-managers.js";
 import { plainText } from "../../markdown/lines.js";
 
 /** A command that tells whether a project is in good health. */
@@ -46,8 +47,7 @@ function nodeCommands(read: Read): Commands {
     // npm will say what is wrong with the file.
     return { tests: "npm test" };
   }
-  const lockfiles = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun" };
-  const manager = Object.entries(lockfiles).find(([file]) => read(file) !== undefined)?.[1] ?? "npm";
+  const [manager = "npm"] = lockedManagers((file) => read(file) !== undefined);
   const run = (...names: string[]) => {
     const script = names.find((name) => scripts[name] && !String(scripts[name]).includes("no test specified"));
     return script && `${manager} run ${script}`;

@@ -16,7 +16,7 @@ import { asRemindables, isWorthReminding, placeOfPath, type Remindable, type Tri
 // The index is written anew whenever memory changes, while an agent waits. So of a very large memory it holds only the
 // most useful entries, and for the others only what would bring them back. Those are read when that happens.
 
-const MOST_ENTRIES = 12_000;
+const MOST_HELD = 12_000;
 /** Of the pitfalls, and again of the other entries. */
 const NEWEST_HELD = 4000;
 
@@ -26,16 +26,18 @@ export interface IndexContents {
   leftOut: Map<Trigger, string[]>;
 }
 
-/** Every entry that a tool call may bring back. */
+/** What the index must have, so that a tool call can bring any entry back. */
 export function contentsOfIndex(memory: Memory, code: Code): IndexContents {
   const leftOut = new Map<Trigger, string[]>();
-  if (memory.size <= MOST_ENTRIES) return { entries: memory.entries(isWorthReminding), leftOut };
+  if (memory.size <= MOST_HELD) return { entries: memory.entries(isWorthReminding), leftOut };
   const entries = mostUseful(memory);
   const held = new Set(entries.map(({ id }) => id));
   for (const id of memory.ids(isWorthReminding)) if (!held.has(id)) leftOut.set(`id:${id}`, [id]);
   const cited = memory
     .citedRefs()
-    .flatMap((ref) => (ref.includes("#") ? [] : { ref, form: "path" as const, from: "-" }));
+    .flatMap((ref) =>
+      ref.includes("#") ? [] : { ref, form: /\/[\w-]+$/.test(ref) ? ("bare" as const) : ("path" as const), from: "-" },
+    );
   for (const path of judgeCitations(code, cited)) addTo(leftOut, `path:${placeOfPath(path)}`, path.ref);
   return { entries, leftOut };
 }

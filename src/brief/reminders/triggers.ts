@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { Code } from "../../freshness/code/code.js";
 import { type PathState, pathsCitedByEach } from "../../freshness/following/paths.js";
 import type { Citation } from "../../model/entry/citations.js";
@@ -7,6 +8,7 @@ import type { EntryCategory } from "../../search/catalog/catalog.js";
 import { namesOf } from "../../search/catalog/mentions.js";
 import type { MemoryEntry } from "../../search/catalog/source-contents.js";
 import type { Memory } from "../../search/memory.js";
+import { foldersAround } from "../../search/path-match.js";
 import { oneLine } from "../../text/display.js";
 import { addTo } from "../../text/groups.js";
 import { disputeNote } from "../parts/entry-lines.js";
@@ -62,12 +64,11 @@ export function placeOfPath({ ref, at = ref }: Citation & PathState): string {
 
 /** An error text, or a command's output, without its colours, its case and its wrapping. */
 export function comparableOutput(text: string): string {
-  return oneLine(text.replaceAll(/\p{Cc}\[[\d;]*m/gu, "")).toLowerCase();
+  return oneLine(stripVTControlCharacters(text)).toLowerCase();
 }
 
 /** The cited folders that concern a file: its own, and those around it that are not as wide as `src`. */
 export function foldersConcerning(path: string): string[] {
-  const parts = path.split("/").slice(0, -1);
-  const folders = parts.map((_, index) => parts.slice(0, index + 1).join("/")).reverse();
+  const folders = foldersAround(path).reverse();
   return folders.length > 1 ? folders.slice(0, -1) : folders;
 }

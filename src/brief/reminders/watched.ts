@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, join } from "node:path";
+import { configPathsIn } from "../../config/load.js";
 import type { Memory } from "../../search/memory.js";
 import type { Reading } from "../../sources/reading/reading.js";
 import { changedAt } from "../../store/probes.js";
@@ -10,6 +11,7 @@ import type { Remindable } from "./triggers.js";
 export type Watched = `${"+" | "-"}${string}`;
 
 const MOST_SOURCES = 200;
+/** Where a config may yet be created. */
 const CONFIG_FILES = [".memnyxrc", ".memnyxrc.json", ".memnyxrc.yaml", ".memnyxrc.yml", ".config", "package.json"];
 
 export function watchedFor(reading: Reading, memory: Memory, remindables: readonly Remindable[]): Watched[] {
@@ -19,7 +21,10 @@ export function watchedFor(reading: Reading, memory: Memory, remindables: readon
   // Each write of a session, in any worktree, renames a file into the journal.
   const paths = under(stateDir, ["journal", "journal-closed", "private", "forgotten.json"]);
   paths.push(...history.refFiles(refs));
-  paths.push(...under(here.root, CONFIG_FILES), ...under(store.rootOf(here), [layout.durable, ...layout.folders]));
+  paths.push(
+    ...under(here.root, [...CONFIG_FILES, ...configPathsIn(here.root)]),
+    ...under(store.rootOf(here), [layout.durable, ...layout.folders]),
+  );
   // An editor, and an agent in a sandbox, write a session's file and not the journal.
   const live = [...records, ...memory.sessions.filter(({ state }) => state === "open")];
   for (const { worktree } of worktrees) {

@@ -5,6 +5,7 @@ import { dateOf } from "../../text/time.js";
 import type { BriefContext } from "../parts/context.js";
 import { provenance } from "../parts/entry-lines.js";
 import { type BriefSection, plainSection } from "../parts/layout.js";
+import { goalAndOutcome } from "./workstreams.js";
 
 const RECENT_DAYS = 14;
 const MOST_LINKS = 8;
@@ -59,7 +60,6 @@ export function lastSessionSections({ memory, identity, work }: BriefContext): B
   // The last session on the reader's workstream has a section of its own.
   if (!last || (work && last === memory.lastSessionOn(work.workstream))) return [];
   const facts = [last.id, !last.id.includes(dateOf(last.startedAt)) && dateOf(last.startedAt), last.agent];
-  const parts = [last.goal && `Goal: ${quoted(last.goal, 160)}`, last.outcome && `Outcome: ${quoted(last.outcome)}`];
-  const line = `- ${parts.filter(Boolean).join(" ")} (${quoted(facts.filter(Boolean).join("; "))})`;
+  const line = `- ${goalAndOutcome(last, 300)} (${quoted(facts.filter(Boolean).join("; "))})`;
   return [plainSection(own.length > 0 && identity.name ? "Your last session" : "Last session", [line])];
 }

@@ -3,7 +3,7 @@ import { describeFiles } from "../../git/work-tree.js";
 import { daysSince, isOld } from "../../model/entry/decay.js";
 import type { Anchor } from "../../model/session/anchor.js";
 import { DETACHED } from "../../model/session/marker.js";
-import type { SessionSummary } from "../../search/catalog/source-contents.js";
+import { newest, type SessionSummary } from "../../search/catalog/source-contents.js";
 import { isHomeless } from "../../sources/reading/reading.js";
 import { isAt, type SessionRecord } from "../../store/journal.js";
 import { quoted } from "../../text/display.js";
@@ -124,7 +124,7 @@ async function foreignAnchor({ reading: { scope, files }, memory }: BriefContext
   const file = texts.find(({ text }) => text !== undefined);
   const [parsed] = file ? await files.parse([{ ...file, format: "anchor" }]) : [];
   // A knowledge base's session entry may hold one too. It stands until the next such entry.
-  const [latest] = memory.sessions.filter(({ foreign }) => foreign).sort(newestFirst);
+  const latest = newest(memory.sessions.filter(({ foreign }) => foreign));
   const [source, anchor] = parsed?.anchor ? [file?.path, parsed.anchor] : [latest?.id, latest?.anchor];
   const lines = anchor ? anchorLines(anchor) : [];
   if (lines.length === 0) return [];

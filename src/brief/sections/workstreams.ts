@@ -1,6 +1,6 @@
 import { parseListItem } from "../../markdown/list-item.js";
 import { isSameItem, type Workstream } from "../../model/shared/workstream.js";
-import type { MemoryEntry } from "../../search/catalog/source-contents.js";
+import type { MemoryEntry, SessionSummary } from "../../search/catalog/source-contents.js";
 import type { Memory } from "../../search/memory.js";
 import { compareText } from "../../text/compare.js";
 import { oneLine, quoted } from "../../text/display.js";
@@ -89,17 +89,19 @@ export function outcomeLine(outcome: string, limit: number): string {
   return quoted(parts.join("").replaceAll(/[.;]? ?; /g, "; "), limit);
 }
 
+export function goalAndOutcome({ goal, outcome }: SessionSummary, limit: number): string {
+  const parts = [goal && `Goal: ${quoted(goal, 160)}`, outcome && `Outcome: ${outcomeLine(outcome, limit)}`];
+  return parts.filter(Boolean).join(" ");
+}
+
 function lastSessionSection({ memory, reading }: BriefContext, workstream: string): BriefSection {
   const last = memory.lastSessionOn(workstream);
   const title = "Last session on this workstream";
   if (!last) return plainSection(title, []);
-  const parts = [
-    last.goal && `Goal: ${quoted(last.goal, 160)}`,
-    last.outcome && `Outcome: ${outcomeLine(last.outcome, 500)}`,
-  ].filter(Boolean);
+  const said = goalAndOutcome(last, 500);
   const entries = memory.from(last.id).filter((entry) => entry.kind === "decision" || entry.kind === "pitfall");
   const lines = [
-    ...(parts.length > 0 ? [`- ${parts.join(" ")} (${quoted(reading.scope.layout.session(last.id))})`] : []),
+    ...(said ? [`- ${said} (${quoted(reading.scope.layout.session(last.id))})`] : []),
     ...entries
       .slice(0, ENTRIES_OF_LAST_SESSION)
       .map((entry) => `- ${entry.kind}: ${quoted(entry.text, 160)}${disputeNote(memory, entry.id)}`),

@@ -6,7 +6,7 @@ import { type CiPullRequest, ciPullRequest, FULL_HISTORY } from "../../forge/ci.
 import { openReader } from "../../git/reader/open.js";
 import type { HistoryReader } from "../../git/reader/reader.js";
 import type { Refs } from "../../git/refs.js";
-import { shallowCommits } from "../../git/shallow.js";
+import { isShallow } from "../../git/shallow.js";
 import { type Layout, layoutIn } from "../../model/layout.js";
 import { Cache } from "../../store/cache.js";
 import { skipChange } from "../../store/dry-run.js";
@@ -38,18 +38,14 @@ export async function openClone(env: Env): Promise<CheckedClone> {
   const config = await loadConfig(reader.root, cache);
   const remembered = readHint(stateDir, "default-branch");
   const refs = await reader.refs({ configured: config.defaultBranch, remembered });
-  const journal = new Journal(stateDir);
+  const journal = new Journal(stateDir, skipChange);
   return { env, reader, refs, config, layout: layoutIn(config.dir), journal, cache, ci: ciPullRequest(env.variables) };
-}
-
-export function isShallowClone({ reader }: CheckedClone): boolean {
-  return shallowCommits(reader.commonDir).size > 0;
 }
 
 /** How to get the history that this clone lacks. */
 export function historyHint(clone: CheckedClone): string {
   if (clone.ci) return FULL_HISTORY[clone.ci.system];
-  const fetch = isShallowClone(clone)
+  const fetch = isShallow(clone.reader)
     ? "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'"
     : "git fetch";
   return `Run \`${fetch}\`, or name the base with --base. In CI, check out all history (fetch-depth: 0, GIT_DEPTH: 0).`;

@@ -3,8 +3,9 @@ import type { Env } from "../../env.js";
 import { MemnyxError } from "../../errors.js";
 import type { CiPullRequest } from "../../forge/ci.js";
 import { displayName } from "../../git/refs.js";
+import { isShallow } from "../../git/shallow.js";
 import { isFolder } from "../../store/files.js";
-import { type CheckedClone, historyHint, isShallowClone, openClone } from "./clone.js";
+import { type CheckedClone, historyHint, openClone } from "./clone.js";
 
 export interface BranchTip {
   /** Undefined when this clone lacks it. */
@@ -81,7 +82,7 @@ async function namedTip(clone: CheckedClone, flag: string, name: string): Promis
     throw new MemnyxError("no-commits", "This branch has no commits yet.", hint);
   }
   if (commit === undefined) {
-    const hint = `Correct the name, or fetch it. ${isShallowClone(clone) ? historyHint(clone) : ""}`;
+    const hint = `Correct the name, or fetch it. ${isShallow(clone.reader) ? historyHint(clone) : ""}`;
     throw new MemnyxError("cannot-tell", `${flag} "${name}" is no commit that this clone has.`, hint.trim());
   }
   const named = refs.branches.find((branch) => branch.ref === name || displayName(branch) === name)?.name;

@@ -11,7 +11,7 @@ import { parseFile } from "../../sources/formats/parse-file.js";
 import { chooseMemory } from "../../sources/found/choose.js";
 import { listedAmong, withoutExcluded } from "../../sources/found/listed.js";
 import { type Shape, shapeOf } from "../../sources/found/shapes.js";
-import { ownHoldings, type ParsedVersion, placed } from "../../sources/own/own-holdings.js";
+import { ownContents, type ParsedVersion, placed } from "../../sources/own/own-contents.js";
 import { formatOf } from "../../sources/own/tree.js";
 import { percentDecoded } from "../../text/percent-encoding.js";
 import { indexedCatalogs } from "./indexed-memory.js";
@@ -64,7 +64,7 @@ export async function readMemoryTexts(pull: PullRequestChanges, { mayUseIndex = 
       parsed: { ...parsed, session: parsed.session && { ...parsed.session, removed: undefined } },
       origin,
     }));
-    const { entries, retired = [] } = ownHoldings({ versions, statementOf: (entry) => entry });
+    const { entries, retired = [] } = ownContents({ versions, statementOf: (entry) => entry });
     const isFolded = ({ id, origin }: MemoryEntry) =>
       folded.lists(origin.session ?? "", id) || (origin.session && present.has(id));
     const foreign = files.filter(({ format, text }) => format === "foreign" && isWanted(text)).map(parse);

@@ -2,7 +2,7 @@ import { MemnyxError } from "../../errors.js";
 import type { TreeChange, TreeFile } from "../../git/trees.js";
 import { DETACHED } from "../../model/session/marker.js";
 import { parseSession, type Session } from "../../model/session/session.js";
-import { decodeText, MAX_FILE_BYTES } from "../../store/files.js";
+import { blobText } from "../../store/files.js";
 import { type CheckedClone, historyHint } from "./clone.js";
 import type { CheckContext } from "./context.js";
 
@@ -67,10 +67,7 @@ function toVersion(
       const hint = "memnyx follows no link that a branch supplies. Commit a real file there.";
       throw new MemnyxError("unsafe-path", "This is a symbolic link or a submodule.", hint);
     }
-    if (path.endsWith(".md") && version.bytes.length > MAX_FILE_BYTES) {
-      throw new MemnyxError("too-large", "This file is larger than 16 MB.", "Split it, or archive its older part.");
-    }
-    const text = path.endsWith(".md") ? decodeText(version.bytes, "This file") : "";
+    const text = path.endsWith(".md") ? blobText(version.bytes, "This file") : "";
     return { ...version, session: id === undefined ? undefined : parseSession(text, id, path), fault: undefined };
   } catch (fault) {
     if (!(fault instanceof MemnyxError)) throw fault;

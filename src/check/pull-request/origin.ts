@@ -1,10 +1,11 @@
 import { trustedTargets } from "../../delivery/judging/route.js";
-import { readFileAt } from "../../git/objects.js";
 import type { CommitHeader } from "../../git/reader/reader.js";
 import type { Branch } from "../../git/refs.js";
 import type { Session } from "../../model/session/session.js";
 import { deletesOnPurpose } from "../../project/deletions.js";
+import { repositoryScope } from "../../project/open/repository.js";
 import { isOnReusedName } from "../../project/stores/reused-branches.js";
+import { skipChange } from "../../store/dry-run.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { readMemoryFiles } from "./memory-files.js";
 import type { PullRequestChanges } from "./pull-request.js";
@@ -61,9 +62,6 @@ export function isMeantForHead(pull: PullRequestChanges, record: SessionRecord):
 }
 
 /** A hook or another command notes a reused name in the journal, but none need have run. */
-function hasLostItsBranch({ reader, journal, layout, refs }: PullRequestChanges, record: SessionRecord): boolean {
-  const { repository } = reader;
-  if (!repository) return false;
-  const committedText = (path: string, commit: string | undefined) => readFileAt(repository.git, commit, path);
-  return isOnReusedName({ repository, journal, layout, store: { refs: () => refs, committedText } }, record);
+function hasLostItsBranch({ reader: { repository }, config, env }: PullRequestChanges, record: SessionRecord): boolean {
+  return repository !== undefined && isOnReusedName(repositoryScope({ config, repository, env }, skipChange), record);
 }

@@ -1,5 +1,5 @@
 import { confirmOrSupersede, describeChangedCitation } from "../../freshness/branch-changes.js";
-import { changedByPullRequest } from "../pull-request/bearing.js";
+import { changedByPullRequest } from "../pull-request/affected-entries.js";
 import { type CheckRule, reporter } from "./rule.js";
 
 const report = reporter({ "cited-code-changed": "warning" });

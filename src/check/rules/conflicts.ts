@@ -1,5 +1,5 @@
 import type { Finding } from "../../model/finding.js";
-import { holds } from "../../model/session/session.js";
+import { containsSession } from "../../model/session/session.js";
 import { shellWord } from "../../text/shell.js";
 import { historyHint } from "../pull-request/clone.js";
 import type { CheckContext } from "../pull-request/context.js";
@@ -38,7 +38,7 @@ async function mergesCleanly({ reader }: CheckContext, { fork, head, base }: Mem
 function conflictFinding(context: CheckContext, { path, fork, head, base }: MemoryFile): Finding {
   const { name } = context.base;
   const [ours, theirs] = [head?.session, base?.session];
-  if (!fork && ours && theirs && holds(theirs, ours) && !namesHead(ours, context)) {
+  if (!fork && ours && theirs && containsSession(theirs, ours) && !namesHead(ours, context)) {
     const message = `This is an outdated copy of session ${ours.id}, and conflicts with the one on ${name}.`;
     return report("merge-conflict", { path, message, hint: takeCopyCommand(name, path) });
   }

@@ -1,5 +1,5 @@
 import { rivalryOf } from "../../search/disputes.js";
-import { memoryTextsOf } from "../pull-request/bearing.js";
+import { memoryTextsOf } from "../pull-request/affected-entries.js";
 import { type CheckRule, reporter } from "./rule.js";
 
 const report = reporter({ disputed: "warning" });

@@ -1,7 +1,8 @@
+import { rescueCommand } from "../../delivery/judging/advice.js";
 import { PICKED_FROM } from "../../git/history/commits.js";
 import type { Finding } from "../../model/finding.js";
 import { isMaintenanceBranch } from "../../model/naming.js";
-import { holds, knownIds, parseCopy, type Session } from "../../model/session/session.js";
+import { containsSession, knownIds, parseCopy, type Session } from "../../model/session/session.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { shellWord } from "../../text/shell.js";
 import { deletionOf } from "../pull-request/origin.js";
@@ -35,14 +36,15 @@ async function judgeTie(pull: PullRequestChanges, { id, record, source, through 
   const path = pull.layout.session(id);
   const copy = pull.files.find((file) => file.path === path)?.head?.session;
   const latest = record?.state === "finalized" ? parseCopy(record.text, id, path) : undefined;
-  if (copy?.marker.state === "finalized" && latest && !holds(copy, latest)) return [behindJournal(pull, copy, latest)];
+  if (copy?.marker.state === "finalized" && latest && !containsSession(copy, latest))
+    return [behindJournal(pull, copy, latest)];
   if (await isAccountedFor(pull, id, record)) return [];
 
   // A backport takes a copy of the code, and leaves the session to the work's own pull request.
   if (through.length > 0 && [pull.head, pull.base].some(({ branch }) => isMaintenanceBranch(branch))) return [];
   if ((await pull.reader.headers(through)).some(({ message }) => message.includes(PICKED_FROM))) {
     const message = `The work of session ${id} was cherry-picked here with -x, and its file was not.`;
-    const hint = `A backport needs nothing more. Otherwise run \`${rescueHere(pull, id)}\` and push.`;
+    const hint = `A backport needs nothing more. Otherwise run ${rescueCommand(id, pull.head.branch ?? "BRANCH")} and push.`;
     return [report("session-missing", { path, message, hint, severity: "warning" })];
   }
   const message = `By ${source}, session ${id} belongs to these commits, and its file is not among them.`;
@@ -79,10 +81,6 @@ function behindJournal(pull: PullRequestChanges, copy: Session, latest: Session)
 
 function missing(pull: PullRequestChanges, id: string, path: string, message: string): Finding {
   const abandon = `git memnyx abandon ${shellWord(id)} && git memnyx notes sync`;
-  const hint = `In the clone that has it, run \`${rescueHere(pull, id)}\` and push, or give it up with \`${abandon}\`.`;
+  const hint = `In the clone that has it, run ${rescueCommand(id, pull.head.branch ?? "BRANCH")} and push, or give it up with \`${abandon}\`.`;
   return report("session-missing", { path, message, hint });
-}
-
-function rescueHere({ head }: PullRequestChanges, id: string): string {
-  return `git memnyx rescue ${shellWord(id)} --onto ${shellWord(head.branch ?? "BRANCH")}`;
 }

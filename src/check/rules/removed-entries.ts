@@ -1,5 +1,5 @@
 import { displayName } from "../../git/refs.js";
-import { holds, parseCopy, removedIds, type Session } from "../../model/session/session.js";
+import { containsSession, parseCopy, removedIds, type Session } from "../../model/session/session.js";
 import { type MemoryFile, namesHead } from "../pull-request/memory-files.js";
 import { isMeantForHead, originBranches } from "../pull-request/origin.js";
 import type { PullRequestChanges } from "../pull-request/pull-request.js";
@@ -27,7 +27,7 @@ export const removedEntries: CheckRule = {
       const { path } = session;
       const message = `This copy of session ${session.id} would bring back what was removed from ${place}: ${back.map(({ id }) => id).join(", ")}.`;
       const hint =
-        copy && holds(copy, session)
+        copy && containsSession(copy, session)
           ? takeCopyCommand(place, path)
           : "Delete each one's list item, leave the front matter as it is, and commit the file.";
       return [report("inherited-session", { path, line: back[0].start + 1, message, hint })];

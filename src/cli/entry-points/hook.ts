@@ -3,7 +3,7 @@ import { listOfAgents, PROFILES, profileNamed } from "../../agents/profiles.js";
 import type { Env } from "../../env.js";
 import { MemnyxError } from "../../errors.js";
 import { type Command, type CommandOutput, EXIT } from "../terminal/command.js";
-import { readStandardInput } from "../terminal/streams.js";
+import { readStandardInput, safeJson } from "../terminal/streams.js";
 
 const HELP = "See `git memnyx help hook`.";
 
@@ -35,7 +35,7 @@ async function forAgent(hook: AgentHook, [agent = ""]: string[], env: Env): Prom
   // Input that is not UTF-8 is as malformed as input that is not JSON, and neither may fail the agent.
   const input = process.stdin.isTTY ? "" : await readStandardInput().catch(() => "");
   const reply = await runAgentHook(hook, profile, input, env);
-  return { data: reply ?? {}, text: reply ? JSON.stringify(reply) : "" };
+  return { data: reply ?? {}, text: reply ? safeJson(reply) : "" };
 }
 
 async function forGit(name: string, args: string[], env: Env): Promise<CommandOutput> {

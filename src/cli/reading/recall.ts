@@ -34,7 +34,7 @@ function describe(entry: RecalledEntry): string[] {
     entry.source,
     entry.date && !entry.source.includes(entry.date) && entry.date,
     entry.private ? "private" : entry.delivery,
-    branchOf(entry),
+    unmergedNote(entry),
     entry.supersededBy.length > 0
       ? `no longer holds: superseded by ${entry.supersededBy.join(", ")}`
       : entry.stale && !isRetired(entry) && `possibly stale: ${entry.staleReason}`,
@@ -56,7 +56,7 @@ function describe(entry: RecalledEntry): string[] {
 function describeStep(step: HistoryEntry): string[] {
   const facts = [
     step.source,
-    branchOf(step),
+    unmergedNote(step),
     step.supersedes.length > 0 && `replaces ${step.supersedes.join(", ")}`,
     step.supersededBy.length > 0 && `superseded by ${step.supersededBy.join(", ")}`,
   ];
@@ -64,6 +64,6 @@ function describeStep(step: HistoryEntry): string[] {
   return [`  ${head}`, `      ${quoted(step.text)}`];
 }
 
-function branchOf({ unmerged, branch }: HistoryEntry): string | false {
+function unmergedNote({ unmerged, branch }: HistoryEntry): string | false {
   return unmerged && `unmerged, from ${branch ?? "a detached HEAD"}`;
 }

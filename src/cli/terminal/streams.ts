@@ -8,12 +8,15 @@ export function print(stream: NodeJS.WriteStream, text: string): void {
   if (text !== "") stream.write(`${printable(text).replaceAll("##[", "##\\[")}\n`);
 }
 
-export function printJson(data: object): void {
-  // JSON.stringify leaves the C1 controls bare, and a terminal obeys some of them, as a CI runner does `##[`.
-  const json = JSON.stringify(data, null, 2).replaceAll(/[\u007F-\u009F]|#(?=#\[)/g, (control) => {
+/** JSON that `print` would not change. JSON.stringify leaves `##[` and the C1 controls bare, and a terminal obeys some of those. */
+export function safeJson(data: object, indent?: number): string {
+  return JSON.stringify(data, null, indent).replaceAll(/[\u007F-\u009F]|#(?=#\[)/g, (control) => {
     return `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
   });
-  process.stdout.write(`${json}\n`);
+}
+
+export function printJson(data: object): void {
+  process.stdout.write(`${safeJson(data, 2)}\n`);
 }
 
 /** Stops reading as soon as there is more than 16 MB, and throws `refusal`. */

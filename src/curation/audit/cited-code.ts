@@ -6,6 +6,7 @@ import { type Judge, withJudge } from "../../freshness/verdicts.js";
 import type { Finding } from "../../model/finding.js";
 import { isRetired, type MemoryEntry } from "../../search/catalog/source-contents.js";
 import { displayPath } from "../../store/paths.js";
+import { privateMemoryOf } from "../../store/state.js";
 import { groupBy } from "../../text/groups.js";
 import type { Site } from "../site/site.js";
 import type { AllMemory } from "./documents.js";
@@ -68,5 +69,7 @@ function isReportedAsPath({ code }: Judge, { origin }: MemoryEntry, { path }: Fo
 
 /** An entry's file as findings name it. */
 export function fileOf(site: Site, { origin: { format, path } }: MemoryEntry): string {
-  return format === "private" && site.scope ? displayPath(site, join(site.scope.stateDir, "private", path)) : path;
+  return format === "private" && site.scope
+    ? displayPath(site, join(privateMemoryOf(site.scope.stateDir), path))
+    : path;
 }

@@ -7,7 +7,7 @@ import { isShallow } from "../../git/shallow.js";
 import { linesIn } from "../../markdown/lines.js";
 import { facetsOf } from "../../merge/basics/item-key.js";
 import type { Statement } from "../../model/entry/entry-digest.js";
-import { isDurable, isExempt } from "../../model/entry/kinds.js";
+import { isDurable, neverGoesStale } from "../../model/entry/kinds.js";
 import { readMetadata } from "../../model/entry/metadata.js";
 import type { Finding } from "../../model/finding.js";
 import { allowHint, anyHoldsSecret, findSecrets, type Secret } from "../../model/secrets.js";
@@ -47,13 +47,13 @@ function unfolded(site: Site, { entries }: AllMemory): (MemoryEntry & { path: st
 
 /** The entries of this work tree, and the private ones, that replace the same entry as another live one does. */
 export function disputedEntries(site: Site, memory: AllMemory): Finding[] {
-  const disputed = memory.entries.filter(({ id }) => memory.disputes.has(id));
-  const inFiles = disputed.flatMap((entry) =>
-    ["here", "ahead"].includes(entry.origin.reach) ? { ...entry, path: entry.origin.path } : [],
+  const disputed = memory.entries.filter(
+    ({ id, origin }) => memory.disputes.has(id) && ["here", "ahead", "private"].includes(origin.reach),
   );
-  const privately = unfolded(site, { ...memory, entries: disputed.filter(({ origin }) => origin.reach === "private") });
-  return [...inFiles, ...privately].flatMap(({ id, path, line }) =>
-    rivalryOf(id, memory.disputes.get(id)).map(({ message, hint }) => warning("disputed", path, line, message, hint)),
+  return disputed.flatMap((entry) =>
+    rivalryOf(entry.id, memory.disputes.get(entry.id)).map(({ message, hint }) =>
+      warning("disputed", fileOf(site, entry), entry.line, message, hint),
+    ),
   );
 }
 
@@ -63,7 +63,7 @@ function linesOf({ origin, line, lastLine = line }: MemoryEntry): string[] {
 }
 
 export async function staleCitations(site: Site, memory: AllMemory): Promise<Finding[]> {
-  const exempt = new Set(memory.entries.filter(isExempt).flatMap(linesOf));
+  const exempt = new Set(memory.entries.filter(neverGoesStale).flatMap(linesOf));
   const inDocuments = memory.documents
     .filter(({ role }) => role !== "provenance")
     .flatMap(({ document, path, indexed }) => {
@@ -74,7 +74,7 @@ export async function staleCitations(site: Site, memory: AllMemory): Promise<Fin
       return citationsIn(document, blocks).flatMap((one) => (linked.has(one.ref) ? [] : { ...one, from: path, path }));
     });
   const inEntries = unfolded(site, memory)
-    .filter((entry) => !isExempt(entry))
+    .filter((entry) => !neverGoesStale(entry))
     .flatMap(({ citations, origin, path, line }) =>
       citations.map((one) => ({ ...one, from: origin.path, path, line })),
     );

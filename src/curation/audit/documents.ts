@@ -9,6 +9,7 @@ import { readMemory } from "../../sources/all.js";
 import { FileReader } from "../../sources/reading/file-reader.js";
 import { beginReading, type Reading } from "../../sources/reading/reading.js";
 import { displayPath } from "../../store/paths.js";
+import { privateMemoryOf } from "../../store/state.js";
 import { onceOnly } from "../../text/once.js";
 import { PROJECT_MEMORY } from "../files/project-memory.js";
 import { DECISION_FOLDERS, type Home, presentAt, STATUS_FILES } from "../site/homes.js";
@@ -92,7 +93,7 @@ export async function readAllMemory(site: Site): Promise<AllMemory> {
     for (const name of files.markdownUnder(folder, "")) add(folder, name, role);
   };
   if (claudeMemory) addAll(claudeMemory.folder, "state");
-  if (scope) addAll(join(scope.stateDir, "private"), "provenance");
+  if (scope) addAll(privateMemoryOf(scope.stateDir), "provenance");
   return { documents: [...documents.values()], entries, disputes, reading, unread: [...new Set(files.warnings)] };
 }
 

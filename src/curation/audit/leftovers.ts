@@ -8,6 +8,7 @@ import { readText } from "../../store/files.js";
 import { markdownIn } from "../../store/markdown-files.js";
 import { displayPath, isInside } from "../../store/paths.js";
 import { writeAtomically } from "../../store/writes.js";
+import { MONTH_NAME } from "../../text/dates.js";
 import { Draft } from "../document/draft.js";
 import { listedIn } from "../document/listed.js";
 import { INDEX, type IndexLink, indexLinks } from "../files/local-memory.js";
@@ -17,8 +18,11 @@ import type { AuditedDocument } from "./documents.js";
 import { type Fixable, warning } from "./findings.js";
 
 // "project_session_store.md" is about sessions, and "project_session_apr8_9.md" is the dump of one.
-const MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
-const SESSION_DUMP = new RegExp(String.raw`^project_session_(?:.*\d|${MONTH}|notes|summary|log|dump).*\.md$`, "i");
+
+const SESSION_DUMP = new RegExp(
+  String.raw`^project_session_(?:.*\d|(?:${MONTH_NAME}|notes|summary|logs?|dump)(?![a-z])).*\.md$`,
+  "i",
+);
 
 export function brokenLinks(site: Site, index: AuditedDocument): Fixable[] {
   if (!index.indexed || basename(index.path) !== INDEX) return [];

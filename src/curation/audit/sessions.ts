@@ -1,6 +1,6 @@
 import { transportOf } from "../../delivery/transport.js";
 import type { Finding } from "../../model/finding.js";
-import { holds, parseCopy, type Session } from "../../model/session/session.js";
+import { containsSession, parseCopy, type Session } from "../../model/session/session.js";
 import type { Scope } from "../../project/scope.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { count } from "../../text/display.js";
@@ -51,7 +51,7 @@ function redundantRecords(scope: Scope): SessionRecord[] {
     const [copy, ours] = [copies.get(layout.session(record.id)), record.text].map((text) =>
       parseCopy(text, record.id, layout.session(record.id)),
     );
-    return copy && ours && holds(copy, ours);
+    return copy && ours && containsSession(copy, ours);
   });
 }
 

@@ -27,7 +27,7 @@ export const HEADINGS: Record<ItemKind, string[]> = {
   decision: [...headingsOf("decision"), "Standing Decisions", "Design Decisions", "Architecture Decisions"],
   preference: ["Conventions", "Preferences", "Code Conventions", "Coding Conventions", "Code Style", "Guidelines"],
   fact: ["Facts", "Durable Facts", ...CAPABILITIES],
-  pitfall: ["Lessons Learned", "Lessons", "Pitfalls", "Gotchas", "Problems"],
+  pitfall: ["Lessons Learned", "Lessons", "Pitfalls", "Gotchas", "Problems", ...headingsOf("pitfall")],
   risk: headingsOf("risk"),
   followup: BACKLOG,
   question: ["Open Questions", "Questions", "Blockers"],

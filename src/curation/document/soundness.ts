@@ -1,5 +1,5 @@
 import { MemnyxError } from "../../errors.js";
-import { parseDocument } from "../../markdown/document.js";
+import { conflictLineIn, lineOutsideCode, parseDocument } from "../../markdown/document.js";
 
 /** The line, from 1, of a code fence or comment that is never closed and so hides all that follows it. */
 export function unclosedBlockAt(text: string): number | undefined {
@@ -9,15 +9,13 @@ export function unclosedBlockAt(text: string): number | undefined {
 
 /** Refuses a file whose sections cannot be told, since an edit would land in the wrong place. */
 export function requireSound(text: string, path: string): void {
-  const { lines, blocks } = parseDocument(text);
-  const fenced = (line: number) =>
-    blocks.some(({ type, start, end }) => type === "fence" && line > start && line < end);
-  const conflict = lines.findIndex((line, index) => /^<{7}\s/.test(line) && !fenced(index));
-  if (conflict >= 0) {
+  const document = parseDocument(text);
+  const conflict = conflictLineIn(document);
+  if (conflict !== undefined) {
     throw new MemnyxError("conflict", `${path}:${conflict + 1} holds conflict markers.`, "Resolve the conflict first.");
   }
-  const spaced = lines.findIndex((line, index) => /^ *(?:#+|[-*+]|\d+[.)])\u00A0/.test(line) && !fenced(index));
-  if (spaced >= 0) {
+  const spaced = lineOutsideCode(document, /^ *(?:#+|[-*+]|\d+[.)])\u00A0/);
+  if (spaced !== undefined) {
     const message = `${path}:${spaced + 1} has a no-break space after its marker, so it is no heading or list item.`;
     throw new MemnyxError("bad-file", message, "Type a plain space there.");
   }

@@ -23,7 +23,7 @@ export function claimOf(text: string): string {
   return splitPointer(unwrapped(text)).claim.replaceAll(NOTES, "");
 }
 
-/** An item's `itemKey`, without evidence, notes such as "(done May 3)" or the choice of separators. */
+/** What an item says, without evidence, notes such as "(done May 3)" or the choice of separators. */
 export function coreText(text: string): string {
   const key = withoutNotes(claimOf(text));
   // Bold is taken off first, since it may span a separator.
@@ -66,7 +66,7 @@ export function saysMore(next: string, present: string): boolean {
 }
 
 /** Evidence in backticks, where the check for stale paths finds it. */
-export function citation(evidence: string): string {
+export function evidenceAsCode(evidence: string): string {
   const commit = commitNamed(evidence);
   return `\`${commit ? `commit ${commit.slice(0, 12)}` : printable(oneLine(evidence)).replaceAll("`", "")}\``;
 }
@@ -75,8 +75,8 @@ export function citation(evidence: string): string {
 export function withEvidence(text: string, evidence: readonly string[], kept?: string): string {
   const { claim, pointer } = splitPointer(text);
   const cited = `${text} ${kept ?? ""}`;
-  const isCited = (one: string) => cited.includes(commitNamed(one)?.slice(0, 7) ?? citation(one));
-  const added = [...new Set(evidence.filter((one) => !isCited(one)).map(citation))];
+  const isCited = (one: string) => cited.includes(commitNamed(one)?.slice(0, 7) ?? evidenceAsCode(one));
+  const added = [...new Set(evidence.filter((one) => !isCited(one)).map(evidenceAsCode))];
   const earlier = kept === undefined || pointer?.includes(kept) ? [] : [kept];
   if (added.length === 0 && earlier.length === 0) return text;
   const own = pointer === undefined || earlier[0]?.includes(pointer) ? [] : [pointer];
@@ -86,10 +86,12 @@ export function withEvidence(text: string, evidence: readonly string[], kept?: s
 /** PROJECT_MEMORY.md separates with colons and commas. Code and links keep their dashes, and a flag becomes code. */
 export function withoutDashes(text: string): string {
   const inProse = (whole: string, change: (part: string) => string) =>
-    whole
-      .split(/(`[^`]*`|\b[a-z]+:\/\/\S+)/)
-      .map((part, index) => (index % 2 === 1 ? part : change(part)))
-      .join("");
+    outsideCode(whole, (prose) =>
+      prose
+        .split(/(\b[a-z]+:\/\/\S+)/)
+        .map((part, index) => (index % 2 === 1 ? part : change(part)))
+        .join(""),
+    );
   const flagged = inProse(text, (part) => part.replaceAll(/(?<![\w-])--[a-z][\w=-]*/gi, "`$&`"));
   const separated = inProse(flagged, (part) =>
     part.replaceAll(/(?<=\d)(?:--|–)(?=\d)/g, " to ").replaceAll(/ ?(?:-{2,}|[—–]) ?/g, ", "),

@@ -2,7 +2,7 @@ import type { ProjectHistory } from "../../git/history/activity.js";
 import { sentencesOf } from "../../text/sentences.js";
 import { utcMinute } from "../../text/time.js";
 import { asLine } from "../document/draft.js";
-import { citation, withoutDashes } from "../document/wording.js";
+import { evidenceAsCode, withoutDashes } from "../document/wording.js";
 import type { ProjectFacts } from "./project-facts.js";
 import { GOAL_SENTENCES, recentWork, SCHEMA } from "./project-memory.js";
 
@@ -29,7 +29,7 @@ export function bootstrapProjectMemory({ folderName, facts, dataFiles, tree, his
     Lead: people[0],
     Collaborators: people.slice(1, MOST_PEOPLE).join(", "),
     Timeline: history?.started && `${history.started} to open-ended`,
-    "Repository / location": citation(history?.remote ?? "."),
+    "Repository / location": evidenceAsCode(history?.remote ?? "."),
   };
   const data = new Set([...facts.flatMap((one) => one.data ?? []), ...dataFiles]);
   const sections = [
@@ -38,10 +38,10 @@ export function bootstrapProjectMemory({ folderName, facts, dataFiles, tree, his
       SCHEMA.identity,
       bullets(Object.entries(fields).flatMap(([name, value]) => (value ? `**${name}**: ${value}` : []))),
     ],
-    [SCHEMA.data, bullets([...data].slice(0, SCHEMA.data.cap).map(citation))],
+    [SCHEMA.data, bullets([...data].slice(0, SCHEMA.data.cap).map(evidenceAsCode))],
     [SCHEMA.tree, tree.length > 0 ? ["```", ...tree, "```"] : []],
     [SCHEMA.workstreams, bullets(history?.commits.length ? [recentWork(history)] : [])],
-    [SCHEMA.references, bullets(facts.flatMap(({ links = [] }) => links.map(citation)))],
+    [SCHEMA.references, bullets(facts.flatMap(({ links = [] }) => links.map(evidenceAsCode)))],
   ] as const;
   const lines = [
     `# Project Memory: ${line(facts.find(({ title }) => title)?.title ?? folderName)}`,

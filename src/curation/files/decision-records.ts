@@ -11,7 +11,7 @@ import { TITLE_NUMBER } from "../../text/titles.js";
 import { asLine } from "../document/draft.js";
 import type { PreparedItem } from "../document/patch.js";
 import { findPlace } from "../document/places.js";
-import { citation, coreText } from "../document/wording.js";
+import { coreText, evidenceAsCode } from "../document/wording.js";
 
 /** An architecture decision record (ADR): one file in a folder of numbered ones. */
 export interface DecisionRecord {
@@ -87,7 +87,7 @@ function openingLines(heading: string, last: DecisionRecord | undefined, now: Da
 }
 
 function bodyLines({ text, why, evidence = [] }: PreparedItem, replaced: string | undefined): string[] {
-  const cited = evidence.map((one) => `- ${asLine(citation(one))}`);
+  const cited = evidence.map((one) => `- ${asLine(evidenceAsCode(one))}`);
   return [
     ...(replaced ? ["", `Supersedes [${asLine(replaced)}](${encodeURIComponent(replaced)}).`] : []),
     ...section("Context", why ? escapeProse(why) : []),

@@ -1,4 +1,5 @@
 import { parse as parseToml } from "smol-toml";
+import { keysOf } from "../../agents/json-values.js";
 import { parseDocument } from "../../markdown/document.js";
 import { plainText } from "../../markdown/lines.js";
 import { oneLine } from "../../text/display.js";
@@ -65,22 +66,18 @@ function fromInstructions(text: string): ProjectFacts {
 
 function fromToml(text: string): ProjectFacts {
   const { project, package: crate, tool } = parseToml(text);
-  return fromManifest(project ?? crate ?? fieldOf(tool, "poetry"));
-}
-
-function fieldOf(value: unknown, key: string): unknown {
-  return typeof value === "object" && value !== null ? Reflect.get(value, key) : undefined;
+  return fromManifest(project ?? crate ?? keysOf(tool).poetry);
 }
 
 function fromManifest(manifest: unknown): ProjectFacts {
   const textOf = (value: unknown) => (typeof value === "string" && value.trim() ? oneLine(value) : undefined);
-  const people = ["author", "authors", "contributors"].flatMap((key) => fieldOf(manifest, key) ?? []);
-  const names = people.flatMap((person) => textOf(person) ?? textOf(fieldOf(person, "name")) ?? []);
+  const people = ["author", "authors", "contributors"].flatMap((key) => keysOf(manifest)[key] ?? []);
+  const names = people.flatMap((person) => textOf(person) ?? textOf(keysOf(person).name) ?? []);
   return {
-    title: textOf(fieldOf(manifest, "name")),
-    summary: textOf(fieldOf(manifest, "description")),
+    title: textOf(keysOf(manifest).name),
+    summary: textOf(keysOf(manifest).description),
     authors: names.map((name) => name.replace(/[<(].*/, "").trimEnd()).filter(Boolean),
-    links: [textOf(fieldOf(manifest, "homepage")) ?? []].flat(),
+    links: [textOf(keysOf(manifest).homepage) ?? []].flat(),
   };
 }
 

@@ -2,6 +2,7 @@ import { parseDocument } from "../../markdown/document.js";
 import { containsLine, linesIn } from "../../markdown/lines.js";
 import { compareText } from "../../text/compare.js";
 import { dateIn } from "../../text/dates.js";
+import { groupBy } from "../../text/groups.js";
 import { today } from "../../text/time.js";
 import type { Draft } from "../document/draft.js";
 import { type ListedItem, listedIn } from "../document/listed.js";
@@ -64,8 +65,8 @@ export function wasEvicted(draft: Draft, capped: Capped | undefined, item: Prepa
 
 /** The archive's list of evicted entries, with these added. */
 export function withEvictions(evicted: string, evictions: readonly Eviction[], now: Date): string {
-  const sections = [...new Set(evictions.map(({ section }) => section))].map((title) => {
-    const lines = evictions.filter(({ section }) => section === title).flatMap(({ lines }) => lines);
+  const sections = [...groupBy(evictions, ({ section }) => section)].map(([title, own]) => {
+    const lines = own.flatMap(({ lines }) => lines);
     return `\n## ${title}, moved here on ${today(now)}\n\n${lines.join("\n")}\n`;
   });
   return `${evicted || "# Entries that were over their section's cap\n"}${sections.join("")}`;

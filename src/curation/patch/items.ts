@@ -42,7 +42,7 @@ function mergeItem(draft: Draft, placement: ItemPlacement, search: ItemSearch): 
   const { place, policies } = search;
   const found = findListed(listedIn(draft.document), placement, search);
   const trail = found?.trail ?? place?.trail ?? titles.slice(0, 1);
-  if (draft.wasCarried(found ? versionOf(item) : item.origin)) {
+  if (draft.wasCarried(found ? markOfState(item) : item.origin)) {
     return found || (item.done && leavesWhenDone) ? undefined : REMOVED_SINCE;
   }
   if (item.section === undefined && isPinned(trail, policies)) return "`merge.sections` says to preserve its section.";
@@ -54,12 +54,12 @@ function mergeItem(draft: Draft, placement: ItemPlacement, search: ItemSearch): 
     const line = `${checkboxFor(draft, trail, item)}${asLine(text)}`;
     draft.change(trail, "added", text, draft.withItem(place, trail.join(""), line));
   }
-  draft.carry(trail, item.origin, versionOf(item));
+  draft.carry(trail, item.origin, markOfState(item));
   return undefined;
 }
 
 /** An entry that has been ticked or has gained a reason since it was carried has something new to say. */
-function versionOf({ origin, why, evidence, done }: PreparedItem): string | undefined {
+function markOfState({ origin, why, evidence, done }: PreparedItem): string | undefined {
   return origin && JSON.stringify([origin, why, evidence, done]);
 }
 

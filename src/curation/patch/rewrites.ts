@@ -3,13 +3,13 @@ import { type Document, parseDocument } from "../../markdown/document.js";
 import { readFrontMatter, writeFrontMatter } from "../../markdown/front-matter.js";
 import { editLines } from "../../markdown/lines.js";
 import { contentBlocks, replaceBody } from "../../markdown/section-edits.js";
-import { findSection, headingKey, type Section } from "../../markdown/sections.js";
+import { headingKey, type Section } from "../../markdown/sections.js";
 import { escapeProse, normalizeText } from "../../model/entry/escaping.js";
 import { oneLine, printable } from "../../text/display.js";
 import { asLine, type Draft } from "../document/draft.js";
 import { listedIn } from "../document/listed.js";
 import type { PreparedPatch } from "../document/patch.js";
-import { findPlace, IDENTITY, isTitled, placesIn } from "../document/places.js";
+import { findPlace, IDENTITY, isTitled } from "../document/places.js";
 import { unclosedBlockAt } from "../document/soundness.js";
 
 /** Applies the parts of a patch that are no list items: whole sections, the goal, the identity and the description. */
@@ -48,12 +48,12 @@ export function withBody(
 
 function replaceSection(draft: Draft, titles: readonly string[], lines: string[]): void {
   const [title = ""] = titles;
-  const section = findSection(draft.document, titles);
-  if (!section) {
+  const place = findPlace(draft.document, titles);
+  if (!place) {
     draft.change([title], "added", lines[0] ?? "", draft.withSection(title, lines));
     return;
   }
-  const trail = placesIn(draft.document).find((place) => place.section.heading === section.heading)?.trail ?? [];
+  const { section, trail } = place;
   draft.change(trail, "replaced", lines[0] ?? "", withBody(draft.document, section, lines, section.blocks));
 }
 

@@ -130,10 +130,10 @@ function planDocument(site: Site, { home, update }: DocumentUpdate, { context, p
   const start = home.text ?? newLocalMemory(site.claudeMemory?.name ?? "");
   const revision = reviseDocument(start, update, context);
   plan.skipped.push(...revision.skipped);
-  return revision.text === start ? undefined : { home, full: versionOf(home, revision) };
+  return revision.text === start ? undefined : { home, full: proposedText(home, revision) };
 }
 
-function versionOf({ path }: Home, revision: Revision): ProposedText {
+function proposedText({ path }: Home, revision: Revision): ProposedText {
   return { ...revision, carried: { place: path, marks: revision.marks } };
 }
 
@@ -153,7 +153,7 @@ function planProjectMemory(site: Site, { home, update }: DocumentUpdate, plannin
     verifies: (text: string) => pathsCitedBy(site, home.path, text).every(({ state }) => state === "holds"),
   };
   const revision = reviseProjectMemory(start, update, context, "all");
-  const full = versionOf(home, revision);
+  const full = proposedText(home, revision);
   plan.skipped.push(...revision.skipped);
   for (const { ref, state } of pathsCitedBy(site, home.path, full.text)) {
     if (state === "gone") plan.stalePaths.push(ref);
@@ -164,7 +164,7 @@ function planProjectMemory(site: Site, { home, update }: DocumentUpdate, plannin
   // Where sessions stay on this machine, nothing of one reaches the work tree without a yes.
   if (isNew || (site.scope && !isShared(site.scope))) return { home, full };
   const unasked = reviseProjectMemory(start, update, context, "volatile");
-  return { home, full, unasked: unasked.text === start ? undefined : versionOf(home, unasked) };
+  return { home, full, unasked: unasked.text === start ? undefined : proposedText(home, unasked) };
 }
 
 function planRecords(

@@ -1,10 +1,10 @@
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, parse, resolve } from "node:path";
 import { type ClaudeMemory, claudeMemoryOf } from "../../agents/claude-memory.js";
 import type { Config } from "../../config/config.js";
 import { loadConfig } from "../../config/load.js";
-import type { Env } from "../../env.js";
+import { type Env, homeFolder } from "../../env.js";
 import { MemnyxError } from "../../errors.js";
 import { findRepository, type Repository } from "../../git/repository.js";
 import { findPlacement, isTop, openScope } from "../../project/open/any-scope.js";
@@ -16,6 +16,7 @@ import { mainRootOf } from "../../sources/reading/reading.js";
 import { type Apply, applierFor } from "../../store/dry-run.js";
 import { type Lock, withLock } from "../../store/lock.js";
 import { displayPath, isInside } from "../../store/paths.js";
+import { realPathOf } from "../../store/probes.js";
 import { shortHash } from "../../text/hash.js";
 
 /** The one project root whose curated documents a command reads and writes. It need not be in git. */
@@ -92,10 +93,10 @@ function repositoryWithin({ env, placement, here }: Scope): Repository | undefin
 
 /** Only these very folders are refused: a project inside one is fine. */
 export function requireProjectRoot({ root, env }: Site): void {
-  const home = env.variables.HOME ?? env.variables.USERPROFILE;
+  const home = homeFolder(env.variables);
   const personal = home ? PERSONAL_FOLDERS.map((name) => join(home, name)) : [];
   const dangerous = [parse(root).root, ...SYSTEM_FOLDERS, ...personal];
-  if (!dangerous.some((folder) => existsSync(folder) && realpathSync(folder) === root)) return;
+  if (!dangerous.some((folder) => realPathOf(folder) === root)) return;
   const hint = "Run this in a project's own folder, or name one with -C.";
   throw new MemnyxError("unsafe-path", `${root} is not a project folder, so nothing was written.`, hint);
 }

@@ -64,7 +64,7 @@ async function putInPlace(scope: Locked<RepositoryScope>, here: Place, move: Mov
     outOfPlace().filter((record) => !record.parked && hasUnseenFile(scope, record)),
   );
   for (const record of outOfPlace().filter((one) => !isAt(one, here))) {
-    if (park(scope, repository, record) === "staged") warnings.push(stagedWarning(scope, record));
+    if (park(scope, repository, record).isStaged) warnings.push(stagedWarning(scope, record));
   }
   const arriving = journal.live().filter(({ id }) => awaited.includes(id));
   if (arriving.length === 0) return warnings;
@@ -81,6 +81,7 @@ async function noticeHandEdits(scope: Locked<RepositoryScope>, edited: SessionRe
 function isOutOfPlace(scope: RepositoryScope, record: SessionRecord, here: Place): boolean {
   const { id, parked, committed, text, worktree } = record;
   if (!isAt(record, here)) {
+    // Only a file in the work tree rides along to another branch, so the store is not asked where its files are.
     return worktree === here.worktree && !parked && existsSync(pathWithin(scope.here.root, scope.layout.session(id)));
   }
   // A file that went from this very worktree was stashed or cleaned away, and writing it would make `git stash pop` fail.

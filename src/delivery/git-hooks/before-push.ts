@@ -101,7 +101,7 @@ function isMeantFor(
 function forgottenWarnings(scope: RepositoryScope, { branch, commit }: RefUpdate): string[] {
   const { journal, layout } = scope;
   const forgotten = branch === rememberedDefaultBranch(scope) ? [...journal.forgotten()] : [];
-  if (forgotten.length === 0 || !commit) return [];
+  if (forgotten.length === 0) return [];
   const { git } = scope.repository;
   const paths = durablePaths({ layout, list: (folder) => [...listFiles(git, commit, folder).keys()] });
   const at = readVersions(git, [commit], paths);

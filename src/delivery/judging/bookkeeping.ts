@@ -1,4 +1,5 @@
 import type { PullRequest } from "../../forge/gh.js";
+import { isAncestor } from "../../git/history/commits.js";
 import type { Refs } from "../../git/refs.js";
 import { sameText } from "../../markdown/lines.js";
 import type { Locked, RepositoryScope } from "../../project/scope.js";
@@ -56,7 +57,7 @@ export function reopenIfRewritten(
   const tip = refs.defaultTips[0]?.tip;
   const lastSeen = readHint(stateDir, "default-tip");
   if (!tip || tip === lastSeen) return;
-  if (lastSeen && repository.git.ask(["rev-list", "-1", lastSeen, `^${tip}`, "--"]) !== "") {
+  if (lastSeen && !isAncestor(repository.git, lastSeen, tip)) {
     const vanished = journal.closed().filter(({ id, closedAs }) => closedAs === "landed" && !landed.has(id));
     for (const record of vanished) journal.save({ ...record, closedAs: undefined });
   }

@@ -3,10 +3,10 @@ import type { PullRequest } from "../../forge/gh.js";
 import type { Commit } from "../../git/history/commit-graph.js";
 import { findMovedWorktree } from "../../git/moved-worktrees.js";
 import { readBlobs, readFileAt } from "../../git/objects.js";
-import { localBranch } from "../../git/refs.js";
+import { localBranch, resolveCommit } from "../../git/refs.js";
 import type { Worktree } from "../../git/repository.js";
 import { sameText } from "../../markdown/lines.js";
-import { isEmpty, type Session } from "../../model/session/session.js";
+import { isEmptySession, type Session } from "../../model/session/session.js";
 import { deletesOnPurpose } from "../../project/deletions.js";
 import { placeOf } from "../../project/places.js";
 import { newRecord } from "../../project/records.js";
@@ -84,7 +84,7 @@ export function judge(context: DeliveryContext, subject: SessionToJudge): Judged
 
   const facts: DeliveryFacts = {
     state: session.marker.state,
-    empty: isEmpty(session),
+    empty: isEmptySession(session),
     onDefault: isHeld ? "held" : isRemoved ? "removed" : "absent",
     withdrawn: tips.filter(isHome).some(wasWithdrawnFrom),
     historyComplete: !snapshot.isCutShort(history) && !snapshot.hasUnreadCopy(session.id),
@@ -167,7 +167,7 @@ function forgeVerdict(
   if (fresh?.state === "open") return false;
   const known = fresh ?? subject.record?.pullRequest;
   if (known?.state !== "merged") return undefined;
-  const head = known.headCommit && repository.git.ask(["rev-parse", "--verify", "-q", `${known.headCommit}^{commit}`]);
+  const head = known.headCommit && resolveCommit(repository.git, known.headCommit);
   // If the pull request had it, the default branch has it too, and we have only not fetched.
   const hadIt = head
     ? snapshot.holds(readFileAt(repository.git, head, subject.session.path), subject.session)

@@ -8,7 +8,7 @@ import { fields } from "../../git/run.js";
 import { shallowCommits } from "../../git/shallow.js";
 import { filesBeyond } from "../../git/trees.js";
 import { sameText } from "../../markdown/lines.js";
-import { holds, parseCopy, type Session } from "../../model/session/session.js";
+import { containsSession, parseCopy, type Session } from "../../model/session/session.js";
 import { placeOf } from "../../project/places.js";
 import { versionOf } from "../../project/records.js";
 import type { RepositoryScope } from "../../project/scope.js";
@@ -90,7 +90,7 @@ export class GitSnapshot {
     const copy = parseCopy(text, latest.id, latest.path);
     // A copy that someone has damaged still delivers the entries that it names.
     if (!copy) return latest.entries.every(({ id }) => text.includes(id));
-    return holds(copy, latest, this.scope.journal.get(latest.id)?.versions.includes(versionOf(text)));
+    return containsSession(copy, latest, this.scope.journal.get(latest.id)?.versions.includes(versionOf(text)));
   }
 
   /** True when a partial clone lacks a copy's blob. */

@@ -2,7 +2,7 @@ import type { PullRequest } from "../../forge/gh.js";
 import { localBranch, type Refs } from "../../git/refs.js";
 import type { Worktree } from "../../git/repository.js";
 import { listWorktrees } from "../../git/worktrees.js";
-import { isEmpty } from "../../model/session/session.js";
+import { isEmptySession } from "../../model/session/session.js";
 import type { Locked, RepositoryScope } from "../../project/scope.js";
 import { adoptNewFiles, listSessionFolders } from "../../sessions/adopt.js";
 import { noticeCommitted, noticeEdits, problemsOf, type SessionProblem } from "../../sessions/notice.js";
@@ -80,7 +80,7 @@ export async function survey(scope: Locked<RepositoryScope>, options: SurveyOpti
 }
 
 function isSettled(snapshot: GitSnapshot, { session }: SessionToJudge): boolean {
-  if (session.marker.state === "abandoned" || isEmpty(session)) return true;
+  if (session.marker.state === "abandoned" || isEmptySession(session)) return true;
   return snapshot.defaultCommits.some((commit) => snapshot.holdsAt(commit, session));
 }
 

@@ -1,4 +1,4 @@
-import { contentIdOf } from "../../sources/reading/file-reader.js";
+import { blobIdOf } from "../../text/hash.js";
 import { FINGERPRINT_DIGITS } from "../syntax/tokens.js";
 
 /** The code that citations are checked against: a work tree, or a commit. Paths are relative to its top. */
@@ -55,5 +55,5 @@ export function codeFile(path: string, bytes: Buffer | undefined): CodeFile | un
   if (!bytes || bytes.length > MAX_CODE_BYTES || bytes.includes(0)) return undefined;
   // A checkout on Windows has other line endings than the repository.
   const text = bytes.toString().replaceAll("\r\n", "\n");
-  return { path, text, blob: contentIdOf({ path, format: "foreign", text }).slice(0, FINGERPRINT_DIGITS) };
+  return { path, text, blob: blobIdOf(text).slice(0, FINGERPRINT_DIGITS) };
 }

@@ -1,5 +1,5 @@
 import { readObjects } from "../../git/objects.js";
-import { excluding } from "../../git/pathspecs.js";
+import { escapeGlob, excluding } from "../../git/pathspecs.js";
 import { fields, type Git } from "../../git/run.js";
 import { FIND_RENAMES, parseRenames } from "../../git/trees.js";
 import type { PathHistory } from "../../project/history/path-history.js";
@@ -83,7 +83,7 @@ export function trailInGit(history: PathHistory, { has, read, memoryFolder }: Fi
       return committed.length + pending.length === 0 && history.cut.size > 0 ? undefined : [...pending, ...committed];
     },
     neverHad(name) {
-      const anywhere = `:(glob)**/${name.replaceAll(/[*?[\\]/g, "\\$&")}`;
+      const anywhere = `:(glob)**/${escapeGlob(name)}`;
       const ask = () => git.ask(["rev-list", "-1", head, "--", anywhere, `${anywhere}/**`]) === "";
       const isUnknown = history.updated<boolean>(`never had ${name}`, head, (known, touched) =>
         known && touched && !touched.some((path) => path.split("/").includes(name)) ? known.value : ask(),

@@ -4,10 +4,10 @@ import type { Env } from "../../env.js";
 import { cloneAround } from "../../git/clone-files.js";
 import { type IndexedFile, isCheckedOut, trackedFiles } from "../../git/index-files.js";
 import type { Repository } from "../../git/repository.js";
-import { gitIn, gitWithoutFetching } from "../../git/run.js";
+import { gitIn } from "../../git/run.js";
 import { ignoredAmong } from "../../git/work-tree.js";
 import type { Layout } from "../../model/layout.js";
-import { PathHistory } from "../../project/history/path-history.js";
+import { type PathHistory, pathHistoryOf } from "../../project/history/path-history.js";
 import type { Cache } from "../../store/cache.js";
 import { pathWithin } from "../../store/paths.js";
 import { onceEach, onceOnly } from "../../text/once.js";
@@ -46,11 +46,7 @@ export function codeInWorkTree({ env, root, repository, cache, layout }: WorkTre
     }
   });
   const read = onceEach((path) => codeFile(path, bytesOf(root, path)));
-  const isTop = repository?.head && repository.root === root;
-  const history =
-    isTop && repository.head
-      ? new PathHistory(gitWithoutFetching(root, env.variables), repository.commonDir, repository.head, cache)
-      : undefined;
+  const history = repository?.root === root ? pathHistoryOf(repository, env, cache) : undefined;
   const trail = history ? trailInGit(history, { has, read, memoryFolder: layout?.dir }) : NO_TRAIL;
   return {
     has,

@@ -6,7 +6,7 @@ import { isProse } from "../syntax/languages.js";
 import { findLineRange } from "./lines.js";
 import { type Baseline, DISMISSED, type Mark, readMark, writeMark } from "./marks.js";
 import { type CitationInFile, type CitationState, judgeCitations, type PathState } from "./paths.js";
-import type { Lookout, Search, Sighting } from "./sighting.js";
+import type { CodeView, Search, Whereabouts } from "./search.js";
 import { findSymbol } from "./symbols.js";
 
 export type Claim = Pick<Entry, "text" | "why" | "evidence">;
@@ -15,7 +15,7 @@ export type Claim = Pick<Entry, "text" | "why" | "evidence">;
 export type CitedPath = CitationInFile & PathState;
 
 /** What became of one citation. */
-export interface Followed extends Sighting {
+export interface Followed extends Whereabouts {
   /** `src/a.ts`, `src/a.ts#refresh` or `src/a.ts:40-60`. */
   ref: string;
   /** The cited path. */
@@ -32,7 +32,7 @@ export interface Followed extends Sighting {
  * them has it. With `renewing`, it also finds the names in the text that the cited files have come to define.
  */
 export async function followCitations(
-  lookout: Lookout,
+  view: CodeView,
   claim: Claim,
   paths: readonly CitedPath[],
   baselines: readonly Baseline[],
@@ -40,12 +40,12 @@ export async function followCitations(
 ): Promise<Followed[]> {
   const followed: Followed[] = [];
   const names = paths.length > 0 ? identifiersIn(claim.text) : [];
-  for (const cited of paths) followed.push(...(await followPath(lookout, claim, names, cited, baselines, renewing)));
+  for (const cited of paths) followed.push(...(await followPath(view, claim, names, cited, baselines, renewing)));
   return followed;
 }
 
 async function followPath(
-  lookout: Lookout,
+  view: CodeView,
   claim: Claim,
   names: readonly string[],
   cited: CitedPath,
@@ -59,22 +59,23 @@ async function followPath(
       return mark && mark.fingerprint !== DISMISSED ? { ...mark, blob: readMark(baseline, path)?.fingerprint } : [];
     }),
   );
-  const { state, at } = withSameContent(lookout.code, cited, marksOf(path));
+  const { state, at } = withSameContent(view.code, cited, marksOf(path));
   const places = citedPlaces(claim, path).filter((place) => !("symbol" in place && isProse(path)));
   const written = new Set(places.map((place) => placeRef(path, place)));
   const implied = names
     .map((symbol) => ({ symbol }))
     .filter((place) => !written.has(placeRef(path, place)) && (renewing || marksOf(placeRef(path, place)).length > 0));
-  const file = at && (renewing || places.length + implied.length > 0) ? await lookout.code.read(at) : undefined;
+  const file = at && (renewing || places.length + implied.length > 0) ? await view.code.read(at) : undefined;
 
   const parts: Followed[] = [];
   for (const place of [...places, ...implied]) {
     const ref = placeRef(path, place);
     const [marks, isImplied] = [marksOf(ref), !places.includes(place)];
-    const search = { ...lookout, cited: path, file, isRenamed: state === "moved", marks };
+    const search = { ...view, cited: path, file, isRenamed: state === "moved", marks };
     if (isImplied && marks.length === 0 && !(await isWorthCiting(search, ref.slice(path.length + 1), parts))) continue;
-    const sighting = file || state === "gone" ? await sight(search, place, renewing) : { state: "unknown" as const };
-    parts.push({ ref, path, place, isImplied, ...sighting, now: whereNow(search, place, sighting) });
+    const whereabouts =
+      file || state === "gone" ? await locate(search, place, renewing) : { state: "unknown" as const };
+    parts.push({ ref, path, place, isImplied, ...whereabouts, now: whereNow(search, place, whereabouts) });
   }
   // A file that is cited only for a place in it is no citation of its own.
   const whole: Followed = { ref: path, path, state, now: state === "moved" ? at : undefined };
@@ -105,7 +106,7 @@ async function isWorthCiting({ file, outlines }: Search, symbol: string, cited: 
   return new Set(definitions.map(({ name }) => name)).size === 1 && !cited.some(covers);
 }
 
-async function sight(search: Search, place: CitedPlace, renewing: boolean): Promise<Sighting> {
+async function locate(search: Search, place: CitedPlace, renewing: boolean): Promise<Whereabouts> {
   const { file, marks, isRenamed } = search;
   // No parser is needed for a file that is byte for byte as it was.
   if (!renewing && file && marks.some(({ blob, hadMoved }) => blob === file.blob && !hadMoved))
@@ -113,7 +114,7 @@ async function sight(search: Search, place: CitedPlace, renewing: boolean): Prom
   return "symbol" in place ? findSymbol(search, place.symbol) : findLineRange(search, place);
 }
 
-function whereNow({ file, isRenamed }: Search, place: CitedPlace, { state, found }: Sighting): string | undefined {
+function whereNow({ file, isRenamed }: Search, place: CitedPlace, { state, found }: Whereabouts): string | undefined {
   const path = (found?.file ?? file)?.path;
   if (!path || (state !== "moved" && state !== "changed")) return undefined;
   const isElsewhere = isRenamed || path !== file?.path;

@@ -1,11 +1,11 @@
 import type { CodeFile } from "../code/code.js";
 import type { LineSpan } from "../syntax/parse.js";
-import { DISTINCTIVE_TOKENS, readAlike, type Search, type Sighting } from "./sighting.js";
+import { DISTINCTIVE_TOKENS, readAlike, type Search, type Whereabouts } from "./search.js";
 
 const MOST_FILES_SEARCHED = 30;
 
 /** Looks for some lines by their content: in their file, and then in the files that changed along with it. */
-export async function findLineRange(search: Search, cited: LineSpan): Promise<Sighting> {
+export async function findLineRange(search: Search, cited: LineSpan): Promise<Whereabouts> {
   const { file, marks, code, outlines } = search;
   const [latest] = marks;
   if (!latest) {
@@ -40,7 +40,7 @@ function nearestTo({ first }: LineSpan, places: readonly LineSpan[]): LineSpan |
   return places.toSorted((a, b) => Math.abs(a.first - first) - Math.abs(b.first - first))[0];
 }
 
-async function foundAt({ outlines }: Search, file: CodeFile, span: LineSpan): Promise<Sighting["found"]> {
+async function foundAt({ outlines }: Search, file: CodeFile, span: LineSpan): Promise<Whereabouts["found"]> {
   const print = await outlines.printOf(file, span);
   return print ? { file, span, mark: { ...print, copies: (await outlines.find(file, print)).length } } : undefined;
 }

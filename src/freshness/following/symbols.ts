@@ -5,14 +5,14 @@ import { escapeRegExp } from "../../text/regexp.js";
 import type { CodeFile } from "../code/code.js";
 import type { Definition } from "../syntax/parse.js";
 import { FINGERPRINT_DIGITS } from "../syntax/tokens.js";
-import { DISTINCTIVE_TOKENS, readAlike, type Search, type Sighting } from "./sighting.js";
+import { DISTINCTIVE_TOKENS, readAlike, type Search, type Whereabouts } from "./search.js";
 
 const MOST_FILES_READ = 500;
 /** Where more files than this have a name, it is parsed only in those that changed along with the cited one. */
 const MOST_FILES_PARSED = 20;
 
 /** Looks for a symbol in its file, and if that no longer defines it, in the others. */
-export async function findSymbol(search: Search, symbol: string): Promise<Sighting> {
+export async function findSymbol(search: Search, symbol: string): Promise<Whereabouts> {
   const { file, marks, outlines } = search;
   const here = file && (await definedIn(search, file, symbol));
   if (here) {
@@ -27,12 +27,12 @@ export async function findSymbol(search: Search, symbol: string): Promise<Sighti
   const lastSeen = await search.code.read(outlines.hint(question) ?? "");
   const again = lastSeen && (await definedIn(search, lastSeen, lastPart(symbol)));
   if (again?.isSame) return { state: "moved", found: again.found };
-  const sighting = await findElsewhere(search, lastPart(symbol));
-  if (sighting.state === "moved" && sighting.found) outlines.setHint(question, sighting.found.file.path);
-  return sighting;
+  const whereabouts = await findElsewhere(search, lastPart(symbol));
+  if (whereabouts.state === "moved" && whereabouts.found) outlines.setHint(question, whereabouts.found.file.path);
+  return whereabouts;
 }
 
-async function findElsewhere(search: Search, name: string): Promise<Sighting> {
+async function findElsewhere(search: Search, name: string): Promise<Whereabouts> {
   const { trail } = search.code;
   const related = onceOnly(() => trail.changedWith(search.file?.path ?? search.cited, name));
   const isRelated = ({ path }: CodeFile) => related()?.includes(path) ?? true;

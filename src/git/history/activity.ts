@@ -3,7 +3,9 @@ import { excluding, literal } from "../pathspecs.js";
 import { listRemotes } from "../refs.js";
 import type { Repository } from "../repository.js";
 import { fields, type Git } from "../run.js";
-import { isShallow } from "../shallow.js";
+import { isShallow, shallowCommits } from "../shallow.js";
+import { isContent } from "../work-tree.js";
+import { lastCommitDays } from "./messages.js";
 
 function allBut(paths: readonly string[]): string[] {
   return ["--", ":(top)", ...paths.map(excluding)];
@@ -11,7 +13,8 @@ function allBut(paths: readonly string[]): string[] {
 
 /** How many files are changed, staged or untracked, apart from those in `ignored`. A rename counts once. */
 export function countUncommitted(git: Git, ignored: readonly string[]): number {
-  return fields(git.run(["status", "--porcelain", "--renames", "--untracked-files=all", ...allBut(ignored)])).length;
+  const lines = fields(git.run(["status", "--porcelain", "--renames", "--untracked-files=all", ...allBut(ignored)]));
+  return lines.filter((line) => !line.startsWith("??") || isContent(git, line.slice(3))).length;
 }
 
 /** The last commit that changed a file, if git tracks it. */
@@ -56,9 +59,9 @@ export function readHistory({ git, head, branch, commonDir }: Repository, ignore
 }
 
 /** The day that a file was last committed, if it has not changed since. */
-export function unchangedSince({ git, head }: Repository, path: string): string | undefined {
+export function unchangedSince({ git, head, commonDir }: Repository, path: string): string | undefined {
   if (!head || git.run(["status", "--porcelain", "--", literal(path)]) !== "") return undefined;
-  return git.run(["log", "-1", "--no-notes", "--format=%cs", head, "--", literal(path)]) || undefined;
+  return lastCommitDays(git, head, [path], shallowCommits(commonDir)).get(path);
 }
 
 export interface ProjectHistory {

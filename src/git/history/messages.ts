@@ -28,7 +28,8 @@ function logArguments(format: readonly string[], args: readonly string[]): strin
 }
 
 function logFields(git: Git, format: readonly string[], args: readonly string[]) {
-  return parseLog(git.ask(logArguments(format, args), OFFLINE), format);
+  const output = git.ask(logArguments(format, args), OFFLINE);
+  return output === undefined ? undefined : parseLog(output, format);
 }
 
 /** The commits in the output of `logArguments`, each with its fields and then its changed paths. */
@@ -97,7 +98,7 @@ export function lastCommitDays(
   for (const {
     fields: [id = "", day = ""],
     paths: changed,
-  } of walks.flatMap((args) => logFields(git, ["%H", "%as"], args))) {
+  } of walks.flatMap((args) => logFields(git, ["%H", "%as"], args) ?? [])) {
     for (const path of cut.has(id) ? [] : changed) if (!days.has(path)) days.set(path, day);
   }
   return days;

@@ -1,6 +1,7 @@
 import { commitSubject } from "../../model/session/commit-message.js";
 import { linesOfNote, NOTES_REF, notePath } from "../../model/session/note.js";
 import { readBlobs, readObjects } from "../objects.js";
+import { resolveCommit } from "../refs.js";
 import { fields, type Git, gitFailure } from "../run.js";
 import { filesBeyond } from "../trees.js";
 import { isAncestor } from "./commits.js";
@@ -21,7 +22,7 @@ const MAX_STALLS = 20;
 const FALLBACK_IDENTITY = "memnyx <memnyx@localhost>";
 
 export function notesTip(git: Git): string | undefined {
-  return git.ask(["rev-parse", "--verify", "-q", `${NOTES_REF}^{commit}`]);
+  return resolveCommit(git, NOTES_REF);
 }
 
 /**

@@ -9,7 +9,7 @@ import { notesTip, readNotes } from "../history/notes.js";
 import { readPatches } from "../history/patch-ids.js";
 import { readObjects } from "../objects.js";
 import { literal } from "../pathspecs.js";
-import { readRefs } from "../refs.js";
+import { readRefs, resolveCommit } from "../refs.js";
 import type { Repository } from "../repository.js";
 import { type Git, gitWithoutFetching } from "../run.js";
 import { shallowCommits } from "../shallow.js";
@@ -29,7 +29,7 @@ export function readerWithGit(repository: Repository, env: Env): HistoryReader {
     repository: { ...repository, git },
     branch,
     async resolve(name) {
-      return name === "HEAD" ? head : git.ask(["rev-parse", "--verify", "-q", "--end-of-options", `${name}^{commit}`]);
+      return name === "HEAD" ? head : resolveCommit(git, name);
     },
     refs: async (hints) => readRefs(git, hints),
     async headers(commits) {

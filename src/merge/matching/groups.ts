@@ -20,11 +20,11 @@ export function continueOurList({ ours, theirs }: Unit, units: Units): void {
     const own = parseListItem(item.head);
     if ((own.number === undefined) !== (number === undefined)) continue;
     const wanted = marker.replace(/\d+/, String(Number(number) + index + 1));
-    if (wanted !== own.marker) remark(item, own.marker, wanted);
+    if (wanted !== own.marker) changeMarker(item, own.marker, wanted);
   }
 }
 
-function remark(item: Part, from: string, to: string): void {
+function changeMarker(item: Part, from: string, to: string): void {
   const [oldIndent, newIndent] = [from, to].map((marker) => marker.replaceAll(/\S/g, " ")) as [string, string];
   const shift = (text: string) =>
     linesOf(text)

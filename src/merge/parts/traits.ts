@@ -11,13 +11,13 @@ import { nextOf, type Part, previousOf, remembered } from "./outline.js";
 
 const LABEL =
   /^(?:\*\*([^*]{1,80})\*\*|`([^`]{1,80})`|\[([^\]]{1,80})\][(:]|((?:[\p{L}\d_./-]+ ){0,3}[\p{L}\d_./-]+):\s)/u;
-const CODE = String.raw`(?!P\d\b)[A-Z]{1,10}(?:-[A-Z]{1,10}){0,2}-?\d+(?:[.-]\d+)*[a-z]?|#\d+`;
+const TICKET = String.raw`(?!P\d\b)[A-Z]{1,10}(?:-[A-Z]{1,10}){0,2}-?\d+(?:[.-]\d+)*[a-z]?|#\d+`;
 const VERSION = String.raw`v?\d+(?:\.\d+)+(?:-[a-z][\w.]*)?`;
 const NAMED_NUMBER = String.raw`\p{Lu}\p{Ll}+ #?\d{1,5}(?:\.\d+)*[a-z]?`;
 const SERIALS: Partial<Record<Part["kind"], RegExp>> = {
-  section: new RegExp(String.raw`^(?:${CODE}|${VERSION}|${NAMED_NUMBER}|\d{1,4}(?=[.):] ))(?![\w-]|:\d)`, "u"),
-  row: new RegExp(String.raw`^(?:${CODE}|${VERSION}|\d{1,6})(?=[\]*\x60]|$)`, "u"),
-  item: new RegExp(String.raw`^(?:${CODE}|${NAMED_NUMBER})(?=[:.)\]*\x60](?!\d)| [-–—(])`, "u"),
+  section: new RegExp(String.raw`^(?:${TICKET}|${VERSION}|${NAMED_NUMBER}|\d{1,4}(?=[.):] ))(?![\w-]|:\d)`, "u"),
+  row: new RegExp(String.raw`^(?:${TICKET}|${VERSION}|\d{1,6})(?=[\]*\x60]|$)`, "u"),
+  item: new RegExp(String.raw`^(?:${TICKET}|${NAMED_NUMBER})(?=[:.)\]*\x60](?!\d)| [-–—(])`, "u"),
 };
 const EMPTINESS = /^[\W_]*(?:none|nothing|empty|n\/a|tbd|no \w+ yet)(?![a-z])/i;
 

@@ -1,5 +1,5 @@
 import type { Document } from "../../markdown/document.js";
-import { headingKey, listItems, type Section, sectionTree } from "../../markdown/sections.js";
+import { headingKey, listItems, type Section, sectionTree, withoutSuffix } from "../../markdown/sections.js";
 import { outlineText } from "../../text/compare.js";
 import { shortHash } from "../../text/hash.js";
 import { ENTRY_ID_DIGITS, type Kind, type PlacedEntry } from "./entry.js";
@@ -11,7 +11,15 @@ const DURABLE_MARK =
   /(?:\*\*)?[([]durable(?:[:, ]+(\p{L}+))?[)\]](?:\*\*)?:?|<!--\s*durable\s*-->|(?<!\S)#durable\b|\*\*durable:?\*\*:?|^durable(?: \(?(\p{L}+)\)?)?:/iu;
 
 /** The sections whose list items are part of a text, and not entries of their own. */
-const PROSE_SECTIONS = /^(goal|outcome|replay anchor)\b/;
+const PROSE_SECTIONS = /^(goal|outcome)$|^replay anchor\b/;
+
+/** What the ids of each file's hand-typed items derive from, so none may ever change. A session's is its id. */
+export const ID_SEEDS = {
+  durable: "MEMORY.md",
+  log: (date: string): string => date,
+  workstream: (name: string): string => `workstreams/${name}`,
+  private: (session: string): string => `private/${session}`,
+};
 
 /**
  * Every list item of a document as an entry. An item with no id gets one from `idSeed` and its text, so that every
@@ -36,7 +44,7 @@ export function readEntries(document: Document, idSeed: string, fallback: Kind =
     // A level-one heading is the file's title, which may say anything.
     const named = section.heading?.level === 1 && section.children.length > 0 ? "" : title;
     const kind = kindNamed(named) ?? inherited;
-    const prose = inProse || PROSE_SECTIONS.test(headingKey(named));
+    const prose = inProse || PROSE_SECTIONS.test(headingKey(withoutSuffix(named)));
     for (const block of listItems(section)) {
       const item = entryAt(document, block);
       const { text } = item;

@@ -82,6 +82,6 @@ export function requireKind(name: string): Kind {
 }
 
 /** Follow-ups and questions are about what does not exist yet, and breadcrumbs about a moment that has passed. */
-export function isExempt({ kind }: { kind: Kind }): boolean {
+export function neverGoesStale({ kind }: { kind: Kind }): boolean {
   return kind === "followup" || kind === "question" || kind === "breadcrumb";
 }

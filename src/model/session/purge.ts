@@ -4,7 +4,7 @@ import { readLeniently } from "../../markdown/front-matter.js";
 import { editLines, type LineEdit, linesIn } from "../../markdown/lines.js";
 import { withEmptiedSections } from "../../markdown/section-edits.js";
 import { outlineText } from "../../text/compare.js";
-import { readEntries } from "../entry/entries.js";
+import { ID_SEEDS, readEntries } from "../entry/entries.js";
 import type { PlacedEntry } from "../entry/entry.js";
 import { repeats } from "../entry/entry-digest.js";
 import { stampItem } from "../entry/entry-syntax.js";
@@ -25,7 +25,7 @@ export interface Purged {
  */
 export function purgeEntry(source: string, idSeed: string, id: string, isFinalized = false): Purged | undefined {
   const document = parseDocument(source);
-  const entries = readEntries(document, idSeed, idSeed === "MEMORY.md" ? "fact" : "note");
+  const entries = readEntries(document, idSeed, idSeed === ID_SEEDS.durable ? "fact" : "note");
   const doomed = entries.filter(
     (entry) => entry.id === id || stampedIds(linesIn(document, entry).join("\n")).includes(id),
   );

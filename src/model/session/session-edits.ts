@@ -21,7 +21,7 @@ import type { Marker, NewMarker } from "./marker.js";
 import { writeMarker } from "./marker-syntax.js";
 import { fillTable } from "./older-form.js";
 import { knownIds, parseSession, reparse, type Session } from "./session.js";
-import { SECTIONS, withoutScaffolding } from "./standard-sections.js";
+import { SECTIONS, standardSection, withoutScaffolding } from "./standard-sections.js";
 
 export function newSession(marker: NewMarker, path: string): Session {
   // A session that follows a finalized one starts with only a goal. It gets the other sections as it needs them.
@@ -105,7 +105,7 @@ export function addProse(session: Session, title: "Goal" | "Outcome", prose: str
   const existing = title === "Goal" ? session.goal : session.outcome;
   if (lines.every(isBlank) || `\n${existing ?? ""}\n`.includes(`\n${unescapeProse(lines)}\n`)) return session;
   const { document } = session;
-  const section = findSection(document, [title]);
+  const section = standardSection(document, title);
   if (!section) return rewritten(session, withSection(document, title, lines));
   const last = contentBlocks(document, section).at(-1);
   return rewritten(session, last ? insertBlock(document, lines, last.end) : replaceBody(document, section, lines));

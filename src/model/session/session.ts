@@ -101,7 +101,7 @@ export function removedIds({ marker, entries }: Session): Set<string> {
  * Whether `copy` delivers `latest`: it is as far along, each entry is in it or was removed from it on purpose, and it
  * has none that `latest` has removed. Other words count against it only if it `isEarlier`: else they are a later edit.
  */
-export function holds(copy: Session, latest: Session, isEarlier = false): boolean {
+export function containsSession(copy: Session, latest: Session, isEarlier = false): boolean {
   const [known, removed] = [knownIds(copy), removedIds(latest)];
   const words = new Map(latest.entries.map(({ id, text, why }) => [id, `${text}\n${why}`]));
   const isOutdated = ({ id, text, why }: PlacedEntry) =>
@@ -116,7 +116,7 @@ export function saysSomething({ entries, goal, outcome }: Session): boolean {
 }
 
 /** Opened, with nothing recorded: a goal or an automatic checkpoint is not worth a rescue. */
-export function isEmpty({ marker, entries, anchor, document }: Session): boolean {
+export function isEmptySession({ marker, entries, anchor, document }: Session): boolean {
   if (marker.state !== "open" || entries.length > 0 || anchor?.next || anchor?.context.length) return false;
   const ignored = [findSection(document, ["Goal"]), findSection(document, [ANCHOR_HEADING])];
   const firstSection = document.blocks.find((block) => block.level > 1)?.start ?? 0;

@@ -37,7 +37,7 @@ export function emptySections(document: Document): string[] {
   });
 }
 
-function standardSection(document: Document, title: string): Section | undefined {
+export function standardSection(document: Document, title: string): Section | undefined {
   const kind = kindNamed(title);
   if (kind) return findSection(document, headingsOf(kind));
   return findSection(document, title === "Outcome" ? [title, "Accomplished"] : [title]);

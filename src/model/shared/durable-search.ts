@@ -1,5 +1,6 @@
 import { outlineText, withoutCaseOrMarkup } from "../../text/compare.js";
 import { addTo } from "../../text/groups.js";
+import { onceEach } from "../../text/once.js";
 import type { Entry, PlacedEntry } from "../entry/entry.js";
 import { unescapeText } from "../entry/escaping.js";
 import { stampsAny, supersededIdsIn, withoutMetadata } from "../entry/metadata.js";
@@ -17,7 +18,7 @@ const TYPED_WITH_SOURCE = /\(source:(?:(?!<!--\s*memnyx\s)[\s\S])*?(?:\n\s*(?:[-
 /** The lines of MEMORY.md and its archive files. */
 export class DurableSearch {
   readonly #texts: ReadonlyMap<string, string>;
-  readonly #parsed = new Map<string, PlacedEntry[]>();
+  readonly #linesOf = onceEach((path) => readDurable(this.#texts.get(path) ?? ""));
   readonly #isExhaustive: boolean;
   /** For each id, the files that may supersede it. */
   readonly #superseding = new Map<string, string[]>();
@@ -62,12 +63,6 @@ export class DurableSearch {
 
   #pathsWhere(mayHold: (text: string) => boolean): string[] {
     return [...this.#texts].filter(([, text]) => this.#isExhaustive || mayHold(text)).map(([path]) => path);
-  }
-
-  #linesOf(path: string): PlacedEntry[] {
-    const lines = this.#parsed.get(path) ?? readDurable(this.#texts.get(path) ?? "");
-    this.#parsed.set(path, lines);
-    return lines;
   }
 }
 

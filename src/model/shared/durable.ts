@@ -5,7 +5,7 @@ import { splitLines, withoutLines } from "../../markdown/lines.js";
 import { appendItems, emptyDocument, insertBlock } from "../../markdown/section-edits.js";
 import { allSections, type Section, sectionToExtend, sectionTree } from "../../markdown/sections.js";
 import { groupBy } from "../../text/groups.js";
-import { readEntries } from "../entry/entries.js";
+import { ID_SEEDS, readEntries } from "../entry/entries.js";
 import { type Entry, KIND_NAMES, type Kind, type PlacedEntry } from "../entry/entry.js";
 import { renderEntry } from "../entry/entry-syntax.js";
 import { headingsOf, KINDS } from "../entry/kinds.js";
@@ -40,7 +40,7 @@ export function readDurable(text: string): PlacedEntry[] {
 }
 
 export function durableEntries(document: Document): PlacedEntry[] {
-  return readEntries(document, "MEMORY.md", "fact").map((entry) => {
+  return readEntries(document, ID_SEEDS.durable, "fact").map((entry) => {
     const [prefix = "", plainDate, date = plainDate] =
       /^(?:(\d{4}-\d\d-\d\d):|\*\*\[(\d{4}-\d\d-\d\d)\]\*\*)\s/.exec(entry.text) ?? [];
     const [suffix = "", source] = /\s\(source:\s`?([^()`\n]+)`?\)$/.exec(entry.text) ?? [];

@@ -22,9 +22,9 @@ export interface FoldInput extends SharedFiles {
   record?: FoldRecord | undefined;
   /** The hash of the repository's object ids. Default: SHA-1. */
   objectFormat?: ObjectFormat | undefined;
-  /** The size past which MEMORY.md is archived. Default: `MOST_DURABLE_BYTES`. */
+  /** For tests: the size past which MEMORY.md is archived. Default: `MOST_DURABLE_BYTES`. */
   mostDurableBytes?: number | undefined;
-  /** Parses every shared entry, where a search would do. The plan is the same. */
+  /** For tests: parses every shared entry, where a search would do. The plan is the same. */
   isExhaustive?: boolean | undefined;
 }
 

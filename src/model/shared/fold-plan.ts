@@ -171,13 +171,9 @@ function workstreamFiles(
     return slug && keys ? [{ slug, session, keys }] : [];
   });
   const files = new Map<string, string>();
-  for (const slug of new Set(unfolded.map((one) => one.slug))) {
+  for (const [slug, own] of groupBy(unfolded, (one) => one.slug)) {
     const path = layout.workstream(slug);
-    const text = foldWorkstream(
-      read(path),
-      slug,
-      unfolded.filter((one) => one.slug === slug),
-    );
+    const text = foldWorkstream(read(path), slug, own);
     if (text !== read(path)) files.set(path, text);
   }
   return files;

@@ -1,4 +1,4 @@
-import { dateOf } from "../../text/time.js";
+import { DAY_MS, dateOf } from "../../text/time.js";
 import { stampsAny } from "../entry/metadata.js";
 import type { Layout } from "../layout.js";
 import { stampFor } from "../naming.js";
@@ -40,8 +40,6 @@ export function goneFrom(session: Session, record: FoldRecord, forgotten: Readon
   const kept = new Set(session.marker.state === "abandoned" ? [] : session.entries.map(({ id }) => id));
   return [...knownIds(session)].filter((id) => record.get(session.id)?.has(id) && (!kept.has(id) || forgotten.has(id)));
 }
-
-const DAY_MS = 86_400_000;
 
 /** Its workstream, and the log of each day that it was open. */
 export function ownSharedFiles(session: Session, layout: Layout): string[] {

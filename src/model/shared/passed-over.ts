@@ -28,7 +28,5 @@ export function wasPassedOver(entry: Folded, twins: readonly Folded[], record: F
 
 /** Whether a fold that tells twins apart has seen this entry of a session. Only such a fold writes a seal. */
 export function isJudged(id: string, session: string, record: FoldRecord): boolean {
-  const [keys, written = ""] = [record.get(session), record.written.get(session)];
-  if (!keys?.has(id)) return keys?.has(judgedKey(id)) ?? false;
-  return keys.has(judgedKey(id)) || isBeforeSeal(id, written);
+  return record.lists(session, judgedKey(id)) || isBeforeSeal(id, record.written.get(session) ?? "");
 }

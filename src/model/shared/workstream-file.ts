@@ -6,7 +6,7 @@ import { comparableText, compareText, unwrapped } from "../../text/compare.js";
 import { oneLine } from "../../text/display.js";
 import { addTo, groupBy } from "../../text/groups.js";
 import { dateOf } from "../../text/time.js";
-import { readEntries } from "../entry/entries.js";
+import { ID_SEEDS, readEntries } from "../entry/entries.js";
 import type { Entry } from "../entry/entry.js";
 import { repeats } from "../entry/entry-digest.js";
 import { entryAt, renderEntry } from "../entry/entry-syntax.js";
@@ -135,7 +135,7 @@ export function tickItem(source: string, title: string): string {
 /** Ticks the open items that have one of these ids. `name` is the file's, from which hand-typed items get theirs. */
 export function tickEntries(source: string, name: string, ids: ReadonlySet<string>): string {
   if (!/\[\s\]/.test(source)) return source;
-  const entries = readEntries(parseDocument(source.replaceAll("\u00A0", " ")), `workstreams/${name}`);
+  const entries = readEntries(parseDocument(source.replaceAll("\u00A0", " ")), ID_SEEDS.workstream(name));
   const open = entries.filter(({ id, done }) => done === false && ids.has(id));
   return tickLines(
     splitLines(source),

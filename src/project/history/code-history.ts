@@ -11,7 +11,7 @@ import { hasManyFiles, lastCommitOf, uncommittedPaths, uncommittedPathsIn } from
 import { onceOnly } from "../../text/once.js";
 import { rememberingAnswers } from "../commit-answers.js";
 import type { RepositoryScope, Scope } from "../scope.js";
-import { PathHistory } from "./path-history.js";
+import { type PathHistory, pathHistoryOf } from "./path-history.js";
 
 /** Where a work tree stands. A plain folder has none of this. */
 export interface Position {
@@ -34,9 +34,9 @@ export interface CodeHistory {
   /** Quicker in a very large work tree, and undefined in any other. See `uncommittedPathsIn`. */
   uncommittedIn(folders: () => string[]): Promise<string[]> | undefined;
   /** The files, memory's too, that `tip` has changed since it left `base`. Undefined if the history at hand shows no fork. */
-  changedSince(base: string, tip: string): string[] | undefined;
+  pathsSinceFork(base: string, tip: string): string[] | undefined;
   /** Of the latest commits of `tip` that `base` lacks. */
-  subjectsSince(base: string, tip: string, most: number): string[];
+  subjectsBetween(base: string, tip: string, most: number): string[];
   latestMessages(tip: string, most: number): string[];
   /** The files that each of the head's latest commits changes. */
   latestChanges(most: number): string[][];
@@ -57,8 +57,8 @@ const NO_CODE_HISTORY: CodeHistory = {
   position: async () => ({}),
   uncommitted: async () => [],
   uncommittedIn: () => undefined,
-  changedSince: () => undefined,
-  subjectsSince: () => [],
+  pathsSinceFork: () => undefined,
+  subjectsBetween: () => [],
   latestMessages: () => [],
   latestChanges: () => [],
   blobsAtHead: () => new Map(),
@@ -68,11 +68,11 @@ const NO_CODE_HISTORY: CodeHistory = {
   refFiles: () => [],
 };
 
-export function codeHistoryOf({ repository, cache, layout }: Scope): CodeHistory {
-  return repository ? codeInCommits({ repository, cache, layout }) : NO_CODE_HISTORY;
+export function codeHistoryOf({ repository, cache, layout, env }: Scope): CodeHistory {
+  return repository ? codeInCommits({ repository, cache, layout, env }) : NO_CODE_HISTORY;
 }
 
-function codeInCommits(scope: Pick<RepositoryScope, "repository" | "cache" | "layout">): CodeHistory {
+function codeInCommits(scope: Pick<RepositoryScope, "repository" | "cache" | "layout" | "env">): CodeHistory {
   const { repository, cache, layout } = scope;
   const { git, head, branch, gitDir, commonDir } = repository;
   const remembered = onceOnly(() => rememberingAnswers(scope));
@@ -80,7 +80,7 @@ function codeInCommits(scope: Pick<RepositoryScope, "repository" | "cache" | "la
   const uncommitted = () => uncommittedPaths(git, layout.dir);
   return {
     cut,
-    paths: () => (head ? new PathHistory(git, commonDir, head, cache) : undefined),
+    paths: () => pathHistoryOf(repository, scope.env, cache),
     position: async (known) => ({
       branch: branch ?? "(detached HEAD)",
       lastCommit: head && lastCommitOf(remembered(), head),
@@ -88,8 +88,8 @@ function codeInCommits(scope: Pick<RepositoryScope, "repository" | "cache" | "la
     }),
     uncommitted,
     uncommittedIn: (folders) => (hasManyFiles(repository) ? uncommittedPathsIn(git, folders()) : undefined),
-    changedSince: (base, tip) => changesSinceFork(remembered(), base, tip)?.map(({ path }) => path),
-    subjectsSince: (base, tip, most) => subjectsBetween(remembered(), { base, tip, outside: layout.dir, most }),
+    pathsSinceFork: (base, tip) => changesSinceFork(remembered(), base, tip)?.map(({ path }) => path),
+    subjectsBetween: (base, tip, most) => subjectsBetween(remembered(), { base, tip, outside: layout.dir, most }),
     latestMessages: (tip, most) => latestMessages(git, tip, most),
     latestChanges(most) {
       const commits = head ? pathsOfLatestCommits(git, head, { most, outside: layout.dir }) : [];

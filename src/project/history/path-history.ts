@@ -1,5 +1,7 @@
+import type { Env } from "../../env.js";
 import { isWithin, literal } from "../../git/pathspecs.js";
-import { fields, type Git } from "../../git/run.js";
+import type { Repository } from "../../git/repository.js";
+import { fields, type Git, gitWithoutFetching } from "../../git/run.js";
 import { shallowCommits } from "../../git/shallow.js";
 import { type Cache, CacheTable } from "../../store/cache.js";
 import { shortHash } from "../../text/hash.js";
@@ -7,6 +9,15 @@ import { shortHash } from "../../text/hash.js";
 /** After more commits than this, it is quicker to ask again than to find out whether an answer still stands. */
 const MOST_COMMITS_BETWEEN = 300;
 const NAMES_ONLY = ["--format=", "--name-only", "-z", "--no-renames", "--no-notes", "--no-relative", "--no-color"];
+
+/** That of a work tree's head. It fetches nothing in a partial clone. Undefined before the first commit. */
+export function pathHistoryOf(
+  { root, commonDir, head }: Repository,
+  env: Env,
+  cache: Cache | undefined,
+): PathHistory | undefined {
+  return head ? new PathHistory(gitWithoutFetching(root, env.variables), commonDir, head, cache) : undefined;
+}
 
 /** Questions about the history of paths. An answer is kept until a commit touches its path. */
 export class PathHistory {

@@ -5,15 +5,9 @@ import type { Repository } from "../../git/repository.js";
 import type { SavedAt, SessionRecord } from "../../store/journal.js";
 import { changedAt } from "../../store/probes.js";
 import type { Locked, RepositoryScope } from "../scope.js";
-import type { SessionStore } from "../session-store.js";
-
-/** As much of a scope as `check`, which opens none, can give too. */
-type Clone = Pick<RepositoryScope, "repository" | "journal" | "layout"> & {
-  store: Pick<SessionStore, "refs" | "committedText">;
-};
 
 /** A new branch is new work, though it has the name of one that a session was on. */
-export function isOnReusedName(scope: Clone, { id, branch }: SessionRecord): boolean {
+export function isOnReusedName(scope: RepositoryScope, { id, branch }: SessionRecord): boolean {
   const { repository, journal, store, layout } = scope;
   const savedAt = journal.savedAt(id);
   const creation = branch !== null && savedAt && creationOf(repository, branch, savedAt);

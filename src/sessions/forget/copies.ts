@@ -1,12 +1,14 @@
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { attempt } from "../../errors.js";
-import { isArchive } from "../../model/layout.js";
+import { ID_SEEDS } from "../../model/entry/entries.js";
+import { isDurableFile, type Layout } from "../../model/layout.js";
 import { type Purged, purgeEntry, purgeFromSession } from "../../model/session/purge.js";
 import { versionOf } from "../../project/records.js";
 import type { Checkout, RepositoryScope } from "../../project/scope.js";
 import { readText } from "../../store/files.js";
 import type { SessionRecord } from "../../store/journal.js";
 import { markdownUnder } from "../../store/markdown-files.js";
+import { onceEach } from "../../text/once.js";
 import { readPrivateFiles } from "../private.js";
 
 /** A file on disk, as it is to be. */
@@ -24,17 +26,19 @@ export type Purge = (text: string, path: string) => Purged | undefined;
 
 /** Most files are the same in every worktree, and each is parsed once. */
 export function purgerOf({ layout }: RepositoryScope, id: string): Purge {
-  const known = new Map<string, Map<string, Purged | undefined>>();
-  return (text, path) => {
-    const versions = known.get(path) ?? new Map<string, Purged | undefined>();
-    known.set(path, versions);
-    if (!versions.has(text)) {
-      const session = layout.sessionAt(path);
-      const idSeed = (isArchive(layout, path) ? layout.durable : path).slice(layout.dir.length + 1);
-      versions.set(text, session ? purgeFromSession(text, session, id) : purgeEntry(text, idSeed, id));
-    }
-    return versions.get(text);
-  };
+  const inFile = onceEach((path) => {
+    const session = layout.sessionAt(path);
+    return onceEach((text) =>
+      session ? purgeFromSession(text, session, id) : purgeEntry(text, idSeedOf(layout, path), id),
+    );
+  });
+  return (text, path) => inFile(path)(text);
+}
+
+function idSeedOf(layout: Layout, path: string): string {
+  const name = posix.basename(path, ".md");
+  if (isDurableFile(layout, path)) return ID_SEEDS.durable;
+  return path === layout.workstream(name) ? ID_SEEDS.workstream(name) : ID_SEEDS.log(name);
 }
 
 /** The Markdown files of a worktree's memory folder. What cannot be read is added to `warnings`. */
@@ -59,7 +63,7 @@ export function privateFiles(scope: RepositoryScope, id: string): FileCopy[] {
     file,
     path: undefined,
     text,
-    purged: purgeEntry(text, `private/${session}`, id),
+    purged: purgeEntry(text, ID_SEEDS.private(session), id),
   }));
 }
 

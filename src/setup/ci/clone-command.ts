@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { lockedManagers, type PackageManager } from "../../config/package-managers.js";
 import { attempt } from "../../errors.js";
 import { readmeIn } from "../../model/layout.js";
 import type { RepositoryScope } from "../../project/scope.js";
@@ -7,16 +8,15 @@ import { readStart, readText } from "../../store/files.js";
 import { pathWithin } from "../../store/paths.js";
 import { shellWord } from "../../text/shell.js";
 import type { InitOptions } from "../plan/step.js";
-import { dependsOnMemnyx } from "./source.js";
+import { ANY_SOURCE, dependsOnMemnyx } from "./source.js";
 import { VENDORED_COPIES, VENDORED_HEADER } from "./vendored.js";
 
 const INIT = "init --clone";
-const BY_LOCKFILE = {
-  "pnpm-lock.yaml": `pnpm install && pnpm exec memnyx ${INIT}`,
-  "yarn.lock": `yarn install && yarn memnyx ${INIT}`,
+const BY_MANAGER: Partial<Record<PackageManager, string>> = {
+  pnpm: `pnpm install && pnpm exec memnyx ${INIT}`,
+  yarn: `yarn install && yarn memnyx ${INIT}`,
 };
-// Without these, npm 12 installs nothing from a git URL or a tarball's URL.
-const NPX = "npm_config_allow_git=all npm_config_allow_remote=all npx --yes --package";
+const NPX = `${ANY_SOURCE} npx --yes --package`;
 
 /**
  * The command that sets up a clone which has no memnyx, run at its top: from `--from`, the project's dependency or the
@@ -26,9 +26,11 @@ export function cloneCommand(scope: RepositoryScope, { from, ci }: InitOptions =
   const { root } = scope.repository;
   if (from) return `${NPX} ${shellWord(/^\w[\w./-]*\.(tgz|tar\.gz)$/.test(from) ? `./${from}` : from)} memnyx ${INIT}`;
   if (dependsOnMemnyx(root)) {
-    const locked = Object.entries(BY_LOCKFILE).find(([lockfile]) => existsSync(join(root, lockfile)));
+    const locked = lockedManagers((file) => existsSync(join(root, file)))
+      .map((one) => BY_MANAGER[one])
+      .find(Boolean);
     // With `--no`, npx never looks the name up in a registry, where it would be someone else's package.
-    return locked?.[1] ?? `npm install && npx --no memnyx ${INIT}`;
+    return locked ?? `npm install && npx --no memnyx ${INIT}`;
   }
   const isVendored = (path: string) =>
     attempt(() => readStart(pathWithin(root, path), 100)).value?.startsWith(VENDORED_HEADER);

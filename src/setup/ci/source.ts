@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
+import { lockedManagers, type PackageManager } from "../../config/package-managers.js";
 import { MemnyxError } from "../../errors.js";
 import { readText } from "../../store/files.js";
 import { parseSettings } from "../../store/json-settings.js";
@@ -19,19 +20,18 @@ export interface InstallSource {
 
 const INSTALLED = 'MEMNYX_CLI="$tools/node_modules/memnyx/dist/cli.cjs"';
 // Without these, npm 12 installs nothing from a git URL or a tarball's URL.
-const NPM = "npm_config_allow_git=all npm_config_allow_remote=all npm";
+export const ANY_SOURCE = "npm_config_allow_git=all npm_config_allow_remote=all";
+const NPM = `${ANY_SOURCE} npm`;
 // The project's own scripts may call its package manager, so that goes on PATH. Yarn 1 obeys NODE_ENV=production.
 const COREPACK = [
   "shims=$(mktemp -d)",
   'corepack enable --install-directory "$shims"',
   'export PATH="$shims:$PATH" NODE_ENV=development',
 ];
-const NPM_CI = [`${NPM} ci --include=dev --no-audit --no-fund`];
-const BY_LOCKFILE = {
-  "pnpm-lock.yaml": [...COREPACK, "pnpm install --frozen-lockfile"],
-  "yarn.lock": [...COREPACK, "YARN_NODE_LINKER=node-modules yarn install --frozen-lockfile"],
-  "package-lock.json": NPM_CI,
-  "npm-shrinkwrap.json": NPM_CI,
+const BY_MANAGER: Partial<Record<PackageManager, string[]>> = {
+  pnpm: [...COREPACK, "pnpm install --frozen-lockfile"],
+  yarn: [...COREPACK, "YARN_NODE_LINKER=node-modules yarn install --frozen-lockfile"],
+  npm: [`${NPM} ci --include=dev --no-audit --no-fund`],
 };
 
 /** `--from`; else the repository's own dependency; else a copy at `vendoredPath`. */
@@ -61,7 +61,9 @@ export function dependsOnMemnyx(root: string): boolean {
 }
 
 function fromDependency(root: string): InstallSource {
-  const locked = Object.entries(BY_LOCKFILE).find(([lockfile]) => existsSync(join(root, lockfile)))?.[1];
+  const locked = lockedManagers((file) => existsSync(join(root, file)))
+    .map((one) => BY_MANAGER[one])
+    .find(Boolean);
   const install = locked ?? [`${NPM} install --include=dev --no-audit --no-fund`];
   return {
     install: [

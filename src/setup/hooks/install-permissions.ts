@@ -1,14 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { lockedManagers, type PackageManager } from "../../config/package-managers.js";
 import { readText } from "../../store/files.js";
 import type { PackageManifest } from "./husky-manifest.js";
 
-const SIGNS = {
-  pnpm: ["pnpm-lock.yaml", "pnpm-workspace.yaml"],
-  bun: ["bun.lock", "bun.lockb"],
-  yarn: ["yarn.lock"],
-  npm: ["package-lock.json", "npm-shrinkwrap.json"],
-};
 const SHORT_HOSTS: Record<string, string> = { github: "github.com", gitlab: "gitlab.com", bitbucket: "bitbucket.org" };
 
 /**
@@ -37,10 +32,11 @@ export function permissionsToInstall(root: string, manifest: PackageManifest, sp
 }
 
 /** A project that shows no sign of any package manager may use each. */
-function managersOf(root: string, { packageManager }: PackageManifest): (name: keyof typeof SIGNS) => boolean {
+function managersOf(root: string, { packageManager }: PackageManifest): (name: PackageManager) => boolean {
   if (typeof packageManager === "string") return (name) => packageManager.startsWith(`${name}@`);
-  const found = Object.entries(SIGNS).filter(([, files]) => files.some((file) => existsSync(join(root, file))));
-  return (name) => found.length === 0 || found.some(([one]) => one === name);
+  const has = (file: string) => existsSync(join(root, file));
+  const found = [...lockedManagers(has), ...(has("pnpm-workspace.yaml") ? ["pnpm"] : [])];
+  return (name) => found.length === 0 || found.includes(name);
 }
 
 /** The repository that a spec names, in its long form. Undefined for a tarball, a folder or a version. */

@@ -8,10 +8,12 @@ export interface Fences {
 
 export const HASH_FENCES: Fences = { open: "# >>> memnyx", close: "# <<< memnyx" };
 
+/** An opening line that has lost its closing one begins no block, since its owner's lines may follow it. */
 function findBlock(lines: readonly string[], { open, close }: Fences): LineRange | undefined {
-  const start = lines.findIndex((line) => line.trim() === open);
-  const last = lines.findIndex((line, index) => index > start && line.trim() === close);
-  return start >= 0 && last >= 0 ? { start, end: last + 1 } : undefined;
+  const first = lines.findIndex((line) => line.trim() === open);
+  const last = lines.findIndex((line, index) => index > first && line.trim() === close);
+  const start = lines.findLastIndex((line, index) => index < last && line.trim() === open);
+  return start >= 0 ? { start, end: last + 1 } : undefined;
 }
 
 export function hasBlock(text: string | undefined, fences = HASH_FENCES): boolean {

@@ -27,9 +27,9 @@ export interface ChangeReport {
 }
 
 /** Gives a file this text, or removes it when there is none. Nothing, when it is so already. */
-export function setFile(path: string, text: string | undefined, executable = false): SetupChange[] {
+export function setFile(path: string, text: string | undefined): SetupChange[] {
   if (readText(path) === text) return [];
-  return [text === undefined ? { action: "remove", path } : { action: "write", path, text, executable }];
+  return [text === undefined ? { action: "remove", path } : { action: "write", path, text, executable: false }];
 }
 
 export function localConfig({ repository }: RepositoryScope, key: string): string[] {

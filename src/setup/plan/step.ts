@@ -37,7 +37,7 @@ export interface SetupPlan {
   summary?: string;
 }
 
-/** One thing that `init` sets up, `uninstall` undoes and `doctor` examines. A step reads and plans; it never writes. */
+/** One thing that `init` sets up, `uninstall` undoes and `doctor` examines. A step only plans its changes. */
 export interface SetupStep {
   /** Its heading in the summary that `init` prints. */
   area: string;

@@ -1,8 +1,8 @@
-import type { Document } from "../../markdown/document.js";
+import { conflictLineIn, type Document } from "../../markdown/document.js";
 import { fenceAfter } from "../../markdown/fences.js";
 import { readFrontMatter, writtenKeys } from "../../markdown/front-matter.js";
 import { keyOnLine } from "../../markdown/front-matter-lines.js";
-import { containsLine, joinLines, linesIn } from "../../markdown/lines.js";
+import { joinLines, linesIn } from "../../markdown/lines.js";
 
 const UNCLOSED_VALUE = /^(?:\[[^\]]*|"[^"]*|'[^']*)$/;
 
@@ -16,9 +16,8 @@ export function flawIn(document: Document): string | undefined {
   const isOpen =
     last && code.some((line) => /^#{2,} /.test(line)) && fenceAfter(code.at(-1) ?? "", fenceAfter(opening));
   if (isOpen) return `has a code block on line ${last.start + 1} that is never closed`;
-  const isCode = (line: number) => blocks.some((block) => block.type === "fence" && containsLine(block, line));
-  const conflict = lines.findIndex((line, index) => line.startsWith("<<<<<<< ") && !isCode(index));
-  if (conflict >= 0) return `has a merge conflict on line ${conflict + 1}`;
+  const conflict = conflictLineIn(document);
+  if (conflict !== undefined) return `has a merge conflict on line ${conflict + 1}`;
   if (tooDeepAt !== undefined) return `is nested too deeply on line ${tooDeepAt + 1}`;
   if (!frontMatter) {
     const isBegun = lines[0]?.trimEnd() === "---" && /^\w+$/.test(keyOnLine(lines[1] ?? "") ?? "");

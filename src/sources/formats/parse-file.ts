@@ -1,6 +1,6 @@
 import { MemnyxError } from "../../errors.js";
 import { parseDocument } from "../../markdown/document.js";
-import { readEntries } from "../../model/entry/entries.js";
+import { ID_SEEDS, readEntries } from "../../model/entry/entries.js";
 import { isDurable } from "../../model/entry/kinds.js";
 import { stampedIds } from "../../model/entry/metadata.js";
 import { folderSessionAt } from "../../model/layout.js";
@@ -28,13 +28,15 @@ const PARSERS: Record<FileFormat, (text: string, path: string) => ParsedFile> = 
   folded: (text) => ({ entries: [], folded: foldRecordLines(text) }),
   log(text, path) {
     if (isOnlyAboutSessions(text)) return { entries: [] };
-    const items = readEntries(parseDocument(text), nameOf(path), "breadcrumb");
+    const items = readEntries(parseDocument(text), ID_SEEDS.log(nameOf(path)), "breadcrumb");
     const written = items.filter((item) => item.stamped || !SESSION_BREADCRUMB.test(item.text));
     return { entries: written.map((entry) => indexEntry(entry, nameOf(path))) };
   },
   workstream: parseWorkstreamFile,
   private(text, path) {
-    return { entries: readEntries(parseDocument(text), `private/${nameOf(path)}`).map((entry) => indexEntry(entry)) };
+    return {
+      entries: readEntries(parseDocument(text), ID_SEEDS.private(nameOf(path))).map((entry) => indexEntry(entry)),
+    };
   },
   foreign: readForeignFile,
   roster: (text, path) => ({ entries: [], roster: readRoster(parseDocument(text), /roster/i.test(nameOf(path))) }),
@@ -68,7 +70,7 @@ function nameOf(path: string): string {
 
 function parseWorkstreamFile(text: string, path: string): ParsedFile {
   const document = parseDocument(asTyped(text));
-  const all = readEntries(document, `workstreams/${nameOf(path)}`);
+  const all = readEntries(document, ID_SEEDS.workstream(nameOf(path)));
   // A folded decision is read from durable memory, so that deleting it there is enough.
   const entries = all.filter(({ stamped, kind }) => !(stamped && isDurable(kind)));
   const idAt = new Map(entries.map(({ start, id }) => [start, id]));

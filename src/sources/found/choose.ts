@@ -1,6 +1,7 @@
+import { MARKDOWN } from "../../store/markdown-files.js";
 import { groupBy } from "../../text/groups.js";
 import { anyToolClaims } from "../tools/table.js";
-import { isHidden, isLeftOut, isNumbered, MARKDOWN, mayBeLedger, namedFolderOf, verdictOnName } from "./names.js";
+import { isHidden, isLeftOut, isNumbered, mayBeLedger, namedFolderOf, verdictOnName } from "./names.js";
 import type { Shape } from "./shapes.js";
 
 /** So many files stand for a folder. */

@@ -5,9 +5,10 @@ import type { Layout } from "../../model/layout.js";
 import { isSessionId } from "../../model/naming.js";
 import type { Scope } from "../../project/scope.js";
 import { CacheTable } from "../../store/cache.js";
+import { MARKDOWN } from "../../store/markdown-files.js";
 import { formatOf } from "../own/tree.js";
 import { chooseMemory } from "./choose.js";
-import { isLeftOut, MARKDOWN } from "./names.js";
+import { isLeftOut } from "./names.js";
 import { type Shape, shapeOf } from "./shapes.js";
 
 /** Looks through all that git tracks for memory. Each version of a file is looked into at most once. */

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../../config/config.js";
+import { isWithin } from "../../git/pathspecs.js";
 import { isFolder } from "../../store/files.js";
+import { MARKDOWN } from "../../store/markdown-files.js";
 import { pathWithin } from "../../store/paths.js";
 import type { Reading } from "../reading/reading.js";
-import { MARKDOWN } from "./names.js";
 
 /** The usual places. What is there is read even if git does not track it, and in a folder that has no git. */
 const CONVENTIONS = [
@@ -18,6 +19,8 @@ const CONVENTIONS = [
 
 /** In a folder of memory, these hold none. The anchor and the roster have their own places in the brief. */
 const NOT_MEMORY = /(^|\/)(readme|_?index|replay_anchor|agent_roster|([^/]*[-_])?template)\.\w+$/i;
+
+const IS_GLOB = /[*?{]/;
 
 /** The files that are in the usual places, and those that `sources.paths` lists. */
 export async function listedFiles(reading: Reading): Promise<{ paths: string[]; warnings: string[] }> {
@@ -48,11 +51,11 @@ export async function withoutExcluded(paths: readonly string[], exclude: readonl
 
 /** Those of a commit's files that are in the usual places, or that `sources.paths` lists. */
 export async function listedAmong(files: readonly string[], { discover, paths }: Config["sources"]): Promise<string[]> {
-  const documents = files.filter((path) => MARKDOWN.test(path));
-  const isUsual = (path: string) =>
-    CONVENTIONS.some((place) => `${path}/`.startsWith(`${place}/`)) && !NOT_MEMORY.test(path);
-  const unlisted = new Set(await withoutExcluded(documents, paths));
-  return documents.filter((path) => !unlisted.has(path) || (discover && isUsual(path)));
+  const isUsual = (path: string) => CONVENTIONS.some((place) => isWithin(path, place)) && !NOT_MEMORY.test(path);
+  const tests = await Promise.all(paths.map((given) => listedBy(asPattern(given))));
+  return files.filter(
+    (path) => tests.some((isListed) => isListed(path)) || (discover && MARKDOWN.test(path) && isUsual(path)),
+  );
 }
 
 function asPattern(given: string): string {
@@ -67,8 +70,14 @@ function filesAt({ scope, files }: Reading, path: string): string[] {
 }
 
 async function filesMatching(reading: Reading, pattern: string): Promise<string[]> {
-  if (!/[*?{]/.test(pattern)) return filesAt(reading, pattern);
-  const { default: picomatch } = await import("picomatch");
-  const matches = picomatch(pattern, { dot: true });
-  return filesAt(reading, picomatch.scan(pattern).base).filter((path) => matches(path));
+  const base = IS_GLOB.test(pattern) ? (await import("picomatch")).default.scan(pattern).base : pattern;
+  return filesAt(reading, base).filter(await listedBy(pattern));
+}
+
+/** A pattern lists the very file that it names, and the Markdown files that it matches or that are in its folder. */
+async function listedBy(pattern: string): Promise<(path: string) => boolean> {
+  const matches = IS_GLOB.test(pattern)
+    ? (await import("picomatch")).default(pattern, { dot: true })
+    : (path: string) => pattern === "." || pattern === "" || isWithin(path, pattern);
+  return (path) => path === pattern || (MARKDOWN.test(path) && matches(path));
 }

@@ -27,8 +27,6 @@ const DECISION_FOLDER = new RegExp(`(?:^|[-_./ ])(?:${DECISIONS})/$`, "i");
 const MANUAL_FOLDER =
   /(?:^|\/)(?:(?:[^/]*[-_])?(?:guides?|tutorials?|manuals?|courses?)|concepts|features|references?|how[-_]?tos?|curriculum|chapters|book|website|docs?\/api)\//i;
 
-export const MARKDOWN = /\.(?:md|mdx|markdown)$/i;
-
 function nameOf(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1).replace(/\.\w+$/, "");
 }

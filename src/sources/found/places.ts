@@ -18,7 +18,7 @@ const NOUNS: Partial<Record<Kind, string>> = { decision: "decision", pitfall: "l
 export function placesOf(entries: readonly MemoryEntry[], placeOf = folderOrFile(entries)): FoundPlace[] {
   const counted = entries.filter(({ status, supersededBy }) => status || supersededBy === undefined);
   return [...groupBy(counted, ({ origin }) => placeOf(origin.path))]
-    .map(([place, held]) => ({ place, entries: held.length, holds: holdingsIn(held) }))
+    .map(([place, held]) => ({ place, entries: held.length, holds: describeKinds(held) }))
     .sort((a, b) => b.entries - a.entries);
 }
 
@@ -32,7 +32,7 @@ function folderOrFile(entries: readonly MemoryEntry[]): (path: string) => string
   };
 }
 
-function holdingsIn(entries: readonly MemoryEntry[]): string {
+function describeKinds(entries: readonly MemoryEntry[]): string {
   const isMostly = (test: (entry: MemoryEntry) => unknown) => entries.filter(test).length >= 0.8 * entries.length;
   const [, noun] = Object.entries(NOUNS).find(([kind]) => isMostly((entry) => entry.kind === kind)) ?? [];
   if (noun === undefined) return count(entries.length, "entry", "entries");

@@ -3,7 +3,8 @@ import { type CodeHistory, codeHistoryOf } from "../../project/history/code-hist
 import type { Scope } from "../../project/scope.js";
 import type { MemoryEntry, SessionSummary } from "../../search/catalog/source-contents.js";
 import { type Cache, CacheTable } from "../../store/cache.js";
-import { contentIdOf, FileReader } from "../reading/file-reader.js";
+import { blobIdOf } from "../../text/hash.js";
+import { FileReader } from "../reading/file-reader.js";
 import { toolSourceOf } from "../tools/table.js";
 import { withoutExcluded } from "./listed.js";
 
@@ -26,9 +27,7 @@ export async function readFiles(
   const reader = new FileReader();
   const versions = (await withoutExcluded(all, config.sources.exclude)).flatMap((path) => {
     const text = reader.text(here.root, path);
-    return text === undefined
-      ? []
-      : { path, format: "foreign" as const, text, blob: contentIdOf({ path, format: "foreign", text }) };
+    return text === undefined ? [] : { path, format: "foreign" as const, text, blob: blobIdOf(text) };
   });
   const atHead = history.blobsAtHead(versions.map(({ path }) => path));
 

@@ -1,4 +1,4 @@
-import { fenceAfter } from "../../markdown/fences.js";
+import { withoutFences } from "../../markdown/fences.js";
 
 /** What a Markdown file looks like at a glance. Thousands may be looked at, so it takes no parser. */
 export type Shape = "decision" | "ledger" | "manual" | "other";
@@ -24,12 +24,9 @@ const MOST_CODE = 0.4;
 
 export function shapeOf(text: string): Shape {
   const lines = text.split(/\r?\n/).filter((line) => line.trim());
-  let fence: string | undefined;
-  const proseLines = lines.filter((line) => {
-    const before = fence;
-    fence = fenceAfter(line, fence);
-    return !before && !fence;
-  });
+  const proseLines = withoutFences(text)
+    .split(/\r?\n/)
+    .filter((line) => line.trim());
   const prose = proseLines.map((line) => line.slice(0, 300)).join("\n");
   if (DECISION.test(prose) && (STATUS.test(prose) || (CONTEXT.test(prose) && CONSEQUENCES.test(prose))))
     return "decision";

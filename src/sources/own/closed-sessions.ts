@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { CLOSED_FOLDER, folderSessionAt } from "../../model/layout.js";
@@ -6,6 +5,7 @@ import type { Scope } from "../../project/scope.js";
 import { memoryFile } from "../../project/session-files.js";
 import { listFolder, readText } from "../../store/files.js";
 import { stampOf } from "../../store/stamps.js";
+import { shortHash } from "../../text/hash.js";
 import type { FileVersion } from "../reading/file-reader.js";
 import type { Reading } from "../reading/reading.js";
 
@@ -46,7 +46,7 @@ function survey({ scope, files }: Reading): ClosedSessions {
   const stored = scope.cache.readValue<Omit<ClosedSessions, "read">>("closed-sessions.json", stamp);
   if (stored) return { ...stored, read: () => readable(readAll()) };
   const all = readAll();
-  const contentId = createHash("sha1").update(JSON.stringify(all)).digest("hex");
+  const contentId = shortHash(JSON.stringify(all), 40);
   const unreadable = all.filter(({ text }) => text === undefined).map(({ path }) => path);
   if (isSettled) scope.cache.writeValue("closed-sessions.json", { contentId, unreadable }, stamp);
   return { contentId, unreadable, read: () => readable(all) };

@@ -4,7 +4,7 @@ import type { SourceContents } from "../../search/catalog/source-contents.js";
 import { contentIdOf } from "../reading/file-reader.js";
 import type { Indexing, Reading } from "../reading/reading.js";
 import { journalCopies, unjournaledCopies } from "./other-worktrees.js";
-import { givenUpIn, type OwnFiles, ownHoldings, placed, removedAfterFold } from "./own-holdings.js";
+import { givenUpIn, type OwnFiles, ownContents, placed, removedAfterFold } from "./own-contents.js";
 import { settledCatalog } from "./settled.js";
 import type { SettledCatalog } from "./stored-catalog.js";
 import { type FileAtPlace, type MemoryFolder, treeCopies } from "./tree.js";
@@ -54,7 +54,7 @@ export async function catalogsOf(
   const settled = await settledCatalog(reading, tree, removed);
   if (parsed.some(({ session }) => session && settled.isFolded(session.id))) onTheirWay.push(...foldRecords);
   const sharedWith = (digest: string) => entriesWithDigest([settled], digest);
-  const held = await holdingsOf(reading, onTheirWay, sharedWith);
+  const held = await contentsOfCopies(reading, onTheirWay, sharedWith);
   return [withSupplements(settled, held), toCatalog({ ...held, released: settled.released }, forgotten)];
 }
 
@@ -73,7 +73,7 @@ function withSupplements(settled: SettledCatalog, { retired = [] }: SourceConten
 }
 
 /** What a few of our files hold. */
-export async function holdingsOf(
+export async function contentsOfCopies(
   { scope, files }: Indexing,
   copies: readonly FileAtPlace[],
   sharedWith?: OwnFiles["sharedWith"],
@@ -94,5 +94,5 @@ export async function holdingsOf(
       session: file.session?.id,
     });
   });
-  return ownHoldings({ versions, sharedWith, statementOf: (entry) => entry, isAbandoned: givenUpIn(scope) });
+  return ownContents({ versions, sharedWith, statementOf: (entry) => entry, isAbandoned: givenUpIn(scope) });
 }

@@ -4,7 +4,7 @@ import type { Catalog } from "../../search/catalog/catalog.js";
 import { toCatalog } from "../../search/catalog/cataloging.js";
 import type { Reading } from "../reading/reading.js";
 import { deletedPaths, journalCopies } from "./other-worktrees.js";
-import { holdingsOf } from "./own.js";
+import { contentsOfCopies } from "./own.js";
 import { type FileAtPlace, treeCopies } from "./tree.js";
 
 /** The entries that only fetched, unmerged branches hold. Nothing is fetched, and nothing else that they say counts. */
@@ -17,7 +17,7 @@ export async function remoteCatalog(reading: Reading): Promise<Catalog> {
   const tree = (await treeCopies(reading)).copies;
   const own = [...tree, ...journalCopies(reading, new Set(tree.map(({ path }) => path)))];
   const copies = [...own.filter(({ path, format }) => paths.has(path) || format === "folded"), ...fetched];
-  const { entries } = await holdingsOf(reading, copies);
+  const { entries } = await contentsOfCopies(reading, copies);
   files.save();
   return toCatalog({ entries: entries.filter(({ origin }) => origin.remote) }, scope.journal.forgotten());
 }

@@ -10,7 +10,7 @@ import type { Origin, SourceContents } from "../../search/catalog/source-content
 import { bytesOf, distinct } from "../../search/catalog/table.js";
 import { contentIdOf, type FileVersion, keyOf } from "../reading/file-reader.js";
 import type { Indexing } from "../reading/reading.js";
-import { givenUpIn, ownHoldings, type ParsedVersion } from "./own-holdings.js";
+import { givenUpIn, ownContents, type ParsedVersion } from "./own-contents.js";
 import { type Segment, SegmentStore, type StoredEntry, type StoredFile } from "./segments.js";
 import type { CatalogHead, StoredCatalog } from "./stored-catalog.js";
 import type { MemoryFolder } from "./tree.js";
@@ -73,7 +73,7 @@ export async function settle(
         fork.map((side) => side.flatMap((file) => read(file)?.parsed.entries ?? [])),
       ),
     );
-    const contents = ownHoldings({ versions, deleted, statementOf, isAbandoned: givenUpIn(scope) });
+    const contents = ownContents({ versions, deleted, statementOf, isAbandoned: givenUpIn(scope) });
     const choice = chooseRows({ ...contents, reverted: revertedAmong(reading, contents) }, forgotten, statementOf);
     for (const { row, home } of choice.rows) if (row === undefined) unindexed.add(home.file);
     return { ...choice, versions, unindexed };
@@ -141,7 +141,7 @@ function deletedInForks(forks: readonly (readonly SettlingEntry[])[][]): Set<str
   return deleted;
 }
 
-/** The folded entries that supersede something, and whose pull request was reverted. A later confirmation undoes that. */
+/** The folded entries that supersede something, and whose pull request was reverted. A later confirmation undoes that once it has landed. */
 function revertedAmong(
   { scope, refs }: Indexing,
   { entries, retired = [], sessions = [] }: SourceContents<SettlingEntry>,

@@ -45,7 +45,7 @@ export function filesToSearchBy({ scope, files }: Reading, paths: readonly strin
 async function findChanges({ scope, refs, history }: Reading, exact: boolean): Promise<Changes> {
   const { here, layout, env } = scope;
   const base = refs.defaultTips[0]?.tip;
-  const sinceFork = here.head && base ? history.changedSince(base, here.head) : undefined;
+  const sinceFork = here.head && base ? history.pathsSinceFork(base, here.head) : undefined;
   const isWork = (path: string) => !layout.contains(path);
   const committed = (sinceFork ?? []).filter(isWork);
   const cannotTell = "Cannot tell where this branch left the default branch, so only uncommitted changes count.";

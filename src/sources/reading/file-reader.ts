@@ -3,7 +3,7 @@ import { MemnyxError, systemCode } from "../../errors.js";
 import type { CommittedMemory } from "../../project/session-store.js";
 import type { FileFormat, ParsedFile } from "../../search/catalog/source-contents.js";
 import { CacheTable } from "../../store/cache.js";
-import { decodeText, MAX_FILE_BYTES, readText } from "../../store/files.js";
+import { blobText, readText } from "../../store/files.js";
 import { markdownUnder } from "../../store/markdown-files.js";
 import { pathWithin } from "../../store/paths.js";
 import { blobIdOf } from "../../text/hash.js";
@@ -59,7 +59,7 @@ export class FileReader {
   *texts(files: readonly FileVersion[]): Generator<string | undefined, undefined> {
     const objects = this.#objects?.(files.flatMap(({ text, blob }) => (text === undefined && blob) || []));
     for (const { path, text, blob = "" } of files)
-      yield text ?? this.attempt(() => blobText(path, objects?.get(blob)?.bytes));
+      yield text ?? this.attempt(() => blobText(objects?.get(blob)?.bytes, path));
   }
 
   /** The text of a file under `root`. It follows no symbolic link. */
@@ -113,10 +113,4 @@ export function contentIdOf({ text = "", blob }: FileVersion): string {
 /** Names all that the result of parsing a version depends on. */
 export function keyOf(file: FileVersion): string {
   return `${contentIdOf(file)} ${file.format} ${JSON.stringify(file.path)}`;
-}
-
-function blobText(path: string, bytes: Buffer | undefined): string {
-  if (!bytes) throw new MemnyxError("git", `this clone lacks the content of ${path}.`, "Fetch it in full.");
-  if (bytes.length <= MAX_FILE_BYTES) return decodeText(bytes, path);
-  throw new MemnyxError("too-large", `${path} is larger than 16 MB.`, "Split it, or archive its older part.");
 }

@@ -1,3 +1,4 @@
+import { symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { finalize, why } from "../../../src/index.js";
 import { completeSession, onBranch } from "../../check/branches.js";
@@ -115,4 +116,32 @@ test("a path with no session behind it has the records that cite it, and the mes
   expect(work.memnyx("why", "src/db/pool.js").stdout).toMatch(
     /\(rejected\): Pool.*What its commits say:.*ten connections/s,
   );
+});
+
+const entriesBehind = async (folder, subject) =>
+  (await why(folder.env, { subject })).sessions.flatMap(({ entries }) => entries);
+
+test("an entry that only another worktree supersedes is not superseded here", async () => {
+  const team = onBranch();
+  const { entry } = await completeSession(team.work);
+  await record(team.work.worktree("other"), "Login is gone", { supersedes: [entry] });
+  expect(await entriesBehind(team.work, "src/login.js")).toMatchObject([{ id: entry, supersededBy: null }]);
+});
+
+test("a path is cited by its end, and not by another folder's file of its name", async () => {
+  const { work } = onBranch();
+  work.commit({ "src/auth/login.ts": "", "packages/a/notes.md": "", "notes.md": "" });
+  work.git("switch", "-qc", "later");
+  const { id } = await record(work, "`auth/login.ts` trims names, as `packages/a/notes.md` says");
+  expect(await entriesBehind(work, "src/auth/login.ts")).toMatchObject([{ id }]);
+  expect(await entriesBehind(work, "notes.md")).toEqual([]);
+});
+
+test("a path may lead to the work tree through a link, and a limit must be a count", async () => {
+  const team = onBranch();
+  const { session } = await completeSession(team.work);
+  const link = team.sandbox.folder("links").file("work");
+  symlinkSync(team.work.path, link);
+  expect(await idsBehind(team.work, `${link}/src/login.js`)).toEqual([session]);
+  await expect(why(team.work.env, { subject: "src", limit: 0 })).rejects.toMatchObject({ code: "usage" });
 });

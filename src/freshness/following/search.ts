@@ -6,13 +6,13 @@ import type { Outlines } from "./outlines.js";
 import type { CitationState } from "./paths.js";
 
 /** Some code, and the means to read it. */
-export interface Lookout {
+export interface CodeView {
   code: Code;
   outlines: Outlines;
 }
 
 /** A symbol or some lines to look for. */
-export interface Search extends Lookout {
+export interface Search extends CodeView {
   /** The file's path as it is cited. */
   cited: string;
   /** That file as it is now, perhaps under another name. Undefined if it is gone. */
@@ -23,7 +23,7 @@ export interface Search extends Lookout {
 }
 
 /** What became of a symbol or some lines. */
-export interface Sighting {
+export interface Whereabouts {
   state: CitationState;
   /** Where the code is, and its mark as it is now. */
   found?: { file: CodeFile; span: LineSpan; mark: Mark } | undefined;

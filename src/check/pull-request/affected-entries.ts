@@ -13,7 +13,7 @@ import { refsThatMayBeIn } from "../../freshness/moved-here.js";
 import { PastBaselines } from "../../freshness/past-baselines.js";
 import { storedBaselines } from "../../freshness/verdicts.js";
 import { citedPlaces } from "../../model/entry/citations.js";
-import { isExempt } from "../../model/entry/kinds.js";
+import { neverGoesStale } from "../../model/entry/kinds.js";
 import { stampFor } from "../../model/naming.js";
 import { anyHoldsSecret } from "../../model/secrets.js";
 import type { RevisitedEntry } from "../../model/session/digest.js";
@@ -51,16 +51,14 @@ export async function changedByPullRequest(pull: PullRequestChanges): Promise<Ch
   const unmarked = entries.flatMap(({ baseline, citations }) => (baseline ? [] : citations.map(({ ref }) => ref)));
   for (const side of [code.before, code.after]) await side.readAll(unmarked);
   const changes = [];
-  for (const entry of entries.filter((one) => !isExempt(one) && !isRetired(one))) {
+  for (const entry of entries.filter((one) => !neverGoesStale(one) && !isRetired(one))) {
     const baselines = storedBaselines(entry);
-    const lookout = { code: code.after, outlines: code.outlines };
+    const view = { code: code.after, outlines: code.outlines };
     const paths = () => citedPaths(code.after, entry.citations, entry.origin.path);
     if (own.has(sourceOf(entry))) {
       // Its code may have changed after it was finalized. A path that is gone has a rule of its own.
       const there = entry.baseline ? paths().filter(({ state }) => state !== "gone") : [];
-      const broken = shownCitations(await followCitations(lookout, entry, there, baselines), baselines).filter(
-        isBroken,
-      );
+      const broken = shownCitations(await followCitations(view, entry, there, baselines), baselines).filter(isBroken);
       const wasThere = ({ ref }: Followed) => baselines.some((baseline) => readMark(baseline, ref));
       for (const one of broken.filter(wasThere)) changes.push(describeChange(entry, one));
       continue;
@@ -69,7 +67,7 @@ export async function changedByPullRequest(pull: PullRequestChanges): Promise<Ch
     const isPlaced = entry.origin.format === "foreign" || sourceOf(entry) !== entry.origin.path;
     const citesLines = () =>
       entry.citations.some(({ ref }) => citedPlaces(entry, ref).some((place) => "first" in place));
-    const earlier = !entry.baseline && isPlaced && citesLines() ? await past?.of(entry, paths(), lookout) : undefined;
+    const earlier = !entry.baseline && isPlaced && citesLines() ? await past?.of(entry, paths(), view) : undefined;
     changes.push(...(await changedByBranch(code, entry, earlier ? [...baselines, earlier] : baselines)));
   }
   return changes;

@@ -40,7 +40,7 @@ export interface OwnFiles<E = MemoryEntry> {
 }
 
 /** Shared memory, then all that sessions hold and fold has not taken. */
-export function ownHoldings<E extends EntryOutline>(files: OwnFiles<E>): SourceContents<E> {
+export function ownContents<E extends EntryOutline>(files: OwnFiles<E>): SourceContents<E> {
   const { versions, deleted, isAbandoned } = files;
   const record = foldRecordOf(versions);
   const gone = new Set([...(deleted ?? []), ...removedAfterFold(versions, record)]);
