@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { statIfPresent } from "./files.js";
 import { ifPossible } from "./writes.js";
 
@@ -19,5 +18,7 @@ export function stampOf(folder: string, names: readonly string[]): { stamp: stri
     facts.push(stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs);
     isSettled &&= stats.ctimeMs < settledBefore;
   }
+  // Loaded on first use, because git's hooks load this file and need no stamp.
+  const { createHash } = process.getBuiltinModule("node:crypto");
   return { stamp: createHash("sha1").update(names.join("/")).update(new Float64Array(facts)).digest("hex"), isSettled };
 }
