@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
 
@@ -27,7 +27,12 @@ const command = process.argv
 const cacheRoot = join(__dirname, ".compiled");
 const cacheFolder = join(cacheRoot, `${MEMNYX_BUILD}-${process.version}-${command ?? "help"}`);
 const modules = new Map<string, { exports: Exports }>();
-const uncached = new Map<string, Script>();
+const unsaved = new Map<string, Script>();
+
+/** A command's first run is seldom a usual one, so the next few add what they have compiled. Each adds a byte to this file. */
+const tally = join(cacheFolder, "runs");
+const RUNS_SAVED = 3;
+const isStillLearning = (readCompiled("runs")?.length ?? 0) < RUNS_SAVED;
 
 function load(name: string): Exports {
   if (!name.startsWith("./")) return require(name);
@@ -44,7 +49,7 @@ function compile(name: string): Wrapper {
   const cachedData = readCompiled(name);
   const source = `(function (exports, require, module, __dirname) {${readFileSync(filename, "latin1")}\n})`;
   const script = new Script(source, { filename, cachedData });
-  if (!cachedData || script.cachedDataRejected) uncached.set(name, script);
+  if (isStillLearning || !cachedData || script.cachedDataRejected) unsaved.set(name, script);
   return script.runInThisContext();
 }
 
@@ -58,18 +63,19 @@ function readCompiled(name: string): Buffer | undefined {
 
 function saveCompiled(exitCode: number): void {
   // Exit code 2 is a mistyped command, and `uninstall` removes the very folder that it runs from.
-  if (uncached.size === 0 || exitCode === 2 || !existsSync(__dirname)) return;
+  if (unsaved.size === 0 || exitCode === 2 || !existsSync(__dirname)) return;
   // These promise to leave the repository as it is, and a clone's copy of memnyx is in it.
   const changesNothing = command === "check" || process.argv.includes("--dry-run");
   if (changesNothing && __dirname.endsWith(join("memnyx", "runtime", "dist"))) return;
   try {
     mkdirSync(cacheFolder, { recursive: true });
     writeFileSync(join(cacheRoot, ".gitignore"), "*\n");
-    for (const [name, script] of uncached) {
+    for (const [name, script] of unsaved) {
       const temporary = join(cacheFolder, `${name}.${process.pid}`);
       writeFileSync(temporary, script.createCachedData());
       renameSync(temporary, join(cacheFolder, name));
     }
+    appendFileSync(tally, ".");
   } catch {
     // A copy of memnyx that cannot be written to only starts more slowly.
   }

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  fstatSync,
   lstatSync,
   openSync,
   readdir,
@@ -60,12 +61,17 @@ export function readStart(path: string, most: number): string | undefined {
   }
 }
 
+/** For a pipe, whose size is not known. */
+const FIRST_ROOM = 64 * 1024;
+
 /** All of a file, a pipe or a descriptor, or else undefined as soon as it has proved larger than 16 MB. */
 export function readUnlessLarge(source: string | number): Buffer | undefined {
   const descriptor = typeof source === "number" ? source : openSync(source, "r");
-  const bytes = Buffer.allocUnsafe(MAX_FILE_BYTES + 1);
   try {
-    for (let size = 0; size < bytes.length; ) {
+    // Room for the most that is allowed would make V8 collect garbage, which takes longer than the read.
+    let bytes = Buffer.allocUnsafe(Math.min(MAX_FILE_BYTES, fstatSync(descriptor).size) + FIRST_ROOM);
+    for (let size = 0; size <= MAX_FILE_BYTES; ) {
+      if (size === bytes.length) bytes = Buffer.concat([bytes], 2 * size);
       const count = readSync(descriptor, bytes, size, bytes.length - size, null);
       if (count === 0) return bytes.subarray(0, size);
       size += count;

@@ -79,3 +79,8 @@ test("a private entry reaches no commit and no file of the work tree", async () 
   const holders = filesWith(work, "this clone's eyes").filter((name) => !name.startsWith(".git/memnyx/cache/"));
   expect(holders).toEqual([expect.stringMatching(/^\.git\/memnyx\/private\//)]);
 });
+
+test("a token is found in a path that has a running number", async () => {
+  expect(await findSecrets("See docs/adr/0007-use-queues.md")).toEqual([]);
+  expect(await findSecrets(`See docs/adr/0007/${TOKEN}/notes.md`)).toHaveLength(1);
+});
