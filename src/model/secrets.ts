@@ -14,14 +14,7 @@ export interface Secret {
 /** Every secret that we know is a password in a URL, or has a long stretch that is not plain words. Few entries do. */
 function mayHoldSecret(text: string): boolean {
   if ((text.includes("://") && text.includes("@")) || /[?&;]p(?:asswor|assw|w)d=/i.test(text)) return true;
-  return (text.match(/[\w+/=.~%\\-]{20,}/g) ?? []).some((stretch) => !isPlainWords(withoutFileNumbers(stretch)));
-}
-
-/** A path may have a year or a running number, as `docs/adr/0007-use-queues.md` does. */
-function withoutFileNumbers(stretch: string): string {
-  return stretch.includes("/") && /\.[a-z]{1,5}\.?$/.test(stretch.slice(-7))
-    ? stretch.replaceAll(/(?<!\d)\d{3,4}(?=[-_./])/g, "")
-    : stretch;
+  return (text.match(/[\w+/=.~%\\-]{20,}/g) ?? []).some((stretch) => !isPlainWords(stretch));
 }
 
 export async function findSecrets(text: string, allowed: readonly string[] = []): Promise<Secret[]> {
