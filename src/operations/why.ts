@@ -87,10 +87,13 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
   };
   const moved = path ? await entriesMovedTo(judge, memory, [judge.code.has(`${path}/`) ? `${path}/` : path]) : [];
   const movedIds = moved.map(({ id }) => id);
-  const citing = [
-    ...(path ? [path, ...endingsOf(path).filter((one) => one.includes("/"))] : []).flatMap((one) => memory.naming(one)),
-    ...moved,
-  ].flatMap((entry) => (isSessionId(sourceOf(entry)) ? sourceOf(entry) : settled.sessionsWith(entry.id)));
+  // `citesPath` has the last word on these.
+  const naming = (path ? [path, ...endingsOf(path).filter((one) => one.includes("/"))] : []).flatMap((one) =>
+    memory.naming(one),
+  );
+  const citing = [...naming, ...moved].flatMap((entry) =>
+    isSessionId(sourceOf(entry)) ? sourceOf(entry) : settled.sessionsWith(entry.id),
+  );
   const linked = links.flatMap(({ noted, delivered, patch }) => [
     ...noted,
     ...delivered,

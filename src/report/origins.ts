@@ -63,16 +63,15 @@ function landingsIn({ scope: { store, cache, layout }, refs, history }: Reading)
   const seen = cache.readValue<{ tip: string; landed: Landed[] }>(CACHE_NAME, key);
   if (seen?.tip === tip) return seen.landed;
 
-  const found = store.committed.landings(tip, seen?.tip);
-  if (!found) return [];
-  const gained = found.commits
+  const { commits, reachesSince } = store.committed.landings(tip, seen?.tip);
+  const gained = (commits ?? [])
     .filter(({ id }) => !cut.has(id))
     .flatMap((commit) => {
       const landing = { commit: commit.id.slice(0, 10), date: commit.date, subject: commit.subject };
       const sessions = commit.paths.flatMap((path) => layout.sessionAt(path) ?? []);
       return sessions.map((id): Landed => [id, { landing, pullRequest: pullRequestIn(commit) }]);
     });
-  const landed = [...gained, ...((found.reachesSince && seen?.landed) || [])];
-  cache.writeValue(CACHE_NAME, { tip, landed }, key);
+  const landed = [...gained, ...((reachesSince && seen?.landed) || [])];
+  if (commits) cache.writeValue(CACHE_NAME, { tip, landed }, key);
   return landed;
 }

@@ -1,9 +1,9 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { withoutRepositoryVariables } from "../../git/run.js";
 import type { Scope } from "../../project/scope.js";
 import { FileReader } from "../../sources/reading/file-reader.js";
+import { statIfPresent } from "../../store/files.js";
 import { type ProgramRun, runProgram } from "../../store/programs.js";
 import { quoted } from "../../text/display.js";
 import { type HealthCheck, healthChecks } from "./stacks.js";
@@ -21,13 +21,13 @@ const COUNTS =
 
 /** Runs the project's tests and analyser, which are the branch's own code: only someone's explicit request may lead here. */
 export async function runPreflight({ here: { root }, config, env, apply }: Scope): Promise<PreflightCheck[]> {
-  // A file that is no text, such as bun.lockb, still tells which tool the project uses.
-  const read = (name: string) => new FileReader().text(root, name) ?? (existsSync(join(root, name)) ? "" : undefined);
+  const read = (name: string) => new FileReader().text(root, name);
+  const has = (name: string) => statIfPresent(join(root, name))?.isFile() === true;
   const deadline = Date.now() + config.brief.preflightSeconds * 1000;
   // CI keeps a test runner from watching for changes.
   const variables = { ...withoutRepositoryVariables(env.variables), CI: "1", NO_COLOR: "1" };
   const checks: PreflightCheck[] = [];
-  for (const { command, ...check } of healthChecks(read)) {
+  for (const { command, ...check } of healthChecks(read, has)) {
     const timeoutMs = deadline - Date.now();
     const run = timeoutMs > 0 ? await apply(() => runProgram(command, { cwd: root, variables, timeoutMs })) : undefined;
     const summary = summaryOf(run?.output ?? "");

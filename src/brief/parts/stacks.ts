@@ -12,7 +12,10 @@ export interface HealthCheck {
 type Read = (name: string) => string | undefined;
 type Commands = Partial<Record<HealthCheck["purpose"], string | false | undefined>>;
 
-const STACKS: [HealthCheck["stack"], (read: Read) => Commands | false][] = [
+/** For a file that need not be text, such as bun.lockb. */
+type Has = (name: string) => boolean;
+
+const STACKS: [HealthCheck["stack"], (read: Read, has: Has) => Commands | false][] = [
   ["Node", nodeCommands],
   ["Python", pythonCommands],
   ["Go", (read) => read("go.mod") !== undefined && { tests: "go test ./...", analyser: "go vet ./..." }],
@@ -21,8 +24,8 @@ const STACKS: [HealthCheck["stack"], (read: Read) => Commands | false][] = [
 ];
 
 /** The checks of each stack that a project uses. Make supplies what none of them does. */
-export function healthChecks(read: Read): HealthCheck[] {
-  const checks = STACKS.flatMap(([stack, commandsFor]) => toChecks(stack, commandsFor(read) || {}));
+export function healthChecks(read: Read, has: Has = (name) => read(name) !== undefined): HealthCheck[] {
+  const checks = STACKS.flatMap(([stack, commandsFor]) => toChecks(stack, commandsFor(read, has) || {}));
   const makefile = read("GNUmakefile") ?? read("Makefile") ?? read("makefile") ?? "";
   const make = (...targets: string[]) => {
     const target = targets.find((name) => new RegExp(String.raw`^\uFEFF?${name}\s*:(?!=)`, "m").test(makefile));
@@ -39,7 +42,7 @@ function toChecks(stack: HealthCheck["stack"], commands: Commands): HealthCheck[
   });
 }
 
-function nodeCommands(read: Read): Commands {
+function nodeCommands(read: Read, has: Has): Commands {
   let scripts: Record<string, unknown>;
   try {
     scripts = JSON.parse(plainText(read("package.json") ?? "{}")).scripts ?? {};
@@ -47,7 +50,7 @@ function nodeCommands(read: Read): Commands {
     // npm will say what is wrong with the file.
     return { tests: "npm test" };
   }
-  const [manager = "npm"] = lockedManagers((file) => read(file) !== undefined);
+  const [manager = "npm"] = lockedManagers(has);
   const run = (...names: string[]) => {
     const script = names.find((name) => scripts[name] && !String(scripts[name]).includes("no test specified"));
     return script && `${manager} run ${script}`;

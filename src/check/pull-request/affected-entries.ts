@@ -133,7 +133,7 @@ export async function revisitedBy(pull: PullRequestChanges, sessions: readonly S
 }
 
 async function memoryWith(pull: PullRequestChanges, ids: readonly string[], texts: MemoryTexts): Promise<Memory> {
-  const isStamped = (id: string, text: string) => text.includes(stampFor(id));
+  const isStamped = (id: string, text: string) => text.includes(` ${stampFor(id)}`);
   // An item that was typed by hand, or a record, has an id that only parsing gives.
   const areStamped = ids.every((id) => texts.files.some(({ text }) => isStamped(id, text)));
   const hasTyped = (text: string) => !areStamped && (!text.includes("<!-- memnyx ") || text.search(/^[-*+] /gm) > 0);

@@ -18,7 +18,6 @@ import type { AuditedDocument } from "./documents.js";
 import { type Fixable, warning } from "./findings.js";
 
 // "project_session_store.md" is about sessions, and "project_session_apr8_9.md" is the dump of one.
-
 const SESSION_DUMP = new RegExp(
   String.raw`^project_session_(?:.*\d|(?:${MONTH_NAME}|notes|summary|logs?|dump)(?![a-z])).*\.md$`,
   "i",

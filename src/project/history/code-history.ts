@@ -101,7 +101,7 @@ function codeInCommits(scope: Pick<RepositoryScope, "repository" | "cache" | "la
       return new Map([...blobs].map(([name, blob]) => [name.slice(name.indexOf(":") + 1), blob]));
     },
     lastCommitDays: (paths) => (head ? lastCommitDays(git, head, paths, cut()) : new Map()),
-    unknownAmong: (commits) => (commits.length > 0 ? unknownObjects(git, commits) : []),
+    unknownAmong: (commits) => unknownObjects(git, commits),
     moves: () => readReflogs(git, ["HEAD"]).get("HEAD") ?? [],
     refFiles({ branches, defaultBranch }) {
       const remotes = new Set(branches.flatMap(({ remote }) => (remote ? `refs/remotes/${remote}` : [])));

@@ -88,8 +88,7 @@ export function memoryInCommits(scope: ScopeWithoutStore<RepositoryScope>, refs:
     },
     landings(tip, since) {
       const reachesSince = since !== undefined && isAncestor(git, since, tip);
-      const commits = commitsAdding(git, layout.dir, tip, reachesSince ? since : undefined);
-      return commits && { commits, reachesSince };
+      return { commits: commitsAdding(git, layout.dir, tip, reachesSince ? since : undefined), reachesSince };
     },
   };
 }
@@ -108,7 +107,7 @@ export function memoryInNoCommit({ layout, journal }: ScopeWithoutStore, root: s
     commits: () => [],
     changesSince: () => [],
     changesAhead: () => [],
-    landings: () => undefined,
+    landings: () => ({ commits: undefined, reachesSince: false }),
   };
 }
 
