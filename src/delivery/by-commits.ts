@@ -18,12 +18,14 @@ import { type Survey, survey } from "./judging/survey.js";
 import { VERDICTS } from "./judging/verdict.js";
 import { openedSessions } from "./opened-sessions.js";
 import type { SessionDelivery, Transport } from "./transport.js";
+import { missingHookWarnings } from "./wiring/route.js";
 
 export const BY_COMMITS: Transport<RepositoryScope> = {
   requireReady({ repository }, command) {
     requireIdle(repository, command);
     if (!repository.managedBy) requireHead(repository);
   },
+  setUpWarnings: missingHookWarnings,
   commit(scope, tracked, verb, command) {
     return commitSessions(scope, ownDestination(scope, scope.store.refs(), tracked.record, command), [tracked], verb);
   },

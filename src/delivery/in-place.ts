@@ -15,6 +15,7 @@ import type { SessionDelivery, Transport } from "./transport.js";
 /** With `--local`, and in a plain folder, nothing travels: a session has landed once it is finalized and folded. */
 export const IN_PLACE: Transport = {
   requireReady() {},
+  setUpWarnings: () => [],
   commit: async (scope, tracked) => ({ sessions: [saveSession(scope, tracked)], commit: undefined }),
   async commitFinalized(scope, { record, session }) {
     const closed = record.state === "open" ? scope.store.inOwnForm(session) : session;

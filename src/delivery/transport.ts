@@ -14,6 +14,8 @@ import type { DeliveryVerdict } from "./judging/verdict.js";
 export interface Transport<S extends Scope = Scope> {
   /** Throws if nothing can be committed here now. `command` is what to run again. */
   requireReady(scope: S, command: string): void;
+  /** What is wrong with this clone's set-up, and could keep a session from arriving. */
+  setUpWarnings(scope: S): string[];
   /** Saves a session and commits it to its own branch. `command` is what to run again if that is not possible. */
   commit(scope: Locked<S>, tracked: JournaledSession, verb: string, command: string): Promise<Committed>;
   /** The same for one that has just been finalized, whose work is recorded too. */

@@ -1,6 +1,6 @@
 import { writeSync } from "node:fs";
 import { afterCheckout } from "../delivery/git-hooks/after-checkout.js";
-import { beforePush } from "../delivery/git-hooks/before-push.js";
+import { beforePush, unlessSecret } from "../delivery/git-hooks/before-push.js";
 import type { HookOutcome } from "../delivery/git-hooks/outcome.js";
 import { createEnv, type Env } from "../env.js";
 import { toMemnyxError } from "../errors.js";
@@ -12,21 +12,37 @@ import { recordHookFault, stateDirOf } from "../store/state.js";
 import { oneLine, printable } from "../text/display.js";
 import { repositoryFromShim } from "./places.js";
 
-const GIT_HOOKS: Record<string, (scope: RepositoryScope, args: string[]) => Promise<HookOutcome>> = {
+type GitHooks = Record<string, (scope: RepositoryScope, args: string[]) => Promise<HookOutcome>>;
+
+/** With `--local`, no session travels. The repository may still have the team's memory, which a push can carry. */
+const LOCAL_HOOKS: GitHooks = {
   "post-checkout": (scope, [previous = "", , , lastMove = ""]) => afterCheckout(scope, previous, lastMove),
+  "pre-push": (scope, [remote = "origin"]) => unlessSecret(scope, remote, pushedRefs()),
+};
+
+const SHARED_HOOKS: GitHooks = {
+  ...LOCAL_HOOKS,
   "pre-push": (scope, [remote = "origin"]) => prePush(scope, remote),
   "post-merge": async (scope) => (await import("../delivery/git-hooks/after-merge.js")).afterMerge(scope),
 };
 
+function hooksOf(scope: RepositoryScope): GitHooks {
+  return isShared(scope) ? SHARED_HOOKS : LOCAL_HOOKS;
+}
+
+function pushedRefs(): string {
+  return readInput(0, "The list of pushed refs").toString();
+}
+
 async function prePush(scope: RepositoryScope, remote: string): Promise<HookOutcome> {
-  const outcome = await beforePush(scope, remote, readInput(0, "The list of pushed refs").toString());
-  if (outcome.stop || !isShared(scope) || !scope.config.notes.push) return outcome;
+  const outcome = await beforePush(scope, remote, pushedRefs());
+  if (outcome.stop || !scope.config.notes.push) return outcome;
   const { syncBeforePush } = await import("../delivery/notes/exchange.js");
   return { lines: [...outcome.lines, ...syncBeforePush(scope, remote)] };
 }
 
 export function isGitHook(name: string): boolean {
-  return Object.hasOwn(GIT_HOOKS, name);
+  return Object.hasOwn(SHARED_HOOKS, name);
 }
 
 /** Whether git should stop. A fault of ours never stops it: that is one line, and a record for `doctor`. */
@@ -41,7 +57,8 @@ export async function runGitHook(
   let repository: Repository | undefined;
   try {
     repository = repositoryFromShim(env) ?? findRepository(env);
-    const outcome = repository && (await GIT_HOOKS[name]?.(await scopeIn(repository, env), args));
+    const scope = repository && (await scopeIn(repository, env));
+    const outcome = scope && (await hooksOf(scope)[name]?.(scope, args));
     for (const line of outcome?.lines ?? []) say(line);
     return outcome?.stop ?? false;
   } catch (thrown) {

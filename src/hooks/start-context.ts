@@ -17,7 +17,7 @@ export type GivenBrief = Pick<BriefResult, "text" | "entries">;
 export async function startContext(scope: Scope, profile: AgentProfile): Promise<GivenBrief> {
   const { text, warnings, entries } = await fittingBrief(scope, profile, scope.config.brief.budget);
   // Only now: the brief offers an open session as interrupted unless it is already this agent's.
-  const unbound = scope.store.isOpenToManyAgents ? [] : await whyUnbound(scope);
+  const unbound = await whyUnbound(scope);
   let context = text;
   for (const warning of new Set([...unbound, ...warnings])) {
     const longer = `${context}\n\nNotice: ${shorten(printable(oneLine(warning)), NOTICE_LENGTH)}`;

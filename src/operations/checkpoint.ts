@@ -49,7 +49,7 @@ export async function checkpoint(env: Env, options: CheckpointOptions = {}): Pro
     [options.next, options.tests, ...(options.context ?? [])].join("\n"),
     scope.config.secrets.allow,
   );
-  const accepts = (record: SessionRecord) => !options.automatic || scope.store.mayResume(record);
+  const accepts = (record: SessionRecord) => !options.automatic || scope.store.ownership.mayResume(record);
   const gitState = await readGitState(scope);
   const save = async (scope: Locked): Promise<CheckpointResult> => {
     const found = await findCurrent(scope, options.session, { accepts });

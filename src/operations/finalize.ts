@@ -1,7 +1,6 @@
 import type { FoldResult } from "../delivery/foldable.js";
 import { type Delivery, VERDICTS } from "../delivery/judging/verdict.js";
 import { transportOf } from "../delivery/transport.js";
-import { missingHookWarnings } from "../delivery/wiring/route.js";
 import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import type { ChangedCitation } from "../freshness/branch-changes.js";
@@ -20,13 +19,13 @@ import type { SessionOptions } from "../project/options.js";
 import { placeOf } from "../project/places.js";
 import { pullRequestFacts } from "../project/pull-request-facts.js";
 import { type Locked, type Scope, withScopeLock } from "../project/scope.js";
+import type { PullRequestLookup } from "../project/session-store.js";
 import { exporterOf } from "../roster/authority.js";
 import { withCaller } from "../sessions/create.js";
 import { currentOrNew, findCurrent } from "../sessions/current.js";
 import { findNamed } from "../sessions/find.js";
 import { inOtherChanges, leftBehindWarnings } from "../sessions/left-behind.js";
 import { noticeEdits } from "../sessions/notice.js";
-import { lookUpPullRequest, type PullRequestLookup } from "../sessions/pull-request.js";
 import { type JournaledSession, withParsedText } from "../sessions/save.js";
 import { isAt } from "../store/journal.js";
 import { timestamp } from "../text/time.js";
@@ -70,7 +69,7 @@ export async function finalize(env: Env, options: FinalizeOptions = {}): Promise
   const transport = transportOf(scope);
   transport.requireReady(scope, "git memnyx finalize");
   await requireNoSecret([options.outcome, ...(options.done ?? [])].join("\n"), scope.config.secrets.allow);
-  const lookup = lookUpPullRequest(scope);
+  const lookup = scope.store.lookUpPullRequest();
   const closed = await withScopeLock(scope, (locked) => closeSession(locked, options, lookup));
   const { sessions } = await transport.deliveries(scope, { only: () => true, pullRequest: lookup.pullRequest });
   const {
@@ -87,7 +86,7 @@ export async function finalize(env: Env, options: FinalizeOptions = {}): Promise
     ...closed.warnings,
     ...leftBehindWarnings(scope, scope.here.branch),
     ...readOnly,
-    ...missingHookWarnings(scope),
+    ...transport.setUpWarnings(scope),
     ...(scope.apply(() => advice) ?? []),
   ];
   return { ...closed, citedCodeChanged: await changedOnThisBranch(scope), delivery, reason, warnings };

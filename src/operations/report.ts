@@ -99,12 +99,12 @@ async function reportOn(
   };
 }
 
-/** Commands are run where the report was made. A plain folder has no `git memnyx`. */
+/** Commands are run where the report was made. */
 function programFor(scope: Scope, top: Scope): string {
-  const workspace = scope.placement?.workspace.root;
-  if (workspace === undefined || (scope === top && scope.repository)) return "git memnyx";
+  const { here, placement } = scope;
+  const workspace = placement?.workspace.root ?? here.root;
   const from = (folder: string) => shellWord(relative(top.here.root, folder) || ".");
-  const program = top.repository ? "git memnyx" : "memnyx";
-  const inWorkspace = isInside(workspace, scope.here.root) ? "" : ` --workspace ${from(workspace)}`;
-  return `${program}${inWorkspace}${scope === top ? "" : ` -C ${from(scope.here.root)}`}`;
+  const findsWorkspace = isInside(workspace, here.root) || (scope === top && placement?.standing === "external-clone");
+  const inWorkspace = findsWorkspace ? "" : ` --workspace ${from(workspace)}`;
+  return `${top.store.program}${inWorkspace}${scope === top ? "" : ` -C ${from(here.root)}`}`;
 }

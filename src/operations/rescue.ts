@@ -14,7 +14,6 @@ import type { SessionOptions } from "../project/options.js";
 import { type Locked, type RepositoryScope, requireShared, withScopeLock } from "../project/scope.js";
 import { sessionNamed, unknownSession } from "../sessions/choose.js";
 import { describeProblem } from "../sessions/notice.js";
-import { lookUpPullRequest } from "../sessions/pull-request.js";
 import type { SessionRecord } from "../store/journal.js";
 import { shellWord } from "../text/shell.js";
 
@@ -48,7 +47,7 @@ export interface RescueResult {
 export async function rescue(env: Env, options: RescueOptions = {}): Promise<RescueResult> {
   const scope = await openRepositoryScope(env, { ...options, anywhere: true });
   requireShared(scope, "nothing can be stranded", "`git memnyx recall` reads it.");
-  const { pullRequest } = lookUpPullRequest(scope);
+  const { pullRequest } = scope.store.lookUpPullRequest();
   const result: RescueResult = { rescued: [], unchanged: [], failed: [], pushed: [], warnings: [] };
   const toPush = new Set<string>();
 

@@ -128,7 +128,7 @@ export async function start(env: Env, options: StartOptions = {}): Promise<Start
 
 /** Whoever names a piece of work gets a session of their own, unless theirs is on it already or on nothing yet. */
 function mayContinue(scope: Scope, record: SessionRecord, binding: Binding | undefined): boolean {
-  if (!scope.store.mayResume(record)) return false;
+  if (!scope.store.ownership.mayResume(record)) return false;
   if (!binding) return true;
   const { session } = withParsedText(scope, record);
   const isTaken = session.marker.workstream_slug !== undefined && isAnotherAgents(scope.env, record);
@@ -138,7 +138,7 @@ function mayContinue(scope: Scope, record: SessionRecord, binding: Binding | und
 /** The other open sessions that a later command could take for this one. */
 function openBeside({ journal, store }: Scope, own: SessionRecord): SessionRecord[] {
   const others = journal.live().filter((other) => other.id !== own.id && other.state === "open" && isAt(other, own));
-  return others.filter(own.callers.length > 0 ? store.mayResume : store.mayWrite);
+  return others.filter(own.callers.length > 0 ? store.ownership.mayResume : store.ownership.mayWrite);
 }
 
 function visitOf({ env }: Scope, { record, isNew }: OpenedSession, { fresh }: StartOptions): Visit["how"] {
@@ -167,7 +167,7 @@ function targetNamed(scope: Scope, given: string): string {
   const refs = scope.store.refs();
   const onRemote = refs.branches.find(({ remote, name }) => given === `${remote}/${name}` && !localBranch(refs, given));
   const name = onRemote?.name ?? given;
-  if (name.startsWith("-") || scope.repository?.git.ask(["check-ref-format", `refs/heads/${name}`]) === undefined) {
+  if (!scope.store.isBranchName(name)) {
     throw new MemnyxError(
       "usage",
       `"${given}" is not a branch name.`,

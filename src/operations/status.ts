@@ -8,7 +8,6 @@ import { acrossScopes, openScope } from "../project/open/any-scope.js";
 import { placeOf } from "../project/places.js";
 import type { Scope } from "../project/scope.js";
 import { describeProblem } from "../sessions/notice.js";
-import { lookUpPullRequest } from "../sessions/pull-request.js";
 import { isAt } from "../store/journal.js";
 import { compareText } from "../text/compare.js";
 import { compareTimes, dateOf } from "../text/time.js";
@@ -61,7 +60,7 @@ export function oldestFirst(a: SessionStatus, b: SessionStatus): number {
 export async function statusOf(scope: Scope, { all }: StatusOptions): Promise<StatusResult> {
   const { journal } = scope;
   const hasSessionHere = journal.live().some((record) => isAt(record, placeOf(scope)));
-  const lookup = hasSessionHere ? lookUpPullRequest(scope) : undefined;
+  const lookup = hasSessionHere ? scope.store.lookUpPullRequest() : undefined;
   const { sessions, problems } = await transportOf(scope).deliveries(scope, { all, pullRequest: lookup?.pullRequest });
   const isDone = ({ id, delivery }: SessionDelivery) =>
     delivery === "landed" || delivery === "abandoned" || journal.get(id)?.closedAs !== undefined;

@@ -1,3 +1,4 @@
+import type { Caller } from "../agents/caller.js";
 import type { PullRequest } from "../forge/gh.js";
 import type { Commit } from "../git/history/commit-graph.js";
 import type { CommitRange } from "../git/history/commits.js";
@@ -26,8 +27,9 @@ export interface SessionStart {
  */
 export interface SessionStore extends FileHistory {
   committed: CommittedMemory;
-  /** Many agents work in its one folder, so a session is nobody's until an agent starts, resumes or writes to it. */
-  isOpenToManyAgents: boolean;
+  ownership: Ownership;
+  /** What a user types here to run memnyx. */
+  program: string;
   /** Whether this checkout has opted in to memnyx. */
   hasOptedIn(): boolean;
   /** Reads this checkout again, if another process may have committed since the scope was opened. */
@@ -37,22 +39,36 @@ export interface SessionStore extends FileHistory {
   /** This one first. */
   checkouts(): Checkout[];
   refs(): Refs;
+  /** Whether a branch could have this name here. */
+  isBranchName(name: string): boolean;
+  lookUpPullRequest(refs?: Refs): PullRequestLookup;
   /** Gives a new session its id and its first marker. */
   begin(start: SessionStart): { opening: Opening; marker: NewMarker };
   /** Moves sessions to the branches that the user has since renamed theirs to, or created. */
   followBranches(scope: Locked, refs: Refs, options?: { nameMayBeReused?: boolean }): void;
   /** Takes sessions off a branch that was deleted and made anew under the same name. It starts no git. */
   leaveReusedBranches(scope: Locked): void;
-  /** Whether the caller may write to this open session without naming it. */
-  mayWrite(record: SessionRecord): boolean;
-  /** Whether `start` or an agent's hook may take this open session up without naming it. */
-  mayResume(record: SessionRecord): boolean;
+
   /** The session as this store writes one that has just been finalized or resumed. */
   inOwnForm(session: Session): Session;
   /** Puts a session's file where this store keeps those of that state, and returns its path. */
   shelve(lock: Lock, id: string, state: State): string;
   /** Says where a session is that git does not carry. */
   whereabouts(path: string): string;
+}
+
+/** Which agent an open session belongs to. */
+export interface Ownership {
+  /** Whether the caller may write to it without naming it. */
+  mayWrite(record: SessionRecord): boolean;
+  /** Whether `start` or an agent's hook may take it up without naming it. */
+  mayResume(record: SessionRecord): boolean;
+  /** Whether the brief offers it to this reader, who may have a session already. */
+  isOffered(id: string, reader: { hasBegun: boolean; session: string | undefined }): boolean;
+  /** The agent to name in a new session if the caller does not say who it is. */
+  lastAgent(): Caller | undefined;
+  /** Runs `claim` where an agent gets the open session just by starting work. */
+  onArrival(claim: () => Promise<void>): Promise<void>;
 }
 
 /** What a writer must know about how git has changed the memory files. */
@@ -76,11 +92,16 @@ export interface FileHistory {
 export interface CommittedMemory {
   /** The files in git's index, each with its blob unless the work tree differs. */
   indexed(): Promise<Map<string, string | undefined>>;
-  /** Whether a file that has this blob in that list, or none, has yet to be committed. */
+  /** How far the files alone show these entries to have come. `isIn` says whether a blob holds an entry. */
+  firstLook<E extends FiledEntry>(
+    entries: readonly E[],
+    refs: Refs,
+    isIn: (blob: string, entry: E) => Promise<boolean>,
+  ): Promise<FirstLook<E>>;
+  /** Whether a file that has this blob in the index's list, or none, has yet to be committed. */
   awaitsCommit(blob: string | undefined): boolean;
   objects(blobs: readonly string[]): Map<string, GitObject>;
-  /** A look-up of the blob of any of these paths at any of these commits. The first commit is the one that is asked about most. */
-  blobsAt(commits: readonly string[], paths: readonly string[]): (commit: string, path: string) => string | undefined;
+
   /** By path. A partial clone gives only those that it has fetched. */
   textsAt(commit: string, paths: readonly string[]): Map<string, string>;
   /** The sessions on the default branch, by folder name alone. */
@@ -99,5 +120,24 @@ export interface CommittedMemory {
   landings(tip: string, since: string | undefined): { commits: AddingCommit[] | undefined; reachesSince: boolean };
 }
 
+interface FiledEntry {
+  id: string;
+  origin: { path: string; session?: string | undefined };
+}
+
+export interface FirstLook<E> {
+  /** By id. */
+  deliveries: Map<string, "landed" | "pushed" | "committed" | "uncommitted">;
+  /** The entries whose sessions may know better. */
+  onTheirWay: E[];
+}
+
 /** A scope before its store is chosen. */
 export type ScopeWithoutStore<S extends Scope = Scope> = Omit<S, "store">;
+
+export interface PullRequestLookup {
+  /** The pull request of the branch that is checked out here. */
+  pullRequest: PullRequest | undefined;
+  /** What could not be asked. */
+  warnings: string[];
+}

@@ -1,6 +1,6 @@
 import { attempt } from "../errors.js";
 import { isSessionId } from "../model/naming.js";
-import { DETACHED, type Marker } from "../model/session/marker.js";
+import { type Marker, namedBranch } from "../model/session/marker.js";
 import { readMarker } from "../model/session/marker-syntax.js";
 import { type MemoryEntry, sourceOf } from "../search/catalog/source-contents.js";
 import type { Reading } from "../sources/reading/reading.js";
@@ -21,7 +21,7 @@ export function originsOf(reading: Reading, ids: readonly string[]): SessionOrig
     const { landing, pullRequest } = landings.get(id) ?? {};
     return {
       id,
-      branch: branch === DETACHED ? undefined : branch,
+      branch: namedBranch(branch),
       agent,
       pullRequest: pr === undefined ? pullRequest : `#${pr}`,
       landing,

@@ -17,5 +17,5 @@ export async function bindCaller(scope: Scope): Promise<void> {
     scope.journal.save({ ...record, callers: [...record.callers, caller] });
     releaseOthers(scope, record.id, caller);
   };
-  await withScopeLock(scope, bind, WAIT_MS);
+  await scope.store.ownership.onArrival(() => withScopeLock(scope, bind, WAIT_MS));
 }

@@ -25,7 +25,7 @@ export function candidateSessions(
   const choices = [
     open.filter(({ id }) => wantedIds.includes(id)),
     here.filter(({ callers }) => callers.includes(caller)),
-    here.filter(store.mayWrite),
+    here.filter(store.ownership.mayWrite),
   ];
   return choices.find(({ length }) => length > 0) ?? [];
 }

@@ -1,11 +1,10 @@
 import { callerFrom } from "../agents/caller.js";
-import { callerFromTranscripts } from "../agents/transcripts.js";
 import type { Refs } from "../git/refs.js";
 import type { Session } from "../model/session/session.js";
 import { addProse, newSession, updateMarker } from "../model/session/session-edits.js";
 import { newRecord } from "../project/records.js";
 import type { Scope } from "../project/scope.js";
-import type { PullRequestLookup } from "./pull-request.js";
+import type { PullRequestLookup } from "../project/session-store.js";
 import type { JournaledSession } from "./save.js";
 
 export interface NewSessionFacts {
@@ -37,13 +36,10 @@ export function createSession(
 }
 
 /** Notes the calling agent in the marker. While no id is known, it may be that of the last agent in this worktree. */
-export function withCaller({ env, store, here }: Scope, session: Session, searchTranscripts: boolean): Session {
+export function withCaller({ env, store }: Scope, session: Session, searchTranscripts: boolean): Session {
   const { agent, agent_session_ids: ids = [] } = session.marker;
   const given = callerFrom(env.variables);
-  const found =
-    searchTranscripts && !store.isOpenToManyAgents && ids.length === 0 && !given?.sessionId
-      ? callerFromTranscripts(here.root, env.variables)
-      : undefined;
+  const found = searchTranscripts && ids.length === 0 && !given?.sessionId ? store.ownership.lastAgent() : undefined;
   const caller = found && (!given || given.agent === found.agent) ? found : given;
   if (!caller) return session;
   return updateMarker(session, {

@@ -13,7 +13,6 @@ import { ambiguous, candidateSessions, isHere, unknownSession, wantedSession } f
 import { createSession, type NewSessionFacts, withCaller } from "./create.js";
 import { findNamed } from "./find.js";
 import { noticeEdits, type SessionProblem } from "./notice.js";
-import { lookUpPullRequest } from "./pull-request.js";
 import { type JournaledSession, saveSession, withParsedText } from "./save.js";
 
 export type CurrentSession =
@@ -90,7 +89,7 @@ export function currentOrNew(
   { lookup: known, ...purpose }: Partial<Pick<NewSessionFacts, "goal" | "workstream" | "lookup">> = {},
 ): OpenedSession {
   if (current.found) return { ...current.found, isNew: false, warnings: [] };
-  const lookup = known ?? lookUpPullRequest(scope, current.refs);
+  const lookup = known ?? scope.store.lookUpPullRequest(current.refs);
   const warnings = current.resumable.map(
     ({ id }) => `Another clone left ${id} open on this branch. \`git memnyx start --resume ${id}\` takes it over.`,
   );

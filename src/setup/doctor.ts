@@ -1,16 +1,14 @@
 import { rmSync } from "node:fs";
 import type { Env } from "../env.js";
 import { MemnyxError, toMemnyxError } from "../errors.js";
-import { askForPullRequest } from "../forge/gh.js";
 import { cloneAround } from "../git/clone-files.js";
-import { listRemotes } from "../git/refs.js";
 import { openRepository } from "../git/repository.js";
 import { gitIsAtLeast } from "../git/version.js";
 import type { Finding } from "../model/finding.js";
 import { requireCount } from "../project/limits.js";
 import { findPlacement, openScope } from "../project/open/any-scope.js";
 import { scopeDespiteConfig } from "../project/open/repository.js";
-import { isShared, type RepositoryScope } from "../project/scope.js";
+import type { RepositoryScope } from "../project/scope.js";
 import { ownClone, type Placement, settingsFolders } from "../project/workspace/placement.js";
 import { readText } from "../store/files.js";
 import { realPathOf } from "../store/probes.js";
@@ -18,7 +16,7 @@ import { hookErrorPath } from "../store/state.js";
 import { quoted } from "../text/display.js";
 import type { ServerHealth } from "./mcp-probe.js";
 import { finding, fromError } from "./plan/step.js";
-import { STEPS } from "./steps.js";
+import { setupOf } from "./steps.js";
 
 export interface DoctorOptions {
   /** Start or call each MCP server that is configured for this folder. A branch may supply them: never set it from a hook. */
@@ -80,7 +78,8 @@ function serverFindings({ name, file, status, cause }: ServerHealth): Finding[] 
 async function examineClone(env: Env): Promise<Finding[]> {
   const { scope, fault } = await scopeDespiteConfig(openRepository(env), env);
   const findings = [...(fault ? [fromError(fault)] : []), ...examineGit(scope), ...examineJournal(scope)];
-  for (const step of STEPS) {
+  const { steps, examineForge } = setupOf(scope);
+  for (const step of steps) {
     try {
       findings.push(...((await step.examine?.(scope)) ?? []));
     } catch (error) {
@@ -88,7 +87,7 @@ async function examineClone(env: Env): Promise<Finding[]> {
       findings.push(fromError(error));
     }
   }
-  return [...findings, ...lastHookFault(scope, findings), ...examineGh(scope)];
+  return [...findings, ...lastHookFault(scope, findings), ...examineForge(scope)];
 }
 
 function examineGit(scope: RepositoryScope): Finding[] {
@@ -101,18 +100,6 @@ function examineGit(scope: RepositoryScope): Finding[] {
     findings.push(finding("no-default-branch", "warning", "The default branch is not known here.", hint));
   }
   return findings;
-}
-
-/** Commands say nothing where gh is not in use, so this is the one place that does. */
-function examineGh(scope: RepositoryScope): Finding[] {
-  const { repository, env, config } = scope;
-  if (!isShared(scope) || listRemotes(repository.git).length === 0) return [];
-  const answer = askForPullRequest(repository.root, env.variables, config.gh);
-  if (!("reason" in answer)) return [];
-  const message = `gh ${answer.reason}, so memnyx does not look up pull requests. It judges by git alone.`;
-  const hint =
-    "On GitHub, install gh and run `gh auth login`. Elsewhere, `gh.enabled: false` in .memnyxrc ends this notice.";
-  return [finding("gh-unavailable", "notice", message, hint)];
 }
 
 function examineJournal({ journal }: RepositoryScope): Finding[] {

@@ -2,7 +2,6 @@ import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { openRepository } from "../git/repository.js";
 import { scopeIn } from "../project/open/repository.js";
-import { isShared } from "../project/scope.js";
 import { foundPlaces } from "../sources/all.js";
 import type { FoundPlace } from "../sources/found/places.js";
 import { beginReading } from "../sources/reading/reading.js";
@@ -13,7 +12,7 @@ import { type ChangeReport, carryOutAll, reportChanges } from "./plan/changes.js
 import { recordChanges } from "./plan/ledger.js";
 import type { InitOptions, SetupPlan } from "./plan/step.js";
 import { type CommitAdvice, commitAdvice } from "./plan/to-commit.js";
-import { STEPS } from "./steps.js";
+import { setupOf } from "./steps.js";
 
 export interface SetupResult {
   changes: ChangeReport[];
@@ -32,7 +31,7 @@ export interface InitResult extends SetupResult {
 export async function init(env: Env, options: InitOptions = {}): Promise<InitResult> {
   const repository = openRepository(env);
   const scope = await scopeIn(repository, env, options);
-  const mayEditWorkTree = !options.local && !options.clone && isShared(scope);
+  const { steps, mayEditWorkTree } = setupOf(scope, options);
   const needsWorkTree = options.husky ? "--husky" : options.ci && "--ci";
   if (needsWorkTree && !mayEditWorkTree) {
     const message = `${needsWorkTree} writes files to commit, which ${options.clone ? "--clone" : "--local"} rules out.`;
@@ -41,7 +40,7 @@ export async function init(env: Env, options: InitOptions = {}): Promise<InitRes
 
   // Every step plans before any writes, so that one which refuses leaves nothing half set up.
   const plans: (SetupPlan & { area: string })[] = [];
-  for (const step of STEPS)
+  for (const step of steps)
     plans.push({ area: step.area, ...(await step.install({ scope, options, mayEditWorkTree })) });
   const changes = plans.flatMap((plan) => plan.changes);
   await applierFor(options)(async () => {

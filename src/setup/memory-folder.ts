@@ -1,8 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { listWorktrees } from "../git/worktrees.js";
+import type { Finding } from "../model/finding.js";
 import { readmeIn } from "../model/layout.js";
-import { isShared, type RepositoryScope } from "../project/scope.js";
+import type { RepositoryScope } from "../project/scope.js";
 import { keepHandEdits } from "../sessions/hand-edits.js";
 import { isFolder, listFolder, readText } from "../store/files.js";
 import { displayPath, pathWithin } from "../store/paths.js";
@@ -58,18 +59,6 @@ function isIgnored({ repository, layout }: RepositoryScope): boolean {
 export const memoryFolder: SetupStep = {
   area: "Memory",
   async install({ scope, options, mayEditWorkTree }) {
-    const local = localMemoryOf(scope.stateDir);
-    if (options.local && !isFolder(local)) {
-      const apply = () => mkdirSync(join(local, scope.layout.dir), { recursive: true });
-      return {
-        changes: [{ action: "install", path: local, apply }],
-        summary: `private to this clone, in ${displayPath(scope.here, local)}/`,
-      };
-    }
-    if (!isShared(scope) && !options.local && !options.clone) {
-      const warning = `This clone keeps its memory to itself. To share it, move what ${local} holds to the work tree, delete that folder and run \`init\` again.`;
-      return { changes: [], warnings: [warning] };
-    }
     const readme = mayEditWorkTree ? readmePath(scope) : undefined;
     if (readme && options.from) await requirePlainSpec(options.from);
     return {
@@ -80,7 +69,6 @@ export const memoryFolder: SetupStep = {
   },
 
   uninstall(scope) {
-    if (!isShared(scope)) return { changes: [] };
     const readme = readmePath(scope);
     const holdsNoMemory = listFolder(join(readme, "..")).length === 1;
     return { changes: holdsNoMemory && isUnedited(readText(readme) ?? "") ? setFile(readme, undefined) : [] };
@@ -91,11 +79,7 @@ export const memoryFolder: SetupStep = {
     if (!scope.store.hasOptedIn()) {
       return [finding("not-opted-in", "warning", `This branch has no ${dir}/, so memnyx is off here.`, RUN_INIT)];
     }
-    const unreadable = (await keepHandEdits(scope, listWorktrees(scope.repository))).map(({ error }) =>
-      fromError(error),
-    );
-    if (!isShared(scope)) return unreadable;
-    const findings = [...unreadable, ...examineSites(scope)];
+    const findings = [...(await unreadableSessions(scope)), ...examineSites(scope)];
     if (!isIgnored(scope)) return findings;
     const hint = "Take it out of .gitignore, or keep memory private with `init --local`.";
     return [
@@ -104,3 +88,26 @@ export const memoryFolder: SetupStep = {
     ];
   },
 };
+
+/** With `--local`: a folder in the git directory. Nothing takes it away again, because it is the only copy. */
+export const localFolder: SetupStep = {
+  area: memoryFolder.area,
+  install({ scope, options }) {
+    const folder = localMemoryOf(scope.stateDir);
+    if (isFolder(folder)) {
+      const warning = `This clone keeps its memory to itself. To share it, move what ${folder} holds to the work tree, delete that folder and run \`init\` again.`;
+      return { changes: [], warnings: options.local || options.clone ? [] : [warning] };
+    }
+    const apply = () => mkdirSync(join(folder, scope.layout.dir), { recursive: true });
+    return {
+      changes: [{ action: "install", path: folder, apply }],
+      summary: `private to this clone, in ${displayPath(scope.here, folder)}/`,
+    };
+  },
+  uninstall: () => ({ changes: [] }),
+  examine: unreadableSessions,
+};
+
+async function unreadableSessions(scope: RepositoryScope): Promise<Finding[]> {
+  return (await keepHandEdits(scope, listWorktrees(scope.repository))).map(({ error }) => fromError(error));
+}

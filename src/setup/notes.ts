@@ -1,5 +1,5 @@
 import { NOTES_REF } from "../model/session/note.js";
-import { isShared, type RepositoryScope } from "../project/scope.js";
+import type { RepositoryScope } from "../project/scope.js";
 import { localConfig, setConfig } from "./plan/changes.js";
 import { finding, RUN_INIT, type SetupStep } from "./plan/step.js";
 
@@ -17,10 +17,9 @@ function splitValues(scope: RepositoryScope): { ours: string[]; others: string[]
 /** Makes git copy our notes to the commits of an amend or a rebase. Other notes refs in the key stay. */
 export const notes: SetupStep = {
   area: "Notes",
-  install({ scope, options }) {
+  install({ scope }) {
     const { ours, others } = splitValues(scope);
-    const isWanted = ours.length > 0 || (isShared(scope) && !options.local);
-    if (!isWanted || ours.join() === PATTERN) return { changes: [] };
+    if (ours.join() === PATTERN) return { changes: [] };
     return {
       changes: setConfig(scope, KEY, [...others, PATTERN]),
       summary: "link commits to their sessions, also after an amend or a rebase",
@@ -30,7 +29,14 @@ export const notes: SetupStep = {
   uninstall: (scope) => ({ changes: setConfig(scope, KEY, splitValues(scope).others) }),
 
   examine: (scope) =>
-    isShared(scope) && splitValues(scope).ours.length === 0
+    splitValues(scope).ours.length === 0
       ? [finding("notes-not-rewritten", "warning", "Notes would stay behind at an amend or a rebase.", RUN_INIT)]
       : [],
+};
+
+/** A `--local` clone writes no notes, but it may have shared its memory before. */
+export const earlierNotes: SetupStep = {
+  area: notes.area,
+  install: (setup) => (splitValues(setup.scope).ours.length > 0 ? notes.install(setup) : { changes: [] }),
+  uninstall: notes.uninstall,
 };

@@ -13,7 +13,7 @@ import type { SetupResult } from "./init.js";
 import { carryOut, isInWorkTree, reportChanges, type SetupChange } from "./plan/changes.js";
 import { readLedger, restoreIfUnedited } from "./plan/ledger.js";
 import type { SetupPlan } from "./plan/step.js";
-import { STEPS } from "./steps.js";
+import { setupOf } from "./steps.js";
 
 /** The parts of the state folder that can hold the only copy of an entry, or keep a purged one from coming back. */
 const MEMORY = ["journal", "journal-closed", "private", "local", "forgotten.json"];
@@ -26,12 +26,14 @@ export interface UninstallOptions extends WriteOptions {
 /** Undoes `init`, and keeps all memory. */
 export async function uninstall(env: Env, options: UninstallOptions = {}): Promise<SetupResult> {
   const { scope } = await scopeDespiteConfig(openRepository(env), env, options);
+  const { steps, mayEditWorkTree } = setupOf(scope, options);
   const plans: SetupPlan[] = [];
-  for (const step of STEPS.toReversed()) plans.push(await step.uninstall(scope));
+  for (const step of steps.toReversed())
+    if (mayEditWorkTree || !step.isAllCommitted) plans.push(await step.uninstall(scope));
   const ledger = readLedger(scope);
   const changes = plans
     .flatMap((plan) => plan.changes)
-    .filter((change) => !options.clone || !affectsTeam(scope, change))
+    .filter((change) => mayEditWorkTree || !affectsTeam(scope, change))
     .map((change) => restoreIfUnedited(ledger, change));
   const warnings = [...plans.flatMap((plan) => plan.warnings ?? []), ...journalWarning(scope)];
   applierFor(options)(() => {

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Delivery } from "../delivery/judging/verdict.js";
-import { isShared } from "../project/scope.js";
 import type { MemoryEntry } from "../search/catalog/source-contents.js";
 import { CacheTable } from "../store/cache.js";
 import type { SessionRecord } from "../store/journal.js";
@@ -16,8 +15,15 @@ export async function deliveriesOf(reading: Reading, entries: readonly MemoryEnt
   const carried = entries.filter(
     ({ origin }) => !origin.remote && ["here", "ahead", "unmerged"].includes(origin.reach),
   );
-  const judge = isShared(reading.scope) ? byCommits : inPlace;
-  const { deliveries, onTheirWay } = await judge(reading, carried);
+  const { scope, refs, files } = reading;
+  const look = await scope.store.committed.firstLook(carried, refs, async (blob, { id, origin }) => {
+    if (blob === origin.content) return true;
+    const [copy] = await files.parse([{ path: origin.path, format: origin.format, blob }]);
+    return copy?.entries.some((entry) => entry.id === id) ?? false;
+  });
+  files.save();
+  const { onTheirWay } = look;
+  const deliveries = new Map<string, Delivery>(look.deliveries);
   for (const { id, origin } of entries) if (origin.remote) deliveries.set(id, "pushed");
   const ofSessions = await sessionDeliveries(reading, [
     ...new Set(onTheirWay.flatMap(({ origin }) => origin.session ?? [])),
@@ -27,53 +33,6 @@ export async function deliveriesOf(reading: Reading, entries: readonly MemoryEnt
     if (delivery) deliveries.set(id, delivery);
   }
   return deliveries;
-}
-
-/** What the files alone show, and the entries whose sessions may know better. */
-interface FirstLook {
-  deliveries: Map<string, Delivery>;
-  onTheirWay: MemoryEntry[];
-}
-
-/** Where git carries nothing, a file is always as far as it will get, though its session may not be. */
-function inPlace({ records }: Reading, entries: readonly MemoryEntry[]): FirstLook {
-  const open = new Set<string | undefined>(records.flatMap(({ id, state }) => (state === "open" ? id : [])));
-  return {
-    deliveries: new Map(entries.map(({ id }) => [id, "landed"])),
-    onTheirWay: entries.filter(({ origin }) => open.has(origin.session)),
-  };
-}
-
-/** By the furthest branch tip whose copy of the entry's file has it. */
-async function byCommits({ scope, refs, files }: Reading, entries: readonly MemoryEntry[]): Promise<FirstLook> {
-  const { branch, head } = scope.here;
-  const pushed = refs.branches.filter(({ name, remote }) => remote && name === branch);
-  const stops = [
-    ...refs.defaultTips.map(({ tip }) => [tip, "landed"] as const),
-    ...pushed.map(({ tip }) => [tip, "pushed"] as const),
-    ...(head ? [[head, "committed"] as const] : []),
-  ];
-  const paths = new Set(entries.map(({ origin }) => origin.path));
-  const blobAt = scope.store.committed.blobsAt(
-    stops.map(([tip]) => tip),
-    [...paths],
-  );
-  async function deliveryOf({ id, origin: { path, format, content } }: MemoryEntry): Promise<Delivery> {
-    for (const [tip, delivery] of stops) {
-      const blob = blobAt(tip, path);
-      if (blob && blob === content) return delivery;
-      const [copy] = blob ? await files.parse([{ path, format, blob }]) : [];
-      if (copy?.entries.some((entry) => entry.id === id)) return delivery;
-    }
-    return "uncommitted";
-  }
-  const deliveries = new Map<string, Delivery>();
-  for (const entry of entries) deliveries.set(entry.id, await deliveryOf(entry));
-  files.save();
-  return {
-    deliveries,
-    onTheirWay: entries.filter(({ id, origin }) => origin.session && deliveries.get(id) !== "landed"),
-  };
 }
 
 /** Judging reads history and takes longer than a whole search, so its answers are kept until what they rest on changes. */

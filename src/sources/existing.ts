@@ -21,7 +21,7 @@ export async function existingMemory(reading: Reading): Promise<FoundContents> {
   const { scope, history } = reading;
   const { config, here, cache } = scope;
   const listed = await listedFiles(reading);
-  const byShape = new Set(await trackedMemory(scope));
+  const byShape = new Set(await trackedMemory(reading));
   for (const path of listed.paths) byShape.delete(path);
   const paths = [...new Set(listed.paths), ...byShape];
   if (paths.length === 0) return { entries: [], warnings: listed.warnings };
@@ -54,13 +54,14 @@ async function catalogue(scope: Scope, version: string, contents: SourceContents
 }
 
 /** git writes a new index whenever what it tracks changes, and only then is the repository searched again. */
-async function trackedMemory(scope: Scope): Promise<string[]> {
-  const { repository, config, layout, cache } = scope;
-  if (!repository || !config.sources.discover) return [];
-  const state = `${stampOf(repository.gitDir, ["index"]).stamp} ${layout.dir}`;
+async function trackedMemory(reading: Reading): Promise<string[]> {
+  const { scope, history } = reading;
+  const { config, layout, cache } = scope;
+  if (!config.sources.discover) return [];
+  const state = `${history.indexStamp()} ${layout.dir}`;
   const known = cache.readValue<string[]>(noteName(scope, "tracked"), state);
   if (known) return known;
-  const found = (await import("./found/discover.js")).discover(scope, repository.git);
+  const found = (await import("./found/discover.js")).discover(reading);
   writeNote(scope, "tracked", found, state);
   return found;
 }

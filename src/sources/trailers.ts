@@ -1,8 +1,6 @@
 import { type CommitMessage, messagesBetween } from "../git/history/messages.js";
-import { refFilesOf, resolveCommit } from "../git/refs.js";
+import { resolveCommit } from "../git/refs.js";
 import { gitWithoutFetching } from "../git/run.js";
-import { shallowCommits } from "../git/shallow.js";
-import { stampOf } from "../store/stamps.js";
 import { shortHash } from "../text/hash.js";
 import { onceOnly } from "../text/once.js";
 import { today } from "../text/time.js";
@@ -30,14 +28,14 @@ interface TrailerSummary {
 
 /** commitlore's records in this branch's commit messages and notes. History is walked once, and then only where the head moves. */
 export async function trailerMemory(reading: Reading): Promise<FoundContents> {
-  const { scope, files } = reading;
-  const { repository, config, cache, env, here } = scope;
+  const { scope, files, history } = reading;
+  const { config, cache, env, here } = scope;
+  const { head } = here;
   const { discover, exclude } = config.sources;
-  if (!repository?.head || !discover || exclude.includes(TRAILERS)) return { entries: [] };
-  const { head } = repository;
-  const cut = shortHash([...shallowCommits(repository.commonDir)].join());
+  if (!head || !discover || exclude.includes(TRAILERS)) return { entries: [] };
+  const cut = shortHash([...history.cut()].join());
   const walk = onceOnly(() => commitsWithRecords(reading, head, cut));
-  const state = `${head} ${cut} ${stampOf(repository.commonDir, refFilesOf([NOTES])).stamp}`;
+  const state = `${head} ${cut} ${history.refStamp(NOTES)}`;
   let look = cache.readValue<TrailerSummary>(noteName(scope, "trailers"), state);
   if (!look) {
     const commits = await walk();

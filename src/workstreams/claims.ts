@@ -1,6 +1,6 @@
 import { MemnyxError } from "../errors.js";
 import { displayName } from "../git/refs.js";
-import { DETACHED } from "../model/session/marker.js";
+import { namedBranch } from "../model/session/marker.js";
 import type { Scope } from "../project/scope.js";
 import type { SessionSummary } from "../search/catalog/source-contents.js";
 import type { Memory } from "../search/memory.js";
@@ -38,7 +38,7 @@ export async function activeSessionsOn(reading: Reading, memory: Memory, only?: 
       workstream,
       item: item ?? null,
       startedAt,
-      branch: branch === DETACHED ? null : branch,
+      branch: namedBranch(branch) ?? null,
       path: scope.layout.session(id),
     }));
 }

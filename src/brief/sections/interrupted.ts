@@ -2,7 +2,7 @@ import { callerFrom } from "../../agents/caller.js";
 import { describeFiles } from "../../git/work-tree.js";
 import { daysSince, isOld } from "../../model/entry/decay.js";
 import type { Anchor } from "../../model/session/anchor.js";
-import { DETACHED } from "../../model/session/marker.js";
+import { DETACHED, namedBranch } from "../../model/session/marker.js";
 import { newest, type SessionSummary } from "../../search/catalog/source-contents.js";
 import { isHomeless } from "../../sources/reading/reading.js";
 import { isAt, type SessionRecord } from "../../store/journal.js";
@@ -51,9 +51,8 @@ async function sessionSection(
   const isCurrent = session.id === visit?.session;
   if (isCurrent && visit.how === "opened") return undefined;
   if (!isHere && !(record && isHomeless(reading, record) && (record.entries > 0 || session.anchor))) return undefined;
-  // Once one of many agents has begun, the others' sessions are listed as active, and not offered.
-  const { isOpenToManyAgents } = reading.scope.store;
-  if (isOpenToManyAgents && (visit || context.session) && session.id !== context.session) return undefined;
+  const reader = { hasBegun: Boolean(visit || context.session), session: context.session };
+  if (!reading.scope.store.ownership.isOffered(session.id, reader)) return undefined;
   // A session that landed while it was open, and that this clone has closed, is over.
   if (!record && reading.scope.journal.has(session.id)) return undefined;
 
@@ -71,7 +70,7 @@ async function sessionSection(
     .filter((entry) => entry.kind === "question" && !entry.done)
     .map((entry) => entry.text);
   const anchor: Partial<Anchor> = {
-    branch: isOpenToManyAgents ? undefined : (record?.branch ?? session.branch),
+    branch: record?.branch ?? namedBranch(session.branch),
     ...session.anchor,
     // The work tree knows better than a checkpoint, which may be hours old or missing.
     ...(needsGitState && (await gitStateNow(context))),

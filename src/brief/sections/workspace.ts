@@ -6,7 +6,7 @@ import { parseDocument } from "../../markdown/document.js";
 import { parseListItem } from "../../markdown/list-item.js";
 import { allSections, listItems, sectionTree } from "../../markdown/sections.js";
 import { LESSONS } from "../../model/layout.js";
-import { DETACHED } from "../../model/session/marker.js";
+import { namedBranch } from "../../model/session/marker.js";
 import { type Placement, settingsFolders } from "../../project/workspace/placement.js";
 import { WORKSPACE_SLUG } from "../../project/workspace/registry.js";
 import { IDENTITY_FILE } from "../../project/workspace/workspace.js";
@@ -65,7 +65,7 @@ function describeLast({ id, scope, workstream, outcome, goal }: ScopedSession): 
 }
 
 function describeActive({ id, scope, workstream, item, startedAt, branch }: ScopedSession, now: Date): string {
-  const claim = { session: id, item: item ?? null, startedAt, branch: branch === DETACHED ? null : branch };
+  const claim = { session: id, item: item ?? null, startedAt, branch: namedBranch(branch) ?? null };
   return `- ${quoted([scope, workstream].filter(Boolean).join(", "))}: ${describeActiveSession(claim, now)}`;
 }
 

@@ -29,13 +29,13 @@ function foldedLinesOf(version: MemoryFileVersion | undefined): PlacedEntry[] {
 }
 
 function editsIn({ layout, files }: PullRequestChanges, { path, sessionId, fork, head, base }: MemoryFile): Finding[] {
-  const isShared = isDurableFile(layout, path);
-  if (!fork || head?.fault || head?.blob === base?.blob || !(sessionId || isShared)) return [];
+  const isDurable = isDurableFile(layout, path);
+  if (!fork || head?.fault || head?.blob === base?.blob || !(sessionId || isDurable)) return [];
   const entriesIn = (version: MemoryFileVersion | undefined) =>
-    isShared ? foldedLinesOf(version) : (version?.session?.entries ?? []);
+    isDurable ? foldedLinesOf(version) : (version?.session?.entries ?? []);
   const here = entriesIn(head);
   // A fold moves old lines to the archive, and takes a superseded line out.
-  const elsewhere = isShared
+  const elsewhere = isDurable
     ? files.filter((file) => isDurableFile(layout, file.path)).flatMap((file) => entriesIn(file.head))
     : [];
   const after = new Map([...elsewhere, ...here].map((entry) => [entry.id, entry]));
@@ -56,7 +56,7 @@ function editsIn({ layout, files }: PullRequestChanges, { path, sessionId, fork,
     report("foreign-edit", {
       path,
       line: changed[0] && here.includes(changed[0]) ? changed[0].start + 1 : undefined,
-      message: `This ${edits.join(" and ")} of ${isShared ? "other sessions" : "another session"}: ${ids.join(", ")}.`,
+      message: `This ${edits.join(" and ")} of ${isDurable ? "other sessions" : "another session"}: ${ids.join(", ")}.`,
       hint: "If that is not meant, put them back. `git memnyx remember TEXT --supersedes ID` corrects one and keeps its history.",
     }),
   ];

@@ -1,4 +1,4 @@
-import { isShared, type Locked, type RepositoryScope, withScopeLock } from "../../project/scope.js";
+import { type Locked, type RepositoryScope, withScopeLock } from "../../project/scope.js";
 import { count } from "../../text/display.js";
 import { deliveryWarnings } from "../judging/advice.js";
 import type { JudgedSession } from "../judging/judge.js";
@@ -7,7 +7,6 @@ import { HOOK_WAIT_MS, type HookOutcome } from "./outcome.js";
 
 /** After a pull on the default branch: one line, if something is stranded that no hook has announced. */
 export async function afterMerge(scope: RepositoryScope): Promise<HookOutcome> {
-  if (!isShared(scope)) return { lines: [] };
   const announce = async (scope: Locked<RepositoryScope>) => {
     const { sessions, snapshot } = await survey(scope, { only: () => true });
     if (scope.repository.branch !== snapshot.refs.defaultBranch) return [];

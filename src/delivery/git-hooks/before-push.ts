@@ -5,7 +5,7 @@ import { sameText } from "../../markdown/lines.js";
 import { stampFor } from "../../model/naming.js";
 import { durablePaths } from "../../model/shared/fold-input.js";
 import { placeOf, rememberedDefaultBranch } from "../../project/places.js";
-import { isShared, type RepositoryScope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { keepHandEdits } from "../../sessions/hand-edits.js";
 import { leftBehindWarnings } from "../../sessions/left-behind.js";
 import type { SessionRecord } from "../../store/journal.js";
@@ -16,7 +16,17 @@ import { type PushContents, readPush } from "./push-contents.js";
 const BYPASS = "To push as it is, once: `MEMNYX=0 git push`.";
 
 /** Judges the refs of a push. A push with no new memory is ruled on here, without loading a parser. */
-export async function beforePush(scope: RepositoryScope, remote: string, input: string): Promise<HookOutcome> {
+export function beforePush(scope: RepositoryScope, remote: string, input: string): Promise<HookOutcome> {
+  return unlessSecret(scope, remote, input, (updates, contents) => judgeMemory(scope, remote, updates, contents));
+}
+
+/** Stops a push whose memory holds a secret, and leaves any other to `judge`. */
+export async function unlessSecret(
+  scope: RepositoryScope,
+  remote: string,
+  input: string,
+  judge?: (updates: RefUpdate[], contents: PushContents) => Promise<HookOutcome>,
+): Promise<HookOutcome> {
   const updates = parseRefUpdates(input, scope.repository);
   if (updates.length === 0) return { lines: [] };
   const contents = readPush(scope, remote, updates);
@@ -24,8 +34,15 @@ export async function beforePush(scope: RepositoryScope, remote: string, input: 
   const secrets =
     outgoing.length > 0 ? await (await import("./outgoing-secrets.js")).outgoingSecrets(scope, outgoing) : [];
   if (secrets.length > 0) return { lines: [...secrets, `Push stopped. ${BYPASS}`], stop: true };
-  if (!isShared(scope)) return { lines: [] };
+  return judge?.(updates, contents) ?? { lines: [] };
+}
 
+async function judgeMemory(
+  scope: RepositoryScope,
+  remote: string,
+  updates: RefUpdate[],
+  contents: PushContents,
+): Promise<HookOutcome> {
   const lines = (await keepHandEdits(scope, [scope.repository])).map(({ error }) => `${error.message} ${error.hint}`);
   const toBranches = updates.filter(({ branch }) => branch !== undefined);
   const { unpushed, doubtful } = sortSessions(scope, toBranches, contents);
@@ -36,7 +53,7 @@ export async function beforePush(scope: RepositoryScope, remote: string, input: 
   const waiting = unpushed.filter(({ id }) => !doubtful.has(id));
   lines.push(...(verdict?.lines ?? []), ...waiting.map(({ id, entries }) => unpushedWarning(id, entries)));
   lines.push(...toBranches.flatMap(({ source }) => leftBehindWarnings(scope, source)));
-  if (outgoing.length > 0) lines.push(...toBranches.flatMap((update) => forgottenWarnings(scope, update)));
+  if (contents.outgoing.length > 0) lines.push(...toBranches.flatMap((update) => forgottenWarnings(scope, update)));
   const isMissingMemory = verdict?.isMissingMemory || waiting.length > 0;
   if (verdict?.rescued) {
     return {

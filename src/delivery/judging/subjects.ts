@@ -1,4 +1,4 @@
-import { DETACHED, STATES } from "../../model/session/marker.js";
+import { namedBranch, STATES } from "../../model/session/marker.js";
 import { parseCopy, type Session } from "../../model/session/session.js";
 import type { Place, SessionRecord } from "../../store/journal.js";
 import type { GitSnapshot, Tip } from "./snapshot.js";
@@ -11,7 +11,7 @@ export interface SessionToJudge {
 
 export function branchOf({ record, session }: { session: Session; record: Place | undefined }): string | undefined {
   if (record) return record.branch ?? undefined;
-  return session.marker.branch === DETACHED ? undefined : session.marker.branch;
+  return namedBranch(session.marker.branch);
 }
 
 /** The tips that are the session's own branch: here, on a remote, or its detached HEAD. */

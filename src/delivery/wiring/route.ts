@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { attempt } from "../../errors.js";
 import type { Worktree } from "../../git/repository.js";
 import { gitIsAtLeast } from "../../git/version.js";
-import { isShared, type RepositoryScope, type Scope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { isFolder } from "../../store/files.js";
 import {
   callsShim,
@@ -49,8 +49,8 @@ export function routeOf(
 }
 
 /** For a clone that has run `init`, and whose pushes no longer reach memnyx. */
-export function missingHookWarnings(scope: Scope): string[] {
-  if (!isShared(scope) || !isFolder(join(scope.stateDir, "runtime"))) return [];
+export function missingHookWarnings(scope: RepositoryScope): string[] {
+  if (!isFolder(join(scope.stateDir, "runtime"))) return [];
   // A set-up that cannot be read is for `doctor` to explain.
   if (!attempt(() => lacksPrePush(scope)).value) return [];
   return [

@@ -40,6 +40,11 @@ export type NewMarker = Omit<Marker, "branch"> & Partial<Marker>;
 
 export const DETACHED = "HEAD";
 
+/** The branch that a marker names. Undefined for a session that is on none. */
+export function namedBranch(branch: string | undefined): string | undefined {
+  return branch === DETACHED ? undefined : branch;
+}
+
 export function laterState(a: State, b: State): State {
   return STATES.indexOf(a) >= STATES.indexOf(b) ? a : b;
 }

@@ -3,11 +3,13 @@ import { unknownObjects } from "../../git/history/activity.js";
 import { latestMessages, subjectsBetween } from "../../git/history/commits.js";
 import { lastCommitDays, pathsOfLatestCommits } from "../../git/history/messages.js";
 import { type ReflogEntry, readReflogs } from "../../git/history/reflog.js";
-import { blobIds } from "../../git/objects.js";
-import type { Refs } from "../../git/refs.js";
+import { isCheckedOut, trackedFiles } from "../../git/index-files.js";
+import { blobIds, readBlobs } from "../../git/objects.js";
+import { type Refs, refFilesOf } from "../../git/refs.js";
 import { shallowCommits } from "../../git/shallow.js";
 import { changesSinceFork } from "../../git/trees.js";
 import { hasManyFiles, lastCommitOf, uncommittedPaths, uncommittedPathsIn } from "../../git/work-tree.js";
+import { stampOf } from "../../store/stamps.js";
 import { onceOnly } from "../../text/once.js";
 import { rememberingAnswers } from "../commit-answers.js";
 import type { RepositoryScope, Scope } from "../scope.js";
@@ -45,6 +47,14 @@ export interface CodeHistory {
   /** See `lastCommitDays`. */
   lastCommitDays(paths: readonly string[]): Map<string, string>;
   unknownAmong(commits: readonly string[]): Iterable<string>;
+  /** The files that git tracks and has checked out, each with its blob. */
+  tracked(): Map<string, string>;
+  /** By blob. */
+  texts(blobs: readonly string[]): Map<string, string>;
+  /** A text that changes whenever git's index does. */
+  indexStamp(): string;
+  /** A text that changes whenever this ref does. */
+  refStamp(ref: string): string;
   /** HEAD's reflog, newest first. */
   moves(): ReflogEntry[];
   /** The files and folders that git writes when HEAD, a worktree, the default branch or a remote branch changes. */
@@ -64,6 +74,10 @@ const NO_CODE_HISTORY: CodeHistory = {
   blobsAtHead: () => new Map(),
   lastCommitDays: () => new Map(),
   unknownAmong: () => [],
+  tracked: () => new Map(),
+  texts: () => new Map(),
+  indexStamp: () => "",
+  refStamp: () => "",
   moves: () => [],
   refFiles: () => [],
 };
@@ -102,6 +116,14 @@ function codeInCommits(scope: Pick<RepositoryScope, "repository" | "cache" | "la
     },
     lastCommitDays: (paths) => (head ? lastCommitDays(git, head, paths, cut()) : new Map()),
     unknownAmong: (commits) => unknownObjects(git, commits),
+    tracked() {
+      const blobs = new Map<string, string>();
+      for (const file of trackedFiles(git)) if (file.blob && isCheckedOut(file)) blobs.set(file.path, file.blob);
+      return blobs;
+    },
+    texts: (blobs) => readBlobs(git, blobs),
+    indexStamp: () => stampOf(gitDir, ["index"]).stamp,
+    refStamp: (ref) => stampOf(commonDir, refFilesOf([ref])).stamp,
     moves: () => readReflogs(git, ["HEAD"]).get("HEAD") ?? [],
     refFiles({ branches, defaultBranch }) {
       const remotes = new Set(branches.flatMap(({ remote }) => (remote ? `refs/remotes/${remote}` : [])));

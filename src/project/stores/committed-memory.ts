@@ -4,6 +4,7 @@ import { commitsAdding } from "../../git/history/messages.js";
 import { listIndex } from "../../git/index-files.js";
 import { blobIds, readBlobs, readObjects } from "../../git/objects.js";
 import { type Refs, refFilesOf } from "../../git/refs.js";
+import type { Repository } from "../../git/repository.js";
 import { fields, type Git, gitWithoutFetching } from "../../git/run.js";
 import { changesSinceFork, type ForkChange, listFiles, listNames } from "../../git/trees.js";
 import type { Layout } from "../../model/layout.js";
@@ -14,7 +15,7 @@ import { onceOnly } from "../../text/once.js";
 import { rememberingAnswers } from "../commit-answers.js";
 import { rememberedDefaultBranch } from "../places.js";
 import type { RepositoryScope } from "../scope.js";
-import type { CommittedMemory, ScopeWithoutStore } from "../session-store.js";
+import type { CommittedMemory, FirstLook, ScopeWithoutStore } from "../session-store.js";
 
 /** git reads the whole memory folder for each path that it is asked about. For more than these, one listing is quicker. */
 const FEW_PATHS = 100;
@@ -33,22 +34,44 @@ export function memoryInCommits(scope: ScopeWithoutStore<RepositoryScope>, refs:
     );
   }
 
+  /** A look-up of the blob of any of these paths at any of these commits. */
+  function blobLookup(commits: readonly string[], paths: readonly string[]) {
+    // Most entries are in the same few files of the default branch, and git need not be asked about those again.
+    const [first] = commits;
+    const known = new Map(cache.readValue<[string, string][]>(KNOWN_BLOBS, first));
+    const asked = onceOnly(() => {
+      const blobs = blobsAt(git, new Set(commits), paths, layout);
+      const gained = paths.map((path) => `${first}:${path}`).filter((name) => blobs.has(name) && !known.has(name));
+      const all = [...known, ...gained.map((name) => [name, blobs.get(name)])];
+      if (gained.length > 0) cache.writeValue(KNOWN_BLOBS, all.slice(-FEW_PATHS), first);
+      return blobs;
+    });
+    return (commit: string, path: string) => known.get(`${commit}:${path}`) ?? asked().get(`${commit}:${path}`);
+  }
+
   return {
     indexed: () => listIndex(git, layout.dir),
     awaitsCommit: (blob) => blob === undefined,
     objects: (blobs) => readObjects(git, blobs),
-    blobsAt(commits, paths) {
-      // Most entries are in the same few files of the default branch, and git need not be asked about those again.
-      const [first] = commits;
-      const known = new Map(cache.readValue<[string, string][]>(KNOWN_BLOBS, first));
-      const asked = onceOnly(() => {
-        const blobs = blobsAt(git, new Set(commits), paths, layout);
-        const gained = paths.map((path) => `${first}:${path}`).filter((name) => blobs.has(name) && !known.has(name));
-        const all = [...known, ...gained.map((name) => [name, blobs.get(name)])];
-        if (gained.length > 0) cache.writeValue(KNOWN_BLOBS, all.slice(-FEW_PATHS), first);
-        return blobs;
-      });
-      return (commit, path) => known.get(`${commit}:${path}`) ?? asked().get(`${commit}:${path}`);
+    async firstLook(entries, known, isIn) {
+      const tips = tipsFurthestFirst(repository, known);
+      const blobAt = blobLookup(
+        tips.map(([tip]) => tip),
+        [...new Set(entries.map(({ origin }) => origin.path))],
+      );
+      const deliveries: FirstLook<unknown>["deliveries"] = new Map(entries.map(({ id }) => [id, "uncommitted"]));
+      for (const entry of entries) {
+        for (const [tip, delivery] of tips) {
+          const blob = blobAt(tip, entry.origin.path);
+          if (!blob || !(await isIn(blob, entry))) continue;
+          deliveries.set(entry.id, delivery);
+          break;
+        }
+      }
+      return {
+        deliveries,
+        onTheirWay: entries.filter(({ id, origin }) => origin.session && deliveries.get(id) !== "landed"),
+      };
     },
     textsAt(commit, paths) {
       const offline = gitWithoutFetching(repository.root, env.variables);
@@ -99,7 +122,13 @@ export function memoryInNoCommit({ layout, journal }: ScopeWithoutStore, root: s
     indexed: async () => new Map(),
     awaitsCommit: () => false,
     objects: () => new Map(),
-    blobsAt: () => () => undefined,
+    async firstLook(entries) {
+      const open = new Set<string | undefined>(journal.live().flatMap(({ id, state }) => (state === "open" ? id : [])));
+      return {
+        deliveries: new Map(entries.map(({ id }) => [id, "landed"])),
+        onTheirWay: entries.filter(({ origin }) => open.has(origin.session)),
+      };
+    },
     textsAt: () => new Map(),
     landedIds: () => new Set(),
     landedState: () => stampOf(root, [layout.durable, layout.folded]).stamp,
@@ -109,6 +138,16 @@ export function memoryInNoCommit({ layout, journal }: ScopeWithoutStore, root: s
     changesAhead: () => [],
     landings: () => ({ commits: undefined, reachesSince: false }),
   };
+}
+
+/** Where this branch's entries may be, and what it means for one to be there. */
+function tipsFurthestFirst({ branch, head }: Repository, { branches, defaultTips }: Refs) {
+  const pushed = branches.filter(({ name, remote }) => remote && name === branch);
+  return [
+    ...defaultTips.map(({ tip }) => [tip, "landed"] as const),
+    ...pushed.map(({ tip }) => [tip, "pushed"] as const),
+    ...(head ? [[head, "committed"] as const] : []),
+  ];
 }
 
 function blobsAt(

@@ -1,6 +1,5 @@
 import { mkdirSync } from "node:fs";
 import { dirname, posix } from "node:path";
-import { callerFrom } from "../../agents/caller.js";
 import type { Refs } from "../../git/refs.js";
 import { writeFrontMatter } from "../../markdown/front-matter.js";
 import { folderSessionPath } from "../../model/layout.js";
@@ -12,29 +11,30 @@ import { pathWithin } from "../../store/paths.js";
 import { renamePath } from "../../store/retry.js";
 import { timestamp } from "../../text/time.js";
 import { placeOf } from "../places.js";
-import { isAnotherAgents } from "../records.js";
 import type { ScopeWithoutStore, SessionStore } from "../session-store.js";
 import { memoryInNoCommit } from "./committed-memory.js";
 import { NO_HISTORY } from "./file-history.js";
+import { ownedByWriter } from "./ownership.js";
+import { NO_PULL_REQUEST } from "./pull-request.js";
 
 const NO_BRANCHES: Refs = { branches: [], defaultBranch: undefined, defaultTips: [] };
 
-/**
- * A workspace's scope outside git. Many agents and other tools share its one folder, so a session belongs to the agent
- * that has written to it. Its file is in `sessions/active/` while it is open, and in `sessions/` afterwards.
- */
+/** A workspace's scope outside git. A session's file is in `sessions/active/` while it is open, and in `sessions/` afterwards. */
 export function folderStore(scope: ScopeWithoutStore): SessionStore {
   const { env, here, layout, apply } = scope;
-  const caller = callerFrom(env.variables)?.sessionId;
+
   return {
     ...NO_HISTORY,
     committed: memoryInNoCommit(scope, here.root),
-    isOpenToManyAgents: true,
+    ownership: ownedByWriter(scope),
+    program: "memnyx",
     hasOptedIn: () => true,
     catchUp() {},
     rootOf: () => here.root,
     checkouts: () => [here],
     refs: () => NO_BRANCHES,
+    isBranchName: () => false,
+    lookUpPullRequest: () => NO_PULL_REQUEST,
     begin({ workstream }) {
       const openedAt = timestamp(env.now());
       const id = folderSessionId(openedAt, workstream, env.randomHex(6));
@@ -45,9 +45,7 @@ export function folderStore(scope: ScopeWithoutStore): SessionStore {
     },
     followBranches() {},
     leaveReusedBranches() {},
-    mayWrite: (record) => !isAnotherAgents(env, record),
-    // A marker with no `format` key is another tool's.
-    mayResume: ({ callers, text }) => (callers.length > 0 ? callers.includes(caller ?? "") : /^format: /m.test(text)),
+
     inOwnForm(session) {
       if (session.marker.state === "finalized") return asNarrative(session);
       return reparse(session, writeFrontMatter(session.text, { format: FORMAT, state: "open" }));

@@ -15,6 +15,8 @@ import type { ScopeWithoutStore, SessionStart, SessionStore } from "../session-s
 import { memoryInCommits, memoryInNoCommit } from "./committed-memory.js";
 import { historyInGit, NO_HISTORY } from "./file-history.js";
 import { followBranches } from "./follow-branches.js";
+import { ownedByWorktree } from "./ownership.js";
+import { lookUpPullRequest, NO_PULL_REQUEST } from "./pull-request.js";
 import { leaveReusedBranches } from "./reused-branches.js";
 
 /** Sessions are files in the work tree, and commits carry them. Each belongs to a branch. */
@@ -30,17 +32,20 @@ export function repositoryStore(scope: ScopeWithoutStore<RepositoryScope>): Sess
   return {
     ...historyInGit(scope),
     committed: memoryInCommits(scope, refs),
-    isOpenToManyAgents: false,
+    ownership: ownedByWorktree(scope),
+    program: "git memnyx",
     hasOptedIn: () => isFolder(pathWithin(repository.root, layout.dir)),
     catchUp: () => catchUp(repository, env),
     rootOf: ({ root }) => root,
     checkouts: () => listWorktrees(repository),
     refs,
+    isBranchName: (name) =>
+      !name.startsWith("-") && repository.git.ask(["check-ref-format", `refs/heads/${name}`]) !== undefined,
+    lookUpPullRequest: (known = refs()) => lookUpPullRequest(scope, known),
     begin: (start) => beginOnBranch(scope, start),
     followBranches,
     leaveReusedBranches,
-    mayWrite: () => true,
-    mayResume: () => true,
+
     inOwnForm: (session) => session,
     shelve: (_lock, id) => layout.session(id),
     whereabouts: () => "memory is kept in this clone only",
@@ -51,7 +56,14 @@ export function repositoryStore(scope: ScopeWithoutStore<RepositoryScope>): Sess
 export function localStore(scope: ScopeWithoutStore<RepositoryScope>): SessionStore {
   const root = localMemoryOf(scope.stateDir);
   const committed = memoryInNoCommit(scope, root);
-  return { ...repositoryStore(scope), ...NO_HISTORY, committed, hasOptedIn: () => true, rootOf: () => root };
+  return {
+    ...repositoryStore(scope),
+    ...NO_HISTORY,
+    committed,
+    hasOptedIn: () => true,
+    rootOf: () => root,
+    lookUpPullRequest: () => NO_PULL_REQUEST,
+  };
 }
 
 /** The session is the one that the hook opened, if it did. */

@@ -3,7 +3,7 @@ import type { AgentProfile } from "../../agents/profiles/profile.js";
 import { listOfAgents, PROFILES, profileNamed } from "../../agents/profiles.js";
 import { attempt, MemnyxError } from "../../errors.js";
 import type { Finding } from "../../model/finding.js";
-import { isShared, type RepositoryScope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { statIfPresent } from "../../store/files.js";
 import { hasBlock } from "../plan/blocks.js";
 import { finding, type InitOptions, type SetupStep } from "../plan/step.js";
@@ -19,9 +19,10 @@ const NO_AGENT = `No coding agent shows in this repository, so none was wired in
 const NOT_WIRED =
   "No coding agent was wired in: that writes to the work tree. memnyx's docs/agents.md has the lines for your own settings.";
 
-/** Hooks, the MCP server, instructions and skills for each coding agent in use. All of it is for committing. */
+/** Hooks, the MCP server, instructions and skills for each coding agent in use. */
 export const agents: SetupStep = {
   area: "Agents",
+  isAllCommitted: true,
   install({ scope, options, mayEditWorkTree }) {
     const named = options.agents && namedAgents(options.agents);
     if (!mayEditWorkTree) {
@@ -37,7 +38,7 @@ export const agents: SetupStep = {
 
   uninstall(scope) {
     const files = new PlannedFiles(scope);
-    for (const profile of isShared(scope) ? PROFILES : []) {
+    for (const profile of PROFILES) {
       for (const part of partsOf(profile)) {
         // One file that cannot be read must not keep the rest installed.
         const { fault } = attempt(() => part.remove(files, profile));

@@ -31,6 +31,7 @@ const CHECK_NAME = "memnyx-check";
 /** The pipeline that checks pull requests and folds. */
 export const ci: SetupStep = {
   area: "CI",
+  isAllCommitted: true,
   async install({ scope, options }) {
     if (!options.ci) return { changes: [] };
     const { repository } = scope;

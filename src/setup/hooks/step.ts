@@ -10,7 +10,7 @@ import {
 import { type HookLocation, locateHooks, locateOwnHooks, realFolder } from "../../delivery/wiring/location.js";
 import { routeOf, supportsConfiguredHooks } from "../../delivery/wiring/route.js";
 import { MemnyxError } from "../../errors.js";
-import { isShared, type RepositoryScope } from "../../project/scope.js";
+import type { RepositoryScope } from "../../project/scope.js";
 import { displayPath } from "../../store/paths.js";
 import { withoutBlock } from "../plan/blocks.js";
 import { localConfig, setFile } from "../plan/changes.js";
@@ -67,8 +67,9 @@ export const gitHooks: SetupStep = {
           ...removeFromWrittenScripts(folder),
         ]),
         ...removeMirror(scope),
-        ...(husky && isShared(scope) ? removeFromHusky(scope, husky) : []),
-        ...(isShared(scope) ? [...removeFromLefthook(scope), ...removeFromSimpleGitHooks(scope)] : []),
+        ...(husky ? removeFromHusky(scope, husky) : []),
+        ...removeFromLefthook(scope),
+        ...removeFromSimpleGitHooks(scope),
         ...setConfiguredHooks(scope, false),
       ],
     };

@@ -41,6 +41,8 @@ export interface SetupPlan {
 export interface SetupStep {
   /** Its heading in the summary that `init` prints. */
   area: string;
+  /** All that it sets up is in the work tree, for the whole team. */
+  isAllCommitted?: true;
   install(setup: InstallContext): SetupPlan | Promise<SetupPlan>;
   /** Takes out our part and keeps the rest. A file that nobody has edited since `init` gets its old bytes back. */
   uninstall(scope: RepositoryScope): SetupPlan | Promise<SetupPlan>;

@@ -64,10 +64,10 @@ export async function attach(
 /** Takes the link out of a clone's config, unless another project is in that clone. */
 export function unlinkClone(env: Env, { root, projects }: Workspace, slug: string, path: string): void {
   const clone = externalClone(root, path);
-  const isShared = projects.some(
+  const holdsAnother = projects.some(
     (one) => one.slug !== slug && one.path && cloneAround(one.path)?.commonDir === clone?.commonDir,
   );
-  if (clone && !isShared && readLink(clone, env) === root) writeLink(clone, env, undefined);
+  if (clone && !holdsAnother && readLink(clone, env) === root) writeLink(clone, env, undefined);
 }
 
 /** The project's clone, unless it is the workspace's own. Even one inside the workspace may have worktrees elsewhere. */

@@ -1,25 +1,21 @@
-import { isCheckedOut, trackedFiles } from "../../git/index-files.js";
-import { readBlobs } from "../../git/objects.js";
-import type { Git } from "../../git/run.js";
 import type { Layout } from "../../model/layout.js";
 import { isSessionId } from "../../model/naming.js";
-import type { Scope } from "../../project/scope.js";
 import { CacheTable } from "../../store/cache.js";
 import { MARKDOWN } from "../../store/markdown-files.js";
 import { formatOf } from "../own/tree.js";
+import type { Reading } from "../reading/reading.js";
 import { chooseMemory } from "./choose.js";
 import { isLeftOut } from "./names.js";
 import { type Shape, shapeOf } from "./shapes.js";
 
 /** Looks through all that git tracks for memory. Each version of a file is looked into at most once. */
-export function discover({ layout, cache }: Scope, git: Git): string[] {
-  const blobs = new Map<string, string>();
-  for (const file of trackedFiles(git)) if (file.blob && isCheckedOut(file)) blobs.set(file.path, file.blob);
+export function discover({ scope: { layout, cache }, history }: Reading): string[] {
+  const blobs = history.tracked();
   const known = new CacheTable<Shape>(cache, "shapes");
   function shapesOf(paths: string[]): Map<string, Shape> {
     const blobOf = (path: string) => blobs.get(path) ?? "";
     const unseen = paths.map(blobOf).filter((blob) => !known.get(blob));
-    for (const [blob, text] of readBlobs(git, unseen)) known.set(blob, shapeOf(text));
+    for (const [blob, text] of history.texts(unseen)) known.set(blob, shapeOf(text));
     return new Map(paths.map((path) => [path, known.get(blobOf(path)) ?? "other"]));
   }
   const paths = [...blobs.keys()];

@@ -1,22 +1,18 @@
-import { askForPullRequest, describeUnanswered, type PullRequest } from "../forge/gh.js";
-import { isAncestor } from "../git/history/commits.js";
-import { readReflogs, sinceBeginning } from "../git/history/reflog.js";
-import { localBranch, type Refs, resolveCommit, splitRef } from "../git/refs.js";
-import type { Repository } from "../git/repository.js";
-import { isShared, type Scope } from "../project/scope.js";
+import { askForPullRequest, describeUnanswered, type PullRequest } from "../../forge/gh.js";
+import { isAncestor } from "../../git/history/commits.js";
+import { readReflogs, sinceBeginning } from "../../git/history/reflog.js";
+import { localBranch, type Refs, resolveCommit, splitRef } from "../../git/refs.js";
+import type { Repository } from "../../git/repository.js";
+import type { RepositoryScope } from "../scope.js";
+import type { PullRequestLookup, ScopeWithoutStore } from "../session-store.js";
 
-export interface PullRequestLookup {
-  /** The pull request of the branch that is checked out here. */
-  pullRequest: PullRequest | undefined;
-  /** What could not be asked. */
-  warnings: string[];
-}
+export const NO_PULL_REQUEST: PullRequestLookup = { pullRequest: undefined, warnings: [] };
 
-export function lookUpPullRequest(scope: Scope, refs = scope.store.refs()): PullRequestLookup {
-  const { here, env, config } = scope;
-  if (!isShared(scope) || !here.branch || here.branch === refs.defaultBranch)
-    return { pullRequest: undefined, warnings: [] };
-  const { repository } = scope;
+export function lookUpPullRequest(
+  { repository, env, config }: ScopeWithoutStore<RepositoryScope>,
+  refs: Refs,
+): PullRequestLookup {
+  if (!repository.branch || repository.branch === refs.defaultBranch) return NO_PULL_REQUEST;
   const answer = askForPullRequest(repository.root, env.variables, config.gh);
   const found = answer.status === "found" ? answer.pullRequest : undefined;
   const hasRemote = refs.branches.some(({ remote }) => remote);
