@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { DEFAULT_DIR } from "../model/layout.js";
 import { validate } from "../model/validate.js";
 import type { Config } from "./config.js";
 
@@ -29,7 +30,7 @@ const folder = z.pipe(
 );
 
 const schema = z.strictObject({
-  dir: z._default(folder, "docs/agent-sessions"),
+  dir: z._default(folder, DEFAULT_DIR),
   defaultBranch: z.optional(text),
   fold: choice(["auto", "finalize", "merge"]),
   prePush: choice(["rescue", "warn", "strict"]),

@@ -1,4 +1,3 @@
-import { spawnSync } from "node:child_process";
 import type { Config } from "../config/config.js";
 import type { Env } from "../env.js";
 import { systemCode } from "../errors.js";
@@ -37,6 +36,8 @@ const EXIT_LOGGED_OUT = 4;
 /** Asks gh for the pull request of the branch that is checked out at `root`. */
 export function askForPullRequest(root: string, variables: Env["variables"], settings: Config["gh"]): GhAnswer {
   if (!settings.enabled) return { status: "none" };
+  // Every git hook loads this file, and none of them asks gh.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const result = spawnSync("gh", ["pr", "view", "--json", FIELDS], {
     cwd: root,
     env: { ...withoutRepositoryVariables(variables), ...QUIET_AND_PLAIN },

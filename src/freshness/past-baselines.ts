@@ -1,6 +1,7 @@
 import { readObjects } from "../git/objects.js";
 import { literal } from "../git/pathspecs.js";
 import { fields, type Git } from "../git/run.js";
+import { headingOn } from "../markdown/heading-line.js";
 import type { Layout } from "../model/layout.js";
 import type { PathHistory } from "../project/history/path-history.js";
 import type { MemoryEntry } from "../search/catalog/source-contents.js";
@@ -108,11 +109,12 @@ function linesOfEntry(lines: readonly BlamedLine[], { line, lastLine, title }: M
   if (lastLine) return lines.slice(line - 1, lastLine);
   const rest = lines.slice(line - 1);
   const opening = rest[0]?.text ?? "";
-  const rank = /^#+(?= )/.exec(opening)?.[0].length;
+  const rank = headingOn(opening)?.level;
   if (!rank && title && line === 1) return rest;
   const indent = opening.search(/\S/);
-  const next = rank ? `^#{1,${rank}} ` : String.raw`^\s*$|^ {0,${Math.max(indent, 0)}}([-*+|{]|\d+[.)] |#)`;
-  const end = rest.findIndex(({ text }, index) => index > 0 && new RegExp(next).test(text));
+  const nextBlock = new RegExp(String.raw`^\s*$|^ {0,${Math.max(indent, 0)}}([-*+|{]|\d+[.)] |#)`);
+  const isNext = (text: string) => (rank ? (headingOn(text)?.level ?? Infinity) <= rank : nextBlock.test(text));
+  const end = rest.findIndex(({ text }, index) => index > 0 && isNext(text));
   return end < 0 ? rest : rest.slice(0, end);
 }
 

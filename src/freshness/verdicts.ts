@@ -169,13 +169,10 @@ export class Judge {
     const { history } = this.code;
     const { scope, refs } = this.reading;
     if (!foldedFrom || !history || origin.root !== scope.here.root) return undefined;
-    if (
-      this.code.has(scope.layout.session(foldedFrom)) &&
-      !this.#landedPaths()?.includes(scope.layout.session(foldedFrom))
-    )
-      return undefined;
-    const revert = revertOf(history, scope.layout, foldedFrom, refs);
-    return revert && !confirmations.some(({ time }) => time >= revert.time) ? revert : undefined;
+    const path = scope.layout.session(foldedFrom);
+    if (this.code.has(path) && !this.#landedPaths()?.includes(path)) return undefined;
+    const confirmedAt = () => confirmations.map(({ time }) => time);
+    return revertOf(scope, history, { session: foldedFrom, confirmedAt }, refs);
   }
 
   /** An entry whose symbols and lines are as they were does not go stale by age. */

@@ -15,10 +15,11 @@ const USUAL_WIDTH = 80;
 
 const CLOSING_COMMENT = /(?:^| )<!-- [\w =:.,%+-]* -->$/;
 /** Markup that formatters leave as it is: simple code, bold words, a date in brackets, an escaped marker and `snake_case`. */
-const SETTLED =
+const LEFT_AS_IS =
   /(?<![`\\\w])`[^`\s](?:[^`]*[^`\s])?`(?!`)|(?<!\S)\*\*(?:[a-z\d](?:[a-z\d ]*[a-z\d])?|\[[\d-]+\])\*\*(?![^:,. ])|^\[[\d-]+\](?= )|^\\[>+]|^\d+\\{1,2}[.)]|(?<=[a-z\d])_(?=[a-z\d])/gi;
 /** Signs of Markdown, an opening that could begin a block, and the joint between Latin and CJK text. */
-const UNSETTLED = /[*_\\`<~|$[\]{}]|&[#\w]+;|^(?:[^\p{L}\p{N}("']|\d+[.)](?: |$))|\w[\u2E80-\uFFFF]|[\u2E80-\uFFFF]\w/u;
+const MAY_BE_REWRITTEN =
+  /[*_\\`<~|$[\]{}]|&[#\w]+;|^(?:[^\p{L}\p{N}("']|\d+[.)](?: |$))|\w[\u2E80-\uFFFF]|[\u2E80-\uFFFF]\w/u;
 
 /** Whether a formatter might change what this line of a block says. */
 function isAtRisk(line: string, previous: string, { type }: Block): boolean {
@@ -30,7 +31,7 @@ function isAtRisk(line: string, previous: string, { type }: Block): boolean {
   const isWrapped = marker === "  " && !line.startsWith("  [") && parseListItem(previous).tick === undefined;
   const isInPlace =
     type === "list" ? /^\S/.test(marker) || ((isDetail || isWrapped) && !isBlank(previous)) : marker === "";
-  return !isInPlace || / {2}|[^\S ]/.test(text) || UNSETTLED.test(text.replaceAll(SETTLED, "x"));
+  return !isInPlace || / {2}|[^\S ]/.test(text) || MAY_BE_REWRITTEN.test(text.replaceAll(LEFT_AS_IS, "x"));
 }
 
 /** `after`, with a comment that keeps formatters off each list and paragraph that has gained a line they might change. */

@@ -1,3 +1,4 @@
+import { firstIndexWhere } from "../text/bisect.js";
 import type { Block, Document } from "./document.js";
 import { containsLine, type LineRange } from "./lines.js";
 
@@ -108,15 +109,8 @@ export function sectionToExtend(sections: readonly Section[], titles: readonly s
 
 /** The top-level blocks that reach into these lines, found without going through all the others. */
 export function blocksIn({ blocks }: Document, { start, end }: LineRange): Block[] {
-  const firstThat = (holds: (block: Block) => boolean) => {
-    let [low, high] = [0, blocks.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (holds(blocks[middle] as Block)) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  };
+  const firstThat = (holds: (block: Block) => boolean) =>
+    firstIndexWhere(blocks.length, (at) => holds(blocks[at] as Block));
   return blocks.slice(
     firstThat((block) => block.end > start),
     firstThat((block) => block.start >= end),

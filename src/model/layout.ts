@@ -106,3 +106,6 @@ export function isArchive({ archiveFolder }: Layout, path: string): boolean {
 export function isDurableFile(layout: Layout, path: string): boolean {
   return path === layout.durable || isArchive(layout, path);
 }
+
+/** The memory folder of a repository whose config names none. */
+export const DEFAULT_DIR = "docs/agent-sessions";

@@ -83,3 +83,8 @@ export function isMaintenanceBranch(name: string | undefined): boolean {
 export function stampFor(id: string): string {
   return `id=${id} `;
 }
+
+/** Another tool's id, if it is safe to show and to type as it is. */
+export function usableId(given: string | undefined): string | undefined {
+  return given && /^[\w.-]{1,100}$/.test(given) ? given : undefined;
+}

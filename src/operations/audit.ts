@@ -46,7 +46,7 @@ export interface AuditResult {
 export async function audit(env: Env, options: AuditOptions = {}): Promise<AuditResult> {
   const { site, top } = await openSite(env, options);
   const result: AuditResult = { findings: [], cleanups: [] };
-  async function settle(own: Site, found: readonly Fixable[]): Promise<void> {
+  async function fixOrList(own: Site, found: readonly Fixable[]): Promise<void> {
     for (const { remedy, ...about } of found) {
       const finding = { ...about, path: about.path && pathFrom(site, own, about.path) };
       const cleanup = options.fix && remedy ? await offer(own, finding, remedy, options) : undefined;
@@ -54,12 +54,12 @@ export async function audit(env: Env, options: AuditOptions = {}): Promise<Audit
       if (cleanup?.outcome !== "done") result.findings.push(finding);
     }
   }
-  const settleAll = async (own: Site) => settle(own, await examine(own));
+  const auditSite = async (own: Site) => fixOrList(own, await examine(own));
   if (top) {
-    const { warnings } = await acrossScopes(top, async (one) => settleAll(siteOfScope(one)), options);
+    const { warnings } = await acrossScopes(top, async (one) => auditSite(siteOfScope(one)), options);
     result.findings.push(...warnings.map((message) => warning("unreadable", null, null, message, "")));
-  } else await settleAll(site);
-  await settle(site, completedByUser(site));
+  } else await auditSite(site);
+  await fixOrList(site, completedByUser(site));
   return result;
 }
 

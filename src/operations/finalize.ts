@@ -29,7 +29,7 @@ import { noticeEdits } from "../sessions/notice.js";
 import { type JournaledSession, withParsedText } from "../sessions/save.js";
 import { isAt } from "../store/journal.js";
 import { timestamp } from "../text/time.js";
-import { completedBy, hasCompleted, withItemsSettled } from "../workstreams/binding.js";
+import { completedBy, hasCompleted, withItemsDone } from "../workstreams/binding.js";
 
 export interface FinalizeOptions extends SessionOptions {
   outcome?: string | undefined;
@@ -100,12 +100,12 @@ async function closeSession(
   const transport = transportOf(scope);
   const current = await sessionToFinalize(scope, options, lookup);
   const isOpen = current.session.marker.state === "open";
-  const settled = isOpen ? await withItemsSettled(scope, current.session, options.done ?? []) : current.session;
-  const finished = completed(scope, { ...current, session: settled }, options, lookup);
+  const ticked = isOpen ? await withItemsDone(scope, current.session, options.done ?? []) : current.session;
+  const finished = completed(scope, { ...current, session: ticked }, options, lookup);
   // Another worktree's session is about that worktree's code.
   const session = isOpen && isAt(current.record, placeOf(scope)) ? await withBaselines(scope, finished) : finished;
   // A finalized file no longer shows which sections were left empty, and which its author had taken out.
-  const omittedSections = isOpen ? absentSections(settled.document) : current.record.omittedSections;
+  const omittedSections = isOpen ? absentSections(ticked.document) : current.record.omittedSections;
   const empty = session.marker.follows ? [] : emptySections(session.document);
   const placeholders = empty.filter((title) => !omittedSections?.includes(title));
   if (options.strict && placeholders.length > 0) {

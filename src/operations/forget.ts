@@ -7,7 +7,7 @@ import type { Env } from "../env.js";
 import { MemnyxError, readOnlyError } from "../errors.js";
 import { INDEX_REVISION, readVersions } from "../git/objects.js";
 import { gitIn } from "../git/run.js";
-import { stampFor } from "../model/naming.js";
+import { stampFor, usableId } from "../model/naming.js";
 import { openRepositoryScope } from "../project/open/repository.js";
 import type { WriteOptions } from "../project/options.js";
 import { type Checkout, type Locked, type RepositoryScope, withScopeLock } from "../project/scope.js";
@@ -49,7 +49,7 @@ const TELLING_LENGTH = 12;
 export async function forget(env: Env, options: ForgetOptions): Promise<ForgetResult> {
   const { id } = options;
   // What is given in place of an id may be the very secret, so it is not repeated.
-  if (!/^[\w.-]{1,64}$/.test(id)) throw unknownEntry();
+  if (!usableId(id)) throw unknownEntry();
   const scope = await openRepositoryScope(env, { ...options, anywhere: true });
   const purge = purgerOf(scope, id);
   // The search of history is slow in a large repository, and needs no lock.

@@ -4,10 +4,10 @@ import { hasRewrites, type PreparedPatch } from "../curation/document/patch.js";
 import { GOAL_SENTENCES } from "../curation/files/project-memory.js";
 import { applyGates, type Flag, type Proof } from "../curation/patch/gates.js";
 import { parsePatch } from "../curation/patch/patch-schema.js";
+import { type FileChange, type FileResult, type Offering, offer, renamed } from "../curation/reconcile/offer.js";
 import { memoryPaths, planFiles, type ReconcilePlan } from "../curation/reconcile/proposals.js";
 import { NOTHING_RECORDED, type Recorded, readRecorded } from "../curation/reconcile/recorded.js";
 import { route, routeTo } from "../curation/reconcile/routing.js";
-import { type FileChange, type FileResult, renamed, type Settling, settle } from "../curation/reconcile/settle.js";
 import { recordedFor } from "../curation/reconcile/touched.js";
 import { missingEvidence } from "../curation/site/citations.js";
 import { namedHome } from "../curation/site/homes.js";
@@ -19,7 +19,7 @@ import { acrossScopes } from "../project/open/any-scope.js";
 import type { SessionOptions } from "../project/options.js";
 import { sentencesOf } from "../text/sentences.js";
 
-export type { FileChange, FileResult } from "../curation/reconcile/settle.js";
+export type { FileChange, FileResult } from "../curation/reconcile/offer.js";
 
 export type ReconcileQuestion =
   | { type: "outside-git"; root: string }
@@ -121,7 +121,7 @@ async function reconcileSite(
   const isTrusted =
     site.repository !== undefined || options.yes || (await approve?.({ type: "outside-git", root: site.root }));
   const warnings = new Set<string>();
-  const settling: Omit<Settling, "exclusively"> = {
+  const offering: Omit<Offering, "exclusively"> = {
     site,
     warnings,
     mayWriteUnasked: site.apply(() => Boolean(isTrusted)) ?? false,
@@ -132,7 +132,7 @@ async function reconcileSite(
     },
   };
 
-  async function planAndWrite(exclusively: Settling["exclusively"]): Promise<ReconcileResult> {
+  async function planAndWrite(exclusively: Offering["exclusively"]): Promise<ReconcileResult> {
     const gated = { ...update, items: passed };
     const routing =
       options.file === undefined ? route(site, gated) : routeTo(namedHome(site, options.file), gated, !given);
@@ -145,7 +145,7 @@ async function reconcileSite(
     });
     await requireNoNewSecret(site, plan);
     const files: FileResult[] = [];
-    for (const proposal of plan.proposals) files.push(...(await settle(proposal, { ...settling, exclusively })));
+    for (const proposal of plan.proposals) files.push(...(await offer(proposal, { ...offering, exclusively })));
     if (!isTrusted && files.length > 0) warnings.add(`${site.root} is not in a git repository.`);
     if (sentencesOf(update.goal ?? "").length > GOAL_SENTENCES) {
       warnings.add(`The goal has more than ${GOAL_SENTENCES} sentences. Consider shortening it.`);

@@ -80,7 +80,7 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
   const links = linksOf(scope, looked, commit !== null);
 
   const catalogs = await readCatalogs(reading);
-  const [[settled], memory] = [catalogs, new Memory(catalogs)];
+  const [[landed], memory] = [catalogs, new Memory(catalogs)];
   const verdictOn = async (id: string) => {
     const entry = memory.find(id);
     return entry ? judge.verdict(entry) : NO_VERDICT;
@@ -92,12 +92,12 @@ export async function why(env: Env, { subject, limit = DEFAULT_LIMIT }: WhyOptio
     memory.naming(one),
   );
   const citing = [...naming, ...moved].flatMap((entry) =>
-    isSessionId(sourceOf(entry)) ? sourceOf(entry) : settled.sessionsWith(entry.id),
+    isSessionId(sourceOf(entry)) ? sourceOf(entry) : landed.sessionsWith(entry.id),
   );
   const linked = links.flatMap(({ noted, delivered, patch }) => [
     ...noted,
     ...delivered,
-    ...(patch ? settled.sessionsWith(patch) : []),
+    ...(patch ? landed.sessionsWith(patch) : []),
   ]);
   const known = new SessionDigests(scope);
   await known.load([...linked, ...citing], commit);

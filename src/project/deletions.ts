@@ -1,5 +1,6 @@
 import type { Commit, PathChange } from "../git/history/commit-graph.js";
 import type { Layout } from "../model/layout.js";
+import { stateNamedIn } from "../model/session/marker.js";
 
 /**
  * Whether one of these commits deletes a session's file on purpose.
@@ -19,7 +20,7 @@ export function deletesOnPurpose(
 
   const wasOpen = ({ changes }: Commit) => {
     const deleted = read(changes.find((change) => change.path === path)?.previous ?? []);
-    return [...deleted.values()].some((text) => /^state: *["']?open\b/m.test(text));
+    return [...deleted.values()].some((text) => stateNamedIn(text) === "open");
   };
   return touching.some((commit) => deletes(commit) && !(revertsWork(commit, touching, id, layout) && wasOpen(commit)));
 }

@@ -116,6 +116,7 @@ export interface CommittedMemory {
   changesSince(base: string, tip: string): ForkChange[];
   /** What the default branch has changed since this one left it. */
   changesAhead(refs: Refs): ForkChange[];
+
   /** The commits of the default branch's own line that add files, newest first. See `commitsAdding`. */
   landings(tip: string, since: string | undefined): { commits: AddingCommit[] | undefined; reachesSince: boolean };
 }

@@ -1,3 +1,4 @@
+import type { Citation } from "../model/entry/citations.js";
 import type { Kind } from "../model/entry/entry.js";
 import { repeats } from "../model/entry/entry-digest.js";
 import { afterFold, type Workstream } from "../model/shared/workstream.js";
@@ -13,6 +14,7 @@ import { withClosed } from "./catalog/closing.js";
 import { withConfirmations } from "./catalog/confirmations.js";
 import { seriesOf } from "./catalog/mentions.js";
 import { type MemoryEntry, newest, type SessionSummary } from "./catalog/source-contents.js";
+import { citationsIn } from "./catalog/table.js";
 import { type Dispute, findDisputes, type Supersession } from "./disputes.js";
 import { rowsNear } from "./near.js";
 import { type CatalogView, rank, type SearchQuery } from "./ranking.js";
@@ -123,7 +125,12 @@ export class Memory {
 
   /** Each path and symbol that some entry cites, once. */
   citedRefs(): string[] {
-    return [...new Set(this.#views.flatMap(({ catalog }) => catalog.texts.cited.joined().match(/[^\n\0]+/g) ?? []))];
+    return [...new Set(this.citations().map(({ ref }) => ref))];
+  }
+
+  /** The same, each with its form. */
+  citations(): Citation[] {
+    return this.#views.flatMap(({ catalog }) => citationsIn(catalog));
   }
 
   /** The entries that may be shown and cite one of these. */

@@ -8,7 +8,7 @@ import { existingMemory } from "./existing.js";
 import type { FoundPlace } from "./found/places.js";
 import type { FoundContents } from "./found/stored.js";
 import { ownMemory } from "./own/own.js";
-import type { SettledCatalog } from "./own/stored-catalog.js";
+import type { LandedCatalog } from "./own/stored-catalog.js";
 import { privateMemory } from "./private.js";
 import { beginReading, type Reading } from "./reading/reading.js";
 import { trailerMemory } from "./trailers.js";
@@ -46,7 +46,7 @@ export async function readCatalogs(
   reading: Reading,
   more: readonly Source[] = [],
   { alone = false, shareable = false } = {},
-): Promise<[SettledCatalog, ...Catalog[]]> {
+): Promise<[LandedCatalog, ...Catalog[]]> {
   const forgotten = reading.scope.journal.forgotten();
 
   const around: Source[] = reading.scope.placement && !alone ? [workspaceMemory] : [];
@@ -56,7 +56,7 @@ export async function readCatalogs(
     ownMemory(reading, forgotten),
     ...[...local, ...around, ...more].map((source) => source(reading)),
   ]);
-  const catalogs: [SettledCatalog, ...Catalog[]] = own;
+  const catalogs: [LandedCatalog, ...Catalog[]] = own;
   for (const { stored, ...contents } of others) {
     catalogs.push(toCatalog({ ...contents, entries: withoutCopies(contents.entries, catalogs) }, forgotten));
     if (stored) catalogs.push(stored);

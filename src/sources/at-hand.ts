@@ -43,7 +43,7 @@ export async function memoryAtHand(scope: Scope, session: string): Promise<Memor
     .live()
     .filter((one) => one.id !== session && one.state !== "abandoned" && isAt(one, placeOf(scope)));
   if (others.length > 0 || listFolder(privateMemoryOf(stateDir)).length > 0) {
-    return { memory: await (await import("./unsettled.js")).withUnsettled(scope, catalog, others), isPresent };
+    return { memory: await (await import("./not-landed.js")).withNotLanded(scope, catalog, others), isPresent };
   }
   // One catalog needs none of the code that joins several.
   const near: Memory["near"] = (stems, files) => (catalog ? rowsNear(catalog, stems, files).map(catalog.entryAt) : []);

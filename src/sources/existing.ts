@@ -26,7 +26,7 @@ export async function existingMemory(reading: Reading): Promise<FoundContents> {
   const paths = [...new Set(listed.paths), ...byShape];
   if (paths.length === 0) return { entries: [], warnings: listed.warnings };
 
-  const { stamp, isSettled } = stampOf(here.root, paths);
+  const { stamp, isReliable } = stampOf(here.root, paths);
   const cut = [...history.cut()];
   const state = shortHash(JSON.stringify([stamp, here.head, cut, config.sources.exclude, byShape.size]), 32);
   let look = cache.readValue<LastLook>(noteName(scope, "files"), state);
@@ -40,7 +40,7 @@ export async function existingMemory(reading: Reading): Promise<FoundContents> {
       if (reading.files.isPartial) return parsed;
       contents = await catalogue(scope, look.version, parsed);
     }
-    if (isSettled) writeNote(scope, "files", look, state);
+    if (isReliable) writeNote(scope, "files", look, state);
   }
   return { ...contents, warnings: [...listed.warnings, ...look.warnings] };
 }
@@ -49,8 +49,8 @@ export async function existingMemory(reading: Reading): Promise<FoundContents> {
 async function catalogue(scope: Scope, version: string, contents: SourceContents): Promise<FoundContents> {
   const { placesOf } = await import("./found/places.js");
   const { entries } = contents;
-  const settled = { ...contents, entries: entries.filter((entry) => !mayBeCopy(entry)) };
-  return store(scope, version, settled, { entries: entries.filter(mayBeCopy), places: placesOf(entries) });
+  const certain = { ...contents, entries: entries.filter((entry) => !mayBeCopy(entry)) };
+  return store(scope, version, certain, { entries: entries.filter(mayBeCopy), places: placesOf(entries) });
 }
 
 /** git writes a new index whenever what it tracks changes, and only then is the repository searched again. */

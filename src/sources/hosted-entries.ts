@@ -1,5 +1,6 @@
 import type { HostedEntry } from "../forge/hosted-kb.js";
 import { DECAYS, ENTRY_ID_DIGITS, MAX_ENTRY_CHARACTERS } from "../model/entry/entry.js";
+import { usableId } from "../model/naming.js";
 import { indexEntry } from "../search/catalog/indexing.js";
 import type { MemoryEntry, Origin } from "../search/catalog/source-contents.js";
 import { shorten } from "../text/display.js";
@@ -15,7 +16,7 @@ export function toEntries(entries: readonly HostedEntry[], server: Pick<Origin, 
     const text = shorten([given.title, given.content.trim()].filter(Boolean).join(": "), MAX_ENTRY_CHARACTERS);
     if (text === "") return [];
     const entry = indexEntry({
-      id: String(given.id ?? "").match(/^[\w.-]{1,100}$/)?.[0] ?? shortHash(text, ENTRY_ID_DIGITS),
+      id: usableId(String(given.id ?? "")) ?? shortHash(text, ENTRY_ID_DIGITS),
       kind: kindSuggestedBy(given.category ?? "") ?? "note",
       text,
       at: /^\d{4}-\d\d-\d\d/.test(given.created_at ?? "") ? given.created_at : undefined,

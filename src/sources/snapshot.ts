@@ -11,7 +11,7 @@ interface SnapshotHead {
   /** The caller's name for this state of memory. */
   version: string;
   size: number;
-  /** For each catalog but the settled one, which is stored already. */
+  /** For each catalog but the landed one, which is stored already. */
   catalogs: { facts: CatalogFacts; parts: number }[];
 }
 
@@ -32,16 +32,16 @@ export function writeSnapshot(
 export function readSnapshot(scope: Scope, name: string, version: string): Memory | undefined {
   const [first, ...parts] = scope.cache.readParts(name) ?? [];
   const head = first && (JSON.parse(String(first)) as SnapshotHead);
-  const settled = head?.version === version ? lastCatalog(scope)?.catalog : undefined;
-  if (!head || !settled) return undefined;
+  const landed = head?.version === version ? lastCatalog(scope)?.catalog : undefined;
+  if (!head || !landed) return undefined;
   const others = head.catalogs.map(({ facts, parts: amount }) =>
     catalogOf(
       decodeTable(parts.splice(0, amount), (origin) => origin),
       facts,
     ),
   );
-  const memory = new Memory([settled, ...others]);
-  // This worktree's settled catalog may have been dropped for another's.
+  const memory = new Memory([landed, ...others]);
+  // This worktree's landed catalog may have been dropped for another's.
   return memory.size === head.size ? memory : undefined;
 }
 

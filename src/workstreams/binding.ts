@@ -87,7 +87,7 @@ export function workWarnings({ env }: Scope, session: string, work: Assignment |
  * Its own item, if that is new and unfinished, becomes a
  * follow-up, which fold then lists.
  */
-export async function withItemsSettled(scope: Scope, session: Session, done: readonly string[]): Promise<Session> {
+export async function withItemsDone(scope: Scope, session: Session, done: readonly string[]): Promise<Session> {
   const own = session.marker.open_item_summary;
   if (done.length === 0 && !own) return session;
   const memory = await readMemory(beginReading(scope));

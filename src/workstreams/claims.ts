@@ -6,9 +6,10 @@ import type { SessionSummary } from "../search/catalog/source-contents.js";
 import type { Memory } from "../search/memory.js";
 import { sessionNamed } from "../sessions/choose.js";
 import { readMemory } from "../sources/all.js";
-import { deletedPaths } from "../sources/own/other-worktrees.js";
+import { fetchedCopies } from "../sources/own/fetched-copies.js";
 import { beginReading, type Reading } from "../sources/reading/reading.js";
 import { quoted } from "../text/display.js";
+import { onceOnly } from "../text/once.js";
 import { shellWord } from "../text/shell.js";
 import { ageOf, compareTimes } from "../text/time.js";
 
@@ -51,28 +52,25 @@ export function describeActiveSession(
   return `${quoted(session)} (${[...facts, ...(branch ? [`on ${quoted(branch)}`] : [])].join(", ")})`;
 }
 
-async function fetchedSessions({ scope, refs, files }: Reading, memory: Memory): Promise<SessionSummary[]> {
-  const { layout, journal, store } = scope;
-  const fetched = refs.branches.filter(({ remote, name }) => remote && name !== refs.defaultBranch);
-  if (fetched.length === 0) return [];
-  const range = { include: fetched.map(({ tip }) => tip), exclude: refs.defaultTips.map(({ tip }) => tip) };
-  const changes = store.committed.commits(range).flatMap((commit) => commit.changes);
-  // Commits come newest first, and a map keeps the last value that it is given.
-  const newest = new Map(changes.toReversed().map(({ path, blob }) => [path, blob]));
+async function fetchedSessions(reading: Reading, memory: Memory): Promise<SessionSummary[]> {
+  const { scope, refs, files } = reading;
   // A squashed branch may live on, with an older copy of a session that has landed.
-  const known = new Set([...store.committed.landedIds(refs), ...memory.sessions.map(({ id }) => id)]);
-  const copies = [...newest].flatMap(([path, blob]) => {
-    const id = layout.sessionAt(path);
-    return id && blob && !known.has(id) && !journal.has(id) ? [{ path, blob, format: "session" as const }] : [];
-  });
-  const deleted = deletedPaths(store.committed, { include: copies.length > 0 ? range.exclude : [] });
-  const sessions = (await files.parse(copies.filter(({ path }) => !deleted.has(path)))).flatMap(
-    ({ session }) => session ?? [],
+  const known = onceOnly(
+    () => new Set([...scope.store.committed.landedIds(refs), ...memory.sessions.map(({ id }) => id)]),
   );
-  return sessions.map((session) => {
-    const branch = fetched.find(({ name }) => name === session.branch);
-    return branch ? { ...session, branch: displayName(branch) } : session;
-  });
+  const copies = fetchedCopies(reading, (id) => !known().has(id) && !scope.journal.has(id));
+  const parsed = await files.parse(copies.map(({ branch: _, ...file }) => file));
+  const sessions = new Map<string, SessionSummary>();
+  for (const [index, { branch }] of copies.entries()) {
+    const session = parsed[index]?.session;
+    if (!session) continue;
+
+    if (branch.name === session.branch) sessions.set(session.id, { ...session, branch: displayName(branch) });
+    else if (!sessions.has(session.id)) sessions.set(session.id, session);
+  }
+  // A branch that was cut from a session's own may still have it open.
+  const ended = new Set(parsed.flatMap(({ session }) => (session && session.state !== "open" ? session.id : [])));
+  return [...sessions.values()].filter(({ id }) => !ended.has(id));
 }
 
 export interface Assignment {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ACTIVE_FOLDER, CLOSED_FOLDER, layoutIn } from "../../model/layout.js";
+import { ACTIVE_FOLDER, CLOSED_FOLDER, DEFAULT_DIR, layoutIn } from "../../model/layout.js";
 import { isSessionId, readFolderSessionId } from "../../model/naming.js";
 import { ownClone, projectPlacements } from "../../project/workspace/placement.js";
 import { WORKSPACE_SLUG } from "../../project/workspace/registry.js";
@@ -32,7 +32,6 @@ interface Listed {
 }
 
 const CANDIDATES = 10;
-const DEFAULT_DIR = "docs/agent-sessions";
 
 export async function activityIn(
   workspace: Workspace,

@@ -33,11 +33,7 @@ export function contentsOfIndex(memory: Memory, code: Code): IndexContents {
   const entries = mostUseful(memory);
   const held = new Set(entries.map(({ id }) => id));
   for (const id of memory.ids(isWorthReminding)) if (!held.has(id)) leftOut.set(`id:${id}`, [id]);
-  const cited = memory
-    .citedRefs()
-    .flatMap((ref) =>
-      ref.includes("#") ? [] : { ref, form: /\/[\w-]+$/.test(ref) ? ("bare" as const) : ("path" as const), from: "-" },
-    );
+  const cited = memory.citations().flatMap((one) => (one.ref.includes("#") ? [] : { ...one, from: "-" }));
   for (const path of judgeCitations(code, cited)) addTo(leftOut, `path:${placeOfPath(path)}`, path.ref);
   return { entries, leftOut };
 }

@@ -1,5 +1,5 @@
 import type { Commit } from "../../git/history/commit-graph.js";
-import { readCommits } from "../../git/history/commits.js";
+import { readCommits, WITH_MERGES } from "../../git/history/commits.js";
 import type { RefUpdate } from "../../git/push.js";
 import { rememberedDefaultBranch } from "../../project/places.js";
 import type { RepositoryScope } from "../../project/scope.js";
@@ -13,8 +13,6 @@ export interface PushContents {
 
 // Past this many commits, as on a first push, listing every file that they change would cost more than it saves.
 const MOST_COMMITS = 500;
-// A merge then shows only what neither parent had.
-const WITH_MERGES = "--diff-merges=combined";
 
 /** One call to git, unless the pushed branches hold memory that the default branch lacks. */
 export function readPush(scope: RepositoryScope, remote: string, updates: RefUpdate[]): PushContents {

@@ -59,14 +59,11 @@ export async function survey(scope: Locked<RepositoryScope>, options: SurveyOpti
   const subjects: SessionToJudge[] = records().map((record) => withParsedText(scope, record));
 
   const withUnknown = options.only ? [] : tipsWithUnknownSessions(snapshot);
-  const unsettled = (subject: SessionToJudge) => !isSettled(snapshot, subject);
-  snapshot.readUnlanded([
-    ...withUnknown,
-    ...subjects.filter(unsettled).flatMap((subject) => tipsToRead(snapshot, subject)),
-  ]);
+  const inDoubt = subjects.filter((subject) => !needsNoEvidence(snapshot, subject));
+  snapshot.readUnlanded([...withUnknown, ...inDoubt.flatMap((subject) => tipsToRead(snapshot, subject))]);
   subjects.push(...sessionsOnlyInCommits(snapshot, withUnknown));
 
-  const evidence = gatherEvidence(snapshot, subjects.filter(unsettled));
+  const evidence = gatherEvidence(snapshot, inDoubt);
   const sessions = subjects.map((subject) =>
     judge({ snapshot, evidence, worktrees, pullRequest: options.pullRequest }, subject),
   );
@@ -79,7 +76,7 @@ export async function survey(scope: Locked<RepositoryScope>, options: SurveyOpti
   };
 }
 
-function isSettled(snapshot: GitSnapshot, { session }: SessionToJudge): boolean {
+function needsNoEvidence(snapshot: GitSnapshot, { session }: SessionToJudge): boolean {
   if (session.marker.state === "abandoned" || isEmptySession(session)) return true;
   return snapshot.defaultCommits.some((commit) => snapshot.holdsAt(commit, session));
 }

@@ -1,3 +1,4 @@
+import { firstIndexWhere } from "../../text/bisect.js";
 import { shortHash } from "../../text/hash.js";
 
 /** A word, a sign or a string. Code that differs only in layout and comments has the same tokens. */
@@ -56,13 +57,7 @@ function plainString(source: string): string {
 
 /** The index of the first token that begins at or after an offset. */
 export function tokenAt(tokens: readonly Token[], offset: number): number {
-  let [low, high] = [0, tokens.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((tokens[middle]?.offset ?? 0) < offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return firstIndexWhere(tokens.length, (at) => (tokens[at]?.offset ?? 0) >= offset);
 }
 
 /** What ends a piece of code depends on what follows it, and is no part of it. */

@@ -15,7 +15,10 @@ export interface CommitRange {
   anyOrder?: boolean;
 }
 
-/** Commits with what each changed, children first. A merge shows changes only with `--diff-merges`. */
+/** With this option, a merge shows what neither parent had. Without it, a merge shows no change. */
+export const WITH_MERGES = "--diff-merges=combined";
+
+/** Commits with what each changed, children first. */
 export function readCommits(git: Git, { include, exclude = [], path, options = [], anyOrder }: CommitRange): Commit[] {
   if (include.length === 0) return [];
   const format = [

@@ -36,9 +36,9 @@ export async function walk(
   await enqueue(base);
   await enqueue(head);
   let oldestOwn = Number.POSITIVE_INFINITY;
-  const isSettled = () =>
+  const isDone = () =>
     queue.every(({ id, committedAt }) => inBase.has(id) && committedAt < oldestOwn - CLOCK_SKEW_SECONDS);
-  while (!isSettled()) {
+  while (!isDone()) {
     const { id, committedAt } = queue.pop() as StoredCommit;
     if (inBase.has(id)) spread(parentsOf(id), inBase, parentsOf);
     else oldestOwn = Math.min(oldestOwn, committedAt);

@@ -1,3 +1,5 @@
+import { firstIndexWhere } from "../../text/bisect.js";
+
 export type Pair<T> = [T, T];
 
 /** The longest subsequence whose ranks rise, in O(n log n). */
@@ -10,15 +12,10 @@ export function longestRising<T>(values: readonly T[], rank: (value: T) => numbe
   const ends: Chain[] = [];
   for (const value of values) {
     const own = rank(value);
-    let high = ends.length;
     // Most values simply continue the longest chain.
-    let low = (ends.at(-1)?.rank ?? own) < own ? high : 0;
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((ends[middle]?.rank ?? own) < own) low = middle + 1;
-      else high = middle;
-    }
-    ends[low] = { value, rank: own, before: low > 0 ? ends[low - 1] : undefined };
+    const continues = (ends.at(-1)?.rank ?? own) < own;
+    const place = continues ? ends.length : firstIndexWhere(ends.length, (at) => (ends[at]?.rank ?? own) >= own);
+    ends[place] = { value, rank: own, before: place > 0 ? ends[place - 1] : undefined };
   }
   const rising: T[] = [];
   for (let chain = ends.at(-1); chain; chain = chain.before) rising.push(chain.value);

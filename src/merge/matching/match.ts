@@ -56,24 +56,24 @@ class Matcher {
 
   private matchSections(): void {
     const sections = mapPair(this.all, (parts) => parts.filter(isSection));
-    const unsettled: Pair<Part[]>[][] = [];
+    const unmatched: Pair<Part[]>[][] = [];
     let done = 0;
     while (done < this.changed.length) {
       const families = this.changed.slice(done).map((parents) => childrenOf(parents, isSection));
       done = this.changed.length;
       for (const family of families) this.matchUnchanged(family);
       for (const family of families) this.matchByKey(family);
-      unsettled.push(families);
+      unmatched.push(families);
       if (done < this.changed.length) continue;
       this.matchMoved(sections);
-      for (const family of unsettled.splice(0).flat()) this.matchReworded(family);
+      for (const family of unmatched.splice(0).flat()) this.matchReworded(family);
       if (done === this.changed.length) this.matchMovedAndReworded(sections);
     }
   }
 
   private matchUnchanged(family: Pair<Part[]>): void {
     this.linkAll(uniquePairs(...this.free(family), (part) => part.text));
-    if (this.isSettled(family)) return;
+    if (this.isMatched(family)) return;
     // Parts that repeat are told apart by where they stand.
     for (const [left, right] of this.gaps(family)) {
       while (left.length > 0 && left.at(-1)?.text === right.at(-1)?.text && left[0]?.text !== right[0]?.text) {
@@ -96,7 +96,7 @@ class Matcher {
   }
 
   private matchReworded(family: Pair<Part[]>): void {
-    if (this.isSettled(family)) return;
+    if (this.isMatched(family)) return;
     this.matchBy(family, labelOf);
     const gaps = this.gaps(family);
     for (const gap of gaps) this.linkAll(bestPairs(...gap, (a, b) => rewording(a, b, IN_PLACE)));
@@ -165,7 +165,7 @@ class Matcher {
   }
 
   /** Nothing is left to match in one of the two versions. */
-  private isSettled(family: Pair<Part[]>): boolean {
+  private isMatched(family: Pair<Part[]>): boolean {
     return family.some((parts) => parts.every((part) => this.partners.has(part)));
   }
 

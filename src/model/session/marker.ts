@@ -40,6 +40,11 @@ export type NewMarker = Omit<Marker, "branch"> & Partial<Marker>;
 
 export const DETACHED = "HEAD";
 
+/** For a file that is not parsed, or cannot be. Of the two sides of a conflict, the earlier state counts. */
+export function stateNamedIn(text: string): State | undefined {
+  return STATES.find((name) => new RegExp(`^state: *["']?${name}\\b`, "m").test(text));
+}
+
 /** The branch that a marker names. Undefined for a session that is on none. */
 export function namedBranch(branch: string | undefined): string | undefined {
   return branch === DETACHED ? undefined : branch;

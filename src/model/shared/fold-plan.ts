@@ -76,9 +76,9 @@ function withSeals({ sessions, forgotten, objectFormat }: FoldInput, record: Fol
   for (const session of sessions.toSorted((a, b) => compareText(a.id, b.id))) {
     const added = additions.get(session.id) ?? [];
     const keys = [record.written.get(session.id) ?? "", ...added].join(" ");
-    const isUnsettled =
+    const hasWorkLeft =
       goneFrom(session, record, forgotten).length > 0 || session.entries.some(({ id }) => forgotten.has(id));
-    if (keys === "" || isUnsettled) continue;
+    if (keys === "" || hasWorkLeft) continue;
     const seal = sealOf(blobIdOf(session.text, objectFormat), keys);
     if (!keys.includes(seal)) sealed.set(session.id, new Set([...added, seal]));
   }

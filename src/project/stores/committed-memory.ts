@@ -95,8 +95,8 @@ export function memoryInCommits(scope: ScopeWithoutStore<RepositoryScope>, refs:
       const name = rememberedDefaultBranch(scope);
       const remotes = listFolder(join(repository.commonDir, "refs/remotes")).map((remote) => `remotes/${remote}`);
       const loose = ["heads", ...remotes].map((folder) => `refs/${folder}/${name}`);
-      const { stamp, isSettled } = stampOf(repository.commonDir, refFilesOf(loose));
-      return name && isSettled ? stamp : tipsOf(refs()).join();
+      const { stamp, isReliable } = stampOf(repository.commonDir, refFilesOf(loose));
+      return name && isReliable ? stamp : tipsOf(refs()).join();
     },
     recordsBeyondCommits: () => journal.live(),
     commits: (range) => readCommits(git, { path: layout.dir, ...range }),
@@ -109,6 +109,7 @@ export function memoryInCommits(scope: ScopeWithoutStore<RepositoryScope>, refs:
       const furthest = tips.length > 1 ? fields(remembered().ask(["merge-base", "--independent", ...tips])) : tips;
       return furthest.flatMap((tip) => changesSince(head, tip));
     },
+
     landings(tip, since) {
       const reachesSince = since !== undefined && isAncestor(git, since, tip);
       return { commits: commitsAdding(git, layout.dir, tip, reachesSince ? since : undefined), reachesSince };
@@ -136,6 +137,7 @@ export function memoryInNoCommit({ layout, journal }: ScopeWithoutStore, root: s
     commits: () => [],
     changesSince: () => [],
     changesAhead: () => [],
+
     landings: () => ({ commits: undefined, reachesSince: false }),
   };
 }

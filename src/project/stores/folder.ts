@@ -1,5 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname, posix } from "node:path";
+import { callerFrom } from "../../agents/caller.js";
 import type { Refs } from "../../git/refs.js";
 import { writeFrontMatter } from "../../markdown/front-matter.js";
 import { folderSessionPath } from "../../model/layout.js";
@@ -11,10 +12,10 @@ import { pathWithin } from "../../store/paths.js";
 import { renamePath } from "../../store/retry.js";
 import { timestamp } from "../../text/time.js";
 import { placeOf } from "../places.js";
-import type { ScopeWithoutStore, SessionStore } from "../session-store.js";
+import { isAnotherAgents } from "../records.js";
+import type { Ownership, ScopeWithoutStore, SessionStore } from "../session-store.js";
 import { memoryInNoCommit } from "./committed-memory.js";
 import { NO_HISTORY } from "./file-history.js";
-import { ownedByWriter } from "./ownership.js";
 import { NO_PULL_REQUEST } from "./pull-request.js";
 
 const NO_BRANCHES: Refs = { branches: [], defaultBranch: undefined, defaultTips: [] };
@@ -61,5 +62,19 @@ export function folderStore(scope: ScopeWithoutStore): SessionStore {
       return path;
     },
     whereabouts: (path) => `it is in ${posix.dirname(path)}/`,
+  };
+}
+
+/** Many agents work in a plain folder, so a session is nobody's until an agent starts, resumes or writes to it. */
+function ownedByWriter({ env }: ScopeWithoutStore): Ownership {
+  const caller = callerFrom(env.variables)?.sessionId;
+  return {
+    mayWrite: (record) => !isAnotherAgents(env, record),
+    // A marker with no `format` key is another tool's.
+    mayResume: ({ callers, text }) => (callers.length > 0 ? callers.includes(caller ?? "") : /^format: /m.test(text)),
+    // Once an agent has begun, the others' sessions are only listed as active.
+    isOffered: (id, { hasBegun, session }) => !hasBegun || id === session,
+    lastAgent: () => undefined,
+    async onArrival() {},
   };
 }

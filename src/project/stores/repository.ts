@@ -1,4 +1,5 @@
 import { agentWorktreeName } from "../../agents/profiles.js";
+import { callerFromTranscripts } from "../../agents/transcripts.js";
 import { type Refs, readRefs } from "../../git/refs.js";
 import { catchUp } from "../../git/repository.js";
 import { listWorktrees } from "../../git/worktrees.js";
@@ -11,11 +12,10 @@ import { dateOf } from "../../text/time.js";
 import { newOpening, placeOf, rememberedDefaultBranch } from "../places.js";
 import { pullRequestFacts } from "../pull-request-facts.js";
 import type { RepositoryScope } from "../scope.js";
-import type { ScopeWithoutStore, SessionStart, SessionStore } from "../session-store.js";
+import type { Ownership, ScopeWithoutStore, SessionStart, SessionStore } from "../session-store.js";
 import { memoryInCommits, memoryInNoCommit } from "./committed-memory.js";
 import { historyInGit, NO_HISTORY } from "./file-history.js";
 import { followBranches } from "./follow-branches.js";
-import { ownedByWorktree } from "./ownership.js";
 import { lookUpPullRequest, NO_PULL_REQUEST } from "./pull-request.js";
 import { leaveReusedBranches } from "./reused-branches.js";
 
@@ -88,4 +88,15 @@ function beginOnBranch(scope: ScopeWithoutStore, { refs, pullRequest, previous }
     follows: previous?.session_id,
   };
   return { opening: { ...opening, ...place, id }, marker };
+}
+
+/** In a repository, a worktree has one agent at a time. Whoever works there has its open session. */
+function ownedByWorktree({ here, env }: ScopeWithoutStore): Ownership {
+  return {
+    mayWrite: () => true,
+    mayResume: () => true,
+    isOffered: () => true,
+    lastAgent: () => callerFromTranscripts(here.root, env.variables),
+    onArrival: (claim) => claim(),
+  };
 }

@@ -1,4 +1,4 @@
-import { symbolRefs } from "../../model/entry/citations.js";
+import { type Citation, symbolRefs } from "../../model/entry/citations.js";
 import { ages } from "../../model/entry/decay.js";
 import { KINDS } from "../../model/entry/kinds.js";
 import { onceOnly } from "../../text/once.js";
@@ -60,10 +60,20 @@ function passagesOf(rows: readonly MemoryEntry[]): EntryColumns["passages"] {
   return { ids: TextColumn.of(all.map(({ id }) => id)), owners: Uint32Array.from(all, ({ owner }) => owner) };
 }
 
-/** The paths and symbols that an entry rests on, each on a line of its own. */
+/** The paths and symbols that an entry rests on, each on a line of its own. A line with a tab follows a bare path. */
 function citedRefs(entry: MemoryEntry): string {
-  const paths = entry.citations.flatMap(({ ref, form }) => (form === "path" || form === "bare" ? ref : []));
+  const paths = entry.citations.flatMap(({ ref, form }) =>
+    form === "path" ? ref : form === "bare" ? `${ref}\n\t` : [],
+  );
   return paths.length === 0 ? "" : `\n${[...paths, ...symbolRefs(entry, entry.citations)].join("\n")}\n`;
+}
+
+/** Reads such lines back. A symbol has the form of its file. */
+export function citationsIn({ texts }: Pick<EntryColumns, "texts">): Citation[] {
+  const lines = new Set(texts.cited.joined().match(/[^\n\0\t]+(?:\n\t)?/g));
+  return Array.from(lines, (line) =>
+    line.endsWith("\t") ? { ref: line.slice(0, -2), form: "bare" } : { ref: line, form: "path" },
+  );
 }
 
 export function categoryOf(entry: MemoryEntry): EntryCategory {

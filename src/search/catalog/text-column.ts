@@ -1,3 +1,4 @@
+import { firstIndexWhere } from "../../text/bisect.js";
 import { addTo } from "../../text/groups.js";
 import { escapeRegExp } from "../../text/regexp.js";
 
@@ -122,13 +123,8 @@ export class TextColumn implements Column {
   }
 
   #rowAt(offset: number): number {
-    let [low, high] = [0, this.ends.length - 1];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (offset >= (this.ends[middle] ?? 0)) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    const { ends } = this;
+    return firstIndexWhere(ends.length - 1, (row) => (ends[row] ?? 0) > offset);
   }
 
   #byText(): Map<string, number[]> {

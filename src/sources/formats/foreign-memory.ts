@@ -1,3 +1,4 @@
+import { usableId } from "../../model/naming.js";
 import { readAnchor } from "../../model/session/anchor.js";
 import { DETACHED } from "../../model/session/marker.js";
 import type { IndexInput } from "../../search/catalog/indexing.js";
@@ -52,7 +53,7 @@ function linksOf(file: ForeignFile): Pick<IndexInput, "id" | "supersedes" | "bui
   const linked = [...bodyOf(file, top).matchAll(SUPERSEDES_LINK)].map(([, other = ""]) => beside(other));
   const ids = (...keys: string[]) => values(...keys).flatMap((value) => value.split(/,\s*/));
   return {
-    id: values("kb_id")[0]?.match(/^[\w.-]{1,100}$/)?.[0] ?? (/^KB-[\w.-]+$/.test(name) ? name : recordId(path)),
+    id: usableId(values("kb_id")[0]) ?? (/^KB-[\w.-]+$/.test(name) ? name : recordId(path)),
     supersedes: [...ids("supersedes"), ...linked],
     buildsOn: ids("builds_on", "depends_on"),
     supersededBy: ids("superseded_by")[0],

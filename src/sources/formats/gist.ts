@@ -1,3 +1,4 @@
+import { headingOn, isHeadingLine } from "../../markdown/heading-line.js";
 import { shorten } from "../../text/display.js";
 import { sentencesOf } from "../../text/sentences.js";
 import { UPDATED_LINE } from "./foreign-file.js";
@@ -15,9 +16,10 @@ const NEW_BLOCK = /\n(?=[^\S\n]*(?:\n|[-*+] |\d+[.)] |#{1,6} ))/;
 export function gistOf(prose: readonly string[]): string {
   // A short record is its own gist, unless it is laid out under headings.
   const whole = opening(prose, Infinity);
-  const isShort = whole.length <= GIST_CHARACTERS && !prose.some((line) => /^#+ /.test(line));
+  const isShort = whole.length <= GIST_CHARACTERS && !prose.some(isHeadingLine);
   if (isShort) return whole;
-  const opensWithContext = /^#+ context\W*$/i.test(prose.find((line) => line.trim() && !isDetail(line)) ?? "");
+  const first = prose.find((line) => line.trim() && !isDetail(line)) ?? "";
+  const opensWithContext = /^context\W*$/i.test(headingOn(first)?.text ?? "");
   const parts = [...CORE_PARTS, SUMMARY, ...(opensWithContext ? [POINTS_PART] : [])].map((name) =>
     opening(partNamed(prose, name) ?? []),
   );
@@ -39,12 +41,13 @@ export function opening(prose: readonly string[], limit = GIST_CHARACTERS): stri
 /** Paragraphs and list items. A heading leads in to what follows it, unless that is the first. */
 function blocksOf(prose: readonly string[]): string[] {
   const lines = prose.map((line) => line.replace(/^ {0,3}> ?/, ""));
-  const blocks = withoutLinks(lines.join("\n").replaceAll(/^#{1,6} .*/gm, "$&\n")).split(NEW_BLOCK);
+  const apart = lines.map((line) => (isHeadingLine(line) ? `${line}\n` : line));
+  const blocks = withoutLinks(apart.join("\n")).split(NEW_BLOCK);
   const said = blocks.map(withoutDetails).filter(Boolean);
   return said.flatMap((block, index) => {
-    const heading = /^#{1,6} (.*)/.exec(block)?.[1];
+    const heading = headingOn(block)?.text;
     if (heading === undefined) return block;
-    const isEmpty = /^#{1,6} /.test(said[index + 1] ?? "# ") || /^status$/i.test(heading);
+    const isEmpty = isHeadingLine(said[index + 1] ?? "# ") || /^status$/i.test(heading);
     const isLabel = index === 0 && heading.split(" ").length < 5 && !NUMBERED_POINT.test(heading);
     return isEmpty || isLabel ? [] : `${heading.replace(/[.:]$/, "")}:`;
   });

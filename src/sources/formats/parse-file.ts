@@ -6,7 +6,7 @@ import { stampedIds } from "../../model/entry/metadata.js";
 import { folderSessionAt } from "../../model/layout.js";
 import { slugify } from "../../model/naming.js";
 import { readAnchor } from "../../model/session/anchor.js";
-import { DETACHED, STATES } from "../../model/session/marker.js";
+import { DETACHED, stateNamedIn } from "../../model/session/marker.js";
 import { parseSession, removedIds, wasClosedByAnotherTool } from "../../model/session/session.js";
 import { readDurable } from "../../model/shared/durable.js";
 import { foldRecordLines } from "../../model/shared/fold-record.js";
@@ -126,7 +126,7 @@ export function parseSessionFile(text: string, path: string, unindexed?: Readonl
 
 /** A damaged marker or a conflict does not make the entries around it untrue. */
 function salvage(text: string, id: string): ParsedFile {
-  const state = STATES.find((name) => new RegExp(`^state: *["']?${name}`, "m").test(text)) ?? "finalized";
+  const state = stateNamedIn(text) ?? "finalized";
   const items = readEntries(parseDocument(text.replaceAll(/^([<=>|])\1{6}( .*)?\r?$/gm, "")), id);
   return {
     entries: items.filter(({ stamped }) => stamped).map((entry) => indexEntry(entry, dateOf(id))),

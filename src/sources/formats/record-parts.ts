@@ -1,5 +1,6 @@
 import { withoutComments } from "../../markdown/comments.js";
 import type { Block, Document } from "../../markdown/document.js";
+import { headingOn, isHeadingLine } from "../../markdown/heading-line.js";
 import { linesIn } from "../../markdown/lines.js";
 import { blocksIn, headingKey, type Section, withoutSuffix } from "../../markdown/sections.js";
 import { cellsIn } from "../../markdown/tables.js";
@@ -27,7 +28,7 @@ const DETAILS =
 
 const LABEL = /^(?:[-*+>] +)*(?:(\*\*|__)([^*:\n]{1,40})(?::\1|\1 ?:)|(\p{Lu}[\p{L} ]{1,24}):(?= |$)) */u;
 const RECORD_TITLE = /^\W*(?:decision|lesson|learning|gotcha|pitfall)(?: [\w.#-]+)?(?::| [-–—]) +\S/i;
-const HEADING = /^(#{1,6}) (.*)/;
+
 /** Where a code sample or a table stood. */
 export const LEFT_OUT = "[…]";
 const INLINE_CODE_CHARACTERS = 100;
@@ -80,22 +81,22 @@ function isCore(key: string): boolean {
 
 /** The lines of the part with this name. A heading counts before a label. */
 export function partNamed(prose: readonly string[], name: RegExp): string[] | undefined {
-  const levelOf = (line = "") => HEADING.exec(line)?.[1]?.length ?? Infinity;
+  const levelOf = (line = "") => headingOn(line)?.level ?? Infinity;
   const upTo = (start: number, ends: (line: string) => boolean) => {
     const end = prose.findIndex((line, index) => index > start && ends(line));
     return prose.slice(start + 1, end < 0 ? undefined : end);
   };
-  const headed = prose.findIndex((line) => HEADING.test(line) && name.test(headingKey(withoutSuffix(line))));
+  const headed = prose.findIndex((line) => isHeadingLine(line) && name.test(headingKey(withoutSuffix(line))));
   if (headed >= 0) return upTo(headed, (line) => levelOf(line) <= levelOf(prose[headed]));
   const labelled = prose.findIndex((line) => name.test(labelOn(line)?.key ?? ""));
   if (labelled < 0) return undefined;
-  const isNext = (line: string) => HEADING.test(line) || isDetail(line) || isPart(labelOn(line)?.key ?? "");
+  const isNext = (line: string) => isHeadingLine(line) || isDetail(line) || isPart(labelOn(line)?.key ?? "");
   return [labelOn(prose[labelled] ?? "")?.rest ?? "", ...upTo(labelled, isNext)];
 }
 
 /** The first line of a detail such as Status. A label further down, under another heading, is about something else. */
 export function detailNamed(prose: readonly string[], name: RegExp): string | undefined {
-  const headings = prose.flatMap((line, index) => (HEADING.test(line) ? index : []));
+  const headings = prose.flatMap((line, index) => (isHeadingLine(line) ? index : []));
   const isOwn = (line: string, index: number) => index < (headings[1] ?? Infinity) || !labelOn(line);
   const line = partNamed(prose.filter(isOwn), name)?.find((one) => one.trim());
   return line && (labelOn(line)?.rest || line).trim();

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { isHeadingLine } from "../../markdown/heading-line.js";
 import { linesIn } from "../../markdown/lines.js";
 import { headingKey, type Section } from "../../markdown/sections.js";
 import { type Kind, MAX_ENTRY_CHARACTERS } from "../../model/entry/entry.js";
@@ -147,10 +148,10 @@ export function titleIn(heading: string): string | undefined {
 
 /** Without the heading of this name and the first paragraph under it. */
 function withoutPart(prose: readonly string[], name: RegExp): string[] {
-  const start = prose.findIndex((line) => /^#+ /.test(line) && name.test(headingKey(line)));
+  const start = prose.findIndex((line) => isHeadingLine(line) && name.test(headingKey(line)));
   if (start < 0) return [...prose];
   const end = prose.findIndex(
-    (line, index) => index > start && (/^#+ /.test(line) || (index > start + 1 && !line.trim())),
+    (line, index) => index > start && (isHeadingLine(line) || (index > start + 1 && !line.trim())),
   );
   return [...prose.slice(0, start), ...(end < 0 ? [] : prose.slice(end))];
 }

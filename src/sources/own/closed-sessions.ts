@@ -33,7 +33,7 @@ export function closedSessions(reading: Reading): ClosedSessions | undefined {
 function survey({ scope, files }: Reading): ClosedSessions {
   const folder = memoryFile(scope, CLOSED_FOLDER);
   const names = listFolder(folder);
-  const { stamp, isSettled } = stampOf(folder, names);
+  const { stamp, isReliable } = stampOf(folder, names);
   const readAll = () =>
     names.flatMap((name) => {
       const [path, file] = [`${CLOSED_FOLDER}/${name}`, join(folder, name)];
@@ -48,6 +48,6 @@ function survey({ scope, files }: Reading): ClosedSessions {
   const all = readAll();
   const contentId = shortHash(JSON.stringify(all), 40);
   const unreadable = all.filter(({ text }) => text === undefined).map(({ path }) => path);
-  if (isSettled) scope.cache.writeValue("closed-sessions.json", { contentId, unreadable }, stamp);
+  if (isReliable) scope.cache.writeValue("closed-sessions.json", { contentId, unreadable }, stamp);
   return { contentId, unreadable, read: () => readable(all) };
 }

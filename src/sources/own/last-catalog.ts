@@ -2,7 +2,7 @@ import type { Scope } from "../../project/scope.js";
 import type { Catalog } from "../../search/catalog/catalog.js";
 import type { Cache } from "../../store/cache.js";
 import { stampOf } from "../../store/stamps.js";
-import { decodeSettled, readCatalog } from "./stored-catalog.js";
+import { decodeLanded, readCatalog } from "./stored-catalog.js";
 
 const NOTE = "last-catalog.json";
 
@@ -25,22 +25,22 @@ export function noteLastCatalog(scope: Scope, key: string): void {
   );
 }
 
-/** The settled memory as this worktree last read it, or else as another did. It may be out of date. */
+/** The landed memory as this worktree last read it, or else as another did. It may be out of date. */
 export function lastCatalog(scope: Scope): { catalog: Catalog; isDurableUnchanged: boolean } | undefined {
   const { root } = scope.here;
   const known = scope.cache.readValue<LastRead[]>(NOTE) ?? [];
   for (const { key, stamp } of [...known.filter((one) => one.root === root), ...known]) {
     const stored = readCatalog(scope.cache, key);
     if (!stored) continue;
-    const catalog = decodeSettled(stored, (origin) => ({ ...origin, root }));
+    const catalog = decodeLanded(stored, (origin) => ({ ...origin, root }));
     return { catalog, isDurableUnchanged: stamp !== null && stamp === durableStamp(scope) };
   }
   return undefined;
 }
 
 function durableStamp({ store, here, layout }: Scope): string | null {
-  const { stamp, isSettled } = stampOf(store.rootOf(here), [layout.durable]);
-  return isSettled ? stamp : null;
+  const { stamp, isReliable } = stampOf(store.rootOf(here), [layout.durable]);
+  return isReliable ? stamp : null;
 }
 
 /** Whether this build of memnyx has indexed memory here. */

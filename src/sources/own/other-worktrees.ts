@@ -17,8 +17,8 @@ export function journalCopies(reading: Reading, inTree: ReadonlySet<string>): Fi
     const path = scope.layout.session(record.id);
     if (removed.has(path)) return [];
     const home = worktrees.find(({ place }) => isAt(record, place))?.worktree;
-    const isSettled = home && !scope.store.isBeingRewritten(home);
-    const file = isSettled ? files.text(scope.store.rootOf(home), path) : undefined;
+    const isAtRest = home && !scope.store.isBeingRewritten(home);
+    const file = isAtRest ? files.text(scope.store.rootOf(home), path) : undefined;
     const texts = file === undefined || file === record.observed ? [record.text] : [file, record.text];
     const reach = isAt(record, here) ? "here" : "unmerged";
     return texts.map(

@@ -3,18 +3,18 @@ import { supplementFor, toCatalog } from "../../search/catalog/cataloging.js";
 import type { SourceContents } from "../../search/catalog/source-contents.js";
 import { contentIdOf } from "../reading/file-reader.js";
 import type { Indexing, Reading } from "../reading/reading.js";
+import { landedCatalog } from "./landed-catalog.js";
 import { journalCopies, unjournaledCopies } from "./other-worktrees.js";
 import { givenUpIn, type OwnFiles, ownContents, placed, removedAfterFold } from "./own-contents.js";
-import { settledCatalog } from "./settled.js";
-import type { SettledCatalog } from "./stored-catalog.js";
+import type { LandedCatalog } from "./stored-catalog.js";
 import { type FileAtPlace, type MemoryFolder, treeCopies } from "./tree.js";
 
 /**
  * Shared memory and sessions: this work tree's, the default branch's, and those of other worktrees and branches.
- * What is settled changes only when something lands, so its catalog is stored. The few sessions that are on their way
+ * The catalog of what has landed seldom changes, so it is stored. The few sessions that are on their way
  * change with every entry, and are catalogued each time.
  */
-export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>): Promise<[SettledCatalog, Catalog]> {
+export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>): Promise<[LandedCatalog, Catalog]> {
   const { scope, records } = reading;
   const tree = await treeCopies(reading);
   const inTree = new Set(tree.copies.map(({ path }) => path));
@@ -32,8 +32,8 @@ export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>
   }
   const onTheirWay = copies.filter(({ path }) => moving.has(path));
   const deleted = [...moving].filter((path) => !onTheirWay.some((copy) => copy.path === path));
-  const settled = { ...tree, copies: copies.filter(({ path }) => !moving.has(path)), deleted };
-  return catalogsOf(reading, settled, onTheirWay, forgotten);
+  const landed = { ...tree, copies: copies.filter(({ path }) => !moving.has(path)), deleted };
+  return catalogsOf(reading, landed, onTheirWay, forgotten);
 }
 
 /** The catalog of what has landed, and that of these sessions, which are on their way. */
@@ -42,7 +42,7 @@ export async function catalogsOf(
   tree: MemoryFolder,
   sessions: readonly FileAtPlace[],
   forgotten: ReadonlySet<string>,
-): Promise<[SettledCatalog, Catalog]> {
+): Promise<[LandedCatalog, Catalog]> {
   const { files } = reading;
   const onTheirWay = [...sessions];
   const parsed = await files.parse(onTheirWay);
@@ -51,21 +51,21 @@ export async function catalogsOf(
   if (parsed.some(({ session }) => session?.removed)) parsed.push(...(await files.parse(foldRecords)));
   const removed = new Set([...forgotten, ...removedAfterFold(parsed.map((one) => ({ parsed: one })))]);
 
-  const settled = await settledCatalog(reading, tree, removed);
-  if (parsed.some(({ session }) => session && settled.isFolded(session.id))) onTheirWay.push(...foldRecords);
-  const sharedWith = (digest: string) => entriesWithDigest([settled], digest);
+  const landed = await landedCatalog(reading, tree, removed);
+  if (parsed.some(({ session }) => session && landed.isFolded(session.id))) onTheirWay.push(...foldRecords);
+  const sharedWith = (digest: string) => entriesWithDigest([landed], digest);
   const held = await contentsOfCopies(reading, onTheirWay, sharedWith);
-  return [withSupplements(settled, held), toCatalog({ ...held, released: settled.released }, forgotten)];
+  return [withSupplements(landed, held), toCatalog({ ...held, released: landed.released }, forgotten)];
 }
 
 /** An earlier version may have folded a session that the journal still has, and left these out of its lines. */
-function withSupplements(settled: SettledCatalog, { retired = [] }: SourceContents): SettledCatalog {
+function withSupplements(landed: LandedCatalog, { retired = [] }: SourceContents): LandedCatalog {
   const folded = new Map(retired.filter(({ baseline, when }) => baseline || when).map((entry) => [entry.id, entry]));
-  if (folded.size === 0) return settled;
+  if (folded.size === 0) return landed;
   return {
-    ...settled,
+    ...landed,
     entryAt(row) {
-      const line = settled.entryAt(row);
+      const line = landed.entryAt(row);
       const entry = folded.get(line.id);
       return entry ? { ...line, ...supplementFor(line, entry) } : line;
     },

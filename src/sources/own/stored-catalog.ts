@@ -5,7 +5,7 @@ import { decodeTable } from "../../search/catalog/table.js";
 import type { Cache } from "../../store/cache.js";
 
 /** The catalog of all that has landed. */
-export interface SettledCatalog extends Catalog {
+export interface LandedCatalog extends Catalog {
   /** Whether the fold record lists this session. */
   isFolded(session: string): boolean;
   /** See `RowChoice`. */
@@ -49,8 +49,8 @@ function headOf(parts: Buffer[]): CatalogHead {
   return head;
 }
 
-/** `settle.ts` writes these parts. `locate` says where an origin is for this reader. */
-export function decodeSettled({ parts, segments }: StoredCatalog, locate: (origin: Origin) => Origin): SettledCatalog {
+/** `index-landed.ts` writes these parts. `locate` says where an origin is for this reader. */
+export function decodeLanded({ parts, segments }: StoredCatalog, locate: (origin: Origin) => Origin): LandedCatalog {
   const { facts, shownByCategory, released, contents, ...head } = headOf(parts);
   const [, folded, links, shifts, inContent, ...join] = parts as [Buffer, Buffer, Buffer, Buffer, Buffer];
   const columns = joinTables(

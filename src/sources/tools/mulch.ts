@@ -1,5 +1,6 @@
 import { plainText } from "../../markdown/lines.js";
 import type { Decay, Kind } from "../../model/entry/entry.js";
+import { usableId } from "../../model/naming.js";
 import { type IndexInput, indexEntry } from "../../search/catalog/indexing.js";
 import type { ParsedFile } from "../../search/catalog/source-contents.js";
 import { tryParseJson } from "../../store/files.js";
@@ -54,7 +55,7 @@ function recordOn(line: string, start: number, path: string): IndexInput | undef
   // A reference to another domain's record is `DOMAIN:ID`.
   const ids = (key: string) => texts(key).map((id) => id.replace(/^.*:/, ""));
   return asEntry({
-    id: /^[\w.-]{1,100}$/.exec(texts("id")[0] ?? "")?.[0] ?? recordId(path, title ?? said[0]),
+    id: usableId(texts("id")[0]) ?? recordId(path, title ?? said[0]),
     kind: KINDS.get(fields.type) ?? "note",
     title,
     gist: said.map((part) => opening([part])).join(" "),

@@ -8,7 +8,7 @@ import { contentsOfFiles } from "./reading/folders.js";
 import { readerOf } from "./reading/reading.js";
 
 /** A stored catalog with what it leaves out: these sessions, and the private entries. */
-export async function withUnsettled(
+export async function withNotLanded(
   scope: Scope,
   stored: Catalog | undefined,
   records: readonly SessionRecord[],

@@ -16,7 +16,7 @@ import type { CatalogHead, StoredCatalog } from "./stored-catalog.js";
 import type { MemoryFolder } from "./tree.js";
 
 /** An entry, with where this version of memory has it. */
-interface SettlingEntry extends StoredEntry {
+interface LandedEntry extends StoredEntry {
   home: EntryHome;
 }
 
@@ -34,7 +34,7 @@ const MANY_FILES = 50;
  * Catalogues what has landed. Only the files, and the pieces of shared files, that no segment has are parsed. It is not
  * complete if a file could not be read, or if the reader's time ran out.
  */
-export async function settle(
+export async function indexLanded(
   reading: Indexing,
   tree: MemoryFolder,
   forgotten: ReadonlySet<string>,
@@ -63,7 +63,7 @@ export async function settle(
   function choose() {
     const unindexed = new Set<FileVersion>();
     const versions = [...records, ...copies.flatMap((file) => read(file) ?? [])];
-    function statementOf({ row, home, kind }: SettlingEntry): Statement {
+    function statementOf({ row, home, kind }: LandedEntry): Statement {
       if (row !== undefined) return home.segment.table.entryAt(row);
       unindexed.add(home.file);
       return { kind, text: "", evidence: [] };
@@ -90,7 +90,7 @@ export async function settle(
 }
 
 /** They have no entries, and change with every fold. */
-function readFoldRecords({ files }: Indexing, copies: readonly FileVersion[]): ParsedVersion<SettlingEntry>[] {
+function readFoldRecords({ files }: Indexing, copies: readonly FileVersion[]): ParsedVersion<LandedEntry>[] {
   const records = copies.filter(({ format }) => format === "folded");
   return [...files.texts(records)].map((text, index) => ({
     parsed: { entries: [], folded: foldRecordLines(text) },
@@ -98,7 +98,7 @@ function readFoldRecords({ files }: Indexing, copies: readonly FileVersion[]): P
   }));
 }
 
-function storedVersion(store: SegmentStore, file: FileVersion, key: string): ParsedVersion<SettlingEntry> | undefined {
+function storedVersion(store: SegmentStore, file: FileVersion, key: string): ParsedVersion<LandedEntry> | undefined {
   const stored = store.has(key) ? store.find(key) : undefined;
   if (!stored) return undefined;
   const origin: Origin = {
@@ -117,7 +117,7 @@ function storedVersion(store: SegmentStore, file: FileVersion, key: string): Par
   }
   const { pieces } = stored.file;
   if (!pieces) return { parsed: { ...stored.file, entries: entriesOf(stored) }, origin };
-  const lineOf = ({ line = 0, home }: SettlingEntry) => line + (home.shift ?? 0);
+  const lineOf = ({ line = 0, home }: LandedEntry) => line + (home.shift ?? 0);
   const entries = pieces.flatMap(([piece, shift]) => entriesOf(store.find(piece) ?? stored, shift));
   return { parsed: { entries: entries.sort((a, b) => lineOf(a) - lineOf(b)) }, origin };
 }
@@ -132,7 +132,7 @@ function withArchives(layout: Layout, { forks, copies }: MemoryFolder): FileVers
 }
 
 /** Each fork is a file's entries where two branches parted, and then on each of the two. */
-function deletedInForks(forks: readonly (readonly SettlingEntry[])[][]): Set<string> {
+function deletedInForks(forks: readonly (readonly LandedEntry[])[][]): Set<string> {
   const deleted = new Set<string>();
   for (const [base = [], ...sides] of forks) {
     const kept = sides.map((entries) => new Set(entries.map(({ id }) => id)));
@@ -144,26 +144,25 @@ function deletedInForks(forks: readonly (readonly SettlingEntry[])[][]): Set<str
 /** The folded entries that supersede something, and whose pull request was reverted. A later confirmation undoes that once it has landed. */
 function revertedAmong(
   { scope, refs }: Indexing,
-  { entries, retired = [], sessions = [] }: SourceContents<SettlingEntry>,
+  { entries, retired = [], sessions = [] }: SourceContents<LandedEntry>,
 ): Set<string> {
   const successors = entries.filter(({ supersedes, foldedFrom }) => supersedes && foldedFrom);
   const history = codeHistoryOf(scope).paths();
   if (!history || successors.length === 0) return new Set();
   const present = new Set(sessions.map(({ id }) => id));
 
-  const reverted = successors.filter(({ id, foldedFrom = "" }) => {
-    const revert = present.has(foldedFrom) ? undefined : revertOf(history, scope.layout, foldedFrom, refs);
-    const isConfirmed = ({ confirms, time = 0 }: SettlingEntry) =>
-      revert && confirms?.includes(id) && time >= revert.time;
-    return revert && !entries.some(isConfirmed) && !retired.some(isConfirmed);
+  const reverted = successors.filter(({ id, foldedFrom: session = "" }) => {
+    const confirmedAt = () =>
+      [...entries, ...retired].flatMap(({ confirms, time = 0 }) => (confirms?.includes(id) ? time : []));
+    return !present.has(session) && revertOf(scope, history, { session, confirmedAt }, refs);
   });
   history.save();
   return new Set(reverted.map(({ id }) => id));
 }
 
-/** In the order that `decodeSettled` reads. */
-function encode(choice: RowChoice<SettlingEntry>, versions: readonly ParsedVersion<SettlingEntry>[]): StoredCatalog {
-  const hasRow = ({ row }: SettlingEntry) => row !== undefined;
+/** In the order that `decodeLanded` reads. */
+function encode(choice: RowChoice<LandedEntry>, versions: readonly ParsedVersion<LandedEntry>[]): StoredCatalog {
+  const hasRow = ({ row }: LandedEntry) => row !== undefined;
   const countOf = (rows: number) => choice.rows.slice(0, rows).filter(hasRow).length;
   const rows = choice.rows.filter(hasRow);
   const facts = { ...choice.facts, shown: countOf(choice.facts.shown), searched: countOf(choice.facts.searched) };

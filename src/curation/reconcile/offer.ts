@@ -34,7 +34,7 @@ export interface FileResult extends FileChange {
   undo: string | null;
 }
 
-export interface Settling {
+export interface Offering {
   site: Site;
   /** True for yes and false for no. Undefined when there is nobody to ask. */
   decide(change: FileChange): Promise<boolean | undefined>;
@@ -77,19 +77,19 @@ export function renamed<T extends FileChange>(change: T, path: string): T {
 }
 
 /** Asks about one file and writes what may be written. A file whose durable part is not accepted has two results. */
-export async function settle(proposal: Proposal, settling: Settling): Promise<FileResult[]> {
+export async function offer(proposal: Proposal, offering: Offering): Promise<FileResult[]> {
   const { home, full, needs } = proposal;
-  const unasked = settling.mayWriteUnasked ? proposal.unasked : undefined;
-  if (unasked?.text === full.text) return [await write(proposal, full, settling)];
+  const unasked = offering.mayWriteUnasked ? proposal.unasked : undefined;
+  if (unasked?.text === full.text) return [await write(proposal, full, offering)];
 
   const isUnasked = (change: DocumentChange) =>
     unasked?.changes.some((one) => JSON.stringify(one) === JSON.stringify(change));
   const asked = full.changes.filter((change) => !isUnasked(change));
   const change = describeChange(home.path, unasked?.text ?? home.text, full.text, asked);
-  const answer = needs === undefined || existsSync(needs) ? await settling.decide(change) : undefined;
-  if (answer) return [await write(proposal, full, settling)];
+  const answer = needs === undefined || existsSync(needs) ? await offering.decide(change) : undefined;
+  if (answer) return [await write(proposal, full, offering)];
   const rest = unwritten(change, answer === undefined ? "proposed" : "declined");
-  return unasked ? [await write(proposal, unasked, settling), rest] : [rest];
+  return unasked ? [await write(proposal, unasked, offering), rest] : [rest];
 }
 
 function unwritten(change: FileChange, outcome: FileResult["outcome"], reason: string | null = null): FileResult {
@@ -99,7 +99,7 @@ function unwritten(change: FileChange, outcome: FileResult["outcome"], reason: s
 async function write(
   proposal: Proposal,
   version: ProposedText,
-  { site, exclusively, warnings }: Settling,
+  { site, exclusively, warnings }: Offering,
 ): Promise<FileResult> {
   const { path, text, local } = proposal.home;
   const written = await exclusively((locked) => writeVersion(locked, proposal, version));

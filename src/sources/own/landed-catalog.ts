@@ -3,7 +3,7 @@ import { shortHash } from "../../text/hash.js";
 import { contentIdOf } from "../reading/file-reader.js";
 import type { Indexing } from "../reading/reading.js";
 import { noteLastCatalog } from "./last-catalog.js";
-import { decodeSettled, readCatalog, type SettledCatalog, type StoredCatalog } from "./stored-catalog.js";
+import { decodeLanded, type LandedCatalog, readCatalog, type StoredCatalog } from "./stored-catalog.js";
 import type { FileAtPlace, MemoryFolder } from "./tree.js";
 
 /** Worktrees that have fetched the same default branch share one. The others are for those that differ. */
@@ -12,11 +12,11 @@ const CATALOGS_KEPT = 5;
 /** `start` reads memory twice: to find its item, and for the brief. */
 const lastRead = new WeakMap<Scope, { key: string; stored: StoredCatalog; isPartial: boolean }>();
 
-export async function settledCatalog(
+export async function landedCatalog(
   reading: Indexing,
   tree: MemoryFolder,
   forgotten: ReadonlySet<string>,
-): Promise<SettledCatalog> {
+): Promise<LandedCatalog> {
   const { scope } = reading;
   const versions = tree.copies.concat(...(tree.forks as FileAtPlace[][]));
   const contents = [versions.map(({ path }) => path).join("\0"), versions.map(contentIdOf), tree.closed?.contentId];
@@ -24,20 +24,20 @@ export async function settledCatalog(
   const closed = tree.closed ? [] : scope.journal.closedIds();
   const key = shortHash([...contents, closed, tree.deleted, [...forgotten]].join("\n"), 32);
   const last = lastRead.get(scope);
-  const { stored, isPartial } = last?.key === key ? last : await storedOrSettled(reading, tree, forgotten, key);
+  const { stored, isPartial } = last?.key === key ? last : await storedOrIndexed(reading, tree, forgotten, key);
   reading.files.isPartial ||= isPartial;
   noteLastCatalog(scope, key);
   const ahead = new Set(tree.copies.filter(({ reach }) => reach === "ahead").map(({ path }) => path));
   const { root } = scope.here;
-  return decodeSettled(stored, (origin) => ({ ...origin, root, reach: ahead.has(origin.path) ? "ahead" : "here" }));
+  return decodeLanded(stored, (origin) => ({ ...origin, root, reach: ahead.has(origin.path) ? "ahead" : "here" }));
 }
 
-async function storedOrSettled(reading: Indexing, tree: MemoryFolder, forgotten: ReadonlySet<string>, key: string) {
+async function storedOrIndexed(reading: Indexing, tree: MemoryFolder, forgotten: ReadonlySet<string>, key: string) {
   const { scope, files } = reading;
   const known = readCatalog(scope.cache, key);
   const { isComplete, ...stored } = known
     ? { ...known, isComplete: true }
-    : await (await import("./settle.js")).settle(reading, tree, forgotten);
+    : await (await import("./index-landed.js")).indexLanded(reading, tree, forgotten);
   if (!known && isComplete) {
     scope.cache.writeParts(`catalogs/${key}`, stored.parts);
     scope.cache.keepNewest("catalogs", CATALOGS_KEPT);
