@@ -57,6 +57,11 @@ const patchDependencies: Plugin = {
     bundler.onLoad({ filter: /@secretlint[\\/]profiler[\\/].*\.js$/ }, () => ({
       contents: "export const secretLintProfiler = { mark() {} };",
     }));
+    // secretlint's logger is slow to load, and a DEBUG that is meant for another program would make our hooks talk.
+    bundler.onResolve({ filter: /^debug$/ }, ({ path, importer }) =>
+      importer.includes("@secretlint") ? { path, namespace: "silent" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "silent" }, () => ({ contents: "export default () => () => {};" }));
     // These serve markdown-it's links and inline text, and we parse only blocks. Loading them takes milliseconds.
     bundler.onResolve({ filter: /^(entities|linkify-it)$/ }, ({ path }) => ({ path, namespace: "inline-only" }));
     bundler.onLoad({ filter: /./, namespace: "inline-only" }, () => ({

@@ -35,10 +35,10 @@ function isAtRisk(line: string, previous: string, { type }: Block): boolean {
 }
 
 /** `after`, with a comment that keeps formatters off each list and paragraph that has gained a line they might change. */
-export function shielded(before: string | undefined, after: string): string {
+export function shielded(before: string | undefined, after: string, document = parseDocument(after)): string {
   const [had, has] = [before ?? "", after].map(countLines);
   const isNew = (line: string) => (has?.get(line) ?? 0) > (had?.get(line) ?? 0) && !isBlank(line);
-  const document = parseDocument(after);
+
   const edits = document.blocks.flatMap((block) => {
     const { type, start, end } = block;
     const lines = ["list", "paragraph", "table"].includes(type) ? linesIn(document, block) : [];

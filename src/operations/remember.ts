@@ -25,6 +25,7 @@ import { type Scope, withScopeLock } from "../project/scope.js";
 import { currentOrNew, findCurrent, saveCurrent } from "../sessions/current.js";
 import { addPrivateEntry, amendPrivateEntry } from "../sessions/private.js";
 import { delayWarnings } from "../sessions/save.js";
+import { readLastCatalogAhead } from "../sources/own/last-catalog.js";
 import { requireKnownEntries } from "../sources/references.js";
 import { pathFromTop } from "../store/paths.js";
 import { unwrapped } from "../text/compare.js";
@@ -69,6 +70,7 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
   const given = toEntry(env, options);
   const scope = await openScope(env, options);
 
+  const catalogRead = readLastCatalogAhead(scope);
   const stated = { ...given, evidence: given.evidence.map((piece) => fromTheTop(scope, piece)) };
   await requireNoSecret(
     [stated.text, stated.why, stated.when, ...stated.evidence, ...stated.supersedes, ...stated.buildsOn].join("\n"),
@@ -136,6 +138,7 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
       warnings,
     };
   });
+  await catalogRead;
   return { ...recorded, related: added && entry.kind !== "breadcrumb" ? await hintsFor(scope, added, entry) : [] };
 }
 

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from "node:fs";
+import { closeSync, fstatSync, openSync, read, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { BUILD } from "../build-info.js";
 import { onceEach } from "../text/once.js";
@@ -17,6 +17,7 @@ const TAB = 0x09;
 export class Cache {
   readonly #folder: string;
   readonly #apply: Apply;
+  readonly #readAhead = new Map<string, Buffer>();
 
   constructor(stateDir: string, apply: Apply) {
     this.#folder = join(stateDir, "cache");
@@ -35,7 +36,8 @@ export class Cache {
 
   /** Such a file has one line with the build, a checksum and the length of each part, and then the parts. */
   readParts(name: string): Buffer[] | undefined {
-    const bytes = ifPossible(() => readFileSync(join(this.#folder, name)));
+    const bytes = this.#readAhead.get(name) ?? ifPossible(() => readFileSync(join(this.#folder, name)));
+    this.#readAhead.delete(name);
     if (!bytes) return undefined;
     let end = bytes.indexOf(NEWLINE) + 1;
     const header = bytes.toString("latin1", 0, Math.min(end, 1000));
@@ -46,6 +48,20 @@ export class Cache {
       return bytes.subarray(start, end);
     });
     return header === headerOf(parts) ? parts : undefined;
+  }
+
+  /** Has another thread read a file that never changes, so that the next `readParts` need not wait for it. */
+  readAhead(name: string): Promise<void> {
+    const descriptor = ifPossible(() => openSync(join(this.#folder, name), "r"));
+    if (descriptor === undefined) return Promise.resolve();
+    const bytes = Buffer.allocUnsafeSlow(fstatSync(descriptor).size);
+    return new Promise((resolve) => {
+      read(descriptor, bytes, 0, bytes.length, 0, (error, length) => {
+        closeSync(descriptor);
+        if (!error && length === bytes.length) this.#readAhead.set(name, bytes);
+        resolve();
+      });
+    });
   }
 
   writeParts(name: string, parts: readonly Buffer[]): void {
@@ -81,6 +97,7 @@ export class Cache {
   }
 
   #write(name: string, content: string | Buffer): void {
+    this.#readAhead.delete(name);
     // It may repeat private entries, so it is as closed to other users as their files are.
     this.#apply(() => ifPossible(() => writeAtomically(join(this.#folder, name), content, { mode: 0o600 })));
   }

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import type { State } from "../model/session/marker.js";
 import type { Apply } from "./dry-run.js";
 import { listFolder, readJson } from "./files.js";
@@ -206,7 +206,7 @@ export class Journal {
   }
 
   #path(shelf: JournalFolder, name: string): string {
-    return join(this.#folder, shelf, `${name}.json`);
+    return [this.#folder, shelf, `${name}.json`].join(sep);
   }
 
   #has(shelf: JournalFolder, name: string): boolean {

@@ -8,6 +8,11 @@ export function changedAt(path: string): number | undefined {
   return ifPossible(() => statSync(path, { throwIfNoEntry: false })?.mtimeMs);
 }
 
+/** The same for when a file was made. Some file systems do not keep that. */
+export function createdAt(path: string): number | undefined {
+  return ifPossible(() => statSync(path, { throwIfNoEntry: false })?.birthtimeMs) || undefined;
+}
+
 /** A broken link counts as missing. */
 export function realPathOf(path: string): string | undefined {
   return ifPossible(() => realpathSync(path));

@@ -71,7 +71,8 @@ export function addEntries(session: Session, entries: readonly Entry[]): Session
 
 /** The session with a text that we have added to. */
 export function rewritten(session: Session, text: string): Session {
-  return reparse(session, shielded(session.text, text));
+  const next = reparse(session, text);
+  return reparse(next, shielded(session.text, text, next.document));
 }
 
 /** A new section goes before the replay anchor, which stays last. */

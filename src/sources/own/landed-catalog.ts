@@ -3,7 +3,7 @@ import { shortHash } from "../../text/hash.js";
 import { contentIdOf } from "../reading/file-reader.js";
 import type { Indexing } from "../reading/reading.js";
 import { noteLastCatalog } from "./last-catalog.js";
-import { decodeLanded, type LandedCatalog, readCatalog, type StoredCatalog } from "./stored-catalog.js";
+import { decodeLanded, headOf, type LandedCatalog, readCatalog, type StoredCatalog } from "./stored-catalog.js";
 import type { FileAtPlace, MemoryFolder } from "./tree.js";
 
 /** Worktrees that have fetched the same default branch share one. The others are for those that differ. */
@@ -26,7 +26,7 @@ export async function landedCatalog(
   const last = lastRead.get(scope);
   const { stored, isPartial } = last?.key === key ? last : await storedOrIndexed(reading, tree, forgotten, key);
   reading.files.isPartial ||= isPartial;
-  noteLastCatalog(scope, key);
+  noteLastCatalog(scope, key, headOf(stored.parts).segments);
   const ahead = new Set(tree.copies.filter(({ reach }) => reach === "ahead").map(({ path }) => path));
   const { root } = scope.here;
   return decodeLanded(stored, (origin) => ({ ...origin, root, reach: ahead.has(origin.path) ? "ahead" : "here" }));

@@ -43,7 +43,7 @@ export function readCatalog(cache: Cache, key: string): StoredCatalog | undefine
 
 const heads = new WeakMap<Buffer[], CatalogHead>();
 
-function headOf(parts: Buffer[]): CatalogHead {
+export function headOf(parts: Buffer[]): CatalogHead {
   const head = heads.get(parts) ?? (JSON.parse(String(parts[0])) as CatalogHead);
   heads.set(parts, head);
   return head;
