@@ -1,4 +1,5 @@
 import { tally } from "../text/groups.js";
+import { LetterPattern } from "../text/letter-pattern.js";
 import { type Block, type Document, parseDocument } from "./document.js";
 import { MATH_FENCE } from "./fences.js";
 import { containsLine, editLines, isBlank, type LineRange, linesIn, splitLines, withoutEnding } from "./lines.js";
@@ -18,8 +19,9 @@ const CLOSING_COMMENT = /(?:^| )<!-- [\w =:.,%+-]* -->$/;
 const LEFT_AS_IS =
   /(?<![`\\\w])`[^`\s](?:[^`]*[^`\s])?`(?!`)|(?<!\S)\*\*(?:[a-z\d](?:[a-z\d ]*[a-z\d])?|\[[\d-]+\])\*\*(?![^:,. ])|^\[[\d-]+\](?= )|^\\[>+]|^\d+\\{1,2}[.)]|(?<=[a-z\d])_(?=[a-z\d])/gi;
 /** Signs of Markdown, an opening that could begin a block, and the joint between Latin and CJK text. */
-const MAY_BE_REWRITTEN =
-  /[*_\\`<~|$[\]{}]|&[#\w]+;|^(?:[^\p{L}\p{N}("']|\d+[.)](?: |$))|\w[\u2E80-\uFFFF]|[\u2E80-\uFFFF]\w/u;
+const MAY_BE_REWRITTEN = new LetterPattern(
+  String.raw`[*_\\\x60<~|$[\]{}]|&[#\w]+;|^(?:[^\p{L}\p{N}("']|\d+[.)](?: |$))|\w[\u2E80-\uFFFF]|[\u2E80-\uFFFF]\w`,
+);
 
 /** Whether a formatter might change what this line of a block says. */
 function isAtRisk(line: string, previous: string, { type }: Block): boolean {

@@ -1,5 +1,6 @@
 import matter from "gray-matter";
 import { parse as parseYaml } from "yaml";
+import { LetterPattern } from "../text/letter-pattern.js";
 import { findFrontMatter, flowList, keyOnLine, withListsJoined } from "./front-matter-lines.js";
 import { editLines, type LineEdit, linesIn, splitLines } from "./lines.js";
 
@@ -112,11 +113,13 @@ export function writeFrontMatter(text: string, values: Record<string, FrontMatte
   return editLines(source, edits);
 }
 
+const PLAIN_VALUE = new LetterPattern(String.raw`^[\p{L}\p{N}](?:[\p{L}\p{N}_./+-]|:(?=\d))*$`);
+
 function yamlValue(value: string | number): string {
   if (typeof value === "number") return String(value);
 
   // Quoted wherever a reader with YAML's default schema would see anything but this string.
-  const plain = /^[\p{L}\p{N}](?:[\p{L}\p{N}_./+-]|:(?=\d))*$/u.test(value);
+  const plain = PLAIN_VALUE.test(value);
   const typed = /^(?:true|false|null|yes|no|on|off|y|n|[\d._:+-]+|[\d._]+e[+-]?\d+|0[xob][\da-f_]+)$/i.test(value);
   if (plain && !typed) return value;
   // As a formatter would have it: single quotes where they spare every escape.

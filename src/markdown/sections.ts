@@ -1,4 +1,5 @@
 import { firstIndexWhere } from "../text/bisect.js";
+import { LETTER, LetterPattern } from "../text/letter-pattern.js";
 import type { Block, Document } from "./document.js";
 import { containsLine, type LineRange } from "./lines.js";
 
@@ -47,16 +48,15 @@ export function listItems(section: Section): Block[] {
   return section.blocks.flatMap((block) => (block.type === "list" ? block.children : []));
 }
 
+const BETWEEN_WORDS = new LetterPattern(String.raw`[^\p{L}\p{N}]+`, "g");
+const LEADING_NUMBER = new LetterPattern(String.raw`^\d{1,2} (?=\p{L})`);
+
 /** A heading as it is compared: lower case, without emoji, emphasis, punctuation or a leading number. */
 export function headingKey(text: string): string {
   // Most headings are a few plain words, and a session has each of them compared many times.
   if (/^[A-Za-z]+(?: [A-Za-z]+)*$/.test(text)) return text.toLowerCase();
-  return text
-    .normalize("NFKC")
-    .toLowerCase()
-    .replaceAll(/[^\p{L}\p{N}]+/gu, " ")
-    .trim()
-    .replace(/^\d{1,2} (?=\p{L})/u, "");
+  const lower = text.normalize("NFKC").toLowerCase();
+  return lower.replaceAll(BETWEEN_WORDS.for(lower), " ").trim().replace(LEADING_NUMBER.for(lower), "");
 }
 
 /**
@@ -100,7 +100,7 @@ export function sectionToExtend(sections: readonly Section[], titles: readonly s
   const headed = sections.flatMap((section) => (section.heading ? { section, text: section.heading.text } : []));
   const exact = keys.flatMap((key) => headed.filter(({ text }) => headingKey(text) === key));
   const isQualified = ({ text }: { text: string }) => {
-    const start = Math.max(text.search(/\p{L}/u), 0);
+    const start = Math.max(text.search(LETTER.for(text)), 0);
     const cut = start + text.slice(start).search(QUALIFIER);
     return cut > start && keys.includes(headingKey(text.slice(0, cut))) && !isClosed(text.slice(cut));
   };

@@ -1,3 +1,5 @@
+import { LetterPattern } from "../text/letter-pattern.js";
+
 export interface NamingFacts {
   /** The worktree's name, if a coding agent made it. */
   worktreeName: string | undefined;
@@ -6,12 +8,12 @@ export interface NamingFacts {
 }
 
 const SUFFIX = /-[0-9a-f]{6}$/;
+const WORD = new LetterPattern(String.raw`[\p{L}\p{M}\p{N}]+`, "g");
 
 /** Lower-case letters and digits of any script, joined by hyphens. */
 export function slugify(text: string, limit = 50): string {
-  // A pattern for every script takes a millisecond to compile, which a hook feels.
-  const word = /^[ -~]*$/.test(text) ? /[a-z\d]+/g : /[\p{L}\p{M}\p{N}]+/gu;
-  const words = text.normalize("NFC").toLowerCase().match(word) ?? [];
+  const lower = text.normalize("NFC").toLowerCase();
+  const words = lower.match(WORD.for(lower)) ?? [];
   return [...words.join("-")].slice(0, limit).join("").replace(/-$/, "");
 }
 

@@ -1,14 +1,18 @@
 import { CODE, codeIn, outsideCode } from "./code-spans.js";
 import { oneLine } from "./display.js";
+import { LetterPattern } from "./letter-pattern.js";
 
 const QUOTED_OR_SPACE = /("[^"\n]*"|(?<!\w)'[^'\n]*'(?!\w))|\s{2,}|[^\S ]/g;
 // The stars of `a/**/b` and of `**kwargs` are no emphasis.
-const BOLD = new RegExp(String.raw`(?<![^\s(["])\*\*(?=[\p{L}\p{N}["${CODE}])([^*]*)(?<![\s/])\*\*(?![\w/*])`, "gu");
+const BOLD = new LetterPattern(
+  String.raw`(?<![^\s(["])\*\*(?=[\p{L}\p{N}["${CODE}])([^*]*)(?<![\s/])\*\*(?![\w/*])`,
+  "g",
+);
 // A dot after a space, a slash or another dot is a path, as in `git add .`.
-const FULL_STOP = new RegExp(String.raw`(?<=[\p{L}\p{M}\p{N})\]"'”’%${CODE}]|\w\*\*)\.$`, "u");
+const FULL_STOP = new LetterPattern(String.raw`(?<=[\p{L}\p{M}\p{N})\]"'”’%${CODE}]|\w\*\*)\.$`);
 // `Makefile` and `makefile` are two files.
-const OPENING_WORD = /^(?:\p{Lu}[\p{Ll}'’]+(?<!file)|A|I)(?=[,:;]?(?:\s|$))/u;
-const SHOUTED = /^(?:\p{Lu}+,? ){2,}\p{Lu}+$/u;
+const OPENING_WORD = new LetterPattern(String.raw`^(?:\p{Lu}[\p{Ll}'’]+(?<!file)|A|I)(?=[,:;]?(?:\s|$))`);
+const SHOUTED = new LetterPattern(String.raw`^(?:\p{Lu}+,? ){2,}\p{Lu}+$`);
 
 /**
  * Equal for two texts only if they mean the same. What does not count is the layout of prose, bold, the backticks around
@@ -18,8 +22,8 @@ export function comparableText(text: string): string {
   const inProse = (prose: string) => {
     const spaced = withSingleSpaces(prose.trim(), (space) => (/\n[ \t]/.test(space) ? space : " "));
     const plain = withoutBold(spaced);
-    const bare = plain.endsWith(".") ? plain.replace(FULL_STOP, "") : plain;
-    return SHOUTED.test(bare) ? bare.toLowerCase() : bare.replace(OPENING_WORD, (word) => word.toLowerCase());
+    const bare = plain.endsWith(".") ? plain.replace(FULL_STOP.for(plain), "") : plain;
+    return SHOUTED.test(bare) ? bare.toLowerCase() : bare.replace(OPENING_WORD.for(bare), (word) => word.toLowerCase());
   };
   return outsideCode(text.normalize("NFC"), inProse, codeIn);
 }
@@ -54,11 +58,11 @@ function withSingleSpaces(prose: string, replace: (space: string) => string): st
 }
 
 export function withoutBold(prose: string): string {
-  return prose.includes("**") ? prose.replaceAll(BOLD, "$1") : prose;
+  return prose.includes("**") ? prose.replaceAll(BOLD.for(prose), "$1") : prose;
 }
 
 export function withoutFullStop(text: string): string {
-  return outsideCode(text, (prose) => prose.replace(FULL_STOP, ""));
+  return outsideCode(text, (prose) => prose.replace(FULL_STOP.for(prose), ""));
 }
 
 /** For dates and ids, which need no locale: the first `localeCompare` of a process takes many milliseconds. */

@@ -1,9 +1,12 @@
 import { splitAtCode } from "./code-spans.js";
 import { unwrapped } from "./compare.js";
+import { LetterPattern } from "./letter-pattern.js";
 
 const END = /[.!?][)"'”’*_]{0,3}\s+(?=\S)|[。！？]\s*/g;
-const ABBREVIATION =
-  /(?:(?<![\p{L}\d])(?:\p{L}|vs|al|cf|etc|approx|incl|excl|resp|esp|min|max|ver|fig|no|nr|mrs?|ms|dr|st|inc|ltd|jan|feb|aug|sept?|oct|nov|dec)|[\s./]|^)$/iu;
+const ABBREVIATION = new LetterPattern(
+  String.raw`(?:(?<![\p{L}\d])(?:\p{L}|vs|al|cf|etc|approx|incl|excl|resp|esp|min|max|ver|fig|no|nr|mrs?|ms|dr|st|inc|ltd|jan|feb|aug|sept?|oct|nov|dec)|[\s./]|^)$`,
+  "i",
+);
 
 /** Cuts a text after each sentence and the space that follows it, so that joining the parts gives the text. */
 export function splitSentences(text: string): string[] {

@@ -1,4 +1,8 @@
+import { LetterPattern } from "./letter-pattern.js";
+
+const NEEDS_NO_QUOTES = new LetterPattern(String.raw`^[\p{L}\p{N}_@%+=:,./-]+$`);
+
 /** One word of a command that we suggest, safe to paste into a shell. */
 export function shellWord(word: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  return NEEDS_NO_QUOTES.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,10 +1,11 @@
 import { stemmer } from "stemmer";
+import { LetterPattern } from "./letter-pattern.js";
 
 // Scripts that are written without spaces, and Korean, whose words carry their particles.
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー`;
-const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, "u");
-const WORD = /[\p{L}\p{M}\p{N}_]+/gu;
-const IDENTIFIER_JOINT = /_+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u;
+const UNSPACED_RUN = new LetterPattern(`([${UNSPACED}]+)`);
+const WORD = new LetterPattern(String.raw`[\p{L}\p{M}\p{N}_]+`, "g");
+const IDENTIFIER_JOINT = new LetterPattern(String.raw`_+|(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})`);
 
 const FILLERS = new Set(
   (
@@ -20,9 +21,10 @@ const FILLERS = new Set(
 export function wordsOf(text: string): string[] {
   // A merge cuts megabytes into words, and most texts are ASCII with no identifier in them.
   if (!/[^ -~\s]|_|\w[A-Z]/.test(text)) return text.toLowerCase().match(/[a-z\d]+/g) ?? [];
-  return (withoutAccents(text).match(WORD) ?? []).flatMap((word) => {
+  const bare = withoutAccents(text);
+  return (bare.match(WORD.for(bare)) ?? []).flatMap((word) => {
     if (/^[a-z\d]+$/.test(word)) return word;
-    return word.split(UNSPACED_RUN).flatMap((run, index) => (index % 2 === 1 ? pairsOf(run) : partsOf(run)));
+    return word.split(UNSPACED_RUN.for(word)).flatMap((run, index) => (index % 2 === 1 ? pairsOf(run) : partsOf(run)));
   });
 }
 
@@ -35,7 +37,7 @@ export function keywordsOf(text: string): string[] {
 
 /** The distinct words of a text that are nothing but letters. */
 export function writtenWords(text: string): string[] {
-  const distinct = [...new Set(text.match(/[^ -~\s]/.test(text) ? WORD : /\w+/g))].join(" ");
+  const distinct = [...new Set(text.match(WORD.for(text)))].join(" ");
   return [...new Set(wordsOf(distinct))].filter((word) => word.length > 2 && !/\d/.test(word));
 }
 
@@ -70,7 +72,7 @@ function withoutAccents(text: string): string {
 }
 
 function partsOf(identifier: string): string[] {
-  const parts = identifier.split(IDENTIFIER_JOINT).flatMap((part) => part.toLowerCase() || []);
+  const parts = identifier.split(IDENTIFIER_JOINT.for(identifier)).flatMap((part) => part.toLowerCase() || []);
   return parts.length > 1 ? [...parts, parts.join("")] : parts;
 }
 

@@ -2,6 +2,7 @@ import { trailingComments, withoutComments } from "../../markdown/comments.js";
 import { parseListItem } from "../../markdown/list-item.js";
 import { CODE, outsideCode, splitAtCode } from "../../text/code-spans.js";
 import { comparableText, withoutFullStop } from "../../text/compare.js";
+import { LetterPattern } from "../../text/letter-pattern.js";
 
 const DATE = String.raw`\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d)?)?`;
 const DATE_NOTE = String.raw`[[(](?:\p{L}+:? ){0,2}${DATE}[\])]:?|${DATE}:?`;
@@ -9,10 +10,10 @@ const TAG = String.raw`#\p{L}[\p{L}\p{N}_/-]*|@\p{L}[\p{L}\p{N}_-]*|\[[\p{L}\p{N
 const SIGN = String.raw`[✅✔☑✓❌⬜🔲]\uFE0F?`;
 const NOTE = `(?:${DATE_NOTE}|${TAG}|${SIGN})`;
 
-const NOTES = new RegExp(String.raw`${DATE_NOTE}|(?<=^|\s)(?:${TAG})(?=\s|$)|~~|${SIGN}`, "gu");
+const NOTES = new LetterPattern(String.raw`${DATE_NOTE}|(?<=^|\s)(?:${TAG})(?=\s|$)|~~|${SIGN}`, "g");
 const MAY_HAVE_NOTES = new RegExp(String.raw`\d{4}-|[#@[(~]|^[-–—:]|${SIGN}`, "u");
-const LEADING_NOTES = new RegExp(`^(?:${NOTE} ){0,8}`, "u");
-const TRAILING_NOTES = new RegExp(`(?: ${NOTE}){1,8}$`, "u");
+const LEADING_NOTES = new LetterPattern(`^(?:${NOTE} ){0,8}`);
+const TRAILING_NOTES = new LetterPattern(`(?: ${NOTE}){1,8}$`);
 
 /** What makes two list items the same item: their text without bullet, checkbox, comments or notes. See `notesAgree`. */
 export function itemKey(item: string): string {
@@ -24,7 +25,7 @@ export function withoutNotes(item: string): string {
   const text = visibleText(item);
   if (!MAY_HAVE_NOTES.test(text)) return text;
   const rest = outsideCode(text, (prose) =>
-    withoutFullStop(prose).replaceAll(NOTES, (note) => (note === "~~" ? "" : " ")),
+    withoutFullStop(prose).replaceAll(NOTES.for(prose), (note) => (note === "~~" ? "" : " ")),
   );
   return rest.trim().replace(/^[-–—:] /, "") || text;
 }
@@ -39,10 +40,12 @@ export function notesAgree(a: string, b: string): boolean {
 }
 
 function notesOf(item: string): Set<string> {
-  const prose = splitAtCode(visibleText(item)).filter((_, index) => index % 2 === 0);
+  const prose = splitAtCode(visibleText(item))
+    .filter((_, index) => index % 2 === 0)
+    .join(CODE);
   return new Set(
-    withoutFullStop(prose.join(CODE))
-      .match(NOTES)
+    withoutFullStop(prose)
+      .match(NOTES.for(prose))
       ?.map((note) => /\d{4}-\d\d-\d\d[T :\d]*\d|\d{4}-\d\d-\d\d/.exec(note)?.[0] ?? note),
   );
 }

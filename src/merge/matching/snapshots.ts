@@ -1,6 +1,7 @@
 import { parseListItem } from "../../markdown/list-item.js";
 import { type FoundDate, findDate } from "../../text/dates.js";
 import { oneLine, shorten } from "../../text/display.js";
+import { LetterPattern } from "../../text/letter-pattern.js";
 import { sectionPolicy } from "../basics/policies.js";
 import type { MergeContext } from "../basics/rules.js";
 import { otherSide, SIDES, type Side, type Three } from "../basics/three-way.js";
@@ -10,8 +11,10 @@ import type { Unit } from "./units.js";
 // A snapshot is text such as a Status section or a "Last updated" line. When both sides change one, the later version
 // replaces the earlier. These are the only rules of the merge that drop text.
 
-const STAMP =
-  /^[^\p{L}\d]*(?:last[ _-]?(?:updated?|modified|edited|reviewed|verified|synced)|updated|modified|as of)(?:[ _-]?(?:at|on))?[^\p{L}\d]*$/iu;
+const STAMP = new LetterPattern(
+  String.raw`^[^\p{L}\d]*(?:last[ _-]?(?:updated?|modified|edited|reviewed|verified|synced)|updated|modified|as of)(?:[ _-]?(?:at|on))?[^\p{L}\d]*$`,
+  "i",
+);
 
 /** What two versions of one snapshot have in common: "Status (May 3)" and "Status (May 9)" are one section. */
 export function snapshotName(part: Part): string | undefined {

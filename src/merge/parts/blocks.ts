@@ -1,4 +1,5 @@
 import { type Block, type BlockType, parseDocument } from "../../markdown/document.js";
+import { LetterPattern } from "../../text/letter-pattern.js";
 
 // Parsing three large files would take most of a merge's time. Most of a memory file is plain headings, items and
 // paragraphs whose extent is certain at sight, so only the stretches between them go to the Markdown parser.
@@ -7,10 +8,10 @@ const BLANK = /^[ \t]*\r?\n/;
 const HEADING = /^(#{1,6}) +([^\s#](?:[^\r\n]*[^\s#])?)\r?\n$/;
 const ITEM = /^[-*+] (?![-*+\s])|^[-*+] \*\*\w/;
 /** Starts with nothing that could open a block, underline a heading or draw a table. */
-const PROSE = /^(?:[\p{L}("]|\d+[^\d.)]|\*\*\p{L}|`\w)/u;
+const PROSE = new LetterPattern(String.raw`^(?:[\p{L}("]|\d+[^\d.)]|\*\*\p{L}|\x60\w)`);
 /** Makes a table's header of the line above it, whatever that starts with. */
 const TABLE_RULE = /^\s*[|:-][\s|:-]+$/;
-const CONTINUATION = /^ {2,}(?:[\p{L}("`[]|\d+[^\d.)]|\*\*\p{L})/u;
+const CONTINUATION = new LetterPattern(String.raw`^ {2,}(?:[\p{L}("\x60[]|\d+[^\d.)]|\*\*\p{L})`);
 
 /** The blocks that `parseDocument` finds in a body, except that a list may come as its single items. */
 export function blocksOf(lines: readonly string[]): Block[] {

@@ -4,20 +4,22 @@ import { cellsIn } from "../../markdown/tables.js";
 import { outsideCode } from "../../text/code-spans.js";
 import { comparableText } from "../../text/compare.js";
 import { findDate } from "../../text/dates.js";
+import { LetterPattern } from "../../text/letter-pattern.js";
 import { itemKey } from "../basics/item-key.js";
 import { nextOf, type Part, previousOf, remembered } from "./outline.js";
 
 // The traits that identify a part, from the most certain to the least: its id, key, serial number and label.
 
-const LABEL =
-  /^(?:\*\*([^*]{1,80})\*\*|`([^`]{1,80})`|\[([^\]]{1,80})\][(:]|((?:[\p{L}\d_./-]+ ){0,3}[\p{L}\d_./-]+):\s)/u;
+const LABEL = new LetterPattern(
+  String.raw`^(?:\*\*([^*]{1,80})\*\*|\x60([^\x60]{1,80})\x60|\[([^\]]{1,80})\][(:]|((?:[\p{L}\d_./-]+ ){0,3}[\p{L}\d_./-]+):\s)`,
+);
 const TICKET = String.raw`(?!P\d\b)[A-Z]{1,10}(?:-[A-Z]{1,10}){0,2}-?\d+(?:[.-]\d+)*[a-z]?|#\d+`;
 const VERSION = String.raw`v?\d+(?:\.\d+)+(?:-[a-z][\w.]*)?`;
 const NAMED_NUMBER = String.raw`\p{Lu}\p{Ll}+ #?\d{1,5}(?:\.\d+)*[a-z]?`;
-const SERIALS: Partial<Record<Part["kind"], RegExp>> = {
-  section: new RegExp(String.raw`^(?:${TICKET}|${VERSION}|${NAMED_NUMBER}|\d{1,4}(?=[.):] ))(?![\w-]|:\d)`, "u"),
-  row: new RegExp(String.raw`^(?:${TICKET}|${VERSION}|\d{1,6})(?=[\]*\x60]|$)`, "u"),
-  item: new RegExp(String.raw`^(?:${TICKET}|${NAMED_NUMBER})(?=[:.)\]*\x60](?!\d)| [-–—(])`, "u"),
+const SERIALS: Partial<Record<Part["kind"], LetterPattern>> = {
+  section: new LetterPattern(String.raw`^(?:${TICKET}|${VERSION}|${NAMED_NUMBER}|\d{1,4}(?=[.):] ))(?![\w-]|:\d)`),
+  row: new LetterPattern(String.raw`^(?:${TICKET}|${VERSION}|\d{1,6})(?=[\]*\x60]|$)`),
+  item: new LetterPattern(String.raw`^(?:${TICKET}|${NAMED_NUMBER})(?=[:.)\]*\x60](?!\d)| [-–—(])`),
 };
 const EMPTINESS = /^[\W_]*(?:none|nothing|empty|n\/a|tbd|no \w+ yet)(?![a-z])/i;
 

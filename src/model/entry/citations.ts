@@ -1,5 +1,6 @@
 import { withoutComments } from "../../markdown/comments.js";
 import { withoutFences } from "../../markdown/fences.js";
+import { LETTER, LetterPattern } from "../../text/letter-pattern.js";
 import type { Entry } from "./entry.js";
 
 export interface Citation {
@@ -36,11 +37,14 @@ const BARE_PATH = /(?<!\b(?:branch|onto):?\W{0,3})`(?:\.\/)?(\.?[\w-][\w.-]*(?:\
 const COMMIT = /\b(?:commit:?|see|evidence:) `?([0-9a-f]{7,40})(?![\w-])|`([0-9a-f]{7}|[0-9a-f]{40})`/gi;
 // What may follow a file's name: lines as in `:40-60` or `#L40-L60`, or a name as in `#Client.refresh` or `::test_retry`.
 const PLACE = String.raw`:(\d+)(?:[-–](\d+)|:\d+)?|#L(\d+)(?:-L?(\d+))?|(?:#|::)([\p{L}\p{N}_$-]+(?:(?:\.|::)[\p{L}\p{N}_$]+)*)`;
-const PLACE_AT_START = new RegExp(`^(?:${PLACE})`, "u");
-const PLACE_AT_END = new RegExp(`(?:${PLACE}|#)\\(?$`, "u");
+const PLACE_AT_START = new LetterPattern(`^(?:${PLACE})`);
+const PLACE_AT_END = new LetterPattern(`(?:${PLACE}|#)\\(?$`);
 // A word with a slash or an ending, or a name such as LICENSE or Vagrantfile.
-const MENTION =
-  /^[\p{L}\p{M}\p{N}_.@-]+\/[\p{L}\p{M}\p{N}_.@/-]*$|^[\w.-]*\.[a-z][\w-]+$|^(README|LICENSE|CHANGELOG|[A-Z]\w+file)$/u;
+const MENTION = new LetterPattern(
+  String.raw`^[\p{L}\p{M}\p{N}_.@-]+\/[\p{L}\p{M}\p{N}_.@/-]*$|^[\w.-]*\.[a-z][\w-]+$|^(README|LICENSE|CHANGELOG|[A-Z]\w+file)$`,
+);
+
+const PATH_CHARACTERS = new LetterPattern(String.raw`^[\p{L}\p{N}_.][\p{L}\p{M}\p{N}_.@+/[\]()-]*$`);
 
 /** Any other word is no path, and is not worth a closer look. Nearly all words of prose are such. */
 const MAY_BE_PATH = /[/\\]|\.\w|file|CODEOWNERS|README|LICENSE|CHANGELOG/;
@@ -109,7 +113,7 @@ function trimmed(word: string): string {
   return word
     .replace(/^[("'“‘*]+/, "")
     .replace(/(?:['’]s)?[)"'”’*.,;:!?]*$/, "")
-    .replace(PLACE_AT_END, "")
+    .replace(PLACE_AT_END.for(word), "")
     .replaceAll("\\", "/")
     .replace(/^\.\//, "");
 }
@@ -118,7 +122,7 @@ function pathIn(word: string): string | undefined {
   // `hotfix/*` is a pattern, where `*docs/*` is a folder in italics.
   if (/^[^*]*\/\*/.test(word)) return undefined;
   const path = trimmed(word);
-  if (!/^[\p{L}\p{N}_.][\p{L}\p{M}\p{N}_.@+/[\]()-]*$/u.test(path) || /\/\/|\.{3}/.test(path)) return undefined;
+  if (!PATH_CHARACTERS.test(path) || /\/\/|\.{3}/.test(path)) return undefined;
   const parts = path.split("/");
   const name = parts.at(-1) ?? "";
   if (parts.length === 1) return isFileName(name) ? path : undefined;
@@ -126,7 +130,7 @@ function pathIn(word: string): string | undefined {
   // "client.ts/server.ts" names two things.
   if (parts.slice(0, -1).some((part) => isFileName(part) || PRODUCT.test(part))) return undefined;
   // `w/` is short for a word.
-  if (name === "") return path.length > 2 && /\p{L}/u.test(path) ? path : undefined;
+  if (name === "") return path.length > 2 && LETTER.test(path) ? path : undefined;
   return WELL_KNOWN.test(name) || /\.[a-z][a-z\d]{0,9}$/.test(name) ? path : undefined;
 }
 
@@ -174,7 +178,7 @@ export function placeRef(path: string, place: CitedPlace): string {
 
 /** A piece of evidence as its path, and whatever names a place in that. */
 export function splitPlace(evidence: string): [path: string, place: string] {
-  const at = evidence.search(PLACE_AT_END);
+  const at = evidence.search(PLACE_AT_END.for(evidence));
   return at < 0 ? [evidence, ""] : [evidence.slice(0, at), evidence.slice(at)];
 }
 

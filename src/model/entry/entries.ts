@@ -2,13 +2,16 @@ import type { Document } from "../../markdown/document.js";
 import { headingKey, listItems, type Section, sectionTree, withoutSuffix } from "../../markdown/sections.js";
 import { outlineText } from "../../text/compare.js";
 import { shortHash } from "../../text/hash.js";
+import { LetterPattern } from "../../text/letter-pattern.js";
 import { ENTRY_ID_DIGITS, type Kind, type PlacedEntry } from "./entry.js";
 import { entryAt, entryForId } from "./entry-syntax.js";
 import { isDurable, kindNamed } from "./kinds.js";
 
 // "(durable)", "[durable: preference]", "#durable", "**Durable**", "Durable: …" and the like.
-const DURABLE_MARK =
-  /(?:\*\*)?[([]durable(?:[:, ]+(\p{L}+))?[)\]](?:\*\*)?:?|<!--\s*durable\s*-->|(?<!\S)#durable\b|\*\*durable:?\*\*:?|^durable(?: \(?(\p{L}+)\)?)?:/iu;
+const DURABLE_MARK = new LetterPattern(
+  String.raw`(?:\*\*)?[([]durable(?:[:, ]+(\p{L}+))?[)\]](?:\*\*)?:?|<!--\s*durable\s*-->|(?<!\S)#durable\b|\*\*durable:?\*\*:?|^durable(?: \(?(\p{L}+)\)?)?:`,
+  "i",
+);
 
 /** The sections whose list items are part of a text, and not entries of their own. */
 const PROSE_SECTIONS = /^(goal|outcome)$|^replay anchor\b/;
