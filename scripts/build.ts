@@ -12,7 +12,7 @@ const ENTRIES = { cli: "src/cli/main.ts", library: "src/index.ts", hook: "src/ho
 const LOADED_FIRST = {
   base: [ENTRIES.hook, "src/hooks/run.ts"],
   reading: [ENTRIES.cli, "src/cli/reading/brief.ts", "src/cli/reading/recall.ts"],
-  writing: ["src/cli/recording/remember.ts", "src/freshness/recording.ts"],
+  writing: ["src/cli/recording/remember.ts", "src/freshness/recording.ts", "src/model/scanning/scan.ts"],
   agents: ["agent", "at-tool", "at-prompt"]
     .map((name) => `src/hooks/${name}.ts`)
     .concat(
