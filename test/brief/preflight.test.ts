@@ -47,3 +47,12 @@ test("a project whose lockfile is bun.lockb is checked with bun", () => {
   const files = { "package.json": '{"scripts": {"test": "x"}}', "bun.lockb": "" };
   expect(healthChecks((name) => files[name])).toMatchObject([{ command: ["bun", "run", "test"] }]);
 });
+
+test("what pre-flight cannot read calls for no check, though a binary lockfile still names its tool", async () => {
+  const { work } = new Team();
+  work.write("go.mod/README.md", "A folder, and no module\n");
+  work.write("package.json", '{"scripts": {"test": "x"}}');
+  work.write("bun.lockb", Buffer.from([0xff, 0xfe, 0]));
+  const { preflight } = await start(work.env, { preflight: true, dryRun: true });
+  expect(preflight.map(({ command }) => command)).toEqual(["bun run test"]);
+});

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { selectEntries } from "../../src/brief/parts/selection.js";
-import { brief, checkpoint, remember, start } from "../../src/index.js";
+import { brief, checkpoint, finalize, remember, start } from "../../src/index.js";
 import { memoryOf, recordOf } from "../search/memory-of.js";
 import { DIR, record, Team } from "../support/team.js";
 
@@ -129,4 +129,19 @@ test("the reader's own live session is not offered as interrupted, and one that 
 
   const later = work.envWith({ now: () => new Date(Date.now() + 3 * 86_400_000) });
   for (const env of [agent("two"), later]) expect((await brief(env)).text).toContain("## Interrupted session");
+});
+
+test("the agent that a brief is for may be named in any letter case, and with -cli", async () => {
+  const { work } = new Team();
+  work.commit({ "CLAUDE.md": "# Rules\n", "AGENTS.md": "# Rules\n" });
+  for (const agent of ["Codex", "codex-cli"]) {
+    expect((await brief(work.env, { agent })).text).toMatch(/Living documents\nCLAUDE.md \(rules and conventions\)$/);
+  }
+});
+
+test("the last session's outcome is one line, though it was written as a list", async () => {
+  const { work } = new Team();
+  await start(work.env, { goal: "Ship it" });
+  await finalize(work.env, { outcome: "- The form works.\n- The tests pass" });
+  expect((await brief(work.env)).text).toContain("- Goal: Ship it Outcome: The form works; The tests pass (");
 });

@@ -3,8 +3,9 @@ import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
 import { annotation } from "../../src/forge/annotations.js";
 import { stepSummary } from "../../src/forge/step-summary.js";
+import { check, finalize, recall } from "../../src/index.js";
 import { CLI } from "../support/sandbox.js";
-import { DIR, record } from "../support/team.js";
+import { DIR, record, Team } from "../support/team.js";
 import { completeSession, onBranch, withOpenSession } from "./branches.js";
 import { gitHubRun, gitLabRun } from "./forges.js";
 
@@ -140,4 +141,23 @@ test("a report is not written through a link that the branch supplies", () => {
     });
   }
   expect(outside.read("precious")).toBe("As it was");
+});
+
+test("code in double backticks is one span in the summary", () => {
+  const html = new MarkdownIt({ html: true }).render(stepSummary("Passed", [], [digest(["Run ``echo `date` now``"])]));
+  expect(html).toContain("<li>Run <code>echo `date` now</code></li>");
+});
+
+test("a typed item that the branch replaces is shown, though another text has its id after `uuid=`", async () => {
+  const team = new Team();
+  const { work } = team;
+  work.commit({ [`${DIR}/MEMORY.md`]: "## Decisions\n\n- Keys rotate daily\n" });
+  work.git("push", "-q");
+  work.git("switch", "-qc", "feat");
+  const [{ id }] = (await recall(work.env)).entries;
+  await record(work, `The job with uuid=${id} rotates keys weekly`, { supersedes: [id] });
+  await finalize(work.env);
+  const clone = gitHubRun(team);
+  const { revisited } = await check(clone.envWith({ variables: clone.ci }));
+  expect(revisited).toMatchObject([{ id, text: "Keys rotate daily" }]);
 });

@@ -1,5 +1,6 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
+import { claudeMemoryOf } from "../../src/agents/claude-memory.js";
 import { reconcile } from "../../src/index.js";
 import { CLI, Sandbox } from "../support/sandbox.js";
 import { TOKEN } from "../support/team.js";
@@ -204,4 +205,23 @@ test("a repository with no commit yet has a status too", async () => {
   work.write("a.js", "");
   await apply(work, STATUS_FILE, { status: ["Just begun"] });
   expect(work.read(STATUS_FILE)).toContain("Branch `main`, 1 uncommitted file");
+});
+
+test("outside git, `yes: false` still asks", async () => {
+  const work = new Sandbox().folder("paper");
+  const options = { file: "PROJECT_MEMORY.md", yes: false, approve: () => true };
+  expect(outcomes(await reconcile(at(work), options))).toEqual(["PROJECT_MEMORY.md written"]);
+});
+
+test("the folder that USERPROFILE names is refused as a root when HOME is empty", async () => {
+  const profile = new Sandbox().folder("profile");
+  const env = profile.envWith({ variables: { HOME: "", USERPROFILE: profile.path } });
+  await expect(reconcile(env, { file: "PROJECT_MEMORY.md", yes: true })).rejects.toMatchObject({ code: "unsafe-path" });
+});
+
+test("a `~` in Claude Code's memory setting is USERPROFILE where there is no HOME", () => {
+  const sandbox = new Sandbox();
+  const profile = sandbox.folder("profile");
+  profile.write(".claude/settings.json", '{"autoMemoryDirectory": "~/notes"}');
+  expect(claudeMemoryOf(sandbox.folder("shop").path, { USERPROFILE: profile.path }).folder).toBe(profile.file("notes"));
 });

@@ -274,3 +274,17 @@ test("other files in a session's folder are committed and rescued with it", asyn
   await rescue(work.env, { session, onto: "other" });
   expect(changedBy(work, "other")).toEqual([path, plan]);
 });
+
+test("a target's copy that is not UTF-8 is refused, and keeps its bytes", async () => {
+  const { work } = new Team();
+  const agent = work.worktree("agent");
+  const { session, path } = await record(agent, "The café closes early");
+  await checkpoint(agent.env, { commit: true });
+  work.git("switch", "-qc", "pr", "agent");
+  const tip = work.commit({ [path]: Buffer.from(work.read(path), "latin1") });
+  work.git("switch", "-q", "main");
+  await record(agent, "Added later");
+  await finalize(agent.env);
+  await expect(rescue(work.env, { session, onto: "pr" })).rejects.toThrow(`${path} is not valid UTF-8`);
+  expect(work.git("rev-parse", "pr")).toBe(tip);
+});

@@ -119,3 +119,21 @@ test("where .git is read-only the work tree is written, and a later command make
   expect(snapshotOf(sandbox.folder("work/.git"))).toEqual(before);
   expect(await finalize(work.env)).toMatchObject({ entries: 2, delivery: "committed" });
 });
+
+test("where .git is read-only, confirming an entry by saying it again warns of that too", async () => {
+  const { work } = new Team();
+  work.commit({ [`${DIR}/MEMORY.md`]: "## Decisions\n\n- Keys rotate daily\n" });
+  work.git("push", "-q");
+  work.git("switch", "-qc", "feat");
+  const { stdout } = withFault(work, { FAULT: "EROFS" }, [
+    "--json",
+    "remember",
+    "Keys rotate daily",
+    "--kind",
+    "decision",
+  ]);
+  expect(JSON.parse(stdout)).toMatchObject({
+    confirmed: true,
+    warnings: [expect.stringContaining("no second copy yet")],
+  });
+});

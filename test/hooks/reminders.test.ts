@@ -1,8 +1,10 @@
 import { readdirSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import { expect, test } from "vitest";
+import { hookCommand } from "../../src/agents/hook-command.js";
+import { profileNamed } from "../../src/agents/profiles.js";
 import { finalize, forget } from "../../src/index.js";
 import { readGiven } from "../../src/store/given-log.js";
-import { PlayedAgent, watchNode } from "../support/agents.js";
+import { PlayedAgent, shellCall, watchNode } from "../support/agents.js";
 import { CITED_FILE, LESSONS, memoryLine, PROMPT, teamWithLessons } from "../support/lessons.js";
 import { DIR, record } from "../support/team.js";
 
@@ -341,4 +343,13 @@ test("an edit to a config in .config takes effect at the next tool call", () => 
   const { work, agent } = started({ files: { ".config/memnyxrc": "reminders: { failure: true }\n" } });
   work.write(".config/memnyxrc", "reminders: { failure: false }\n");
   expect(agent.shell("npm test", FAILURE)).toBe("");
+});
+
+test("a tool call's payload may begin with a BOM, and one that is not UTF-8 gets silence", () => {
+  const { work, agent } = started();
+  const call = { session_id: agent.id, cwd: work.path, ...shellCall("make café", FAILURE.output, true) };
+  const input = Buffer.from(JSON.stringify(call), "latin1");
+  const command = hookCommand("agent-tool", profileNamed("claude"));
+  expect(work.run("sh", ["-c", command], { input })).toMatchObject({ status: 0, output: "" });
+  expect(agent.send("agent-tool", `\uFEFF${JSON.stringify(call)}`)).toContain(LESSONS.failure);
 });

@@ -267,3 +267,19 @@ test("of two sessions' near duplicates, the later is the repeat, whatever the se
   expect([...originalsOf([first, second])]).toEqual([["second", "first"]]);
   expect([...originalsOf([second, first])]).toEqual([["second", "first"]]);
 });
+
+test("when git's log fails the known landings stay, and the next report finds the others", async () => {
+  const { work, sandbox } = new Team();
+  const landings = async () => (await written(work)).scope.origins.filter(({ landing }) => landing).map(({ id }) => id);
+  const first = await workAndFinalize(work, "first");
+  work.git("push", "-q");
+  expect(await landings()).toEqual([first.session]);
+  const second = await workAndFinalize(work, "second");
+  work.git("push", "-q");
+
+  const git = work.run("sh", ["-c", "command -v git"]).stdout.trim();
+  sandbox.program("git", `case "$*" in *--diff-filter=A\\ --first-parent*) exit 128;; esac\nexec '${git}' "$@"`);
+  expect(await landings()).toEqual([first.session]);
+  sandbox.program("git", `exec '${git}' "$@"`);
+  expect((await landings()).sort()).toEqual([first.session, second.session].sort());
+});

@@ -183,3 +183,15 @@ test("--remote adds what fetched branches hold, hides nothing, and brings back n
   work.git("push", "-q");
   expect(await disputesIn(work, { remote: true })).toEqual({ "Use Redis": [] });
 });
+
+test("audit names the file of a private entry that is disputed", async () => {
+  const { work, old } = await teamWith("Use Redis");
+  const { session } = await record(work, "Use Valkey", { supersedes: [old.id], private: true });
+  const rival = `- Use Postgres <!-- memnyx id=e000000001 kind=decision supersedes=${old.id} -->`;
+  work.commit({ [`${DIR}/MEMORY.md`]: `## Decisions\n\n${rival}\n` });
+  expect(
+    disputed(await audit(work.env))
+      .map(({ path, line }) => `${path}:${line}`)
+      .sort(),
+  ).toEqual([`.git/memnyx/private/${session}.md:3`, `${DIR}/MEMORY.md:3`]);
+});

@@ -36,3 +36,11 @@ test("an item under a heading that only begins with Outcome is an entry", async 
   work.edit(path, (text) => `${text}\n## Outcome of the load test\n\n- The slowest call takes 40 ms\n`);
   expect((await recall(work.env, { query: "slowest" })).entries).toHaveLength(1);
 });
+
+test("a list under Goal with a note in its heading is prose, and one under a longer heading is not", async () => {
+  const work = onBranch();
+  const { path } = await start(work.env, { goal: "Measure it" });
+  const sections = "## Goal (revised)\n\n- Measure the queue\n\n## Goal of the next sprint\n\n- Shorten the queue\n";
+  work.edit(path, (text) => `${text}\n${sections}`);
+  expect((await recall(work.env, { query: "queue" })).entries).toMatchObject([{ text: "Shorten the queue" }]);
+});

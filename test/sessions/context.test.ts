@@ -1,3 +1,4 @@
+import { utimesSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { claudeProjectName } from "../../src/agents/profiles/claude.js";
 import { agentWorktreeName } from "../../src/agents/profiles.js";
@@ -127,5 +128,28 @@ describe("the agent's session id", () => {
     expect(await idsIn(nested)).toEqual(["claude-code", "inner"]);
     expect(await idsIn(codex)).toEqual(["codex", "rollout-id"]);
     expect(await idsIn(work.worktree("nobody"))).toBeUndefined();
+  });
+
+  const writeTranscript = {
+    "claude-code": (home, cwd) =>
+      home.write(`.claude/projects/${claudeProjectName(cwd)}/one.jsonl`, line({ type: "user", sessionId: "one", cwd })),
+    codex: (home, cwd) =>
+      home.write(".codex/sessions/one.jsonl", line({ type: "session_meta", payload: { id: "one", cwd } })),
+  };
+
+  test.each(["claude-code", "codex"])("of %s is found under USERPROFILE when HOME is empty", async (agent) => {
+    const { work, sandbox } = new Team();
+    const profile = sandbox.folder("profile");
+    writeTranscript[agent](profile, work.path);
+    expect(await idsIn(work, { HOME: "", USERPROFILE: profile.path })).toEqual([agent, "one"]);
+  });
+
+  test("is found past a folder that is named like a transcript", async () => {
+    const { work, sandbox } = new Team();
+    const home = sandbox.folder("home");
+    writeTranscript.codex(home, work.path);
+    utimesSync(home.file(".codex/sessions/one.jsonl"), 0, 0);
+    sandbox.folder("home/.codex/sessions/newer.jsonl");
+    expect(await idsIn(work)).toEqual(["codex", "one"]);
   });
 });

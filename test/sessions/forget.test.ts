@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { checkpoint, finalize, fold, forget, recall, rescue } from "../../src/index.js";
 import { parseSession } from "../../src/model/session/session.js";
+import { openScope } from "../../src/project/open/any-scope.js";
+import { withScopeLock } from "../../src/project/scope.js";
+import { saveSession, withParsedText } from "../../src/sessions/save.js";
 import { onBranch } from "../check/branches.js";
 import { DIR, deliveryOf, record, sessionPath, setUp, Team } from "../support/team.js";
 import { filesWith } from "../support/traces.js";
@@ -168,4 +171,19 @@ test.each([
   const [{ id }] = (await recall(work.env, { query: "rotate" })).entries;
   await forget(work.env, { id });
   expect(work.read(`${DIR}/${name}`)).not.toContain("Rotate");
+});
+
+test("an editor that saves its old copy in the middle of a write does not bring a forgotten entry back", async () => {
+  const { work } = onBranch();
+  const { id, session, path } = await record(work, "Said in haste");
+  await record(work, "Worth keeping");
+  const inEditor = work.read(path);
+  await forget(work.env, { id });
+  await withScopeLock(await openScope(work.env), (scope) => {
+    const read = withParsedText(scope, scope.journal.get(session));
+    work.write(path, `${inEditor}\n## Notes\n\n- Typed meanwhile\n`);
+    saveSession(scope, read);
+  });
+  expect(work.read(path)).toContain("Typed meanwhile");
+  expect(work.read(path)).not.toContain("Said in haste");
 });

@@ -105,3 +105,10 @@ test("HTTP servers get their headers, and what goes wrong is said without them",
   expect(result.findings[0].message).toMatch(/mcp\.json:\d+ is not valid JSON/);
   expect(JSON.stringify(result)).not.toContain("wrong-value");
 });
+
+test("a time limit that is too long for a timer does not end at once", async () => {
+  const { top } = existingWorkspace();
+  top.write(".mcp.json", JSON.stringify({ mcpServers: { memory: MEMNYX } }));
+  const { servers } = await doctor(top.env, { mcp: true, timeoutSeconds: 99_999_999 });
+  expect(servers).toMatchObject([{ status: "connected" }]);
+});

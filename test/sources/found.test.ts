@@ -188,3 +188,10 @@ test("a commit's files are listed by `sources.paths` as those of a work tree are
   expect(await listedAmong(files, { discover: false, paths })).toEqual(expected);
   expect((await listedFiles(beginReading(await openScope(work.env)))).paths).toEqual(expected);
 });
+
+test("a page that is mostly code is a manual, though its code is quoted or in a list", () => {
+  for (const margin of ["> ", "    "]) {
+    const code = ["```sh", "make", "make test", "make install", "```"].map((line) => margin + line);
+    expect(shapeOf(["# Building", "", "1.  Run this:", "", ...code].join("\n"))).toBe("manual");
+  }
+});

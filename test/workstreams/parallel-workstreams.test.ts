@@ -181,3 +181,19 @@ test("--resume says where a session is that only a remote branch has", async () 
     hint: expect.stringContaining("git switch theirs"),
   });
 });
+
+test("a session that the default branch has deleted is not active on the squashed branch that lives on", async () => {
+  const team = teamWithWorkstreams();
+  const { work } = team;
+  const mate = team.sandbox.clone(team.remote, "mate");
+  mate.git("switch", "-qc", "theirs");
+  const { path } = await start(mate.env, { workstream: "auth", item: "login page" });
+  await checkpoint(mate.env, { commit: true });
+  mate.git("push", "-q", "origin", "theirs");
+  team.land("theirs");
+  work.git("pull", "-q");
+  work.git("rm", "-q", path);
+  work.commitAll("Remove the session");
+  work.git("push", "-q");
+  expect((await start(work.env, { workstream: "auth", item: "login page" })).active).toEqual([]);
+});

@@ -194,3 +194,16 @@ test("a stranger's branch runs nothing, and leads nowhere outside the repository
   }
   expect(outside.run("ls", ["-A"]).stdout).toBe("");
 });
+
+test("parking does not write back a committed copy that is not UTF-8, and git goes on", async () => {
+  const { work } = new Team({ hooks: true });
+  work.git("switch", "-c", "parent");
+  const { path } = await record(work, "The café closes early");
+  const text = work.read(path);
+  work.commit({ [path]: Buffer.from(text, "latin1") });
+  work.write(path, text);
+  const switched = work.tryGit("switch", "-c", "child");
+  expect(switched.status).toBe(0);
+  expect(work.read(path)).toBe(text);
+  expect(switched.stderr).toContain(`${path} is not valid UTF-8`);
+});
