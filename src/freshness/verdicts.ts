@@ -7,9 +7,9 @@ import { isRetired, type MemoryEntry, sourceOf } from "../search/catalog/source-
 import type { Reading } from "../sources/reading/reading.js";
 import { isAt } from "../store/journal.js";
 import { onceEach, onceOnly } from "../text/once.js";
-import type { Code } from "./code/code.js";
 import { codeInWorkTree, type WorkTreeCode } from "./code/work-tree.js";
 import { readDraft } from "./drafts.js";
+import { withoutExamples } from "./following/examples.js";
 import {
   baselineOf,
   type CitedPath,
@@ -102,9 +102,8 @@ export class Judge {
     // The code that another branch's entry cites may be on that branch alone.
     if (origin.reach === "unmerged") return unjudged(entry);
     const view = { code: this.#codeIn(origin.root), outlines: this.outlines };
-    const paths = citedPaths(view.code, citations, origin.path).filter(
-      (path) => origin.format !== "foreign" || !isOnlyAName(view.code, path),
-    );
+    const named = citedPaths(view.code, citations, origin.path);
+    const paths = origin.format === "foreign" ? withoutExamples(view.code, named) : named;
     const baselines = await this.#baselines(entry, paths, view);
     const followed = shownCitations(await followCitations(view, entry, paths, baselines), baselines);
     return followed.map((one) => (isBroken(one) && this.#isBehind(entry, one) ? { ...one, state: "unknown" } : one));
@@ -187,12 +186,6 @@ export class Judge {
 /** Those of its confirmations, the latest first, and then its own. */
 export function storedBaselines({ confirmations = [], baseline }: MemoryEntry): Baseline[] {
   return [...confirmations.map((one) => one.baseline), ...(baseline ? [baseline] : [])];
-}
-
-/** A record that says "each package has an `entity.go`" cites no file, unless the repository has had one. */
-function isOnlyAName(code: Code, { ref, state }: CitedPath): boolean {
-  const name = ref.replace(/\/$/, "");
-  return state === "gone" && !name.includes("/") && code.trail.neverHad(name);
 }
 
 /** A whole file holds while it exists, whatever it was like. */

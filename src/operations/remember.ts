@@ -4,7 +4,7 @@ import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { landedTwinOf } from "../freshness/landed-twin.js";
 import { type RelatedEntry, relatedTo } from "../freshness/related.js";
-import { amendmentOf } from "../model/entry/amendment.js";
+import { amendmentOf, hasErrorTexts, saysTheSame } from "../model/entry/amendment.js";
 import { citationsOf, splitPlace } from "../model/entry/citations.js";
 import {
   DECAYS,
@@ -184,18 +184,6 @@ function toEntry(env: Env, options: RememberOptions): Entry {
     buildsOn: list(options.buildsOn),
     done: kind === "followup" ? false : undefined,
   };
-}
-
-/** The recorded entry may since have been amended to supersede more. */
-function saysTheSame(recorded: Entry, given: Entry): boolean {
-  const essence = ({ kind, text, why, evidence, decay, buildsOn, done }: Entry) =>
-    JSON.stringify([kind, text, why, evidence, decay, buildsOn, done]);
-  const supersedesAll = given.supersedes.every((id) => recorded.supersedes.includes(id));
-  return essence(recorded) === essence(given) && supersedesAll && hasErrorTexts(recorded, given);
-}
-
-function hasErrorTexts({ when = [] }: Pick<Entry, "when">, given: Entry): boolean {
-  return given.when?.every((text) => when.includes(text)) ?? true;
 }
 
 /** A work branch cannot change an entry that has landed, so the version with one more error text replaces it. */

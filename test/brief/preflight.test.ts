@@ -56,3 +56,8 @@ test("what pre-flight cannot read calls for no check, though a binary lockfile s
   const { preflight } = await start(work.env, { preflight: true, dryRun: true });
   expect(preflight.map(({ command }) => command)).toEqual(["bun run test"]);
 });
+
+test("a requirements.txt that is not in UTF-8 still shows a Python project", () => {
+  const has = (name) => name === "requirements.txt";
+  expect(healthChecks(() => undefined, has)).toMatchObject([{ command: ["pytest", "-q"] }, { stack: "Python" }]);
+});

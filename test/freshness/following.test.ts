@@ -251,3 +251,21 @@ test("a bare name in a record is no citation, unless the repository has had such
   work.git("commit", "-qm", "Remove it");
   expect(await staleReasons()).toEqual(["legacy.go is gone"]);
 });
+
+test("a record whose paths are mostly made up gives examples, and one whose paths were deleted is stale", async () => {
+  const { work } = withServer();
+  const decision = (title, text) => `# ${title}\n\n## Status\n\nAccepted\n\n## Decision\n\n${text}\n`;
+  const jobs = ["jobs/mail.go", "jobs/sms.go", "jobs/push.go"];
+  work.commit({
+    ...Object.fromEntries([...jobs, "cart/model.go"].map((path) => [path, `// ${path}\n`])),
+    "docs/adr/0001-layout.md": decision(
+      "By feature",
+      "Write `cart/model.go` and `cart/view.go`, not `models/cart.go` and `views/cart.go`.",
+    ),
+    "docs/adr/0002-jobs.md": decision("Jobs", "They are in `jobs/mail.go`, `jobs/sms.go` and `jobs/push.go`."),
+  });
+  work.git("rm", "-q", "cart/model.go", ...jobs);
+  work.git("commit", "-qm", "Remove them");
+  const { entries } = await recall(work.env, { limit: 100 });
+  expect(entries.flatMap(({ staleReason }) => staleReason ?? [])).toEqual(["jobs/mail.go is gone, and 2 more"]);
+});

@@ -90,6 +90,18 @@ test("with --local nothing of ours reaches the work tree or the remote", () => {
   expect(work.read(`.git/memnyx/local/${DIR}/MEMORY.md`)).toContain("For my eyes only");
 });
 
+test("uninstall in a --local clone leaves all that the team has committed", () => {
+  const { work, remote, sandbox } = new Team();
+  setUp(work, "--ci", "github", "--agents", "claude");
+  work.commitAll();
+  work.git("push", "-q");
+  const mine = sandbox.clone(remote, "mine");
+  setUp(mine, "--local");
+  expect(mine.memnyx("uninstall")).toMatchObject({ status: 0, stderr: "" });
+  expect(mine.git("status", "--porcelain")).toBe("");
+  expect(mine.git("config", "--local", "--list", "--name-only")).not.toContain("memnyx");
+});
+
 test("`git memnyx` works from a subfolder of any worktree, and after the clone has moved", () => {
   const { work, sandbox } = new Team({ hooks: true });
   const agent = work.worktree("agent");

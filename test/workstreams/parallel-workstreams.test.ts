@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { brief, checkpoint, finalize, fold, recall, start } from "../../src/index.js";
+import { brief, checkpoint, finalize, fold, recall, start, workstreams } from "../../src/index.js";
 import { changedBy, DIR, record, Team } from "../support/team.js";
 import { atTerminal } from "../support/terminal.js";
 import { AUTH, asAgent } from "../support/workspace.js";
@@ -196,4 +196,22 @@ test("a session that the default branch has deleted is not active on the squashe
   work.commitAll("Remove the session");
   work.git("push", "-q");
   expect((await start(work.env, { workstream: "auth", item: "login page" })).active).toEqual([]);
+});
+
+test("a fetched session counts once, and is over though a branch that was cut from it has it open", async () => {
+  const { forge, work } = teamWithWorkstreams();
+  const activeHere = async () => {
+    forge.git("push", "-q", "origin", "theirs", "a-child", "z-child");
+    work.git("fetch", "-q");
+    return (await workstreams(work.env)).workstreams.flatMap(({ active }) => active.map(({ branch }) => branch));
+  };
+  forge.git("switch", "-qc", "theirs");
+  await start(forge.env, { workstream: "auth" });
+  await record(forge, "Sessions last a day");
+  await checkpoint(forge.env, { commit: true });
+  forge.commit({ "code.js": "code\n" });
+  for (const child of ["a-child", "z-child"]) forge.git("branch", child);
+  expect(await activeHere()).toEqual(["origin/theirs"]);
+  await finalize(forge.env);
+  expect(await activeHere()).toEqual([]);
 });

@@ -12,14 +12,14 @@ export interface HealthCheck {
 type Read = (name: string) => string | undefined;
 type Commands = Partial<Record<HealthCheck["purpose"], string | false | undefined>>;
 
-/** For a file that need not be text, such as bun.lockb. */
+/** For a file that need not be text in UTF-8, such as bun.lockb, or a requirements.txt that PowerShell wrote. */
 type Has = (name: string) => boolean;
 
 const STACKS: [HealthCheck["stack"], (read: Read, has: Has) => Commands | false][] = [
   ["Node", nodeCommands],
   ["Python", pythonCommands],
-  ["Go", (read) => read("go.mod") !== undefined && { tests: "go test ./...", analyser: "go vet ./..." }],
-  ["Rust", (read) => read("Cargo.toml") !== undefined && { tests: "cargo test", analyser: "cargo clippy" }],
+  ["Go", (_, has) => has("go.mod") && { tests: "go test ./...", analyser: "go vet ./..." }],
+  ["Rust", (_, has) => has("Cargo.toml") && { tests: "cargo test", analyser: "cargo clippy" }],
   ["Dart", dartCommands],
 ];
 
@@ -58,12 +58,13 @@ function nodeCommands(read: Read, has: Has): Commands {
   return { tests: run("test"), analyser: run("lint", "typecheck", "check") };
 }
 
-function pythonCommands(read: Read): Commands | false {
-  const files = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "pytest.ini", "tox.ini"].map(read);
-  if (files.every((text) => text === undefined)) return false;
-  const uses = (tool: string, ...configs: string[]) =>
-    files.some((text) => text?.includes(tool)) || configs.some((name) => read(name) !== undefined);
-  const prefix = read("uv.lock") !== undefined ? "uv run " : read("poetry.lock") !== undefined ? "poetry run " : "";
+function pythonCommands(read: Read, has: Has): Commands | false {
+  const files = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "pytest.ini", "tox.ini"]
+    .filter(has)
+    .map(read);
+  if (files.length === 0) return false;
+  const uses = (tool: string, ...configs: string[]) => files.some((text) => text?.includes(tool)) || configs.some(has);
+  const prefix = has("uv.lock") ? "uv run " : has("poetry.lock") ? "poetry run " : "";
   const other = uses("mypy", "mypy.ini") ? "mypy ." : uses("flake8", ".flake8") ? "flake8" : undefined;
   const analyser = uses("ruff", "ruff.toml", ".ruff.toml") ? "ruff check ." : (other ?? "ruff check .");
   return { tests: `${prefix}pytest -q`, analyser: prefix + analyser };

@@ -26,7 +26,7 @@ export interface Trail {
   filesWith(word: string): string[];
   /** The files that changed when this one did, or when it lost a word. Undefined where there is no telling. */
   changedWith(path: string, word?: string): string[] | undefined;
-  /** No commit has had a file or folder of this name, at any depth. False where there is no telling. */
+  /** No commit has had a file or folder whose path ends like this. False where there is no telling. */
   neverHad(name: string): boolean;
   /** The content whose blob id begins so, if it is still at hand. */
   earlierText(blob: string): Promise<string | undefined>;

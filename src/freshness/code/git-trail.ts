@@ -86,7 +86,7 @@ export function trailInGit(history: PathHistory, { has, read, memoryFolder }: Fi
       const anywhere = `:(glob)**/${escapeGlob(name)}`;
       const ask = () => git.ask(["rev-list", "-1", head, "--", anywhere, `${anywhere}/**`]) === "";
       const isUnknown = history.updated<boolean>(`never had ${name}`, head, (known, touched) =>
-        known && touched && !touched.some((path) => path.split("/").includes(name)) ? known.value : ask(),
+        known && touched && !touched.some((path) => `/${path}/`.includes(`/${name}/`)) ? known.value : ask(),
       );
       return isUnknown && history.cut.size === 0;
     },

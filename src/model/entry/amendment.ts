@@ -31,19 +31,41 @@ export function amendmentOf(
       agree(decay, given.decay),
   );
   if (!first) return undefined;
-  const both = (field: "evidence" | "supersedes" | "buildsOn" | "when") => [
-    ...new Set([...(first[field] ?? []), ...(given[field] ?? [])]),
-  ];
+  const joined = withListsJoined(first, given);
   const entry: Entry = {
-    ...first,
+    ...joined,
     why: first.why ?? given.why,
     decay: first.decay ?? given.decay,
-    evidence: both("evidence"),
-    supersedes: both("supersedes"),
-    when: given.when ? both("when") : first.when,
-    buildsOn: both("buildsOn").filter((id) => id !== first.id),
+    buildsOn: joined.buildsOn.filter((id) => id !== first.id),
   };
   const saysMore = entry.why !== first.why || entry.evidence.length > first.evidence.length;
   const lines = saysMore ? renderEntry(entry) : replaceMetadata(linesIn(document, first).join("\n"), entry).split("\n");
   return { entry, text: editLines(document, [{ ...first, lines }]) };
+}
+
+function withListsJoined(first: Entry, given: Entry): Entry {
+  const lists = fieldsOf(given).flatMap((field) => {
+    const [had = [], added] = [first[field], given[field]];
+    return Array.isArray(had) && Array.isArray(added) ? [[field, [...new Set([...had, ...added])]]] : [];
+  });
+  return { ...first, ...Object.fromEntries(lists) };
+}
+
+/** Whether a writer only repeats an entry of the session, which may since have been amended. */
+export function saysTheSame(recorded: Entry, given: Entry): boolean {
+  return fieldsOf(given).every((field) => {
+    if (field === "id" || field === "at") return true;
+    if (field === "when") return hasErrorTexts(recorded, given);
+    if (field === "supersedes") return given.supersedes.every((id) => recorded.supersedes.includes(id));
+    return JSON.stringify(recorded[field]) === JSON.stringify(given[field]);
+  });
+}
+
+export function hasErrorTexts({ when = [] }: Pick<Entry, "when">, given: Entry): boolean {
+  return given.when?.every((text) => when.includes(text)) ?? true;
+}
+
+/** A new field is thus compared and amended with no line of its own here. */
+function fieldsOf(entry: Entry): (keyof Entry)[] {
+  return Object.keys(entry) as (keyof Entry)[];
 }
