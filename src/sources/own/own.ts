@@ -4,7 +4,6 @@ import type { SourceContents } from "../../search/catalog/source-contents.js";
 import { contentIdOf } from "../reading/file-reader.js";
 import type { Indexing, Reading } from "../reading/reading.js";
 import { landedCatalog } from "./landed-catalog.js";
-import { readLastCatalogAhead } from "./last-catalog.js";
 import { journalCopies, unjournaledCopies } from "./other-worktrees.js";
 import { givenUpIn, type OwnFiles, ownContents, placed, removedAfterFold } from "./own-contents.js";
 import type { LandedCatalog } from "./stored-catalog.js";
@@ -17,7 +16,7 @@ import { type FileAtPlace, type MemoryFolder, treeCopies } from "./tree.js";
  */
 export async function ownMemory(reading: Reading, forgotten: ReadonlySet<string>): Promise<[LandedCatalog, Catalog]> {
   const { scope, records } = reading;
-  const [tree] = await Promise.all([treeCopies(reading), readLastCatalogAhead(scope)]);
+  const tree = await treeCopies(reading);
   const inTree = new Set(tree.copies.map(({ path }) => path));
   const journaled = journalCopies(reading, inTree);
   const elsewhere = [...journaled.filter(({ reach }) => reach !== "here"), ...unjournaledCopies(reading, inTree)];
