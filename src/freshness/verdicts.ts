@@ -171,7 +171,7 @@ export class Judge {
     const path = scope.layout.session(foldedFrom);
     if (this.code.has(path) && !this.#landedPaths()?.includes(path)) return undefined;
     const confirmedAt = () => confirmations.map(({ time }) => time);
-    return revertOf(scope, history, { session: foldedFrom, confirmedAt }, refs);
+    return revertOf(history, scope.layout, { session: foldedFrom, confirmedAt }, refs);
   }
 
   /** An entry whose symbols and lines are as they were does not go stale by age. */

@@ -40,7 +40,6 @@ function isAtRisk(line: string, previous: string, { type }: Block): boolean {
 export function shielded(before: string | undefined, after: string, document = parseDocument(after)): string {
   const [had, has] = [before ?? "", after].map(countLines);
   const isNew = (line: string) => (has?.get(line) ?? 0) > (had?.get(line) ?? 0) && !isBlank(line);
-
   const edits = document.blocks.flatMap((block) => {
     const { type, start, end } = block;
     const lines = ["list", "paragraph", "table"].includes(type) ? linesIn(document, block) : [];

@@ -70,7 +70,8 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
   const given = toEntry(env, options);
   const scope = await openScope(env, options);
 
-  const catalogRead = readLastCatalogAhead(scope);
+  // Only the hints need it, and they can do without.
+  const catalogRead = readLastCatalogAhead(scope).catch(() => {});
   const stated = { ...given, evidence: given.evidence.map((piece) => fromTheTop(scope, piece)) };
   await requireNoSecret(
     [stated.text, stated.why, stated.when, ...stated.evidence, ...stated.supersedes, ...stated.buildsOn].join("\n"),

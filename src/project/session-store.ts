@@ -12,6 +12,13 @@ import type { Opening, SessionRecord } from "../store/journal.js";
 import type { Lock } from "../store/lock.js";
 import type { Checkout, Locked, Scope } from "./scope.js";
 
+export interface PullRequestLookup {
+  /** The pull request of the branch that is checked out here. */
+  pullRequest: PullRequest | undefined;
+  /** What could not be asked. */
+  warnings: string[];
+}
+
 /** What is known of a session that is about to begin. */
 export interface SessionStart {
   refs: Refs;
@@ -46,9 +53,8 @@ export interface SessionStore extends FileHistory {
   begin(start: SessionStart): { opening: Opening; marker: NewMarker };
   /** Moves sessions to the branches that the user has since renamed theirs to, or created. */
   followBranches(scope: Locked, refs: Refs, options?: { nameMayBeReused?: boolean }): void;
-  /** Takes sessions off a branch that was deleted and made anew under the same name. It starts no git. */
+  /** Takes sessions off a branch that was deleted and made anew under the same name. It seldom starts git. */
   leaveReusedBranches(scope: Locked): void;
-
   /** The session as this store writes one that has just been finalized or resumed. */
   inOwnForm(session: Session): Session;
   /** Puts a session's file where this store keeps those of that state, and returns its path. */
@@ -101,7 +107,6 @@ export interface CommittedMemory {
   /** Whether a file that has this blob in the index's list, or none, has yet to be committed. */
   awaitsCommit(blob: string | undefined): boolean;
   objects(blobs: readonly string[]): Map<string, GitObject>;
-
   /** By path. A partial clone gives only those that it has fetched. */
   textsAt(commit: string, paths: readonly string[]): Map<string, string>;
   /** The sessions on the default branch, by folder name alone. */
@@ -116,7 +121,6 @@ export interface CommittedMemory {
   changesSince(base: string, tip: string): ForkChange[];
   /** What the default branch has changed since this one left it. */
   changesAhead(refs: Refs): ForkChange[];
-
   /** The commits of the default branch's own line that add files, newest first. See `commitsAdding`. */
   landings(tip: string, since: string | undefined): { commits: AddingCommit[] | undefined; reachesSince: boolean };
 }
@@ -135,10 +139,3 @@ export interface FirstLook<E> {
 
 /** A scope before its store is chosen. */
 export type ScopeWithoutStore<S extends Scope = Scope> = Omit<S, "store">;
-
-export interface PullRequestLookup {
-  /** The pull request of the branch that is checked out here. */
-  pullRequest: PullRequest | undefined;
-  /** What could not be asked. */
-  warnings: string[];
-}

@@ -14,7 +14,7 @@ import { withClosed } from "./catalog/closing.js";
 import { withConfirmations } from "./catalog/confirmations.js";
 import { seriesOf } from "./catalog/mentions.js";
 import { type MemoryEntry, newest, type SessionSummary } from "./catalog/source-contents.js";
-import { citationsIn } from "./catalog/table.js";
+import { citedIn } from "./catalog/table.js";
 import { type Dispute, findDisputes, type Supersession } from "./disputes.js";
 import { rowsNear } from "./near.js";
 import { type CatalogView, rank, type SearchQuery } from "./ranking.js";
@@ -130,7 +130,7 @@ export class Memory {
 
   /** The same, each with its form. */
   citations(): Citation[] {
-    return this.#views.flatMap(({ catalog }) => citationsIn(catalog));
+    return this.#views.flatMap(({ catalog }) => citedIn(catalog));
   }
 
   /** The entries that may be shown and cite one of these. */

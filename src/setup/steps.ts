@@ -3,7 +3,7 @@ import { isShared, type RepositoryScope } from "../project/scope.js";
 import { agents } from "./agents/step.js";
 import { ci } from "./ci/step.js";
 import { examineGh } from "./gh.js";
-import { gitHooks } from "./hooks/step.js";
+import { committedHooks, gitHooks } from "./hooks/step.js";
 import { localFolder, memoryFolder } from "./memory-folder.js";
 import { mergeDriver } from "./merge-driver.js";
 import { earlierNotes, notes } from "./notes.js";
@@ -11,7 +11,7 @@ import type { InitOptions, SetupStep } from "./plan/step.js";
 import { runtime } from "./runtime.js";
 
 /** In the order of installing. The runtime is first, so that nothing ever names it before it is there. */
-const SHARED_STEPS = [runtime, memoryFolder, gitHooks, mergeDriver, notes, agents, ci];
+const SHARED_STEPS = [runtime, memoryFolder, committedHooks, gitHooks, mergeDriver, notes, agents, ci];
 const LOCAL_STEPS = [runtime, localFolder, gitHooks, mergeDriver, earlierNotes, agents];
 
 /** How a clone is set up. */

@@ -4,6 +4,9 @@ const OTHER_THAN_PLAIN = /[^\t-~\u2010-\u2027\uFFFC]/;
 /** What each class of Unicode has among those. A script's class has nothing. */
 const PLAIN_MEMBERS: Record<string, string> = { L: "A-Za-z", Lu: "A-Z", Ll: "a-z", N: "0-9", M: "" };
 
+/** After so many, looking through each text would cost more than compiling does. */
+const FEW_USES = 2000;
+
 /**
  * A regular expression with `\p{L}` or the like. Compiling one takes up to a millisecond, and a command needs dozens.
  * So it is compiled at its first use, and for a text that has only English letters, with only those in its classes.
@@ -13,6 +16,7 @@ export class LetterPattern {
   readonly #flags: string;
   #plain: RegExp | undefined;
   #whole: RegExp | undefined;
+  #uses = 0;
 
   constructor(source: string, flags = "") {
     this.#source = source;
@@ -21,12 +25,12 @@ export class LetterPattern {
 
   /** The expression to use on this text. */
   for(text: string): RegExp {
-    if (OTHER_THAN_PLAIN.test(text)) {
-      this.#whole ??= new RegExp(this.#source, this.#flags);
-      return this.#whole;
+    if (!this.#whole && ++this.#uses <= FEW_USES && !OTHER_THAN_PLAIN.test(text)) {
+      this.#plain ??= new RegExp(withPlainClasses(this.#source), this.#flags);
+      return this.#plain;
     }
-    this.#plain ??= new RegExp(withPlainClasses(this.#source), this.#flags);
-    return this.#plain;
+    this.#whole ??= new RegExp(this.#source, this.#flags);
+    return this.#whole;
   }
 
   test(text: string): boolean {

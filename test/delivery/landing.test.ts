@@ -294,3 +294,18 @@ test("a shallow clone that cannot see far enough says so, with exit code 3", asy
   clone.git("fetch", "-q", "--unshallow");
   expect(await deliveryOf(clone, session)).toBe("committed");
 });
+
+test("a clone that never had a session still sees that its branch merged without it", async () => {
+  const team = new Team();
+  const { work } = team;
+  work.git("switch", "-qc", "feat");
+  work.commit({ "a.js": "a\n" });
+  work.git("push", "-q", "origin", "feat");
+  team.land("feat");
+  await record(work, "Learnt too late");
+  const { session } = await finalize(work.env);
+  work.git("push", "-q", "origin", "feat");
+  const mate = team.sandbox.clone(team.remote, "mate");
+  mate.git("branch", "feat", "origin/feat");
+  expect(await deliveryOf(mate, session)).toBe("stranded");
+});

@@ -59,11 +59,11 @@ export async function survey(scope: Locked<RepositoryScope>, options: SurveyOpti
   const subjects: SessionToJudge[] = records().map((record) => withParsedText(scope, record));
 
   const withUnknown = options.only ? [] : tipsWithUnknownSessions(snapshot);
-  const inDoubt = subjects.filter((subject) => !needsNoEvidence(snapshot, subject));
-  snapshot.readUnlanded([...withUnknown, ...inDoubt.flatMap((subject) => tipsToRead(snapshot, subject))]);
+  const inDoubt = () => subjects.filter((subject) => !needsNoEvidence(snapshot, subject));
+  snapshot.readUnlanded([...withUnknown, ...inDoubt().flatMap((subject) => tipsToRead(snapshot, subject))]);
   subjects.push(...sessionsOnlyInCommits(snapshot, withUnknown));
 
-  const evidence = gatherEvidence(snapshot, inDoubt);
+  const evidence = gatherEvidence(snapshot, inDoubt());
   const sessions = subjects.map((subject) =>
     judge({ snapshot, evidence, worktrees, pullRequest: options.pullRequest }, subject),
   );

@@ -26,8 +26,8 @@ export interface Trail {
   filesWith(word: string): string[];
   /** The files that changed when this one did, or when it lost a word. Undefined where there is no telling. */
   changedWith(path: string, word?: string): string[] | undefined;
-  /** No commit has had a file or folder whose path ends like this. False where there is no telling. */
-  neverHad(name: string): boolean;
+  /** Those that no file's or folder's path has ended in, in any commit. None where there is no telling. */
+  neverHad(endings: readonly string[]): string[];
   /** The content whose blob id begins so, if it is still at hand. */
   earlierText(blob: string): Promise<string | undefined>;
 }
@@ -37,7 +37,7 @@ export const NO_TRAIL: Trail = {
   filesWithBlob: () => [],
   filesWith: () => [],
   changedWith: () => undefined,
-  neverHad: () => false,
+  neverHad: () => [],
   earlierText: async () => undefined,
 };
 

@@ -82,13 +82,19 @@ export function trailInGit(history: PathHistory, { has, read, memoryFolder }: Fi
       const pending = uncommitted().includes(path) ? uncommitted() : [];
       return committed.length + pending.length === 0 && history.cut.size > 0 ? undefined : [...pending, ...committed];
     },
-    neverHad(name) {
-      const anywhere = `:(glob)**/${escapeGlob(name)}`;
-      const ask = () => git.ask(["rev-list", "-1", head, "--", anywhere, `${anywhere}/**`]) === "";
-      const isUnknown = history.updated<boolean>(`never had ${name}`, head, (known, touched) =>
-        known && touched && !touched.some((path) => `/${path}/`.includes(`/${name}/`)) ? known.value : ask(),
-      );
-      return isUnknown && history.cut.size === 0;
+    neverHad(endings) {
+      if (history.cut.size > 0) return [];
+      const patterns = endings.map((ending) => `:(glob)**/${escapeGlob(ending)}`).flatMap((one) => [one, `${one}/**`]);
+      // One walk through history answers for all of them.
+      const log = ["log", "--root", "--format=", "--name-only", "-z", "--no-renames", "--no-notes", head, "--"];
+      const everHad = onceOnly(() => git.ask([...log, ...patterns])?.split("\0"));
+      return endings.filter((ending) => {
+        const isAmong = (paths?: readonly string[]) =>
+          paths?.some((path) => `/${path}/`.includes(`/${ending}/`)) ?? true;
+        return history.updated<boolean>(`never had ${ending}`, head, (known, touched) =>
+          known && !isAmong(touched) ? known.value : !isAmong(everHad()),
+        );
+      });
     },
     earlierText: async (blob) => textOfBlob(git, blob),
   };

@@ -12,9 +12,10 @@ export function withoutExamples({ trail }: Code, paths: readonly CitedPath[]): C
   const nameOf = ({ ref }: CitedPath) => ref.replace(/\/$/, "");
   const isMost = ({ length }: readonly CitedPath[]) => length >= SEVERAL && length > paths.length / 2;
   const missing = paths.filter(({ state }) => state === "gone");
-  // Each of these questions can cost a walk through all of history.
+  // To ask costs a walk through all of history.
   const asked = isMost(missing) ? missing : missing.filter((path) => !nameOf(path).includes("/"));
-  const madeUp = asked.filter((path) => trail.neverHad(nameOf(path)));
+  const unknown = trail.neverHad(asked.map(nameOf));
+  const madeUp = asked.filter((path) => unknown.includes(nameOf(path)));
   const examples = isMost(madeUp) ? missing : madeUp.filter((path) => !nameOf(path).includes("/"));
   return paths.filter((path) => !examples.includes(path));
 }

@@ -1,10 +1,10 @@
 import type { Commit } from "../../git/history/commit-graph.js";
 import { readCommits } from "../../git/history/commits.js";
 import type { Refs } from "../../git/refs.js";
+import type { Layout } from "../../model/layout.js";
 import { isSessionId } from "../../model/naming.js";
 import { onceEach } from "../../text/once.js";
 import { revertsWork } from "../deletions.js";
-import type { Scope } from "../scope.js";
 import type { PathHistory } from "./path-history.js";
 
 export interface Revert {
@@ -25,25 +25,25 @@ export interface FoldedEntry {
  * how the file went. An entry that was confirmed afterwards has none.
  */
 export function revertOf(
-  scope: Scope,
   history: PathHistory,
+  layout: Layout,
   { session, confirmedAt }: FoldedEntry,
   { defaultTips }: Refs,
 ): Revert | undefined {
   if (!isSessionId(session)) return undefined;
   const tips = new Set([history.head, ...defaultTips.slice(0, 1).map(({ tip }) => tip)]);
-  const revert = [...tips].map((tip) => revertAt(scope, history, session, tip)).find(Boolean);
+  const revert = [...tips].map((tip) => revertAt(history, layout, session, tip)).find(Boolean);
   return revert && confirmedAt().every((time) => time < revert.time) ? revert : undefined;
 }
 
 const suspects = new WeakMap<PathHistory, (tip: string) => Set<string>>();
 
 /** Housekeeping deletes hundreds of sessions, and nothing else. One walk of history finds the few that went otherwise. */
-function deletedWithMore({ layout, store }: Scope, history: PathHistory, tip: string): Set<string> {
+function deletedWithMore(history: PathHistory, layout: Layout, tip: string): Set<string> {
   const find =
     suspects.get(history) ??
     onceEach((from) => {
-      const deleting = store.committed.commits({ include: [from], options: ["--diff-filter=D"] });
+      const deleting = readCommits(history.git, { include: [from], path: layout.dir, options: ["--diff-filter=D"] });
       const whole = readCommits(history.git, {
         include: deleting.map(({ id }) => id),
         options: ["--no-walk"],
@@ -57,11 +57,11 @@ function deletedWithMore({ layout, store }: Scope, history: PathHistory, tip: st
   return find(tip);
 }
 
-function revertAt(scope: Scope, history: PathHistory, session: string, tip: string): Revert | undefined {
-  const [{ git }, { layout }] = [history, scope];
+function revertAt(history: PathHistory, layout: Layout, session: string, tip: string): Revert | undefined {
+  const { git } = history;
   const path = layout.session(session);
   function ask(): Revert | undefined {
-    if (!deletedWithMore(scope, history, tip).has(path)) return undefined;
+    if (!deletedWithMore(history, layout, tip).has(path)) return undefined;
     const touching = readCommits(git, { include: [tip], path, options: ["--full-diff"] });
     const changeOf = ({ changes }: Commit) => changes.find((change) => change.path === path);
     const latest = touching.find(changeOf);

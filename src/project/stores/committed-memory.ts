@@ -109,7 +109,6 @@ export function memoryInCommits(scope: ScopeWithoutStore<RepositoryScope>, refs:
       const furthest = tips.length > 1 ? fields(remembered().ask(["merge-base", "--independent", ...tips])) : tips;
       return furthest.flatMap((tip) => changesSince(head, tip));
     },
-
     landings(tip, since) {
       const reachesSince = since !== undefined && isAncestor(git, since, tip);
       return { commits: commitsAdding(git, layout.dir, tip, reachesSince ? since : undefined), reachesSince };
@@ -137,7 +136,6 @@ export function memoryInNoCommit({ layout, journal }: ScopeWithoutStore, root: s
     commits: () => [],
     changesSince: () => [],
     changesAhead: () => [],
-
     landings: () => ({ commits: undefined, reachesSince: false }),
   };
 }

@@ -23,7 +23,6 @@ const NO_BRANCHES: Refs = { branches: [], defaultBranch: undefined, defaultTips:
 /** A workspace's scope outside git. A session's file is in `sessions/active/` while it is open, and in `sessions/` afterwards. */
 export function folderStore(scope: ScopeWithoutStore): SessionStore {
   const { env, here, layout, apply } = scope;
-
   return {
     ...NO_HISTORY,
     committed: memoryInNoCommit(scope, here.root),
@@ -46,7 +45,6 @@ export function folderStore(scope: ScopeWithoutStore): SessionStore {
     },
     followBranches() {},
     leaveReusedBranches() {},
-
     inOwnForm(session) {
       if (session.marker.state === "finalized") return asNarrative(session);
       return reparse(session, writeFrontMatter(session.text, { format: FORMAT, state: "open" }));

@@ -45,7 +45,6 @@ export function repositoryStore(scope: ScopeWithoutStore<RepositoryScope>): Sess
     begin: (start) => beginOnBranch(scope, start),
     followBranches,
     leaveReusedBranches,
-
     inOwnForm: (session) => session,
     shelve: (_lock, id) => layout.session(id),
     whereabouts: () => "memory is kept in this clone only",

@@ -68,8 +68,8 @@ function citedRefs(entry: MemoryEntry): string {
   return paths.length === 0 ? "" : `\n${[...paths, ...symbolRefs(entry, entry.citations)].join("\n")}\n`;
 }
 
-/** Reads such lines back. A symbol has the form of its file. */
-export function citationsIn({ texts }: Pick<EntryColumns, "texts">): Citation[] {
+/** Reads such lines back. A symbol counts as a path. */
+export function citedIn({ texts }: Pick<EntryColumns, "texts">): Citation[] {
   const lines = new Set(texts.cited.joined().match(/[^\n\0\t]+(?:\n\t)?/g));
   return Array.from(lines, (line) =>
     line.endsWith("\t") ? { ref: line.slice(0, -2), form: "bare" } : { ref: line, form: "path" },

@@ -52,7 +52,6 @@ export const gitHooks: SetupStep = {
 
   uninstall(scope) {
     const location = locateHooks(scope);
-    const husky = huskyFolder(scope, location);
     const edited = Object.keys(readLedger(scope).files).map((path) => realFolder(dirname(path)));
     // Other clones may rely on our lines in a shared folder, where they do nothing for this one.
     const folders = [locateOwnHooks(scope), location]
@@ -67,9 +66,6 @@ export const gitHooks: SetupStep = {
           ...removeFromWrittenScripts(folder),
         ]),
         ...removeMirror(scope),
-        ...(husky ? removeFromHusky(scope, husky) : []),
-        ...removeFromLefthook(scope),
-        ...removeFromSimpleGitHooks(scope),
         ...setConfiguredHooks(scope, false),
       ],
     };
@@ -83,6 +79,23 @@ export const gitHooks: SetupStep = {
     );
     if (!isInScripts || location.husky) return findings;
     return [...findings, ...unjoinedConfigs(joinedConfigs(scope, location.folder))];
+  },
+};
+
+/** The lines that `gitHooks` gave to husky and other hook managers, whose files the team commits. */
+export const committedHooks: SetupStep = {
+  area: gitHooks.area,
+  isAllCommitted: true,
+  install: () => ({ changes: [] }),
+  uninstall(scope) {
+    const husky = huskyFolder(scope, locateHooks(scope));
+    return {
+      changes: [
+        ...(husky ? removeFromHusky(scope, husky) : []),
+        ...removeFromLefthook(scope),
+        ...removeFromSimpleGitHooks(scope),
+      ],
+    };
   },
 };
 

@@ -154,7 +154,7 @@ function revertedAmong(
   const reverted = successors.filter(({ id, foldedFrom: session = "" }) => {
     const confirmedAt = () =>
       [...entries, ...retired].flatMap(({ confirms, time = 0 }) => (confirms?.includes(id) ? time : []));
-    return !present.has(session) && revertOf(scope, history, { session, confirmedAt }, refs);
+    return !present.has(session) && revertOf(history, scope.layout, { session, confirmedAt }, refs);
   });
   history.save();
   return new Set(reverted.map(({ id }) => id));
