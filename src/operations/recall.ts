@@ -145,6 +145,7 @@ export async function recall(env: Env, options: RecallOptions = {}): Promise<Rec
   for (const { reading, catalogs } of scopes) {
     const { root } = reading.scope.here;
     const ofScope = found.filter(({ origin }) => scopes.length === 1 || origin.root === root);
+    if (ofScope.length === 0) continue;
     for (const [entry, described] of await describe(reading, catalogs, memory, ofScope)) recalled.set(entry, described);
   }
   return {

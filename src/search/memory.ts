@@ -28,21 +28,25 @@ export class Memory {
   /** All of them, also those that do not count here. */
   readonly supersessions: Supersession[] = [];
   readonly sessions: SessionSummary[];
-  /** As fold will leave them. */
-  readonly workstreams: Workstream[];
   readonly warnings: string[];
   readonly notices: string[];
   readonly #views: CatalogView[];
+  #workstreams: Workstream[] | undefined;
   #disputes: Map<string, Dispute[]> | undefined;
 
   constructor(catalogs: readonly Catalog[]) {
     this.#views = withClosed(withConfirmations(catalogs)).map((catalog) => ({ catalog, hidden: new Set() }));
     this.sessions = catalogs.flatMap(({ sessions }) => sessions);
-    this.workstreams = workstreamsIn(catalogs);
     this.warnings = [...new Set(catalogs.flatMap(({ warnings }) => warnings))];
     this.notices = catalogs.flatMap(({ notices }) => notices);
     for (const view of this.#views) this.#applySuccessors(view);
     hideRepeats(this.#views.filter(({ catalog }) => catalog.shown > 0));
+  }
+
+  /** As fold will leave them. */
+  get workstreams(): Workstream[] {
+    this.#workstreams ??= workstreamsIn(this.#views.map(({ catalog }) => catalog));
+    return this.#workstreams;
   }
 
   /** For each disputed entry's id, who disputes it. */

@@ -1,5 +1,5 @@
 import { repeats } from "../model/entry/entry-digest.js";
-import { addTo } from "../text/groups.js";
+import type { MemoryEntry } from "./catalog/source-contents.js";
 import { presentIn } from "./catalog/text-column.js";
 import type { CatalogView } from "./ranking.js";
 
@@ -21,30 +21,29 @@ export function hideRepeats([first, ...others]: readonly CatalogView[]): void {
     texts.ids,
     columns.flatMap(({ ids }) => ids),
   );
-  const digestsInFirst = presentIn(
+  const seenDigests = presentIn(
     texts.digests,
     columns.flatMap(({ digests }) => digests),
   );
-  const shownByDigest = new Map<string, { view: CatalogView; row: number }[]>();
 
-  const isRepeat = ({ catalog }: CatalogView, row: number, digest: string): boolean => {
-    if (!digestsInFirst.has(digest) && !shownByDigest.has(digest)) return false;
-    const inFirst = texts.digests.rowsEqualTo(digest).map((one) => ({ view: first, row: one }));
-    const entry = catalog.entryAt(row);
-    return [...inFirst, ...(shownByDigest.get(digest) ?? [])].some((place) => {
-      const twin = isShown(place.view, place.row) ? place.view.catalog.entryAt(place.row) : undefined;
-      return twin !== undefined && twin.done === entry.done && repeats(entry, twin);
-    });
-  };
-
+  const earlier = [first];
   for (const { view, ids, digests } of columns) {
+    const isRepeat = (row: number) =>
+      seenDigests.has(digests[row] ?? "") && hasTwinIn(earlier, view.catalog.entryAt(row));
     ids.forEach((id, row) => {
-      if (isShown(view, row) && (seenIds.has(id) || isRepeat(view, row, digests[row] ?? ""))) view.hidden.add(row);
+      if (isShown(view, row) && (seenIds.has(id) || isRepeat(row))) view.hidden.add(row);
       seenIds.add(id);
     });
     // A catalog has no repeats of its own.
-    digests.forEach((digest, row) => {
-      if (isShown(view, row)) addTo(shownByDigest, digest, { view, row });
-    });
+    for (const digest of digests) seenDigests.add(digest);
+    earlier.push(view);
   }
+}
+
+function hasTwinIn(views: readonly CatalogView[], entry: MemoryEntry): boolean {
+  return views.some((view) => {
+    const { texts, entryAt } = view.catalog;
+    const shown = texts.digests.rowsEqualTo(entry.digest).filter((row) => isShown(view, row));
+    return shown.map(entryAt).some((twin) => twin.done === entry.done && repeats(entry, twin));
+  });
 }
