@@ -26,6 +26,7 @@ export async function changedOnThisBranch(scope: Scope): Promise<ChangedCitation
     const fork = onceOnly(() => (base && git.ask(["merge-base", base, head])) || head);
     const before = onceOnly(() => codeAtFork(readerWithGit(repository, env), fork(), paths, judge.code.trail));
     const changes = [];
+    judge.prepareFor(entries);
     for (const entry of entries) {
       const { origin } = entry;
       if (origin.reach === "unmerged" || origin.root !== repository.root) continue;

@@ -6,6 +6,7 @@ import { type Revert, revertOf } from "../project/history/reverts.js";
 import { isRetired, type MemoryEntry, sourceOf } from "../search/catalog/source-contents.js";
 import type { Reading } from "../sources/reading/reading.js";
 import { isAt } from "../store/journal.js";
+import { groupBy } from "../text/groups.js";
 import { onceEach, onceOnly } from "../text/once.js";
 import { codeInWorkTree, type WorkTreeCode } from "./code/work-tree.js";
 import { readDraft } from "./drafts.js";
@@ -23,7 +24,7 @@ import {
 } from "./following/follow.js";
 import type { Baseline } from "./following/marks.js";
 import { Outlines } from "./following/outlines.js";
-import type { CitationState } from "./following/paths.js";
+import { type CitationState, pathsCitedByEach } from "./following/paths.js";
 import type { CodeView } from "./following/search.js";
 import { PastBaselines } from "./past-baselines.js";
 import { isProse } from "./syntax/languages.js";
@@ -49,6 +50,7 @@ export const NO_VERDICT: Verdict = { stale: false, staleReason: null, citations:
 export async function verdictsOn(reading: Reading, entries: readonly MemoryEntry[]): Promise<Map<string, Verdict>> {
   return withJudge(reading, async (judge) => {
     const verdicts = new Map<string, Verdict>();
+    judge.prepareFor(entries);
     for (const entry of entries) verdicts.set(entry.id, await judge.verdict(entry));
     return verdicts;
   });
@@ -79,6 +81,12 @@ export class Judge {
     this.#past = this.code.history && new PastBaselines(this.code.history, scope.layout);
   }
 
+  /** Asks git about all their missing paths at once, which it would otherwise do for one entry at a time. */
+  prepareFor(entries: readonly MemoryEntry[]): void {
+    for (const [root, ofRoot] of groupBy(entries.filter(isJudgedByCode), ({ origin }) => origin.root))
+      pathsCitedByEach(this.#codeIn(root), ofRoot);
+  }
+
   async verdict(entry: MemoryEntry): Promise<Verdict> {
     const followed = await this.follow(entry);
     const retired = isRetired(entry) ? entry.status : undefined;
@@ -98,9 +106,7 @@ export class Judge {
   /** What became of each of an entry's citations. */
   async follow(entry: MemoryEntry): Promise<Followed[]> {
     const { origin, citations } = entry;
-    if (neverGoesStale(entry) || origin.reach === "hosted") return [];
-    // The code that another branch's entry cites may be on that branch alone.
-    if (origin.reach === "unmerged") return unjudged(entry);
+    if (!isJudgedByCode(entry)) return origin.reach === "unmerged" && !neverGoesStale(entry) ? unjudged(entry) : [];
     const view = { code: this.#codeIn(origin.root), outlines: this.outlines };
     const named = citedPaths(view.code, citations, origin.path);
     const paths = origin.format === "foreign" ? withoutExamples(view.code, named) : named;
@@ -186,6 +192,11 @@ export class Judge {
 /** Those of its confirmations, the latest first, and then its own. */
 export function storedBaselines({ confirmations = [], baseline }: MemoryEntry): Baseline[] {
   return [...confirmations.map((one) => one.baseline), ...(baseline ? [baseline] : [])];
+}
+
+/** The code that another branch's entry cites may be on that branch alone. */
+function isJudgedByCode(entry: MemoryEntry): boolean {
+  return !neverGoesStale(entry) && entry.origin.reach !== "hosted" && entry.origin.reach !== "unmerged";
 }
 
 /** A whole file holds while it exists, whatever it was like. */

@@ -58,8 +58,20 @@ export function lastCommitOf(git: CommitReader, head: string): string {
 
 /** Those of the paths that git ignores. They need not exist. */
 export function ignoredAmong(git: Git, paths: readonly string[]): string[] {
-  if (paths.length === 0) return [];
-  // git stops at a path that it cannot judge, such as one in a submodule. What it has said by then stands.
-  const { stdout } = git.attempt(["check-ignore", "-z", "--stdin"], { input: `${paths.join("\0")}\0` });
-  return fields(stdout.toString(), "\0");
+  const ignored: string[] = [];
+  for (let rest = paths; rest.length > 0; ) {
+    const args = ["check-ignore", "-z", "--stdin", "--verbose", "--non-matching"];
+    // The top comes first, and goes unanswered only where git can judge nothing.
+    const { stdout } = git.attempt(args, { input: `.\0${rest.join("\0")}\0` });
+    // Each answer is a source, a line, a pattern and the path.
+    const [ofTop, ...patterns] = stdout
+      .toString()
+      .split("\0")
+      .filter((_, index) => index % 4 === 2);
+    if (ofTop === undefined) break;
+    ignored.push(...rest.filter((_, index) => /^[^!]/.test(patterns[index] ?? "")));
+    // git stops at a path that it cannot judge, such as one in a submodule or behind a link.
+    rest = rest.slice(patterns.length + 1);
+  }
+  return ignored;
 }

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { rmSync, symlinkSync } from "node:fs";
 import { expect, test } from "vitest";
 import { audit, brief, finalize, recall, reconcile } from "../../src/index.js";
 import { onBranch } from "../check/branches.js";
@@ -66,6 +66,33 @@ test("every reader flags the same cited paths", async () => {
   expect(held.flatMap(({ reason }) => /not found: (\S+)\.$/.exec(reason)?.[1] ?? []).sort()).toEqual(GONE);
   await finalize(work.env);
   expect(await flagged(work)).toEqual({ recall: GONE, brief: GONE, audit: GONE, check: GONE });
+});
+
+test("a reader asks git about all missing paths at once", async () => {
+  const work = withCode();
+  for (const path of [...GONE, ...NOT_GONE]) await record(work, `Chose \`${path}\` for good`);
+  await finalize(work.env);
+  for (const [read, most] of [
+    [recall, 1],
+    [brief, 1],
+    // Its rules for entries and for documents ask one time each.
+    [audit, 2],
+  ]) {
+    const trace = `.git/${read.name}.trace`;
+    await read(work.envWith({ variables: { GIT_TRACE: work.file(trace) } }));
+    expect(work.read(trace).match(/ check-ignore /g).length).toBeLessThanOrEqual(most);
+  }
+});
+
+test("an ignored path is not gone, though it follows one behind a link, where git stops", async () => {
+  const work = withCode();
+  symlinkSync("pay", work.file("src/linked"));
+  await record(work, "Chose `src/linked/refund.ts`, which writes `logs/app.log`");
+  const [{ citations }] = (await recall(work.env)).entries;
+  expect(citations.map(({ ref, state }) => `${ref} ${state}`)).toEqual([
+    "src/linked/refund.ts gone",
+    "logs/app.log unknown",
+  ]);
 });
 
 test("every reader exempts the same kinds of entry", async () => {

@@ -24,6 +24,7 @@ export async function judgeEntries(
   const here = entries.filter((entry) => ["here", "private"].includes(entry.origin.reach) && !isRetired(entry));
   const gonePaths = new Map<MemoryEntry, string[]>();
   async function judgeAll(judge: Judge): Promise<void> {
+    judge.prepareFor(here);
     for (const entry of withProgress(here, "following citations", site.env.progress)) {
       const { line } = entry;
       const followed = await judge.follow(entry);
@@ -63,8 +64,8 @@ export async function judgeEntries(
   return { findings, accountedFor };
 }
 
-function isReportedAsPath({ code }: Judge, { origin }: MemoryEntry, { path }: Followed): boolean {
-  return citedPaths(code, [{ ref: path, form: "path" }], origin.path)[0]?.state === "gone";
+function isReportedAsPath({ code }: Judge, { citations, origin }: MemoryEntry, { path }: Followed): boolean {
+  return citedPaths(code, citations, origin.path).some(({ ref, state }) => ref === path && state === "gone");
 }
 
 /** An entry's file as findings name it. */

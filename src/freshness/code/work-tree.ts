@@ -45,6 +45,7 @@ export function codeInWorkTree({ env, root, repository, cache, layout }: WorkTre
       return false;
     }
   });
+  const isIgnored = new Map<string, boolean>();
   const read = onceEach((path) => codeFile(path, bytesOf(root, path)));
   const history = repository?.root === root ? pathHistoryOf(repository, env, cache) : undefined;
   const trail = history ? trailInGit(history, { has, read, memoryFolder: layout?.dir }) : NO_TRAIL;
@@ -53,8 +54,11 @@ export function codeInWorkTree({ env, root, repository, cache, layout }: WorkTre
     trackedFiles: onceOnly(() => indexed(() => true)),
     leftOut: onceOnly(() => indexed((file) => !isCheckedOut(file))),
     ignored(paths) {
-      const inClone = git();
-      return inClone ? ignoredAmong(inClone, paths) : [];
+      const unasked = [...new Set(paths)].filter((path) => !isIgnored.has(path));
+      const inClone = unasked.length > 0 ? git() : undefined;
+      const ignored = new Set(inClone && ignoredAmong(inClone, unasked));
+      for (const path of unasked) isIgnored.set(path, ignored.has(path));
+      return paths.filter((path) => isIgnored.get(path));
     },
     read: async (path) => read(path),
     history,

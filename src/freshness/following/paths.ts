@@ -68,8 +68,16 @@ function namesProjectPath(code: Code, { ref, form }: Citation): boolean {
   return form !== "bare" || code.has(ref.slice(0, ref.indexOf("/") + 1));
 }
 
+const listings = new WeakMap<readonly string[], string>();
+
+/** One text, which is quicker to search than a list. It is made once, however many entries are judged. */
+function listingOf(files: readonly string[]): string {
+  const listing = listings.get(files) ?? `\n${files.join("/\n")}/\n`;
+  listings.set(files, listing);
+  return listing;
+}
+
 function statesOfAbsent(code: Code, absent: readonly CitationInFile[]): Map<Citation, PathState> {
-  const listingOf = (files: readonly string[]) => `\n${files.join("/\n")}/\n`;
   const [tracked, leftOut] = [listingOf(code.trackedFiles()), listingOf(code.leftOut())];
   const asListed = (path: string) => `${path.replace(/\/$/, "")}/`;
   const folders = new Set(absent.flatMap(({ ref }) => foldersAround(ref)));
