@@ -90,12 +90,14 @@ const TOKENS: [rule: string, pattern: RegExp][] = [
   ["yandex", /AQVN[\w-]{35,}|y[0-3]_[\w-]{55,}/],
 ];
 
-// One pass for all of them. A token begins a word, or follows an escape such as `\n` or `%20`. It is not looked for in
-// the middle of other base64, such as an image.
-const ANY_TOKEN = new RegExp(
-  String.raw`(?:(?<![A-Za-z\d])(?<![A-Za-z\d+/]{60}[+/])|(?<=\\[nt]|%[\dA-F]{2}))(?:${TOKENS.map(([, { source }]) => `(${source})`).join("|")})`,
-  "dg",
-);
+// A token begins a word, or follows an escape such as `\n` or `%20`. It is not looked for in the middle of other base64,
+// such as an image.
+const TOKEN_START = String.raw`(?:(?<![A-Za-z\d])(?<![A-Za-z\d+/]{60}[+/])|(?<=\\[nt]|%[\dA-F]{2}))`;
+
+/** A pattern cannot match a text that lacks the plain characters with which each of its alternatives begins. */
+function mayMatch({ source }: RegExp, text: string): boolean {
+  return source.split("|").some((alternative) => text.includes(/^[\w-]+(?![?*{])/.exec(alternative)?.[0] ?? ""));
+}
 
 const BREAK = String.raw`(?:[\s>]|\\[rn]){1,40}`;
 const KEY_START = String.raw`-----BEGIN[ A-Z\d]{0,30}PRIVATE KEY(?: BLOCK)?-----(?:${BREAK}[\w-]{1,20}: [^\n\\]{1,100}(?=[\n\\])){0,4}|Private-Lines: \d{1,3}`;
@@ -106,10 +108,13 @@ const PRIVATE_KEY = new RegExp(
 );
 
 export function moreTokens(text: string): Match[] {
+  // Compiling all the patterns takes far longer than scanning an entry. Those that are left share one pass.
+  const tokens = TOKENS.filter(([, pattern]) => mayMatch(pattern, text));
+  const anyToken = new RegExp(`${TOKEN_START}(?:${tokens.map(([, { source }]) => `(${source})`).join("|")})`, "dg");
   return [
     ...matchesOf(text, PRIVATE_KEY, ([, body = ""]) => (/^[xX]{6}/.test(body) ? undefined : "privatekey")),
-    ...matchesOf(text, ANY_TOKEN, (found) =>
-      isPlaceholderToken(found[0]) ? undefined : TOKENS[found.findLastIndex(Boolean) - 1]?.[0],
+    ...matchesOf(text, anyToken, (found) =>
+      isPlaceholderToken(found[0]) ? undefined : tokens[found.findLastIndex(Boolean) - 1]?.[0],
     ),
   ];
 }
