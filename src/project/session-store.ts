@@ -53,8 +53,8 @@ export interface SessionStore extends FileHistory {
   begin(start: SessionStart): { opening: Opening; marker: NewMarker };
   /** Moves sessions to the branches that the user has since renamed theirs to, or created. */
   followBranches(scope: Locked, refs: Refs, options?: { nameMayBeReused?: boolean }): void;
-  /** Takes sessions off a branch that was deleted and made anew under the same name. It seldom starts git. */
-  leaveReusedBranches(scope: Locked): void;
+  /** Takes these sessions, or all, off a branch that was deleted and made anew under the same name. It seldom starts git. */
+  leaveReusedBranches(scope: Locked, records?: readonly SessionRecord[]): void;
   /** The session as this store writes one that has just been finalized or resumed. */
   inOwnForm(session: Session): Session;
   /** Puts a session's file where this store keeps those of that state, and returns its path. */

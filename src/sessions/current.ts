@@ -40,7 +40,8 @@ export async function findCurrent(
   { fresh = false, accepts }: SessionFilter = {},
 ): Promise<CurrentSession> {
   const here = placeOf(scope);
-  if (scope.journal.live().some((record) => isAt(record, here))) scope.store.leaveReusedBranches(scope);
+  const onThisBranch = scope.journal.live().filter((record) => isAt(record, here));
+  scope.store.leaveReusedBranches(scope, onThisBranch);
   const atHome = () => scope.journal.live().filter((record) => isHere(scope, record));
   const wanted = fresh ? undefined : wantedSession(scope, named);
   const chosen = wanted ? await findWanted(scope, wanted) : undefined;

@@ -28,8 +28,11 @@ function onReusedNames(scope: RepositoryScope, records: readonly SessionRecord[]
   });
 }
 
-export function leaveReusedBranches(scope: Locked<RepositoryScope>): void {
-  for (const record of onReusedNames(scope, scope.journal.live())) {
+export function leaveReusedBranches(
+  scope: Locked<RepositoryScope>,
+  records: readonly SessionRecord[] = scope.journal.live(),
+): void {
+  for (const record of onReusedNames(scope, records)) {
     scope.journal.save({ ...record, branch: null, worktree: "", formerBranch: record.branch ?? undefined });
   }
 }
