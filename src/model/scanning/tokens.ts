@@ -3,7 +3,7 @@ import { isPlaceholderToken } from "./placeholders.js";
 
 // The kinds of token that secretlint's preset lacks, or knows in one form only. A pattern has no capturing group, and
 // only its last part may be of unbounded length, so that a scan stays linear.
-const TOKENS: [rule: string, pattern: RegExp][] = [
+export const TOKENS: [rule: string, pattern: RegExp][] = [
   ["1password", /A3-[A-Z\d]{6}-[A-Z\d-]{11,12}(?:-[A-Z\d]{5}){3}|ops_eyJ[\w+/=-]{100,}/],
   ["adobe", /p8e-[\w-]{32,}/],
   ["age", /AGE-SECRET-KEY-(?:PQ-)?1[A-Z\d]{58,}/],
@@ -95,7 +95,7 @@ const TOKENS: [rule: string, pattern: RegExp][] = [
 const TOKEN_START = String.raw`(?:(?<![A-Za-z\d])(?<![A-Za-z\d+/]{60}[+/])|(?<=\\[nt]|%[\dA-F]{2}))`;
 
 /** A pattern cannot match a text that lacks the plain characters with which each of its alternatives begins. */
-function mayMatch({ source }: RegExp, text: string): boolean {
+export function mayMatch({ source }: RegExp, text: string): boolean {
   return source.split("|").some((alternative) => text.includes(/^[\w-]+(?![?*{])/.exec(alternative)?.[0] ?? ""));
 }
 
