@@ -4,7 +4,7 @@ import type { Env } from "../env.js";
 import { MemnyxError } from "../errors.js";
 import { landedTwinOf } from "../freshness/landed-twin.js";
 import { type RelatedEntry, relatedTo } from "../freshness/related.js";
-import { amendmentOf, hasErrorTexts, saysTheSame } from "../model/entry/amendment.js";
+import { addsTo, amendmentOf, inPlaceOf, saysTheSame } from "../model/entry/amendment.js";
 import { citationsOf, splitPlace } from "../model/entry/citations.js";
 import {
   DECAYS,
@@ -73,12 +73,10 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
   // Only the hints need it, and they can do without.
   const catalogRead = readLastCatalogAhead(scope).catch(() => {});
   const stated = { ...given, evidence: given.evidence.map((piece) => fromTheTop(scope, piece)) };
-  await requireNoSecret(
-    [stated.text, stated.why, stated.when, ...stated.evidence, ...stated.supersedes, ...stated.buildsOn].join("\n"),
-    scope.config.secrets.allow,
-  );
+  const listed = Object.values(stated).filter(Array.isArray).flat();
+  await requireNoSecret([stated.text, stated.why, ...listed].join("\n"), scope.config.secrets.allow);
   const landedTwin = options.private ? undefined : await landedTwinOf(scope, stated);
-  const landed = landedTwin && hasErrorTexts(landedTwin, stated) ? landedTwin : undefined;
+  const landed = landedTwin && !addsTo(landedTwin, stated) ? landedTwin : undefined;
   const entry = landedTwin && !landed ? inPlaceOf(landedTwin, stated) : stated;
   const isCiting = !landed && citationsOf(entry).some(({ form }) => form !== "mention");
   const cited = isCiting ? await (await import("../freshness/recording.js")).noteCitations(scope, entry) : undefined;
@@ -87,7 +85,7 @@ export async function remember(env: Env, options: RememberOptions): Promise<Reme
   const recorded = await withScopeLock(scope, async (scope) => {
     const current = currentOrNew(scope, await findCurrent(scope, options.session));
     const { record, session } = current;
-    await requireKnownEntries(scope, session, [...entry.supersedes, ...entry.buildsOn]);
+    await requireKnownEntries(scope, session, [...stated.supersedes, ...stated.buildsOn]);
     const result = {
       id: entry.id,
       session: session.id,
@@ -184,18 +182,6 @@ function toEntry(env: Env, options: RememberOptions): Entry {
     supersedes: list(options.supersedes),
     buildsOn: list(options.buildsOn),
     done: kind === "followup" ? false : undefined,
-  };
-}
-
-/** A work branch cannot change an entry that has landed, so the version with one more error text replaces it. */
-function inPlaceOf(landed: Omit<Entry, "at">, given: Entry): Entry {
-  return {
-    ...given,
-    why: given.why ?? landed.why,
-    decay: given.decay ?? landed.decay,
-    evidence: [...new Set([...landed.evidence, ...given.evidence])],
-    when: [...(landed.when ?? []), ...(given.when ?? [])],
-    supersedes: [landed.id],
   };
 }
 

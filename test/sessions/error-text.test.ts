@@ -45,3 +45,34 @@ test("--when holds any text, gains more when it is repeated, and outlasts a fold
   expect((await recall(work.env, { query: LESSON })).entries.map((entry) => entry.id)).toEqual([replaced.id]);
   for (const output of [odd, "ECONNRESET"]) expect(remindedBy(work, output)).toContain(replaced.id);
 });
+
+test.each([false, true])("the replacement of a landed entry keeps all that it had, folded: %s", async (isFolded) => {
+  const team = new Team();
+  const { work, forge } = team;
+  work.git("switch", "-qc", "feat");
+  const wrong = await record(work, "No fixture server is needed", { kind: "fact" });
+  const ground = await record(work, "The tests call port 8080", { kind: "fact" });
+  const details = { why: "It holds the test users", evidence: ["https://example.com/runs/1"] };
+  const links = { supersedes: [wrong.id], buildsOn: [ground.id] };
+  const { id, path } = await record(work, LESSON, { kind: "pitfall", decay: "short", ...details, ...links });
+  // It also builds on an entry that is no longer there, and has a key that a newer memnyx wrote.
+  work.edit(path, (text) => text.replace(`builds-on=${ground.id}`, "$&,0123456789 ticket=A-1"));
+  await finalize(work.env);
+  work.git("push", "-qu", "origin", "feat");
+  team.land("feat");
+  if (isFolded) {
+    await fold(forge.env);
+    forge.git("push", "-q");
+  }
+  work.git("switch", "-q", "main");
+  work.git("pull", "-q");
+  work.git("switch", "-qc", "later");
+
+  const replaced = await pitfall(work, "ECONNRESET");
+  expect((await recall(work.env, { query: "fixture server" })).entries).toMatchObject([
+    { id: replaced.id, ...details, supersedes: [id], buildsOn: [ground.id, "0123456789"] },
+  ]);
+  expect(work.read(replaced.path)).toMatch(/ decay=short .* ticket=A-1 /);
+  expect(await pitfall(work, "ECONNRESET")).toMatchObject({ id: replaced.id, duplicate: true });
+  expect(await pitfall(work, "EPIPE")).toMatchObject({ id: replaced.id, amended: true });
+});

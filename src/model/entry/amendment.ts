@@ -9,6 +9,14 @@ export interface Amendment {
   text: string;
 }
 
+type Field = keyof Entry;
+
+/** Every other field of a given entry is a detail. So a new one is compared and amended with no line of its own here. */
+const NO_DETAILS: readonly Field[] = ["id", "at", "kind", "text", "done"];
+
+/** The same words with another value in one of these are another entry. More in any other list amends the first. */
+const DISTINGUISHING: readonly Field[] = ["evidence", "buildsOn"];
+
 /**
  * Recording an entry's words again, now with what they supersede or an error text, adds that to the entry.
  * `isKindGiven` is false if the writer left the kind to its default. Undefined if the file has no such entry.
@@ -18,7 +26,7 @@ export function amendmentOf(
   given: Entry,
   isKindGiven: boolean,
 ): Amendment | undefined {
-  if ((given.supersedes.length === 0 && !given.when) || given.kind === "breadcrumb") return undefined;
+  if (!addsTo({}, given) || given.kind === "breadcrumb") return undefined;
   const superseded = new Set([given, ...entries].flatMap(({ supersedes }) => supersedes));
   const agree = (a: string | undefined, b: string | undefined) => !a || !b || a === b;
   const first = entries.findLast(
@@ -31,41 +39,50 @@ export function amendmentOf(
       agree(decay, given.decay),
   );
   if (!first) return undefined;
-  const joined = withListsJoined(first, given);
-  const entry: Entry = {
-    ...joined,
-    why: first.why ?? given.why,
-    decay: first.decay ?? given.decay,
-    buildsOn: joined.buildsOn.filter((id) => id !== first.id),
-  };
+  const joined = { ...first, ...detailsOfBoth(first, given) };
+  const entry: Entry = { ...joined, buildsOn: joined.buildsOn.filter((id) => id !== first.id) };
   const saysMore = entry.why !== first.why || entry.evidence.length > first.evidence.length;
   const lines = saysMore ? renderEntry(entry) : replaceMetadata(linesIn(document, first).join("\n"), entry).split("\n");
   return { entry, text: editLines(document, [{ ...first, lines }]) };
 }
 
-function withListsJoined(first: Entry, given: Entry): Entry {
-  const lists = fieldsOf(given).flatMap((field) => {
-    const [had = [], added] = [first[field], given[field]];
-    return Array.isArray(had) && Array.isArray(added) ? [[field, [...new Set([...had, ...added])]]] : [];
-  });
-  return { ...first, ...Object.fromEntries(lists) };
+/** A work branch cannot amend an entry that has landed, so a version with what was added replaces it. */
+export function inPlaceOf(landed: Omit<Entry, "at">, given: Entry): Entry {
+  const { id, unknownMetadata } = landed;
+  return { ...given, ...detailsOfBoth(landed, given), supersedes: [id], unknownMetadata };
 }
 
 /** Whether a writer only repeats an entry of the session, which may since have been amended. */
 export function saysTheSame(recorded: Entry, given: Entry): boolean {
-  return fieldsOf(given).every((field) => {
-    if (field === "id" || field === "at") return true;
-    if (field === "when") return hasErrorTexts(recorded, given);
-    if (field === "supersedes") return given.supersedes.every((id) => recorded.supersedes.includes(id));
-    return JSON.stringify(recorded[field]) === JSON.stringify(given[field]);
-  });
+  const compared: Field[] = ["kind", "text", "done", ...detailsOf(given).filter((field) => !mayAmend(recorded, field))];
+  const isSame = (field: Field) => JSON.stringify(recorded[field]) === JSON.stringify(given[field]);
+  return !addsTo(recorded, given) && compared.every(isSame);
 }
 
-export function hasErrorTexts({ when = [] }: Pick<Entry, "when">, given: Entry): boolean {
-  return given.when?.every((text) => when.includes(text)) ?? true;
+/** Whether the given entry has a value that would amend the recorded one. */
+export function addsTo(recorded: Partial<Entry>, given: Entry): boolean {
+  const isNewIn = (field: Field) => listIn(given, field).some((value) => !listIn(recorded, field).includes(value));
+  return detailsOf(given).some((field) => mayAmend(given, field) && isNewIn(field));
 }
 
-/** A new field is thus compared and amended with no line of its own here. */
-function fieldsOf(entry: Entry): (keyof Entry)[] {
-  return Object.keys(entry) as (keyof Entry)[];
+/** Lists are joined. Of any other detail, the earlier value stands. */
+function detailsOfBoth(earlier: Partial<Entry>, given: Entry): Partial<Entry> {
+  const joined = (field: Field) =>
+    Array.isArray(given[field])
+      ? [...new Set([...listIn(earlier, field), ...listIn(given, field)])]
+      : (earlier[field] ?? given[field]);
+  return Object.fromEntries(detailsOf(given).map((field) => [field, joined(field)]));
+}
+
+function detailsOf(given: Entry): Field[] {
+  return (Object.keys(given) as Field[]).filter((field) => !NO_DETAILS.includes(field));
+}
+
+function mayAmend(entry: Entry, field: Field): boolean {
+  return Array.isArray(entry[field]) && !DISTINGUISHING.includes(field);
+}
+
+function listIn(entry: Partial<Entry>, field: Field): string[] {
+  const value = entry[field];
+  return Array.isArray(value) ? value : [];
 }
