@@ -1,5 +1,6 @@
+import { addsTo } from "../model/entry/amendment.js";
 import { ENTRY_ID_DIGITS, type Entry, type Kind } from "../model/entry/entry.js";
-import { entryDigest, repeats } from "../model/entry/entry-digest.js";
+import { entryDigest, restates } from "../model/entry/entry-digest.js";
 import type { Session } from "../model/session/session.js";
 import { addEntries } from "../model/session/session-edits.js";
 import type { Locked, Scope } from "../project/scope.js";
@@ -81,7 +82,8 @@ export async function findLandedTwin(
   const memory = new Memory(await ownMemory(reading, scope.journal.forgotten()));
   const twins = memory
     .withDigest(entryDigest(entry))
-    .filter((twin) => repeats(entry, twin) && (!entry.decay || entry.decay === twin.decay));
+    .filter((twin) => restates(entry, twin) && (!entry.decay || entry.decay === twin.decay));
   const deliveries = twins.length > 0 ? await deliveriesOf(reading, twins) : undefined;
-  return { twin: twins.find(({ id }) => deliveries?.get(id) === "landed"), allDigests: memory.digests };
+  const landed = twins.filter(({ id }) => deliveries?.get(id) === "landed");
+  return { twin: landed.find((twin) => !addsTo(twin, entry)) ?? landed[0], allDigests: memory.digests };
 }

@@ -76,3 +76,37 @@ test.each([false, true])("the replacement of a landed entry keeps all that it ha
   expect(await pitfall(work, "ECONNRESET")).toMatchObject({ id: replaced.id, duplicate: true });
   expect(await pitfall(work, "EPIPE")).toMatchObject({ id: replaced.id, amended: true });
 });
+
+test("two branches that learn one lesson from different errors each keep their error text", async () => {
+  const team = new Team({ hooks: true });
+  const { work, forge } = team;
+  const errors = ["ECONNRESET", "EPIPE"];
+  const ids = [];
+  for (const error of errors) {
+    work.git("switch", "-qc", error, "main");
+    ids.push((await pitfall(work, error)).id);
+    await finalize(work.env);
+    work.git("push", "-qu", "origin", error);
+  }
+  for (const error of errors) team.land(error);
+  work.git("switch", "-q", "main");
+  work.git("pull", "-q");
+  for (const error of errors) expect(remindedBy(work, error)).toContain(LESSON);
+  await fold(forge.env);
+  forge.git("push", "-q");
+  work.git("pull", "-q");
+  for (const error of errors) expect(remindedBy(work, error)).toContain(LESSON);
+
+  // Either error text is known, whichever of the two entries has it.
+  work.git("switch", "-qc", "later");
+  for (const error of errors) expect(await pitfall(work, error)).toMatchObject({ duplicate: true, confirmed: true });
+
+  // An earlier version's fold wrote no line for the second. It can still be referred to.
+  forge.commit({ [`${DIR}/MEMORY.md`]: forge.read(`${DIR}/MEMORY.md`).replace(/.* when=EPIPE.*\n/, "") });
+  forge.git("push", "-q");
+  const other = team.sandbox.clone(team.remote, "other");
+  other.git("switch", "-qc", "next");
+  expect((await recall(other.env, { query: LESSON })).entries).toMatchObject([{ id: ids[0] }]);
+  await record(other, "The fixture server listens on 8080", { buildsOn: [ids[1]] });
+  expect((await recall(other.env, { query: "8080" })).entries).toMatchObject([{ buildsOn: [ids[1]] }]);
+});

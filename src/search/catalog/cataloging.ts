@@ -1,4 +1,4 @@
-import { repeats, type Statement } from "../../model/entry/entry-digest.js";
+import { repeats, restates, type Statement } from "../../model/entry/entry-digest.js";
 import { withoutItems } from "../../model/shared/workstream.js";
 import { addTo, groupBy } from "../../text/groups.js";
 import { type Catalog, type CatalogFacts, countShown, type EntryColumns } from "./catalog.js";
@@ -55,11 +55,11 @@ export function chooseRows<E extends EntryOutline>(
   const shown: E[] = [];
   const [retiredRecords, others, confirming]: [E[], E[], E[]] = [[], [], []];
   const shownByDigest = new Map<string, E[]>();
-  const isRepeat = (entry: E) =>
+  const hasTwin = (entry: E, matches: typeof repeats) =>
     shownByDigest
       .get(entry.digest)
       ?.some(
-        (other) => closed.has(entry.id) === closed.has(other.id) && repeats(statementOf(entry), statementOf(other)),
+        (other) => closed.has(entry.id) === closed.has(other.id) && matches(statementOf(entry), statementOf(other)),
       );
   for (const entry of present) {
     const { id, digest, supersededBy } = entry;
@@ -67,7 +67,7 @@ export function chooseRows<E extends EntryOutline>(
     if (successor) successors.push([id, successor.id, successor.time ?? 0, false]);
     const whole = supplements.has(id) ? { ...entry, ...supplements.get(id) } : entry;
     if (whole.confirms) confirming.push(whole);
-    if (supersededBy !== undefined || superseded.has(id) || whole.confirms || isRepeat(entry)) {
+    if (supersededBy !== undefined || superseded.has(id) || whole.confirms || hasTwin(entry, repeats)) {
       (isRetired(entry) ? retiredRecords : others).push(entry);
       continue;
     }
@@ -76,7 +76,7 @@ export function chooseRows<E extends EntryOutline>(
   }
   // A superseded entry, and a duplicate that fold passed over, can still be referred to. A deleted line cannot.
   for (const entry of retired) {
-    if (byId.has(entry.id) || !(superseded.has(entry.id) || isRepeat(entry))) continue;
+    if (byId.has(entry.id) || !(superseded.has(entry.id) || hasTwin(entry, restates))) continue;
     byId.set(entry.id, entry);
     others.push(entry);
   }
