@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { finalize, fold, recall } from "../../src/index.js";
+import { addItems } from "../../src/model/shared/workstream-file.js";
 import { PlayedAgent } from "../support/agents.js";
 import { DIR, record, Team, TOKEN } from "../support/team.js";
 
@@ -109,4 +110,20 @@ test("two branches that learn one lesson from different errors each keep their e
   expect((await recall(other.env, { query: LESSON })).entries).toMatchObject([{ id: ids[0] }]);
   await record(other, "The fixture server listens on 8080", { buildsOn: [ids[1]] });
   expect((await recall(other.env, { query: "8080" })).entries).toMatchObject([{ buildsOn: [ids[1]] }]);
+});
+
+test("a workstream lists a follow-up again only if that has an error text of its own", () => {
+  const followup = (id, when) => ({
+    id,
+    kind: "followup",
+    text: "Restart the proxy",
+    evidence: [],
+    supersedes: [],
+    buildsOn: [],
+    done: false,
+    when,
+  });
+  const listed = addItems("# Auth\n", [followup("a", ["ECONNRESET"])]);
+  expect(addItems(listed, [followup("b"), followup("c", ["ECONNRESET"])])).toBe(listed);
+  expect(addItems(listed, [followup("d", ["EPIPE"])])).toMatch(/when=ECONNRESET[\s\S]*when=EPIPE/);
 });

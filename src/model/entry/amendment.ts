@@ -11,8 +11,10 @@ export interface Amendment {
 
 type Field = keyof Entry;
 
+const WHAT_IT_SAYS: readonly Field[] = ["text", "kind", "done"];
+
 /** Every other field of a given entry is a detail. So a new one is compared and amended with no line of its own here. */
-const NO_DETAILS: readonly Field[] = ["id", "at", "kind", "text", "done"];
+const NO_DETAILS: readonly Field[] = ["id", "at", ...WHAT_IT_SAYS];
 
 /** The same words with another value in one of these are another entry. More in any other list amends the first. */
 const DISTINGUISHING: readonly Field[] = ["evidence", "buildsOn"];
@@ -54,9 +56,12 @@ export function inPlaceOf(landed: Omit<Entry, "at">, given: Entry): Entry {
 
 /** Whether a writer only repeats an entry of the session, which may since have been amended. */
 export function saysTheSame(recorded: Entry, given: Entry): boolean {
-  const compared: Field[] = ["kind", "text", "done", ...detailsOf(given).filter((field) => !mayAmend(recorded, field))];
   const isSame = (field: Field) => JSON.stringify(recorded[field]) === JSON.stringify(given[field]);
-  return !addsTo(recorded, given) && compared.every(isSame);
+  return (
+    WHAT_IT_SAYS.every(isSame) &&
+    !addsTo(recorded, given) &&
+    detailsOf(given).every((field) => mayAmend(recorded, field) || isSame(field))
+  );
 }
 
 /** Whether the given entry has a value that would amend the recorded one. */

@@ -98,8 +98,8 @@ export function addItems(source: string, followups: readonly Entry[]): string {
   takeIn(source);
   for (const entry of followups) {
     const title = titleOf(entry.text);
-    const isBare =
-      unwrapped(entry.text) === title && repeats(entry, { kind: entry.kind, text: entry.text, evidence: [] });
+    const wordsAlone = { kind: entry.kind, text: entry.text, evidence: [] };
+    const isBare = unwrapped(entry.text) === title && repeats(entry, wordsAlone);
     const twins = entries.get(comparableText(entry.text)) ?? [];
     const saysAll = isBare || twins.some((listed) => listed.done === entry.done && repeats(entry, listed));
     // Work recurs: an item that was ticked does not stand for a new one in the same words.
